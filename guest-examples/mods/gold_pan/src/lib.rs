@@ -1,0 +1,38 @@
+//! Two pans, each a processor that turns one block into one drop, drawn by weight.
+
+use craftbox_sdk::prelude::*;
+
+craftbox_sdk::init!(|| {
+    item("sifted_ore").name("Sifted Ore");
+    pan("gold_pan", "Gold Pan", &["base:gravel"], "gravel_drops");
+    pan("nether_gold_pan", "Nether Gold Pan", &["base:soul_sand", "base:soul_soil"], "nether_drops");
+
+    recipe("gold_pan", "base:crafting", Structure::Shaped)
+        .row(["base:stone", "base:bowl", "base:stone"])
+        .row(["base:stone", "base:stone", "base:stone"])
+        .output("gold_pan");
+    recipe("nether_gold_pan", "base:crafting", Structure::Shapeless)
+        .row(["gold_pan", "4 base:quartz"])
+        .output("nether_gold_pan");
+});
+
+fn pan(id: &str, name: &str, inputs: &'static [&str], drops_setting: &str) {
+    let drops = drops(drops_setting);
+    let odds = Output::pool(drops.iter().map(|(weight, item)| (*weight, item.as_str())));
+    machine(id).name(name).processor(id);
+    processor(id, move |slots| {
+        let slot = inputs.iter().find_map(|input| slots.find(input))?;
+        Some(Craft::new().consume(slot, 1).produce(Stack::new(context::draw(&drops)?, 1)))
+    })
+    .example([inputs.join("|").as_str()], [odds]);
+}
+
+/// Weights and items, sorted by item.
+fn drops(setting: &str) -> Vec<(u32, String)> {
+    let Some(Value::Map(table)) = environment::setting(setting) else { panic!("mod.toml has no table `{setting}`") };
+    let weighted = |(item, weight): (String, Value)| match weight.as_integer().map(u32::try_from) {
+        Some(Ok(weight)) => (weight, item),
+        _ => panic!("the weight of {item} in `{setting}` is not a whole number from 0 up"),
+    };
+    table.into_iter().map(weighted).collect()
+}

@@ -1,0 +1,149 @@
+//! `craftbox list`.
+
+use craftbox::{Catalog, Ingredient, Recipe, Usage};
+use serde_json::{Value as Json, json};
+
+use crate::{Out, Verdict, load, show};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum What {
+    /// The game and the mods, in load order
+    Mods,
+    /// Every registry's entries, with their integers
+    Ids,
+    /// Machines, with their grids and categories
+    Machines,
+    /// Recipes
+    Recipes,
+    /// Tags, with their items
+    Tags,
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// What to list
+    what: What,
+    #[command(flatten)]
+    load: load::Args,
+}
+
+pub fn run(args: &Args, out: &mut Out) -> Verdict {
+    let runtime = args.load.load()?;
+    let catalog = runtime.catalog();
+    let (key, header, rows): (_, &[_], Vec<Json>) = match args.what {
+        What::Mods => ("mods", &["id", "version", "side", "code", "name"], mods(catalog)),
+        What::Ids => ("ids", &["kind", "integer", "id", "name"], ids(catalog)),
+        What::Machines => {
+            ("machines", &["id", "width", "height", "automatic", "categories", "processor"], machines(catalog))
+        }
+        What::Tags => ("tags", &["id", "items"], tags(catalog)),
+        What::Recipes => {
+            let row = if out.json { recipe_json } else { recipe_text };
+            (
+                "recipes",
+                &["id", "category", "structure", "inputs", "outputs"],
+                catalog.recipes().iter().map(|r| row(catalog, r)).collect(),
+            )
+        }
+    };
+    if out.json {
+        out.json_line(&json!({ key: rows }))?;
+    } else {
+        out.line(show::columns(header, rows.iter().map(|row| header.iter().map(|&key| cell(&row[key])).collect())))?;
+    }
+    Ok(true)
+}
+
+fn cell(value: &Json) -> String {
+    match value {
+        Json::Null | Json::Bool(false) => String::new(),
+        Json::Bool(true) => "yes".into(),
+        Json::String(text) => text.clone(),
+        Json::Array(list) => list.iter().map(cell).collect::<Vec<_>>().join(", "),
+        other => other.to_string(),
+    }
+}
+
+fn mods(catalog: &Catalog) -> Vec<Json> {
+    let row = |info: &craftbox::ModInfo| {
+        json!({
+            "id": info.id(), "version": info.version(), "side": info.side(), "code": info.has_code(),
+            "name": info.name(), "description": info.description(),
+        })
+    };
+    catalog.mods().iter().map(row).collect()
+}
+
+fn ids(catalog: &Catalog) -> Vec<Json> {
+    let entries = catalog
+        .registries()
+        .iter()
+        .flat_map(|registry| registry.entries().iter().map(|entry| (registry.kind(), entry)));
+    let row = |(kind, entry): (_, &craftbox::Entry)| json!({ "kind": kind, "integer": entry.integer().0, "id": entry.id(), "name": entry.name(), "mod": entry.mod_id() });
+    entries.map(row).collect()
+}
+
+fn machines(catalog: &Catalog) -> Vec<Json> {
+    let row = |machine: &craftbox::Machine| {
+        json!({
+            "id": machine.id(), "name": machine.name(), "width": machine.width(), "height": machine.height(),
+            "output_slots": machine.output_slots(), "automatic": machine.is_automatic(),
+            "categories": machine.categories(), "processor": machine.processor().map(|processor| processor.id()),
+        })
+    };
+    catalog.machines().iter().map(row).collect()
+}
+
+fn tags(catalog: &Catalog) -> Vec<Json> {
+    let ids = |items: &[_]| items.iter().filter_map(|&item| Some(catalog.item(item)?.entry().id())).collect::<Vec<_>>();
+    catalog.tags().map(|(id, items)| json!({ "id": id, "items": ids(items) })).collect()
+}
+
+fn ingredient_text(ingredient: &Ingredient) -> String {
+    let data = if ingredient.data().is_empty() { String::new() } else { format!(" {}", json!(ingredient.data())) };
+    match ingredient.usage() {
+        Usage::Keep => format!("{ingredient}{data} (kept)"),
+        Usage::Wear(damage) => format!("{ingredient}{data} (worn by {damage})"),
+        _ => format!("{ingredient}{data}"),
+    }
+}
+
+/// Rows are divided by ` / `, and an empty cell is `_`.
+fn recipe_text(catalog: &Catalog, recipe: &Recipe) -> Json {
+    let (width, height) = recipe.size();
+    let mut rows = vec![vec!["_".to_owned(); width]; height];
+    if recipe.structure().is_positional() {
+        recipe.ingredients().iter().for_each(|each| rows[each.position().1][each.position().0] = ingredient_text(each));
+    } else {
+        rows.push(recipe.ingredients().iter().map(ingredient_text).collect());
+    }
+    json!({
+        "id": recipe.id(), "category": recipe.category(), "structure": recipe.structure().to_string(),
+        "inputs": rows.iter().map(|row| row.join(", ")).collect::<Vec<_>>().join(" / "),
+        "outputs": recipe.outputs().iter().map(|output| show::output(catalog, output)).collect::<Vec<_>>(),
+    })
+}
+
+fn recipe_json(catalog: &Catalog, recipe: &Recipe) -> Json {
+    let input = |each: &Ingredient| {
+        json!({
+            "any_of": each.names().collect::<Vec<_>>(), "count": each.count(), "data": each.data(),
+            "position": recipe.structure().is_positional().then(|| each.position()),
+            "keep": each.usage() == Usage::Keep,
+            "wear": if let Usage::Wear(damage) = each.usage() { damage } else { 0 },
+        })
+    };
+    let choice = |(weight, stack): &(u32, _)| {
+        let mut json = show::stack_json(catalog, stack);
+        json["weight"] = (*weight).into();
+        json
+    };
+    let output = |each: &craftbox::Output| json!({ "chance": each.chance(), "pool": each.choices().iter().map(choice).collect::<Vec<_>>() });
+    json!({
+        "id": recipe.id(), "mod": recipe.mod_id(), "category": recipe.category(), "structure": recipe.structure().to_string(),
+        "inputs": recipe.ingredients().iter().map(input).collect::<Vec<_>>(),
+        "outputs": recipe.outputs().iter().map(output).collect::<Vec<_>>(),
+        "ticks": recipe.ticks(), "priority": recipe.priority(), "mirrored": recipe.is_mirrored(),
+        "guide_only": recipe.is_guide_only(), "handler": recipe.handler(),
+    })
+}

@@ -1,0 +1,128 @@
+//! The options that say what to load.
+
+use std::path::PathBuf;
+
+use craftbox::{Limits, LoadError, Loader, Package, Permission, Runtime, Severity, Side, Value};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+const BASE_GAME: &[u8] = include_bytes!("../embedded/base.zip");
+const EXAMPLE_MODS: &[u8] = include_bytes!("../embedded/examples.zip");
+
+#[derive(clap::Args, Clone, Default)]
+#[command(next_help_heading = "Loading")]
+#[group(skip)]
+pub struct Args {
+    /// Mods (folder or zip), Minecraft data packs (folder, zip or jar), or folders of those
+    #[arg(value_name = "PATH", help_heading = None)]
+    pub paths: Vec<PathBuf>,
+    /// The game, in place of the built-in `base`
+    #[arg(long, value_name = "PATH")]
+    pub game: Option<PathBuf>,
+    /// Load the built-in example mods too
+    #[arg(long)]
+    pub examples: bool,
+    /// Leave out the mods of the other side
+    #[arg(long, value_parser = ["client", "server"])]
+    side: Option<String>,
+    /// Override a mod's setting; the value is JSON, or else text
+    #[arg(long, value_name = "MOD:NAME=VALUE", value_parser = parse_setting)]
+    setting: Vec<(String, String, Value)>,
+    /// Change a limit, such as fuel_per_call=1000000
+    #[arg(long, value_name = "NAME=NUMBER", value_parser = parse_limit)]
+    limit: Vec<(String, u64)>,
+    /// Refuse every mod a permission
+    #[arg(long, value_name = "PERMISSION", value_parser = ["veto", "edit"])]
+    refuse: Vec<String>,
+    /// Go on without the mods that fail to load
+    #[arg(long)]
+    skip_failed: bool,
+    #[command(flatten)]
+    pub cache: CacheArgs,
+}
+
+#[derive(clap::Args, Clone, Default)]
+pub struct CacheArgs {
+    /// Where compiled mods are kept [default: `craftbox` in the user's cache folder]
+    #[arg(long, value_name = "DIR", env = "CRAFTBOX_CACHE")]
+    cache: Option<PathBuf>,
+    /// Compile every mod afresh
+    #[arg(long)]
+    no_cache: bool,
+}
+
+fn parse_setting(text: &str) -> Result<(String, String, Value), String> {
+    let parts = text.split_once('=').and_then(|(name, value)| Some((name.split_once(':')?, value)));
+    let ((mod_id, name), value) = parts.ok_or("write it as MOD:NAME=VALUE")?;
+    Ok((mod_id.into(), name.into(), serde_json::from_str(value).unwrap_or_else(|_| value.into())))
+}
+
+fn limits_from(changes: &[(String, u64)]) -> serde_json::Result<Limits> {
+    serde_json::from_value(changes.iter().cloned().collect())
+}
+
+fn parse_limit(text: &str) -> anyhow::Result<(String, u64)> {
+    let (name, number) = text.split_once('=').ok_or_else(|| anyhow::anyhow!("write it as NAME=NUMBER"))?;
+    let change = (name.to_owned(), number.replace('_', "").parse()?);
+    limits_from(std::slice::from_ref(&change))?;
+    Ok(change)
+}
+
+impl Args {
+    pub fn examples_only(cache: &CacheArgs) -> Self {
+        Self { examples: true, cache: cache.clone(), ..Self::default() }
+    }
+
+    fn loader(&self) -> Loader {
+        let mut loader =
+            Loader::new(self.game.as_ref().map_or_else(|| Package::from_zip("base", BASE_GAME), Package::from));
+        if self.examples {
+            loader = loader.mods(Package::from_zip("examples", EXAMPLE_MODS));
+        }
+        loader = self.paths.iter().fold(loader, Loader::mods);
+        loader = loader.limits(limits_from(&self.limit).unwrap_or_default()).side(match self.side.as_deref() {
+            Some("client") => Side::Client,
+            Some(_) => Side::Server,
+            None => Side::Both,
+        });
+        for (mod_id, name, value) in &self.setting {
+            loader = loader.setting(mod_id, name, value.clone());
+        }
+        for permission in &self.refuse {
+            loader = loader.refuse(if permission == "veto" { Permission::Veto } else { Permission::Edit });
+        }
+        if self.skip_failed {
+            loader = loader.skip_failed_mods();
+        }
+        let folder = self.cache.cache.clone().or_else(|| Some(dirs::cache_dir()?.join("craftbox").join("compiled")));
+        folder.into_iter().filter(|_| !self.cache.no_cache).fold(loader, Loader::cache)
+    }
+
+    pub fn load_quietly(&self) -> Result<Runtime, LoadError> {
+        // It draws only on a terminal.
+        let style = ProgressStyle::with_template("compiling mods {bar:30} {pos}/{len}")
+            .unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
+        let progress = move |done, total| {
+            bar.set_length(total as u64);
+            bar.set_position(done as u64);
+            if done == total {
+                bar.finish_and_clear();
+            }
+        };
+        self.loader().on_progress(progress).load()
+    }
+
+    /// For commands whose subject is something else: errors in full, warnings as a count.
+    pub fn load(&self) -> Result<Runtime, LoadError> {
+        let runtime = self.load_quietly()?;
+        let of = |severity| {
+            runtime.catalog().diagnostics().iter().filter(move |diagnostic| diagnostic.severity() == severity)
+        };
+        of(Severity::Error).for_each(|error| tracing::error!("{error}"));
+        match of(Severity::Warning).count() {
+            0 => {}
+            count => tracing::warn!("{}; `craftbox check` lists them", crate::show::counted(count, "warning")),
+        }
+        Ok(runtime)
+    }
+}

@@ -1,0 +1,105 @@
+//! The `craftbox` command. It uses only the library's public API.
+
+mod check;
+mod demo;
+mod diagnostics;
+mod input;
+mod list;
+mod load;
+mod matching;
+mod show;
+
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Check, try and inspect craftbox mods.
+///
+/// Exit status: 0 fine, warnings included; 1 errors; 2 wrong usage.
+#[derive(Parser)]
+#[command(name = "craftbox", version)]
+struct Cli {
+    /// Print only JSON on standard output
+    #[arg(long, global = true)]
+    json: bool,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Load the example mods and show what they do
+    Demo(demo::Args),
+    /// Load mods and report every problem
+    Check(load::Args),
+    /// Read grids as JSON lines, and say what a machine makes of each
+    Match(matching::Args),
+    /// List the mods, ids or recipes that load
+    List(list::Args),
+}
+
+/// Where a command's results go, and in which form.
+struct Out {
+    json: bool,
+    stdout: io::StdoutLock<'static>,
+}
+
+impl Out {
+    fn line(&mut self, text: impl std::fmt::Display) -> io::Result<()> {
+        writeln!(self.stdout, "{text}")
+    }
+
+    /// JSON escapes only the lowest control characters, and a terminal obeys others too.
+    fn json_line(&mut self, value: &serde_json::Value) -> io::Result<()> {
+        let text = value.to_string();
+        let is_safe =
+            |c: char| c.is_ascii_graphic() || craftbox::printable(c.encode_utf8(&mut [0; 4])).len() == c.len_utf8();
+        let mut safe = String::with_capacity(text.len());
+        for c in text.chars() {
+            if is_safe(c) { safe.push(c) } else { safe += &format!("\\u{:04x}", u32::from(c)) }
+        }
+        self.line(safe)
+    }
+}
+
+/// Whether a command that ran to its end found everything in order.
+type Verdict = anyhow::Result<bool>;
+
+fn main() -> ExitCode {
+    let Cli { json, command } = Cli::parse();
+    tracing_subscriber::fmt().with_writer(io::stderr).with_ansi(false).without_time().with_target(false).init();
+    let out = &mut Out { json, stdout: io::stdout().lock() };
+    let verdict = match command {
+        Command::Demo(args) => demo::run(&args, out),
+        Command::Check(args) => check::run(&args, out),
+        Command::Match(args) => matching::run(&args, out),
+        Command::List(args) => list::run(&args, out),
+    };
+    match verdict {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        // Whoever reads has seen enough.
+        Err(error) if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) => {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            report(&error, out).ok();
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn report(error: &anyhow::Error, out: &mut Out) -> io::Result<()> {
+    let mut stderr = io::stderr();
+    let mut json = serde_json::json!({ "error": format!("{error:#}") });
+    match error.downcast_ref::<craftbox::LoadError>() {
+        Some(failed) => {
+            json["diagnostics"] = failed.diagnostics().iter().map(diagnostics::to_json).collect();
+            diagnostics::draw(failed.diagnostics(), stderr.is_terminal(), &mut stderr)?;
+            writeln!(stderr, "error: the mods did not load")?;
+        }
+        None => writeln!(stderr, "error: {}", craftbox::printable(&format!("{error:#}")))?,
+    }
+    if out.json { out.json_line(&json) } else { Ok(()) }
+}

@@ -1,0 +1,66 @@
+//! The library's values as text, tables and JSON.
+
+use comfy_table::{Table, presets};
+use craftbox::{Catalog, Output, Stack, printable};
+use serde_json::json;
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Such as `8 gadgets:copper_wire`, with any data after it.
+pub fn stack(catalog: &Catalog, stack: &Stack) -> String {
+    let named = catalog.name_stack(stack);
+    let count = if stack.count() == 1 { String::new() } else { format!("{} ", stack.count()) };
+    let data = if named.data.is_empty() { String::new() } else { format!(" {}", json!(named.data)) };
+    let missing = if catalog.item(stack.item()).is_some() { "" } else { " (missing)" };
+    printable(&format!("{count}{}{data}{missing}", named.item)).into()
+}
+
+pub fn stacks<'a>(catalog: &Catalog, stacks: impl IntoIterator<Item = &'a Stack>) -> String {
+    let texts: Vec<_> = stacks.into_iter().map(|each| stack(catalog, each)).collect();
+    if texts.is_empty() { "nothing".into() } else { texts.join(", ") }
+}
+
+/// `item` and `count`; and `data` and `missing` only where they apply.
+pub fn stack_json(catalog: &Catalog, stack: &Stack) -> serde_json::Value {
+    let named = catalog.name_stack(stack);
+    let mut json = json!({ "item": named.item, "count": named.count });
+    if !named.data.is_empty() {
+        json["data"] = json!(named.data);
+    }
+    if catalog.item(stack.item()).is_none() {
+        json["missing"] = true.into();
+    }
+    json
+}
+
+pub fn output(catalog: &Catalog, output: &Output) -> String {
+    let total: f64 = output.choices().iter().map(|&(weight, _)| f64::from(weight)).sum();
+    let choice = |(weight, choice): &(u32, Stack)| match output.chance() * f64::from(*weight) / total {
+        1.0 => stack(catalog, choice),
+        odds => format!("{} ({}%)", stack(catalog, choice), (odds * 10_000.0).round() / 100.0),
+    };
+    output.choices().iter().map(choice).collect::<Vec<_>>().join(" or ")
+}
+
+/// Rows under a header, without rules.
+pub fn columns(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_header(header);
+    for row in rows {
+        table.add_row(row.iter().map(|cell| printable(cell)));
+    }
+    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
+    table.trim_fmt()
+}
+
+/// Slots in a ruled grid.
+pub fn grid(catalog: &Catalog, slots: &[Option<Stack>], width: usize) -> String {
+    let mut table = Table::new();
+    table.load_style(presets::UTF8_FULL);
+    for row in slots.chunks(width.max(1)) {
+        table.add_row(row.iter().map(|slot| slot.as_ref().map(|each| stack(catalog, each)).unwrap_or_default()));
+    }
+    table.to_string()
+}

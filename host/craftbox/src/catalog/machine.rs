@@ -1,0 +1,144 @@
+//! Frozen machines, and the categories and processors that they use.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Ingredient, Output};
+use crate::data::Value;
+use crate::id::Id;
+
+/// A group of recipes that machines list.
+#[derive(Debug)]
+pub struct Category {
+    pub(crate) id: Id,
+    pub(crate) name: Option<String>,
+    pub(crate) number: u32,
+}
+
+impl Category {
+    /// Its id.
+    pub fn id(&self) -> &Id {
+        &self.id
+    }
+
+    /// What players call it, if its mod says.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+}
+
+/// A function that a guest registered.
+#[derive(Debug)]
+#[cfg_attr(not(feature = "runtime"), allow(dead_code))]
+pub(crate) struct Callback {
+    pub id: Id,
+    /// As the guest spelled it, which is how it will look it up.
+    pub registered_as: String,
+    /// The mod's place in the load order.
+    pub mod_index: usize,
+}
+
+/// A guest function that plans crafts which no recipe describes.
+#[derive(Debug)]
+pub struct Processor {
+    pub(crate) callback: Callback,
+    pub(crate) examples: Vec<Example>,
+}
+
+impl Processor {
+    /// Its id.
+    pub fn id(&self) -> &Id {
+        &self.callback.id
+    }
+
+    /// What its mod says that it does, for players.
+    pub fn examples(&self) -> &[Example] {
+        &self.examples
+    }
+}
+
+/// A typical craft of a [`Processor`].
+#[derive(Debug)]
+pub struct Example {
+    pub(crate) inputs: Box<[Ingredient]>,
+    pub(crate) outputs: Box<[Output]>,
+}
+
+impl Example {
+    /// What goes in.
+    pub fn inputs(&self) -> &[Ingredient] {
+        &self.inputs
+    }
+
+    /// What comes out, with the odds.
+    pub fn outputs(&self) -> &[Output] {
+        &self.outputs
+    }
+}
+
+/// A kind of machine. Its block and item have the same id.
+#[derive(Debug)]
+pub struct Machine {
+    pub(crate) id: Id,
+    pub(crate) name: Option<Arc<str>>,
+    pub(crate) width: usize,
+    pub(crate) height: usize,
+    pub(crate) output_slots: usize,
+    pub(crate) categories: Vec<Id>,
+    pub(crate) category_numbers: Vec<u32>,
+    pub(crate) processor: Option<Arc<Processor>>,
+    pub(crate) automatic: bool,
+    pub(crate) parameters: BTreeMap<String, Value>,
+}
+
+impl Machine {
+    /// Its id.
+    pub fn id(&self) -> &Id {
+        &self.id
+    }
+
+    /// What players call it, if its mod says.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// The input grid's width.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The input grid's height.
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    /// How many input slots it has. They are numbered row by row, from 0.
+    pub fn input_slots(&self) -> usize {
+        self.width * self.height
+    }
+
+    /// How many output slots it has.
+    pub fn output_slots(&self) -> usize {
+        self.output_slots
+    }
+
+    /// The categories of recipes that it makes.
+    pub fn categories(&self) -> &[Id] {
+        &self.categories
+    }
+
+    /// What it asks when no recipe matches.
+    pub fn processor(&self) -> Option<&Processor> {
+        self.processor.as_deref()
+    }
+
+    /// Whether it starts by itself when its slots allow, and not only when used.
+    pub fn is_automatic(&self) -> bool {
+        self.automatic
+    }
+
+    /// One of its parameters.
+    pub fn parameter(&self, name: &str) -> Option<&Value> {
+        self.parameters.get(name)
+    }
+}

@@ -1,0 +1,271 @@
+//! Level 1: everything that the mods defined, frozen.
+
+mod machine;
+mod mods;
+mod recipe;
+mod registry;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+pub(crate) use machine::Callback;
+pub use machine::{Category, Example, Machine, Processor};
+pub(crate) use mods::Hook;
+pub use mods::{ModInfo, Permission, Side};
+pub(crate) use recipe::Choice;
+pub use recipe::{Ingredient, Output, Recipe, Structure, Usage};
+pub use registry::{Block, CatalogId, Entry, Item, Registry};
+
+use crate::HashMap;
+use crate::definitions::{BLOCK, ITEM};
+use crate::diagnostic::Diagnostic;
+use crate::id::{Id, IdError};
+use crate::matcher::Index;
+use crate::stack::{ItemId, NamedStack, Stack};
+use crate::text::{hint, quoted, split_count};
+
+/// The widest and tallest grid.
+pub(crate) const MAX_SIDE: usize = 64;
+/// The most slots of a container, or output slots of a machine.
+pub(crate) const MAX_SLOTS: usize = MAX_SIDE * MAX_SIDE;
+
+/// Values in the order of their definition, that can be found by id.
+#[derive(Debug)]
+pub(crate) struct Table<T> {
+    pub values: Vec<T>,
+    places: HashMap<Id, u32>,
+}
+
+impl<T> Default for Table<T> {
+    fn default() -> Self {
+        Self { values: Vec::new(), places: HashMap::default() }
+    }
+}
+
+impl<T> Table<T> {
+    pub fn push(&mut self, id: Id, value: T) {
+        self.places.insert(id, self.values.len() as u32);
+        self.values.push(value);
+    }
+
+    pub fn get(&self, id: &str) -> Option<&T> {
+        self.values.get(*self.places.get(id)? as usize)
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        self.places.keys().map(Id::as_str)
+    }
+}
+
+pub(crate) struct Frozen {
+    pub mods: Vec<ModInfo>,
+    /// Items, blocks, then the game's kinds.
+    pub registries: Vec<Registry>,
+    /// These two are in the order of their registries' entries.
+    pub items: Vec<Item>,
+    pub blocks: Vec<Block>,
+    pub tags: BTreeMap<Id, Arc<[ItemId]>>,
+    pub categories: Table<Category>,
+    pub machines: Table<Machine>,
+    pub recipes: Table<Recipe>,
+    pub events: Vec<Id>,
+    pub index: Index,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Frozen registries, tags, machines and recipes, with an index to match them by.
+///
+/// It is immutable, `Send + Sync`, and cheap to clone. Make one with a [`Loader`](crate::Loader).
+#[derive(Clone)]
+pub struct Catalog(pub(crate) Arc<Frozen>);
+
+/// Why text does not name something in a [`Catalog`].
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LookupError {
+    /// The text is no id.
+    #[error(transparent)]
+    Id(#[from] IdError),
+    /// Nothing of that kind has the id.
+    #[error("unknown {kind} `{id}`{hint}")]
+    #[non_exhaustive]
+    Unknown {
+        /// Such as `item` or `machine`.
+        kind: &'static str,
+        /// What was asked for.
+        id: Id,
+        /// A likely spelling, as the end of a sentence; or nothing.
+        hint: String,
+    },
+    /// A stack's count is 0, or too large.
+    #[error("the count in {0} must be from 1 to {max}", max = u32::MAX)]
+    Count(String),
+}
+
+impl Catalog {
+    /// The game, then the mods in load order.
+    pub fn mods(&self) -> &[ModInfo] {
+        &self.0.mods
+    }
+
+    /// The game's id, which is its reserved prefix.
+    pub fn game(&self) -> &str {
+        self.0.mods.first().map_or("", ModInfo::id)
+    }
+
+    /// What the load found: notes, warnings, and the errors of any mods that it left out.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.0.diagnostics
+    }
+
+    /// The registries: `item`, `block`, then the game's kinds.
+    pub fn registries(&self) -> &[Registry] {
+        &self.0.registries
+    }
+
+    /// The registry of one kind.
+    pub fn registry(&self, kind: &str) -> Option<&Registry> {
+        self.0.registries.iter().find(|registry| registry.kind() == kind)
+    }
+
+    /// Every item, by rising integer.
+    pub fn items(&self) -> &[Item] {
+        &self.0.items
+    }
+
+    /// The item that has this id, or was renamed from it.
+    pub fn item_id(&self, id: &str) -> Option<ItemId> {
+        self.0.registries[0].get(id).map(|entry| ItemId(entry.integer.0))
+    }
+
+    /// An item's definition; `None` for [`ItemId::UNKNOWN`].
+    pub fn item(&self, item: ItemId) -> Option<&Item> {
+        self.0.items.get(self.0.registries[0].place_at(item.into()))
+    }
+
+    /// The block that has this id, or was renamed from it.
+    pub fn block(&self, id: &str) -> Option<&Block> {
+        self.0.blocks.get(self.0.registries[1].place(id)?)
+    }
+
+    /// A tag's items, nested tags' included, by rising integer. The id has no `#`.
+    pub fn tag(&self, id: &str) -> Option<&[ItemId]> {
+        self.0.tags.get(id).map(AsRef::as_ref)
+    }
+
+    /// Every tag and its items, sorted by id.
+    pub fn tags(&self) -> impl Iterator<Item = (&Id, &[ItemId])> {
+        self.0.tags.iter().map(|(id, items)| (id, items.as_ref()))
+    }
+
+    /// Every category.
+    pub fn categories(&self) -> &[Category] {
+        &self.0.categories.values
+    }
+
+    /// The category with this id.
+    pub fn category(&self, id: &str) -> Option<&Category> {
+        self.0.categories.get(id)
+    }
+
+    /// Every machine.
+    pub fn machines(&self) -> &[Machine] {
+        &self.0.machines.values
+    }
+
+    /// The machine that has this id, or was renamed from it.
+    pub fn machine(&self, id: &str) -> Option<&Machine> {
+        self.0.machines.get(id).or_else(|| self.0.machines.get(self.block(id)?.entry.id.as_str()))
+    }
+
+    /// Every recipe, in load order and then in the order of definition.
+    pub fn recipes(&self) -> &[Recipe] {
+        &self.0.recipes.values
+    }
+
+    /// The recipe with this id.
+    pub fn recipe(&self, id: &str) -> Option<&Recipe> {
+        self.0.recipes.get(id)
+    }
+
+    /// The events that the game declared.
+    pub fn events(&self) -> &[Id] {
+        &self.0.events
+    }
+
+    /// Reads a stack as a person types it: `"base:stick"`, or `"4 stick"` with the game's prefix
+    /// left out. The error suggests a spelling.
+    pub fn parse_stack(&self, text: &str) -> Result<Stack, LookupError> {
+        let (count, id) = split_count(text);
+        let item = self.parse(ITEM, id, |id| self.item_id(id), self.0.registries[0].ids())?;
+        u32::try_from(count)
+            .ok()
+            .and_then(|count| Stack::new(item, count))
+            .ok_or_else(|| LookupError::Count(quoted(text)))
+    }
+
+    /// Finds a block as [`parse_stack`](Self::parse_stack) finds an item.
+    pub fn parse_block(&self, text: &str) -> Result<&Block, LookupError> {
+        self.parse(BLOCK, text, |id| self.block(id), self.0.registries[1].ids())
+    }
+
+    /// Finds a machine as [`parse_stack`](Self::parse_stack) finds an item.
+    pub fn parse_machine(&self, text: &str) -> Result<&Machine, LookupError> {
+        self.parse("machine", text, |id| self.machine(id), self.0.machines.ids())
+    }
+
+    /// Finds a recipe as [`parse_stack`](Self::parse_stack) finds an item.
+    pub fn parse_recipe(&self, text: &str) -> Result<&Recipe, LookupError> {
+        self.parse("recipe", text, |id| self.recipe(id), self.0.recipes.ids())
+    }
+
+    fn parse<'a, T>(
+        &self,
+        kind: &'static str,
+        text: &str,
+        find: impl Fn(&str) -> Option<T>,
+        known: impl Iterator<Item = &'a str>,
+    ) -> Result<T, LookupError> {
+        let id = Id::qualify(text.trim(), self.game())?;
+        find(id.as_str()).ok_or_else(|| LookupError::Unknown { kind, hint: hint(id.as_str(), known), id })
+    }
+
+    /// The stack with its item named by text.
+    ///
+    /// A stand-in from [`resolve_stack`](Self::resolve_stack) gives back what it stands for. Any
+    /// other item that this catalog lacks is named `craftbox:unknown`.
+    pub fn name_stack(&self, stack: &Stack) -> NamedStack {
+        let (item, data) = match self.item(stack.item) {
+            Some(item) => (item.entry.id.clone(), stack.data.clone()),
+            None => stack.data.unwrap_missing(),
+        };
+        NamedStack { item, count: stack.count, data }
+    }
+
+    /// The stack in this catalog's terms.
+    ///
+    /// An item that the catalog lacks gives a stand-in of [`ItemId::UNKNOWN`], which can be stored
+    /// and moved, meets no ingredient, and remembers what it stands for.
+    pub fn resolve_stack(&self, stack: &NamedStack) -> Stack {
+        match self.item_id(stack.item.as_str()) {
+            Some(item) => Stack { item, count: stack.count, data: stack.data.clone() },
+            None => Stack { item: ItemId::UNKNOWN, count: stack.count, data: stack.data.wrap_missing(&stack.item) },
+        }
+    }
+
+    /// Whether both are clones of one catalog.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl fmt::Debug for Catalog {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Catalog")
+            .field("mods", &self.0.mods.len())
+            .field("items", &self.0.items.len())
+            .field("recipes", &self.recipes().len())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,231 @@
+//! Frozen recipes.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::data::Data;
+use crate::id::Id;
+use crate::stack::{ItemId, Stack};
+
+/// How a recipe's inputs must lie in the grid. Stricter ones sort first, and win ties.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Structure {
+    /// Every slot is as defined, counting from the top left. Slots beyond the rows are empty.
+    Identical,
+    /// On a 3 by 3 grid, the centre matches, and the ring matches at any of its 8 turns.
+    Rotating,
+    /// The pattern stands anywhere in the grid, and the rest is empty.
+    Shaped,
+    /// Ingredients and filled slots pair off one to one.
+    Shapeless,
+    /// Each ingredient has a slot of its own. Other slots are ignored.
+    Subset,
+}
+
+impl Structure {
+    pub(crate) const NAMES: [(&str, Self); 5] = [
+        ("identical", Self::Identical),
+        ("rotating", Self::Rotating),
+        ("shaped", Self::Shaped),
+        ("shapeless", Self::Shapeless),
+        ("subset", Self::Subset),
+    ];
+
+    /// Whether it matters which slot holds what.
+    pub fn is_positional(self) -> bool {
+        self < Self::Shapeless
+    }
+}
+
+impl fmt::Display for Structure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(Self::NAMES[*self as usize].0)
+    }
+}
+
+/// What a craft does to an ingredient.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Usage {
+    /// Uses it up.
+    Consume,
+    /// Leaves it as it is: a catalyst.
+    Keep,
+    /// Adds this much damage to it, and destroys it at its maximum: a tool.
+    Wear(u32),
+}
+
+/// What ingredients that were written alike have in common.
+#[derive(Debug)]
+pub(crate) struct Choice {
+    /// Full ids, tags with their `#`.
+    pub written: Box<[Box<str>]>,
+    /// Sorted by integer.
+    pub items: Arc<[ItemId]>,
+}
+
+/// What a recipe needs in one slot.
+#[derive(Debug, Clone)]
+pub struct Ingredient {
+    pub(crate) choice: Arc<Choice>,
+    pub(crate) count: u32,
+    pub(crate) data: Data,
+    pub(crate) usage: Usage,
+    pub(crate) x: u8,
+    pub(crate) y: u8,
+}
+
+impl Ingredient {
+    /// The items and `#tags` that it names.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.choice.written.iter().map(AsRef::as_ref)
+    }
+
+    /// Every item that it accepts, by rising integer.
+    pub fn items(&self) -> &[ItemId] {
+        &self.choice.items
+    }
+
+    /// How many the one slot must hold.
+    pub fn count(&self) -> u32 {
+        self.count
+    }
+
+    /// What the stack's data must [contain](Data::contains).
+    pub fn data(&self) -> &Data {
+        &self.data
+    }
+
+    /// What a craft does to it.
+    pub fn usage(&self) -> Usage {
+        self.usage
+    }
+
+    /// Its column and row in the recipe's pattern; `(0, 0)` if the recipe is not positional.
+    pub fn position(&self) -> (usize, usize) {
+        (self.x.into(), self.y.into())
+    }
+
+    /// Whether `stack` meets it.
+    pub fn accepts(&self, stack: &Stack) -> bool {
+        stack.count() >= self.count
+            && self.items().binary_search_by_key(&stack.item.0, |item| item.0).is_ok()
+            && stack.data.contains(&self.data)
+    }
+}
+
+/// Such as `2 base:coal | #base:logs`.
+impl fmt::Display for Ingredient {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.count > 1 {
+            write!(f, "{} ", self.count)?;
+        }
+        f.write_str(&self.choice.written.join(" | "))
+    }
+}
+
+/// One thing that a recipe yields: with its chance, one of its choices.
+#[derive(Debug, Clone)]
+pub struct Output {
+    pub(crate) choices: Box<[(u32, Stack)]>,
+    pub(crate) chance: f64,
+}
+
+impl Output {
+    /// Weights, all above 0, and stacks. A plain output has one.
+    pub fn choices(&self) -> &[(u32, Stack)] {
+        &self.choices
+    }
+
+    /// The probability that it is yielded at all.
+    pub fn chance(&self) -> f64 {
+        self.chance
+    }
+}
+
+/// A recipe.
+#[derive(Debug)]
+pub struct Recipe {
+    pub(crate) id: Id,
+    pub(crate) mod_id: Arc<str>,
+    pub(crate) category: Id,
+    pub(crate) structure: Structure,
+    pub(crate) size: (u8, u8),
+    pub(crate) ingredients: Box<[Ingredient]>,
+    pub(crate) outputs: Box<[Output]>,
+    pub(crate) ticks: u32,
+    pub(crate) priority: i32,
+    pub(crate) mirrored: bool,
+    pub(crate) guide_only: bool,
+    pub(crate) data_from: Option<u16>,
+    pub(crate) handler: Option<Arc<super::Callback>>,
+}
+
+impl Recipe {
+    /// Its id.
+    pub fn id(&self) -> &Id {
+        &self.id
+    }
+
+    /// The mod that defined it.
+    pub fn mod_id(&self) -> &str {
+        &self.mod_id
+    }
+
+    /// Its category. Machines that list the category make it.
+    pub fn category(&self) -> &Id {
+        &self.category
+    }
+
+    /// How its inputs must lie.
+    pub fn structure(&self) -> Structure {
+        self.structure
+    }
+
+    /// The pattern's width and height, a shaped one's without blank edges; `(0, 0)` if the recipe
+    /// is not positional.
+    pub fn size(&self) -> (usize, usize) {
+        (self.size.0.into(), self.size.1.into())
+    }
+
+    /// Its ingredients in reading order, without the empty cells.
+    pub fn ingredients(&self) -> &[Ingredient] {
+        &self.ingredients
+    }
+
+    /// What it yields.
+    pub fn outputs(&self) -> &[Output] {
+        &self.outputs
+    }
+
+    /// How long it takes; 0 is at once.
+    pub fn ticks(&self) -> u32 {
+        self.ticks
+    }
+
+    /// Of several recipes that match, the highest priority wins.
+    pub fn priority(&self) -> i32 {
+        self.priority
+    }
+
+    /// Whether it also matches with left and right swapped.
+    pub fn is_mirrored(&self) -> bool {
+        self.mirrored
+    }
+
+    /// Whether it is only listed, and never matches.
+    pub fn is_guide_only(&self) -> bool {
+        self.guide_only
+    }
+
+    /// The ingredient whose stack's data the first output takes over.
+    pub fn data_from(&self) -> Option<usize> {
+        self.data_from.map(usize::from)
+    }
+
+    /// The guest function that may amend or refuse each craft.
+    pub fn handler(&self) -> Option<&Id> {
+        self.handler.as_ref().map(|handler| &handler.id)
+    }
+}

@@ -1,0 +1,191 @@
+//! Frozen registries, and what they hold.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::HashMap;
+use crate::data::Value;
+use crate::id::Id;
+use crate::stack::ItemId;
+
+/// An entry's integer in one [`Catalog`](crate::Catalog)'s default registry.
+///
+/// It changes when the mods do: what is saved or sent needs an id table.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct CatalogId(pub u32);
+
+impl From<ItemId> for CatalogId {
+    fn from(item: ItemId) -> Self {
+        Self(item.0)
+    }
+}
+
+/// What every registry keeps about each of its entries.
+#[derive(Debug, Clone)]
+pub struct Entry {
+    pub(crate) id: Id,
+    pub(crate) integer: CatalogId,
+    pub(crate) name: Option<Arc<str>>,
+    pub(crate) mod_id: Arc<str>,
+    pub(crate) properties: Option<Arc<BTreeMap<String, Value>>>,
+}
+
+impl Entry {
+    /// Its id.
+    pub fn id(&self) -> &Id {
+        &self.id
+    }
+
+    /// Its integer in the default registry.
+    pub fn integer(&self) -> CatalogId {
+        self.integer
+    }
+
+    /// What players call it, if its mod says.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// The mod that registered it.
+    pub fn mod_id(&self) -> &str {
+        &self.mod_id
+    }
+
+    /// A property whose meaning is the game's.
+    pub fn property(&self, name: &str) -> Option<&Value> {
+        self.properties.as_ref()?.get(name)
+    }
+
+    /// All such properties, sorted by name.
+    pub fn properties(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.properties.iter().flat_map(|map| map.iter()).map(|(name, value)| (name.as_str(), value))
+    }
+}
+
+/// All entries of one kind: the game's first, then its padding, then mods' in load order.
+#[derive(Debug)]
+pub struct Registry {
+    kind: String,
+    max: u32,
+    entries: Vec<Entry>,
+    /// Places in `entries`, under present and former ids.
+    by_id: HashMap<Id, u32>,
+    by_integer: Vec<u32>,
+}
+
+impl Registry {
+    pub(crate) fn new(kind: String, max: u32, mut entries: Vec<Entry>) -> Self {
+        entries.sort_by_key(Entry::integer);
+        let mut by_integer = vec![u32::MAX; entries.last().map_or(0, |last| last.integer.0 as usize + 1)];
+        for (place, entry) in (0..).zip(&entries) {
+            by_integer[entry.integer.0 as usize] = place;
+        }
+        let by_id = entries.iter().map(|entry| entry.id.clone()).zip(0..).collect();
+        Self { kind, max, entries, by_id, by_integer }
+    }
+
+    pub(crate) fn add_former_id(&mut self, former: Id, present: &Id) {
+        if let Some(&place) = self.by_id.get(present) {
+            self.by_id.insert(former, place);
+        }
+    }
+
+    /// `item`, `block`, or the name that the game declared.
+    pub fn kind(&self) -> &str {
+        &self.kind
+    }
+
+    /// The highest integer that the game allows.
+    pub fn max(&self) -> u32 {
+        self.max
+    }
+
+    /// The entries, by rising integer.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// The entry that has this id, or was renamed from it.
+    pub fn get(&self, id: &str) -> Option<&Entry> {
+        self.entries.get(self.place(id)?)
+    }
+
+    /// The entry at this integer.
+    pub fn at(&self, integer: CatalogId) -> Option<&Entry> {
+        self.entries.get(self.place_at(integer))
+    }
+
+    pub(crate) fn place(&self, id: &str) -> Option<usize> {
+        self.by_id.get(id).map(|&place| place as usize)
+    }
+
+    /// Past the end, if the integer is unused.
+    pub(crate) fn place_at(&self, integer: CatalogId) -> usize {
+        self.by_integer.get(integer.0 as usize).map_or(usize::MAX, |&place| place as usize)
+    }
+
+    pub(crate) fn ids(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().map(|entry| entry.id.as_str())
+    }
+}
+
+/// An item's definition.
+#[derive(Debug)]
+pub struct Item {
+    pub(crate) entry: Entry,
+    pub(crate) max_stack: u32,
+    pub(crate) max_damage: u32,
+    pub(crate) remainder: Option<ItemId>,
+}
+
+impl Item {
+    /// Its id, name and properties.
+    pub fn entry(&self) -> &Entry {
+        &self.entry
+    }
+
+    /// How stacks refer to it.
+    pub fn item_id(&self) -> ItemId {
+        ItemId(self.entry.integer.0)
+    }
+
+    /// How many fit in a slot.
+    pub fn max_stack(&self) -> u32 {
+        self.max_stack
+    }
+
+    /// The damage at which it breaks; 0 if it takes none.
+    pub fn max_damage(&self) -> u32 {
+        self.max_damage
+    }
+
+    /// What each one leaves behind when a recipe uses it up.
+    pub fn remainder(&self) -> Option<ItemId> {
+        self.remainder
+    }
+}
+
+/// A block's definition. The item of the same id places it.
+#[derive(Debug)]
+pub struct Block {
+    pub(crate) entry: Entry,
+    pub(crate) slots: usize,
+    pub(crate) is_machine: bool,
+}
+
+impl Block {
+    /// Its id, name and properties.
+    pub fn entry(&self) -> &Entry {
+        &self.entry
+    }
+
+    /// How many slots it has as a container; 0 for a plain block or a machine.
+    pub fn slots(&self) -> usize {
+        self.slots
+    }
+
+    /// Whether it is a machine or a container: the blocks that have owners.
+    pub fn is_functional(&self) -> bool {
+        self.is_machine || self.slots > 0
+    }
+}

@@ -1,0 +1,64 @@
+//! `renamed_from`: former ids that lead to present entries.
+
+use super::Sources;
+use super::registries::Kind;
+use crate::HashMap;
+use crate::catalog::{Permission, Registry};
+use crate::diagnostic::Report;
+use crate::id::{BUILTIN_PREFIX, Id};
+
+/// An entry lists all of its former ids, so a chain of renames resolves in one step. A former id
+/// that is still defined would make saves ambiguous; that covers every loop.
+pub(super) fn apply(kind: &Kind<'_>, registry: &mut Registry, sources: &Sources<'_>, report: &mut Report) {
+    let mut claimed = HashMap::<Id, &Id>::default();
+    for draft in &kind.drafts {
+        let scope = &mut sources.scope(draft.mod_index, report);
+        for name in &draft.def.renamed_from {
+            let Some(former) = scope.id(name) else { continue };
+            let may_edit = draft.mod_index == 0 || scope.source.info.may(Permission::Edit);
+            let is_taken = former.prefix() == BUILTIN_PREFIX || sources.owned.contains(former.prefix()) && !may_edit;
+            let (cause, remedy) = match (kind.places.get(&former), claimed.get(&former)) {
+                (Some(&place), _) if leads_back(kind, sources, place, &draft.id) => (
+                    "the renames form a loop".into(),
+                    "keep only the newest id, and list the others in its `renamed_from`",
+                ),
+                (Some(_), _) => {
+                    ("that is still defined".into(), "remove the old definition, and list its own former ids here too")
+                }
+                (_, Some(&other)) if *other != draft.id => {
+                    (format!("`{other}` is, too"), "only one entry can take over an id")
+                }
+                _ if is_taken && !scope.may_define(&former) => (
+                    format!("the prefix `{}` is another loaded mod's", former.prefix()),
+                    "taking over a loaded mod's id needs the `edit` permission",
+                ),
+                _ => {
+                    registry.add_former_id(former.clone(), &draft.id);
+                    claimed.insert(former, &draft.id);
+                    continue;
+                }
+            };
+            let message = format!("the {} `{}` cannot be renamed from `{former}`: {cause}", kind.name, draft.id);
+            scope.report.error("bad-rename", message).at(&name.origin).remedy(remedy);
+        }
+    }
+}
+
+/// Whether following former ids from the entry at `place` soon arrives at `start`. It only chooses
+/// the words of an error, so it does not look far.
+fn leads_back(kind: &Kind<'_>, sources: &Sources<'_>, mut place: usize, start: &Id) -> bool {
+    for _ in 0..16 {
+        let draft = &kind.drafts[place];
+        if draft.id == *start {
+            return true;
+        }
+        let prefix = sources.mods[draft.mod_index].info.id();
+        let mut formers =
+            draft.def.renamed_from.iter().take(16).filter_map(|name| Id::qualify(&name.text, prefix).ok());
+        match formers.find_map(|former| kind.places.get(&former)) {
+            Some(&next) => place = next,
+            None => break,
+        }
+    }
+    false
+}

@@ -1,0 +1,65 @@
+//! A mod and recipe runtime for games. Mods are sandboxed WebAssembly components, or plain data;
+//! the host owns the registries, the recipe matcher, ownership and the id tables.
+//!
+//! A game may stop at any level:
+//!
+//! 1. [`Catalog`]: frozen registries, tags and recipes, and the matcher.
+//! 2. `Runtime` (feature `runtime`): running mods, crafting on slots that the game owns.
+//!
+//! Each starts with a [`Loader`]. The library starts no async runtime, opens no socket and prints
+//! nothing; guests' output goes to `tracing`.
+#![cfg_attr(not(feature = "runtime"), allow(dead_code))]
+
+mod catalog;
+mod data;
+mod definitions;
+mod diagnostic;
+mod format;
+mod freeze;
+mod id;
+mod limits;
+mod load;
+mod matcher;
+mod minecraft;
+mod package;
+mod slots;
+mod stack;
+mod text;
+
+#[cfg(feature = "runtime")]
+mod error;
+#[cfg(feature = "runtime")]
+mod runtime;
+#[cfg(feature = "runtime")]
+mod sandbox;
+#[cfg(feature = "runtime")]
+mod state;
+
+pub use catalog::{
+    Block, Catalog, CatalogId, Category, Entry, Example, Ingredient, Item, LookupError, Machine, ModInfo, Output,
+    Permission, Processor, Recipe, Registry, Side, Structure, Usage,
+};
+pub use data::{Data, DataError, Value};
+pub use definitions::{Definitions, EntryDef, IngredientDef, KindDef, MachineDef, OutputDef, RecipeDef};
+pub use diagnostic::{Diagnostic, Location, Severity};
+pub use id::{Id, IdError};
+pub use limits::Limits;
+pub use load::{LoadError, Loader};
+pub use matcher::{GridError, Match, MatchCache};
+pub use package::Package;
+pub use stack::{ItemId, NamedStack, Stack};
+pub use text::printable;
+#[cfg(feature = "runtime")]
+pub use {
+    error::{Cause, Fault, ModStatus, RuntimeError},
+    runtime::{Crafted, Machines, Plan, Runtime, Slots, TickEvent},
+    sandbox::{FunctionCall, ModStats},
+    state::{
+        Action, Context, Identity, IdentityId, IdentityKind, Job, MachineKey, MachineState, Ownership, Share, State,
+        StateError,
+    },
+};
+
+// Seeded afresh in each process, so that a mod cannot pick ids that collide.
+type HashMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::RandomState>;
+type HashSet<T> = std::collections::HashSet<T, foldhash::fast::RandomState>;

@@ -1,0 +1,119 @@
+//! Loads one set of mods; and, if the game wants, tries again without those that failed.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::candidate::{Candidate, gather};
+use super::code::{Code, Started};
+use super::{LoadError, Loader, order};
+use crate::catalog::{Catalog, Frozen, Side};
+use crate::definitions::Definitions;
+use crate::diagnostic::{Report, Severity};
+use crate::freeze::{Source, Sources, freeze};
+use crate::minecraft;
+
+#[cfg_attr(not(feature = "runtime"), allow(dead_code))]
+pub(super) struct Loaded {
+    pub catalog: Catalog,
+    /// For each of the catalog's mods, its guest and what that registered.
+    pub guests: Vec<Option<(Started, Definitions)>>,
+    /// Places in the catalog's mods, in the order in which hooks run.
+    pub hook_order: Vec<usize>,
+}
+
+pub(super) fn load(loader: &Loader) -> Result<Loaded, LoadError> {
+    let mut kept = Report::default();
+    let Some(mut candidates) = gather(loader, &mut kept) else {
+        return Err(LoadError { diagnostics: kept.diagnostics, load_order: Vec::new() });
+    };
+    let code = Code::compile(loader, &mut candidates);
+    let (mut running, other_side): (Vec<_>, Vec<_>) =
+        candidates.iter().partition(|c| loader.runs(c.manifest.info.side));
+    let mut left_out: BTreeMap<_, _> =
+        other_side.iter().map(|c| (c.manifest.info.id(), "runs on the other side")).collect();
+    loop {
+        let mut report = Report::default();
+        let (mut frozen, guests) = attempt(loader, &code, &running, &left_out, &mut report);
+        let failed: BTreeSet<String> =
+            report.errors_from(0).filter_map(|error| error.mod_id().map(Into::into)).collect();
+        let is_fatal = match loader.skips_failed_mods {
+            true => failed.contains(frozen.mods[0].id()),
+            false => !failed.is_empty() || kept.errors_from(0).next().is_some(),
+        };
+        if is_fatal || failed.is_empty() {
+            kept.diagnostics.append(&mut report.diagnostics);
+            if is_fatal {
+                let load_order = frozen.mods.iter().map(|info| info.id().into()).collect();
+                return Err(LoadError { diagnostics: kept.diagnostics, load_order });
+            }
+            frozen.diagnostics = kept.diagnostics;
+            let hook_order = hook_order(&running, &frozen);
+            return Ok(Loaded { catalog: Catalog(Arc::new(frozen)), guests, hook_order });
+        }
+        // The others start afresh, so that what they register is as if the failed had never been.
+        kept.diagnostics
+            .extend(report.diagnostics.into_iter().filter(|diagnostic| diagnostic.severity() == Severity::Error));
+        for candidate in running.extract_if(.., |candidate| failed.contains(candidate.manifest.info.id())) {
+            left_out.insert(candidate.manifest.info.id(), "failed to load");
+        }
+    }
+}
+
+/// The order that every peer computes alike, and then the client-only mods.
+fn hook_order(running: &[&Candidate], frozen: &Frozen) -> Vec<usize> {
+    let places: BTreeMap<_, _> = frozen.mods.iter().map(|info| info.id()).zip(0..).collect();
+    let shared: Vec<_> =
+        running.iter().map(|c| &c.manifest).filter(|manifest| manifest.info.side != Side::Client).collect();
+    let order = order::sort(&shared, &mut Report::default()).into_iter().map(|place| places[shared[place].info.id()]);
+    order.chain((0..frozen.mods.len()).filter(|&place| frozen.mods[place].side == Side::Client)).collect()
+}
+
+fn attempt(
+    loader: &Loader,
+    code: &Code,
+    running: &[&Candidate],
+    left_out: &BTreeMap<&str, &str>,
+    report: &mut Report,
+) -> (Frozen, Vec<Option<(Started, Definitions)>>) {
+    let manifests: Vec<_> = running.iter().map(|candidate| &candidate.manifest).collect();
+    report.diagnostics.extend(running.iter().flat_map(|candidate| candidate.report.diagnostics.iter().cloned()));
+    order::check(&manifests, left_out, report);
+    let order = order::sort(&manifests, report);
+    let mods: Vec<_> = order.iter().map(|&place| (running[place], loader.granted(&manifests[place].info))).collect();
+    let guests = code.start(&mods, report);
+
+    let owned: Vec<_> = mods.iter().filter(|(_, info)| !info.is_data_pack).map(|(_, info)| info.id()).collect();
+    let packs: Vec<_> = mods.iter().filter_map(|(candidate, _)| candidate.pack.as_ref()).collect();
+    let from_packs = minecraft::define(&packs, &owned, report);
+    let mut from_packs = from_packs.iter();
+
+    let present: BTreeSet<_> = mods.iter().map(|(_, info)| info.id()).collect();
+    let mut sources = Sources { mods: Vec::new(), owned: owned.into_iter().collect(), broken: Default::default() };
+    for ((candidate, info), guest) in mods.iter().zip(&guests) {
+        let mut parts = vec![&candidate.content];
+        parts.extend(loader.definitions.iter().filter(|_| sources.mods.is_empty()));
+        parts.extend(guest.iter().map(|(_, definitions)| definitions));
+        parts.extend(candidate.pack.as_ref().and_then(|_| from_packs.next()));
+
+        let is_too_much = parts.iter().map(|part| part.len() as u64).sum::<u64>() > candidate.limits.definitions;
+        if is_too_much {
+            let message = format!("it is over the limit `definitions`, which is {}", candidate.limits.definitions);
+            report
+                .about(&info.id)
+                .error("limit-exceeded", message)
+                .remedy("define less, or have the game raise the limit");
+            parts.clear();
+        }
+        if is_too_much || candidate.is_incomplete || info.has_code && guest.is_none() {
+            sources.broken.insert(info.id());
+        }
+        let missing =
+            candidate.manifest.dependencies.iter().filter(|relation| !present.contains(&*relation.other.text));
+        let missing = |optional| {
+            missing.clone().filter(move |relation| relation.optional == optional).map(|relation| &*relation.other.text)
+        };
+        sources.mods.push(Source { info, parts, absent: missing(true).collect(), lacking: missing(false).collect() });
+    }
+    let frozen = freeze(&sources, report);
+    (frozen, guests)
+}

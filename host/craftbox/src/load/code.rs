@@ -1,0 +1,143 @@
+//! The steps of a load that concern guests: compiling them, and running `init`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rayon::prelude::*;
+
+use super::Loader;
+use super::candidate::Candidate;
+use crate::catalog::{Hook, ModInfo, Permission, Side};
+use crate::definitions::Definitions;
+use crate::diagnostic::Report;
+use crate::error::Cause;
+use crate::id::Id;
+use crate::sandbox::{Compiled, Engine, Environment, Function, Guest};
+use crate::text::quoted;
+
+pub(super) type Progress = Arc<dyn Fn(usize, usize) + Send + Sync>;
+
+/// The loader's options that only matter to guests.
+#[derive(Clone, Default)]
+pub(super) struct Options {
+    pub cache: Option<std::path::PathBuf>,
+    pub progress: Option<Progress>,
+    pub functions: BTreeMap<String, Function>,
+}
+
+pub(super) type Started = Guest;
+
+pub(super) struct Code {
+    compiled: BTreeMap<Arc<str>, Compiled>,
+    functions: Arc<BTreeMap<Id, Function>>,
+}
+
+impl Code {
+    pub fn compile(loader: &Loader, candidates: &mut [Candidate]) -> Self {
+        let mut functions = BTreeMap::new();
+        let game = &mut candidates[0];
+        for (name, function) in &loader.code.functions {
+            match Id::qualify(name, game.manifest.info.id()) {
+                Ok(id) => drop(functions.insert(id, function.clone())),
+                Err(error) => drop(game.report.error("bad-id", error.to_string()).remedy("a function's name is an id")),
+            }
+        }
+
+        let has_code =
+            |candidate: &&mut Candidate| candidate.manifest.info.has_code && loader.runs(candidate.manifest.info.side);
+        let with_code: Vec<_> = candidates.iter_mut().filter(has_code).collect();
+        let (total, done) = (with_code.len(), Mutex::new(0));
+        let progress = |step| {
+            let mut done = done.lock().unwrap_or_else(PoisonError::into_inner);
+            *done += step;
+            loader.code.progress.iter().for_each(|progress| progress(*done, total));
+        };
+        let mut compiled = BTreeMap::new();
+        if total > 0 {
+            progress(0);
+            let engine = Engine::new(&loader.limits, loader.code.cache.as_deref());
+            compiled.par_extend(with_code.into_par_iter().filter_map(|candidate| {
+                let result = compile_one(engine.as_ref(), candidate);
+                candidate.is_incomplete |= result.is_none();
+                progress(1);
+                Some((candidate.manifest.info.id.clone(), result?))
+            }));
+        }
+        Self { compiled, functions: Arc::new(functions) }
+    }
+
+    /// Runs each guest's `init`, in load order. `mods` have the permissions that were granted.
+    pub fn start(&self, mods: &[(&Candidate, ModInfo)], report: &mut Report) -> Vec<Option<(Guest, Definitions)>> {
+        let versions = mods.iter().map(|(_, info)| (info.id.clone(), (info.side, info.version.clone())));
+        let versions = Arc::new(versions.collect::<BTreeMap<_, _>>());
+        let start = |(candidate, info): &(&Candidate, ModInfo)| {
+            let compiled = self.compiled.get(&info.id)?.clone();
+            let (limits, files) = (candidate.limits.clone(), candidate.files.clone());
+            let environment = Environment {
+                info: info.clone(),
+                limits,
+                files,
+                mods: versions.clone(),
+                functions: self.functions.clone(),
+            };
+            report.about(&info.id);
+            match Guest::start(compiled, environment) {
+                Ok((guest, mut definitions)) => {
+                    check_hooks(candidate, info, &mut definitions.callbacks.hooks, report);
+                    Some((guest, definitions))
+                }
+                Err(fault) => {
+                    let code = if matches!(fault.cause(), Cause::Limit(_)) { "limit-exceeded" } else { "init-failed" };
+                    let remedy = match fault.backtrace() {
+                        [] => "mend the guest's `init`".into(),
+                        frames => format!("it was in {}", frames.join(" < ")),
+                    };
+                    report.error(code, fault.to_string()).remedy(remedy);
+                    None
+                }
+            }
+        };
+        mods.iter().map(start).collect()
+    }
+}
+
+fn compile_one(engine: Result<&Engine, &String>, candidate: &mut Candidate) -> Option<Compiled> {
+    let Candidate { manifest, files, limits, report, .. } = candidate;
+    let name = manifest.component.as_ref()?;
+    let label = format!("{}/{}", files.label, name.text);
+    match files.read(&name.text, "component_bytes", limits.component_bytes) {
+        Ok(bytes) => match engine.map_err(String::clone).and_then(|engine| engine.compile(&bytes)) {
+            Ok(compiled) => return Some(compiled),
+            Err(cause) => report
+                .error("bad-component", format!("cannot load {}: {cause}", quoted(&label)))
+                .remedy("build it as a component, against the WIT of this or an earlier craftbox"),
+        },
+        Err(error) => error.report(&label, report),
+    }
+    .at(&name.origin);
+    None
+}
+
+fn check_hooks(candidate: &Candidate, granted: &ModInfo, hooks: &mut BTreeSet<Hook>, report: &mut Report) {
+    hooks.retain(|&hook| {
+        let name = hook.name();
+        let diagnostic = if hook.decides() && granted.side == Side::Client {
+            report
+                .error("wrong-side", format!("a client-only mod cannot subscribe to `{name}`"))
+                .remedy("set `side = \"server\"` in mod.toml")
+        } else if !hook.vetoes() || granted.may(Permission::Veto) {
+            return true;
+        } else if candidate.manifest.info.may(Permission::Veto) {
+            report.warning(
+                "permission-refused",
+                format!("its `{name}` hook is not called: the game refuses it the `veto` permission"),
+            )
+        } else {
+            let diagnostic =
+                report.error("missing-permission", format!("it subscribes to `{name}` without the `veto` permission"));
+            diagnostic.remedy("add `permissions = [\"veto\"]` under `[mod]`")
+        };
+        diagnostic.at(&candidate.manifest.origin);
+        false
+    });
+}

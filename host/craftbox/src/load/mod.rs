@@ -1,0 +1,227 @@
+//! From packages to a catalog and a runtime.
+
+mod attempt;
+mod candidate;
+#[cfg_attr(not(feature = "runtime"), path = "no_code.rs")]
+mod code;
+mod order;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use crate::catalog::{Catalog, ModInfo, Permission, Side};
+use crate::data::Value;
+use crate::definitions::Definitions;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::limits::Limits;
+use crate::package::Package;
+
+/// The game's choices for one mod.
+#[derive(Clone, Default)]
+struct ModOptions {
+    limits: Option<Limits>,
+    settings: BTreeMap<String, Value>,
+    permissions: BTreeMap<Permission, bool>,
+}
+
+/// Says what to load, and how.
+///
+/// ```
+/// use craftbox::{Loader, Package};
+///
+/// let gems = Package::from_files("gems", [
+///     ("mod.toml", "[mod]\nid = 'gems'\nversion = '1.0.0'"),
+///     ("content.toml", "[items.ruby]"),
+/// ]);
+/// let catalog = Loader::new(Package::empty("base", "1.0.0")).mods(gems).load_catalog()?;
+/// assert!(catalog.item_id("gems:ruby").is_some());
+/// # Ok::<(), craftbox::LoadError>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Loader {
+    game: Package,
+    definitions: Vec<Definitions>,
+    mods: Vec<Package>,
+    side: Side,
+    limits: Limits,
+    mod_options: BTreeMap<String, ModOptions>,
+    refused: BTreeSet<Permission>,
+    skips_failed_mods: bool,
+    #[cfg(feature = "runtime")]
+    code: code::Options,
+}
+
+impl Loader {
+    /// Starts with the game: a mod or data pack that loads first, and whose prefix is reserved.
+    pub fn new(game: impl Into<Package>) -> Self {
+        Self {
+            game: game.into(),
+            definitions: Vec::new(),
+            mods: Vec::new(),
+            side: Side::Both,
+            limits: Limits::default(),
+            mod_options: BTreeMap::new(),
+            refused: BTreeSet::new(),
+            skips_failed_mods: false,
+            #[cfg(feature = "runtime")]
+            code: code::Options::default(),
+        }
+    }
+
+    /// Adds to the game's own content.
+    pub fn define(mut self, definitions: Definitions) -> Self {
+        self.definitions.push(definitions);
+        self
+    }
+
+    /// Adds a mod, a data pack, or a folder of those. A data pack overrides those added earlier.
+    pub fn mods(mut self, package: impl Into<Package>) -> Self {
+        self.mods.push(package.into());
+        self
+    }
+
+    /// Leaves out the mods of the other side. By default all load.
+    pub fn side(self, side: Side) -> Self {
+        Self { side, ..self }
+    }
+
+    /// Sets the limits of every mod that has none of its own.
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Sets the limits of one mod.
+    pub fn limits_for(mut self, mod_id: &str, limits: Limits) -> Self {
+        self.options(mod_id).limits = Some(limits);
+        self
+    }
+
+    /// Overrides one of a mod's settings, with a value of the same type as its default.
+    pub fn setting(mut self, mod_id: &str, name: &str, value: impl Into<Value>) -> Self {
+        self.options(mod_id).settings.insert(name.into(), value.into());
+        self
+    }
+
+    /// Refuses `permission` to every mod. By default a mod gets what its manifest asks for.
+    pub fn refuse(mut self, permission: Permission) -> Self {
+        self.refused.insert(permission);
+        self
+    }
+
+    /// Decides on `permission` for one mod, whatever holds for the others. It still has to ask.
+    pub fn permit(mut self, mod_id: &str, permission: Permission, is_granted: bool) -> Self {
+        self.options(mod_id).permissions.insert(permission, is_granted);
+        self
+    }
+
+    /// Goes on without the mods that fail, and those that require them. Their errors are then in
+    /// [`Catalog::diagnostics`]. By default any error fails the load; one in the game always does.
+    pub fn skip_failed_mods(self) -> Self {
+        Self { skips_failed_mods: true, ..self }
+    }
+
+    /// Loads for level 1. Guests run their `init`, and are then dropped.
+    pub fn load_catalog(&self) -> Result<Catalog, LoadError> {
+        Ok(self.run()?.catalog)
+    }
+
+    fn run(&self) -> Result<attempt::Loaded, LoadError> {
+        // Parsers recurse, too.
+        #[cfg(feature = "runtime")]
+        return crate::sandbox::with_stack(&self.limits, || attempt::load(self));
+        #[cfg(not(feature = "runtime"))]
+        attempt::load(self)
+    }
+
+    fn options(&mut self, mod_id: &str) -> &mut ModOptions {
+        self.mod_options.entry(mod_id.into()).or_default()
+    }
+
+    fn runs(&self, side: Side) -> bool {
+        self.side == Side::Both || side == Side::Both || side == self.side
+    }
+
+    fn granted(&self, asked: &ModInfo) -> ModInfo {
+        let own = self.mod_options.get(asked.id()).map(|options| &options.permissions);
+        let mut granted = asked.clone();
+        granted.permissions.retain(|permission| {
+            own.and_then(|own| own.get(permission).copied()).unwrap_or(!self.refused.contains(permission))
+        });
+        granted
+    }
+}
+
+#[cfg(feature = "runtime")]
+impl Loader {
+    /// Keeps compiled guests in `folder`, so that later loads are quick.
+    ///
+    /// What is in there runs as native code. The folder is made private, and on Unix it goes unused
+    /// if other users can write to it. Several processes may share it.
+    pub fn cache(mut self, folder: impl Into<std::path::PathBuf>) -> Self {
+        self.code.cache = Some(folder.into());
+        self
+    }
+
+    /// Calls `progress` with how many guests are compiled, and of how many, from any thread.
+    pub fn on_progress(mut self, progress: impl Fn(usize, usize) + Send + Sync + 'static) -> Self {
+        self.code.progress = Some(std::sync::Arc::new(progress));
+        self
+    }
+
+    /// Declares a function that guests can call. A bare name takes the game's prefix.
+    ///
+    /// It may be called while a craft is only being planned, and a guest pays the same fuel however
+    /// long it takes: make it a quick question, and not an action.
+    pub fn function(
+        mut self,
+        id: &str,
+        function: impl Fn(&crate::FunctionCall<'_>) -> Result<crate::Data, String> + Send + Sync + 'static,
+    ) -> Self {
+        self.code.functions.insert(id.into(), std::sync::Arc::new(function));
+        self
+    }
+
+    /// Loads for level 2. Warnings are in the catalog's [`diagnostics`](Catalog::diagnostics).
+    pub fn load(&self) -> Result<crate::Runtime, LoadError> {
+        let attempt::Loaded { catalog, guests, hook_order } = self.run()?;
+        Ok(crate::Runtime::new(catalog, guests, &hook_order))
+    }
+}
+
+impl fmt::Debug for Loader {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Loader").field("game", &self.game).field("mods", &self.mods).finish_non_exhaustive()
+    }
+}
+
+/// A load that failed, with every problem that it found.
+#[derive(Debug, Clone)]
+pub struct LoadError {
+    diagnostics: Vec<Diagnostic>,
+    load_order: Vec<String>,
+}
+
+impl LoadError {
+    /// The errors, of which there is at least one, with the warnings and notes.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// The ids of the game and the mods, in the order in which they were tried.
+    pub fn load_order(&self) -> &[String] {
+        &self.load_order
+    }
+}
+
+impl fmt::Display for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the mods did not load:")?;
+        self.diagnostics
+            .iter()
+            .filter(|d| d.severity() == Severity::Error)
+            .try_for_each(|error| write!(f, "\n  {error}"))
+    }
+}
+
+impl std::error::Error for LoadError {}

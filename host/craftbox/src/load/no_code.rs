@@ -1,0 +1,27 @@
+//! Stands in for `code` in a build without the `runtime` feature, where no guest can run.
+
+use super::Loader;
+use super::candidate::Candidate;
+use crate::catalog::ModInfo;
+use crate::definitions::Definitions;
+use crate::diagnostic::Report;
+
+pub(super) type Started = std::convert::Infallible;
+
+pub(super) struct Code;
+
+impl Code {
+    pub fn compile(_: &Loader, candidates: &mut [Candidate]) -> Self {
+        for Candidate { manifest, report, .. } in candidates {
+            if let Some(component) = &manifest.component {
+                let diagnostic = report.error("bad-component", "it has code, and this game runs none");
+                diagnostic.at(&component.origin).remedy("build the game with craftbox's `runtime` feature");
+            }
+        }
+        Self
+    }
+
+    pub fn start(&self, mods: &[(&Candidate, ModInfo)], _: &mut Report) -> Vec<Option<(Started, Definitions)>> {
+        mods.iter().map(|_| None).collect()
+    }
+}

@@ -1,0 +1,126 @@
+//! Telling mods what has happened.
+
+use super::{Guests, Runtime, Subject};
+use crate::catalog::{Hook, Side};
+use crate::data::Data;
+use crate::error::{Cause, ModStatus, RuntimeError};
+use crate::id::Id;
+use crate::sandbox::{Call, Reply};
+use crate::state::{Context, MachineKey, News, Notice, State};
+use crate::text::quoted;
+
+impl Guests {
+    /// Whether it can be told something now.
+    pub(super) fn is_ready(&self, guest: usize) -> bool {
+        self.running[guest].status() == ModStatus::Running && self.may_call(guest)
+    }
+
+    /// Makes a finished call's writes take effect.
+    pub(super) fn conclude<T>(
+        &self,
+        guest: usize,
+        state: &mut State,
+        machine: Option<&MachineKey>,
+        reply: Reply<T>,
+    ) -> T {
+        let info = self.running[guest].info();
+        if let Some(effects) = reply.effects {
+            state.apply(&info.id, info.version(), machine, *effects);
+        }
+        if reply.random.was_drawn {
+            state.mod_state_mut(&info.id).draws += 1;
+        }
+        reply.answer
+    }
+}
+
+impl Runtime {
+    /// Tells mods that the context's actor has placed `block`.
+    pub fn placed(&mut self, state: &mut State, block: &Id, context: &Context) {
+        self.announce(state, Hook::AfterPlace, News::Placed, block, context);
+    }
+
+    /// Tells mods that the context's actor has broken `block`.
+    pub fn broken(&mut self, state: &mut State, block: &Id, context: &Context) {
+        self.announce(state, Hook::AfterBreak, News::Broken, block, context);
+    }
+
+    /// Sends one of the game's [declared](crate::Definitions::event) events to the mods that
+    /// subscribed, and gives each one's id and answer. A mod that faults gives none, and nor does
+    /// a client-only one.
+    pub fn emit(
+        &mut self,
+        state: &mut State,
+        event: &str,
+        arguments: &Data,
+        context: &Context,
+    ) -> Result<Vec<(String, Data)>, RuntimeError> {
+        let Self { catalog, guests } = self;
+        let id = Id::qualify(event, catalog.game()).ok().filter(|id| catalog.events().binary_search(id).is_ok());
+        let id = id.ok_or_else(|| RuntimeError::UnknownEvent(quoted(event)))?;
+        context.actor.map(|actor| state.identity(actor)).transpose()?;
+        let mut answers = Vec::new();
+        for guest in guests.events.get(&id).cloned().unwrap_or_default() {
+            let subject = Subject::block(state, None, context);
+            let subject = Subject { block: subject.machine.map(|machine| &machine.kind), ..subject };
+            let call = Call { may_write: true, ..guests.call(guest, state, subject) };
+            if let Ok(reply) = guests.running[guest].on_event(catalog, call, &id, arguments) {
+                let (answer, info) =
+                    (guests.conclude(guest, state, context.machine.as_ref(), reply), guests.running[guest].info());
+                answers.extend((info.side != Side::Client).then(|| (info.id().into(), answer)));
+            }
+        }
+        Ok(answers)
+    }
+
+    pub(super) fn announce(&mut self, state: &mut State, hook: Hook, news: News, block: &Id, context: &Context) {
+        let serial = Subject::block(state, None, context).machine.map(|machine| machine.serial);
+        let notice = Notice { news, block: Some(block.clone()), context: context.clone(), serial };
+        for place in 0..self.guests.subscribers(hook).len() {
+            self.notify(self.guests.subscribers(hook)[place], state, notice.clone());
+        }
+    }
+
+    /// Tells the guest now if it can be, and otherwise in a later tick, keeping the order.
+    pub(super) fn notify(&mut self, guest: usize, state: &mut State, notice: Notice) {
+        let target = &self.guests.running[guest];
+        let waiting = state.mod_state(target.info().id()).map_or(0, |state| state.backlog.len());
+        if target.status() != ModStatus::Running {
+            // It is not coming back by itself, so nothing is kept for it.
+        } else if waiting == 0 && self.guests.may_call(guest) {
+            self.tell(guest, state, &notice);
+        } else if (waiting as u64) < target.limits().backlog {
+            state.mod_state_mut(&target.info().id).backlog.push_back(notice);
+        } else {
+            self.guests.running[guest].blame("its hooks", Cause::Limit("backlog"));
+        }
+    }
+
+    pub(super) fn catch_up(&mut self, guest: usize, state: &mut State) {
+        loop {
+            let id = &self.guests.running[guest].info().id;
+            if !self.guests.is_ready(guest) || state.mod_state(id).is_none_or(|state| state.backlog.is_empty()) {
+                return;
+            }
+            if let Some(notice) = state.mod_state_mut(id).backlog.pop_front() {
+                self.tell(guest, state, &notice);
+            }
+        }
+    }
+
+    /// A fault is logged and counted, and is nobody else's concern: the thing has happened.
+    pub(super) fn tell(&mut self, guest: usize, state: &mut State, notice: &Notice) {
+        let mut subject = Subject::block(state, notice.block.as_ref(), &notice.context);
+        subject.machine = subject.machine.filter(|machine| Some(machine.serial) == notice.serial);
+        let key = notice.context.machine.as_ref().filter(|_| subject.machine.is_some());
+        // A machine that has been broken since takes what is written to it with it.
+        let call = Call {
+            may_write: true,
+            is_about_machine: notice.serial.is_some(),
+            ..self.guests.call(guest, state, subject)
+        };
+        if let Ok(reply) = self.guests.running[guest].tell(&self.catalog, call, &notice.news) {
+            self.guests.conclude(guest, state, key, reply);
+        }
+    }
+}

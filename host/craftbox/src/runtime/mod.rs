@@ -1,0 +1,171 @@
+//! Level 2: a catalog with its running mods, crafting on slots that the game owns.
+
+mod access;
+mod commit;
+mod hooks;
+mod plan;
+mod recipe_craft;
+mod tick;
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+pub use commit::Crafted;
+pub use plan::Plan;
+pub use tick::{Machines, Slots, TickEvent};
+
+use crate::catalog::{Catalog, Hook, Machine};
+use crate::definitions::Definitions;
+use crate::error::{ModStatus, RuntimeError};
+use crate::id::Id;
+use crate::sandbox::{Call, Guest, ModStats};
+use crate::state::{Context, MachineState, State};
+use crate::text::quoted;
+
+/// A [`Catalog`] and its running mods. Make one with [`Loader::load`](crate::Loader::load).
+///
+/// It holds nothing that lasts: that is in a [`State`], one for each world, and in the slots, which
+/// are the game's. It is `Send`.
+///
+/// ```
+/// use craftbox::{Context, Definitions, Loader, Package, State, Structure};
+///
+/// let mut game = Definitions::new();
+/// game.item("log");
+/// game.item("plank");
+/// game.machine("saw").category("sawing");
+/// game.recipe("plank", "sawing", Structure::Shapeless).row(["log"]).output("4 plank");
+/// let mut runtime = Loader::new(Package::empty("base", "1.0.0")).define(game).load()?;
+/// let catalog = runtime.catalog().clone();
+///
+/// let (mut state, saw) = (State::new(7), "my saw".into());
+/// state.add_machine(Clone::clone(&saw), catalog.parse_machine("saw")?)?;
+/// let (mut inputs, mut outputs) = ([Some(catalog.parse_stack("log")?)], [None]);
+/// let plan = runtime.plan(&state, &saw, &inputs, &Context::new())?.expect("a log gives planks");
+/// runtime.commit(&mut state, plan, &mut inputs, &mut outputs)?;
+/// assert_eq!((inputs, outputs), ([None], [Some(catalog.parse_stack("4 plank")?)]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Runtime {
+    catalog: Catalog,
+    guests: Guests,
+}
+
+/// Apart from the catalog, so that a call can borrow both.
+struct Guests {
+    /// In the order in which hooks run. The numbers below are places in here.
+    running: Vec<Guest>,
+    /// For each of the catalog's mods.
+    places: Vec<Option<usize>>,
+    hooks: BTreeMap<Hook, Vec<usize>>,
+    events: BTreeMap<Id, Vec<usize>>,
+    intervals: Vec<(usize, String, u32)>,
+    /// Budgets hold only for the work that a tick schedules.
+    is_ticking: bool,
+}
+
+/// What a call is about.
+#[derive(Clone, Copy)]
+struct Subject<'a> {
+    block: Option<&'a Id>,
+    machine: Option<&'a MachineState>,
+    context: &'a Context,
+}
+
+impl<'a> Subject<'a> {
+    fn block(state: &'a State, block: Option<&'a Id>, context: &'a Context) -> Self {
+        Self { block, machine: context.machine.as_ref().and_then(|key| state.machine(key)), context }
+    }
+}
+
+impl Guests {
+    fn subscribers(&self, hook: Hook) -> &[usize] {
+        self.hooks.get(&hook).map_or(&[], Vec::as_slice)
+    }
+
+    fn may_call(&self, guest: usize) -> bool {
+        !self.is_ticking || self.running[guest].can_afford_call()
+    }
+
+    /// A call that may only read, with the mod's own random numbers.
+    fn call(&self, guest: usize, state: &State, subject: Subject<'_>) -> Call {
+        let random = state.hook_stream(self.running[guest].info().id());
+        Call { random, ..self.call_without_stream(guest, state, subject) }
+    }
+
+    fn call_without_stream(
+        &self,
+        guest: usize,
+        state: &State,
+        Subject { block, machine, context }: Subject<'_>,
+    ) -> Call {
+        let identity = |id: Option<_>| id.and_then(|id| state.identity(id).ok().cloned());
+        Call {
+            tick: state.tick(),
+            block: block.cloned(),
+            position: context.position,
+            actor: identity(context.actor),
+            owner: identity(context.ownership.and_then(|ownership| ownership.owner())),
+            builder: identity(context.ownership.map(|ownership| ownership.builder())),
+            is_about_machine: machine.is_some(),
+            storage: state.begin(self.running[guest].info().id(), machine),
+            ..Call::default()
+        }
+    }
+}
+
+fn machine_of<'a>(catalog: &'a Catalog, machine: &MachineState) -> Result<&'a Machine, RuntimeError> {
+    catalog.machine(machine.kind.as_str()).ok_or_else(|| RuntimeError::MissingMachine(machine.kind.clone()))
+}
+
+impl Runtime {
+    pub(crate) fn new(catalog: Catalog, mut started: Vec<Option<(Guest, Definitions)>>, hook_order: &[usize]) -> Self {
+        let (hooks, events, places) = (BTreeMap::new(), BTreeMap::new(), vec![None; started.len()]);
+        let mut guests =
+            Guests { running: Vec::new(), places, hooks, events, intervals: Vec::new(), is_ticking: false };
+        for &mod_index in hook_order {
+            let Some((guest, Definitions { callbacks, .. })) = started[mod_index].take() else { continue };
+            let place = guests.running.len();
+            callbacks.hooks.into_iter().for_each(|hook| guests.hooks.entry(hook).or_default().push(place));
+            for event in callbacks.events.iter().filter_map(|name| Id::qualify(&name.text, guest.info().id()).ok()) {
+                let subscribers = guests.events.entry(event).or_default();
+                subscribers.extend((subscribers.last() != Some(&place)).then_some(place));
+            }
+            guests.intervals.extend(callbacks.intervals.into_iter().map(|(name, ticks)| (place, name, ticks)));
+            guests.places[mod_index] = Some(place);
+            guests.running.push(guest);
+        }
+        Self { catalog, guests }
+    }
+
+    /// What the mods defined.
+    pub fn catalog(&self) -> &Catalog {
+        &self.catalog
+    }
+
+    /// The id and figures of each mod that has code, in the order in which hooks run.
+    pub fn stats(&self) -> impl Iterator<Item = (&str, ModStats)> {
+        self.guests.running.iter().map(|guest| (guest.info().id(), guest.stats()))
+    }
+
+    /// Stops calling a mod's code, and lifts the refusals of its veto hooks.
+    pub fn disable(&mut self, mod_id: &str) -> Result<(), RuntimeError> {
+        self.set_status(mod_id, ModStatus::Disabled)
+    }
+
+    /// Gives a disabled or quarantined mod another chance.
+    pub fn enable(&mut self, mod_id: &str) -> Result<(), RuntimeError> {
+        self.set_status(mod_id, ModStatus::Running)
+    }
+
+    fn set_status(&mut self, mod_id: &str, status: ModStatus) -> Result<(), RuntimeError> {
+        let guest = self.guests.running.iter_mut().find(|guest| guest.info().id() == mod_id);
+        guest.map(|guest| guest.set_status(status)).ok_or_else(|| RuntimeError::UnknownMod(quoted(mod_id)))
+    }
+}
+
+impl fmt::Debug for Runtime {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Runtime").field("catalog", &self.catalog).finish_non_exhaustive()
+    }
+}

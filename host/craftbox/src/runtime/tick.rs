@@ -1,0 +1,163 @@
+//! Time: jobs, automatic machines and timers.
+
+use super::plan::NoPlan;
+use super::{Crafted, Runtime, machine_of};
+use crate::catalog::Hook;
+use crate::error::RuntimeError;
+use crate::stack::Stack;
+use crate::state::{Context, MachineKey, News, Notice, State};
+
+/// A refusal can lift without any slot changing, so the machine asks again after this long.
+const RETRY_TICKS: u64 = 20;
+
+/// One machine's slots, lent by the game.
+#[derive(Debug)]
+pub struct Slots<'a> {
+    inputs: &'a mut [Option<Stack>],
+    outputs: &'a mut [Option<Stack>],
+    context: Context,
+}
+
+impl<'a> Slots<'a> {
+    /// `context` gives the machine's position and ownership. Its actor is ignored: an automatic
+    /// machine acts as its owner.
+    pub fn new(inputs: &'a mut [Option<Stack>], outputs: &'a mut [Option<Stack>], context: Context) -> Self {
+        Self { inputs, outputs, context }
+    }
+}
+
+/// How [`Runtime::tick`] reaches the slots of the machines that have something to do.
+pub trait Machines {
+    /// The slots of the machine `key`. With `None`, as for a chunk that is not loaded, the machine
+    /// sleeps until it is [woken](State::wake).
+    fn slots(&mut self, key: &MachineKey) -> Option<Slots<'_>>;
+}
+
+/// Something that a machine did in a tick.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TickEvent {
+    /// It took inputs for a timed job.
+    Started(MachineKey),
+    /// It delivered all of a craft's outputs.
+    Delivered(MachineKey),
+    /// It cannot go on. After a refusal it tries again by itself; otherwise, when it is woken.
+    Stalled(MachineKey, RuntimeError),
+}
+
+impl Runtime {
+    /// Advances `state` by one tick: fires timers, finishes jobs, and starts the automatic machines
+    /// that were [woken](State::wake). Other machines are not looked at.
+    ///
+    /// Each mod's calls stay within its [`fuel_per_tick`](crate::Limits::fuel_per_tick). Work that
+    /// does not fit waits, and goes first in the next tick.
+    pub fn tick(&mut self, state: &mut State, machines: &mut impl Machines) -> Vec<TickEvent> {
+        self.guests.running.iter_mut().for_each(|guest| guest.begin_tick());
+        self.guests.is_ticking = true;
+        state.advance();
+        for guest in 0..self.guests.running.len() {
+            self.catch_up(guest, state);
+            self.fire_timers(guest, state, machines);
+        }
+        for place in 0..self.guests.intervals.len() {
+            let (guest, name, period) = &self.guests.intervals[place];
+            if state.tick().is_multiple_of((*period).into()) {
+                self.notify(
+                    *guest,
+                    state,
+                    Notice { news: News::Timer(name.clone()), block: None, context: Context::new(), serial: None },
+                );
+            }
+        }
+
+        let mut events = Vec::new();
+        for key in state.due_machines() {
+            let next = match machines.slots(&key).map_or(Ok(None), |slots| self.step(state, &key, slots, &mut events)) {
+                Ok(next) => next,
+                Err(NoPlan::Deferred) => continue,
+                Err(NoPlan::Failed(error)) => {
+                    let may_lift = matches!(error, RuntimeError::Vetoed { .. } | RuntimeError::Unavailable { .. });
+                    events.push(TickEvent::Stalled(key.clone(), error));
+                    may_lift.then(|| state.tick() + RETRY_TICKS)
+                }
+            };
+            state.schedule(&key, next);
+        }
+        self.guests.is_ticking = false;
+        self.guests.running.iter_mut().for_each(|guest| guest.end_tick());
+        events
+    }
+
+    fn fire_timers(&mut self, guest: usize, state: &mut State, machines: &mut impl Machines) {
+        while self.guests.is_ready(guest) && state.has_due_timer(self.guests.running[guest].info().id()) {
+            let info = self.guests.running[guest].info();
+            let Some((name, key)) = state.pop_timer(&info.id, info.version()) else { return };
+            let mut notice = Notice { news: News::Timer(name), block: None, context: Context::new(), serial: None };
+            if let Some(machine) = key.as_ref().and_then(|key| state.machine(key)) {
+                let context = machines.slots(&machine.key).map_or_else(Context::new, |slots| as_owner(slots.context));
+                (notice.block, notice.serial) = (Some(machine.kind.clone()), Some(machine.serial));
+                notice.context = context.machine(machine.key.clone());
+            }
+            self.tell(guest, state, &notice);
+            key.iter().for_each(|key| state.wake(key));
+        }
+    }
+
+    /// Does what the machine has to do now, and says when to look at it again.
+    fn step(
+        &mut self,
+        state: &mut State,
+        key: &MachineKey,
+        slots: Slots<'_>,
+        events: &mut Vec<TickEvent>,
+    ) -> Result<Option<u64>, NoPlan> {
+        let (now, machine) = (state.tick(), state.known_machine(key)?);
+        // A missing mod's machine is inert.
+        let Ok(kind) = machine_of(&self.catalog, machine) else { return Ok(None) };
+        let (is_automatic, context) = (kind.is_automatic(), as_owner(slots.context));
+        if let Some(job) = &machine.job {
+            if job.done_at > now {
+                return Ok(Some(job.done_at));
+            }
+            if !job.is_done {
+                self.finish(state, key, &context)?;
+            }
+            if !self.deliver(state, key, slots.outputs)? {
+                return Err(RuntimeError::OutputFull.into());
+            }
+            events.push(TickEvent::Delivered(key.clone()));
+        }
+        if !is_automatic {
+            return Ok(None);
+        }
+        let Some(plan) = self.plan_unchecked(state, state.known_machine(key)?, slots.inputs, &context)? else {
+            return Ok(None);
+        };
+        let (event, next) = match self.commit(state, plan, slots.inputs, slots.outputs)? {
+            Crafted::Delivered => (TickEvent::Delivered(key.clone()), now + 1),
+            Crafted::Started { done_at } => (TickEvent::Started(key.clone()), done_at),
+            Crafted::Held => return Err(RuntimeError::OutputFull.into()),
+        };
+        events.push(event);
+        Ok(Some(next))
+    }
+
+    /// From here on the job is its outputs.
+    fn finish(&mut self, state: &mut State, key: &MachineKey, context: &Context) -> Result<(), RuntimeError> {
+        let machine = state.machine_mut(key)?;
+        let Some(job) = &mut machine.job else { return Ok(()) };
+        (job.is_done, job.inputs) = (true, Vec::new());
+        if !self.guests.subscribers(Hook::AfterCraft).is_empty() {
+            let (news, context) =
+                (News::Crafted(job.recipe.clone(), job.outputs.clone()), context.clone().by(job.actor));
+            let kind = machine.kind.clone();
+            self.announce(state, Hook::AfterCraft, news, &kind, &context.machine(key.clone()));
+        }
+        Ok(())
+    }
+}
+
+fn as_owner(context: Context) -> Context {
+    let owner = context.ownership.and_then(|ownership| ownership.owner());
+    context.by(owner)
+}

@@ -1,0 +1,65 @@
+//! What goes into a call and what comes out of it, in the host's own types.
+
+use std::sync::Arc;
+
+use crate::data::Data;
+use crate::id::Id;
+use crate::stack::Stack;
+use crate::state::{Effects, Identity, IdentityId, Stream, Transaction};
+
+/// All that a guest can learn or change during one call.
+#[derive(Default)]
+pub(crate) struct Call {
+    pub tick: u64,
+    pub block: Option<Id>,
+    pub position: Option<[i32; 3]>,
+    pub actor: Option<Identity>,
+    pub owner: Option<Identity>,
+    pub builder: Option<Identity>,
+    pub is_about_machine: bool,
+    pub may_write: bool,
+    pub random: Stream,
+    pub storage: Transaction,
+}
+
+pub(crate) struct Reply<T> {
+    pub answer: T,
+    pub random: Stream,
+    pub effects: Option<Box<Effects>>,
+}
+
+/// What a craft takes and gives, before remainders and wear.
+#[derive(Debug, Clone)]
+pub(crate) struct Craft {
+    /// Slots and counts, each slot once and holding that much.
+    pub consume: Vec<(usize, u32)>,
+    pub produce: Vec<Stack>,
+    pub ticks: u32,
+}
+
+pub(crate) type Function = Arc<dyn Fn(&FunctionCall<'_>) -> Result<Data, String> + Send + Sync>;
+
+/// A guest's call of a function that the game [declared](crate::Loader::function).
+#[derive(Debug)]
+pub struct FunctionCall<'a> {
+    pub(super) mod_id: &'a str,
+    pub(super) actor: Option<IdentityId>,
+    pub(super) arguments: &'a Data,
+}
+
+impl FunctionCall<'_> {
+    /// The mod that calls. The host says so, not the guest.
+    pub fn mod_id(&self) -> &str {
+        self.mod_id
+    }
+
+    /// Who is acting. The host says so, not the guest.
+    pub fn actor(&self) -> Option<IdentityId> {
+        self.actor
+    }
+
+    /// What the guest passed.
+    pub fn arguments(&self) -> &Data {
+        self.arguments
+    }
+}

@@ -1,0 +1,104 @@
+//! Configures wasmtime, and compiles and links components.
+
+use std::num::NonZeroUsize;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+
+use wasmtime::component::{Component, HasSelf, InstancePre, Linker};
+use wasmtime::{Config, OperatorCost, WasmBacktraceDetails, WasmFeatures};
+
+use super::cache::Cache;
+use super::host::Host;
+use super::{inspect, wasi, wit};
+use crate::limits::Limits;
+
+/// What compilers emit by default, and nothing whose results vary: no threads, no relaxed SIMD.
+pub(super) const FEATURES: WasmFeatures = WasmFeatures::WASM2
+    .difference(WasmFeatures::GC_TYPES)
+    .union(WasmFeatures::TAIL_CALL)
+    .union(WasmFeatures::EXTENDED_CONST)
+    .union(WasmFeatures::MULTI_MEMORY)
+    .union(WasmFeatures::COMPONENT_MODEL);
+
+pub(crate) struct Engine {
+    engine: wasmtime::Engine,
+    cache: Option<Cache>,
+    /// Bytes of memory that all guests hold.
+    memory_pool: Arc<AtomicU64>,
+}
+
+/// A component, ready to be instantiated.
+#[derive(Clone)]
+pub(crate) struct Compiled {
+    pub(super) pre: InstancePre<Host>,
+    pub(super) memory_pool: Arc<AtomicU64>,
+}
+
+/// These leave compiled code for the runtime, which takes far longer than a plain instruction.
+fn operator_cost() -> OperatorCost {
+    let mut cost = OperatorCost::default();
+    cost.MemoryGrow = u8::MAX;
+    cost.TableGrow = u8::MAX;
+    cost.TableFill = 100;
+    cost.TableCopy = 100;
+    cost.TableInit = 100;
+    cost.ElemDrop = 100;
+    cost.RefFunc = 100;
+    cost.MemoryInit = 30;
+    cost.MemoryFill = 20;
+    cost.MemoryCopy = 20;
+    cost
+}
+
+impl Engine {
+    pub fn new(limits: &Limits, cache_folder: Option<&Path>) -> Result<Self, String> {
+        let mut config = Config::new();
+        config
+            .wasm_features(WasmFeatures::all(), false)
+            .wasm_features(FEATURES, true)
+            .consume_fuel(true)
+            .operator_cost(operator_cost())
+            .cranelift_nan_canonicalization(true)
+            .max_wasm_stack(stack_bytes(limits))
+            .async_stack_size(stack_bytes(limits) + 1)
+            .wasm_backtrace_details(WasmBacktraceDetails::Disable)
+            .wasm_backtrace_max_frames(NonZeroUsize::new(32));
+        let engine = wasmtime::Engine::new(&config).map_err(|error| format!("{error:#}"))?;
+        let cache = cache_folder.and_then(|folder| {
+            let warn = |error| tracing::warn!("not using the compile cache in {}: {error}", folder.display());
+            Cache::open(folder, &engine).map_err(warn).ok()
+        });
+        Ok(Self { engine, cache, memory_pool: Arc::default() })
+    }
+
+    pub fn compile(&self, bytes: &[u8]) -> Result<Compiled, String> {
+        inspect::check(bytes)?;
+        let compile = || Component::from_binary(&self.engine, bytes);
+        let component = match &self.cache {
+            Some(cache) => cache.get_or_compile(&self.engine, bytes, compile),
+            None => compile(),
+        };
+        let pre = component.and_then(|component| self.link(&component)).map_err(|error| format!("{error:#}"))?;
+        Ok(Compiled { pre, memory_pool: self.memory_pool.clone() })
+    }
+
+    fn link(&self, component: &Component) -> wasmtime::Result<InstancePre<Host>> {
+        let mut linker = Linker::new(&self.engine);
+        wit::Imports::add_to_linker::<_, HasSelf<Host>>(&mut linker, |host| host)?;
+        wasi::link(&mut linker, component)?;
+        linker.instantiate_pre(component)
+    }
+}
+
+fn stack_bytes(limits: &Limits) -> usize {
+    limits.stack_bytes.min(1 << 30) as usize
+}
+
+/// Runs `work` where a guest has all of its stack, however little the calling thread has left.
+pub(crate) fn with_stack<R>(limits: &Limits, work: impl FnOnce() -> R) -> R {
+    /// For the host's frames above and below the guest's, the game's functions among them.
+    const HOST_ROOM: usize = 384 * 1024;
+    let needed = stack_bytes(limits) + HOST_ROOM;
+    stacker::maybe_grow(needed, 2 * needed, work)
+}

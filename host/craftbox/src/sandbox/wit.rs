@@ -1,0 +1,163 @@
+//! The generated bindings, and conversions between their types and ours.
+
+use super::Craft;
+use crate::catalog::Catalog;
+use crate::data::{self, Data, Value};
+use crate::freeze::MAX_OUTPUTS;
+use crate::id::Id;
+use crate::stack::{self, MAX_COUNT, NamedStack};
+use crate::state;
+
+wasmtime::component::bindgen!({ path: "wit", world: "imports", imports: { default: trappable } });
+
+pub use craftbox::mods::types::{
+    Action, Amendment, Carry, Content, Identity, Node, Pickup, Position, Scope, Stack, Take, Verdict,
+};
+pub use craftbox::mods::{catalog, context, environment, registry, storage, timers, types};
+
+pub type Slots = Vec<Option<Stack>>;
+
+macro_rules! convert_nodes {
+    ($from:ty, $from_content:ident => $to:ty, $to_content:ident) => {
+        impl From<$from> for $to {
+            fn from(node: $from) -> Self {
+                let content = match node.content {
+                    $from_content::Flag(flag) => $to_content::Flag(flag),
+                    $from_content::Integer(integer) => $to_content::Integer(integer),
+                    $from_content::Float(float) => $to_content::Float(float),
+                    $from_content::Text(text) => $to_content::Text(text),
+                    $from_content::Bytes(bytes) => $to_content::Bytes(bytes),
+                    $from_content::List(length) => $to_content::List(length),
+                    $from_content::Map(length) => $to_content::Map(length),
+                };
+                Self { key: node.key, content }
+            }
+        }
+    };
+}
+use data::Content as DataContent;
+convert_nodes!(Node, Content => data::Node, DataContent);
+convert_nodes!(data::Node, DataContent => Node, Content);
+
+/// About how many bytes these took to bring over.
+pub fn nodes_size(nodes: &[Node]) -> usize {
+    let inside = |node: &Node| match &node.content {
+        Content::Text(text) => text.len(),
+        Content::Bytes(bytes) => bytes.len(),
+        _ => 0,
+    };
+    nodes.iter().map(|node| size_of::<Node>() + node.key.len() + inside(node)).sum()
+}
+
+pub fn lower_data(data: &Data) -> Vec<Node> {
+    data.to_nodes().into_iter().map(Into::into).collect()
+}
+
+pub fn lower_value(value: &Value) -> Vec<Node> {
+    value.to_nodes().into_iter().map(Into::into).collect()
+}
+
+pub fn lift_data(nodes: Vec<Node>, prefix: &str) -> Result<Data, String> {
+    Data::from_nodes(nodes.into_iter().map(Into::into), prefix).map_err(|error| error.to_string())
+}
+
+pub fn lift_value(nodes: Vec<Node>) -> Result<Value, String> {
+    Value::from_nodes(nodes.into_iter().map(Into::into)).map_err(|error| error.to_string())
+}
+
+pub fn lower_stack(catalog: &Catalog, stack: &stack::Stack) -> Stack {
+    match catalog.item(stack.item) {
+        Some(item) => {
+            Stack { item: item.entry.id.as_str().into(), count: stack.count(), data: lower_data(&stack.data) }
+        }
+        None => Stack { item: Id::builtin("unknown").to_string(), count: stack.count(), data: Vec::new() },
+    }
+}
+
+pub fn lower_named(catalog: &Catalog, stack: &NamedStack) -> Stack {
+    lower_stack(catalog, &catalog.resolve_stack(stack))
+}
+
+pub fn lower_slots(catalog: &Catalog, slots: &[Option<stack::Stack>]) -> Slots {
+    slots.iter().map(|slot| slot.as_ref().map(|stack| lower_stack(catalog, stack))).collect()
+}
+
+pub fn lower_craft(catalog: &Catalog, craft: &Craft) -> types::Craft {
+    types::Craft {
+        consume: craft.consume.iter().map(|&(slot, count)| Take { slot: slot as u32, count }).collect(),
+        produce: craft.produce.iter().map(|stack| lower_stack(catalog, stack)).collect(),
+        ticks: craft.ticks,
+    }
+}
+
+pub fn craft_size(craft: &types::Craft) -> usize {
+    let produced = craft.produce.iter().map(|stack| size_of::<Stack>() + stack.item.len() + nodes_size(&stack.data));
+    size_of_val(&craft.consume[..]) + produced.sum::<usize>()
+}
+
+/// Checks a guest's craft against the slots that it was shown.
+pub fn lift_craft(
+    catalog: &Catalog,
+    prefix: &str,
+    slots: &[Option<stack::Stack>],
+    craft: types::Craft,
+) -> Result<Craft, String> {
+    let mut takes = craft.consume;
+    takes.sort_by_key(|take| take.slot);
+    let mut consume = Vec::with_capacity(takes.len());
+    for takes in takes.chunk_by(|a, b| a.slot == b.slot) {
+        let slot = takes[0].slot as usize;
+        let held =
+            slots.get(slot).ok_or_else(|| format!("it takes from slot {slot}, and the machine has {}", slots.len()))?;
+        let (held, total) =
+            (held.as_ref().map_or(0, stack::Stack::count), takes.iter().map(|take| u64::from(take.count)).sum::<u64>());
+        if takes.iter().any(|take| take.count == 0) {
+            return Err(format!("it takes a count of 0 from slot {slot}"));
+        }
+        if total > held.into() {
+            return Err(format!("it takes {total} from slot {slot}, which holds {held}"));
+        }
+        consume.push((slot, total as u32));
+    }
+    if craft.produce.len() > MAX_OUTPUTS {
+        return Err(format!("it produces more than {MAX_OUTPUTS} stacks"));
+    }
+    let produce =
+        craft.produce.into_iter().map(|stack| lift_stack(catalog, prefix, stack)).collect::<Result<_, _>>()?;
+    Ok(Craft { consume, produce, ticks: craft.ticks })
+}
+
+fn lift_stack(catalog: &Catalog, prefix: &str, Stack { item, count, data }: Stack) -> Result<stack::Stack, String> {
+    let found = match catalog.item_id(&item) {
+        Some(found) => found,
+        None => {
+            let id = Id::qualify(&item, prefix).map_err(|error| error.to_string())?;
+            catalog
+                .item_id(id.as_str())
+                .map_or_else(|| catalog.parse_stack(id.as_str()).map(|stack| stack.item), Ok)
+                .map_err(|error| error.to_string())?
+        }
+    };
+    match stack::Stack::new(found, count).filter(|_| count <= MAX_COUNT) {
+        Some(stack) => Ok(stack.with_data(lift_data(data, prefix)?)),
+        None => Err(format!("it produces a count of {count} of `{item}`, and counts are from 1 to {MAX_COUNT}")),
+    }
+}
+
+impl From<&state::Identity> for Identity {
+    fn from(identity: &state::Identity) -> Self {
+        Self { id: identity.id().0, name: identity.name().into(), faction: identity.faction().map(Into::into) }
+    }
+}
+
+impl From<state::Action> for Action {
+    fn from(action: state::Action) -> Self {
+        match action {
+            state::Action::Use => Self::Use,
+            state::Action::Insert => Self::Insert,
+            state::Action::Take => Self::Take,
+            state::Action::Break => Self::Break,
+            state::Action::Transfer => Self::Transfer,
+        }
+    }
+}

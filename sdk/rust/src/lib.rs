@@ -1,0 +1,73 @@
+//! Write a craftbox mod in Rust. Build it as a `cdylib`, with `--target wasm32-wasip2`.
+//!
+//! ```no_run
+//! use craftbox_sdk::prelude::*;
+//!
+//! craftbox_sdk::init!(|| {
+//!     item("dust").name("Stone Dust");
+//!     machine("mill").processor("grind");
+//!     processor("grind", |slots| {
+//!         let slot = slots.find("base:stone")?;
+//!         Some(Craft::new().consume(slot, 1).produce(Stack::new("dust", 1 + context::random(3) as u32)))
+//!     });
+//! });
+//! ```
+//!
+//! A bare name such as `dust` takes the mod's own prefix; the host always gives full ids. What is
+//! printed goes to the game's log, and a panic's message reaches whoever runs the mod.
+//!
+//! Memory is disposable: the host may start a new instance at any time, and `init` must then
+//! register the same things. Keep what must last in [`storage`].
+
+mod craft;
+mod data;
+mod dispatch;
+pub mod hooks;
+mod host;
+mod ingredient;
+mod registry;
+
+pub use craft::{Amendment, Craft, Slots, Stack};
+pub use data::{Data, Value};
+pub use host::{catalog, context, environment, storage, timers};
+pub use ingredient::{Ingredient, Output};
+pub use registry::{
+    Entry, Machine, Processor, Recipe, block, category, entry, handler, item, machine, processor, recipe, tag,
+};
+pub use wit::registry::Structure;
+pub use wit::types::{Action, Carry, Identity, Position, Scope};
+
+/// All that a mod usually needs.
+pub mod prelude {
+    pub use crate::hooks::Verdict;
+    pub use crate::{
+        Action, Amendment, Carry, Craft, Data, Ingredient, Output, Scope, Slots, Stack, Structure, Value, block,
+        catalog, category, context, entry, environment, handler, hooks, item, machine, processor, recipe, storage, tag,
+        timers,
+    };
+}
+
+#[allow(missing_docs, unsafe_code, clippy::all, reason = "generated from the WIT")]
+mod bindings {
+    wit_bindgen::generate!({ path: "wit", world: "guest", additional_derives: [PartialEq] });
+
+    use crate::dispatch::Dispatcher;
+    // Elsewhere the crate is only checked and documented, and these names would not link.
+    #[cfg(target_arch = "wasm32")]
+    export!(Dispatcher with_types_in self);
+    #[cfg(not(target_arch = "wasm32"))]
+    const _: Dispatcher = Dispatcher;
+}
+use bindings::craftbox::mods as wit;
+
+/// Names the function or closure that registers what the mod adds. A mod uses this once.
+#[macro_export]
+macro_rules! init {
+    ($init:expr) => {
+        #[unsafe(no_mangle)]
+        fn __craftbox_init() {
+            let init: fn() = $init;
+            init();
+        }
+    };
+}

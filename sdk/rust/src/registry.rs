@@ -1,0 +1,175 @@
+//! Registering what the mod adds. All of this is for `init`.
+
+use std::rc::Rc;
+
+use crate::craft::{Amendment, Craft, Slots};
+use crate::data::{Value, lower_value};
+use crate::dispatch::register;
+use crate::ingredient::{Ingredient, Output};
+use crate::wit::registry::{self as wit, Structure};
+
+/// Methods that pass their arguments on to the host, and can be chained.
+macro_rules! setters {
+    ($($(#[$doc:meta])* $name:ident($($argument:ident: $type:ty),*);)*) => {$(
+        $(#[$doc])*
+        pub fn $name(&self, $($argument: $type),*) -> &Self {
+            self.0.$name($($argument),*);
+            self
+        }
+    )*};
+}
+
+/// Registers an item.
+pub fn item(id: &str) -> Entry {
+    Entry(wit::add_item(id))
+}
+
+/// Registers a block, and the item of the same id that places it.
+pub fn block(id: &str) -> Entry {
+    Entry(wit::add_block(id))
+}
+
+/// Registers an entry of one of the game's kinds, such as `creature`.
+pub fn entry(kind: &str, id: &str) -> Entry {
+    Entry(wit::add_entry(kind, id))
+}
+
+/// An item, a block, or an entry of one of the game's kinds.
+#[derive(Debug)]
+pub struct Entry(wit::Entry);
+
+impl Entry {
+    setters! {
+        /// What players call it.
+        name(name: &str);
+        /// Adds an id that it used to have, so that saves and other mods follow the rename.
+        renamed_from(id: &str);
+        /// For an item: how many fit in a slot. The default is 64, or 1 with a maximum damage.
+        max_stack(count: u32);
+        /// For an item: the damage at which it breaks.
+        max_damage(damage: u32);
+        /// For an item: what each one leaves when a recipe uses it up.
+        remainder(item: &str);
+        /// For a block: makes it a container with this many slots.
+        slots(count: u32);
+    }
+
+    /// Sets a property whose meaning is the game's.
+    pub fn property(&self, name: &str, value: impl Into<Value>) -> &Self {
+        self.0.property(name, &lower_value(value));
+        self
+    }
+}
+
+/// Adds items, and tags written `#like:this`, to any mod's tag.
+pub fn tag(id: &str, members: impl IntoIterator<Item = impl Into<String>>) {
+    wit::add_to_tag(id, &members.into_iter().map(Into::into).collect::<Vec<_>>());
+}
+
+/// Registers a category of recipes, with a name for players.
+pub fn category(id: &str, name: &str) {
+    wit::add_category(id, name);
+}
+
+/// Registers a machine, with its block and item.
+pub fn machine(id: &str) -> Machine {
+    Machine(wit::add_machine(id))
+}
+
+/// A machine.
+#[derive(Debug)]
+pub struct Machine(wit::Machine);
+
+impl Machine {
+    setters! {
+        /// What players call it.
+        name(name: &str);
+        /// The input grid. The default is 1 by 1.
+        grid(width: u32, height: u32);
+        /// How many output slots it has. The default is 9.
+        output_slots(count: u32);
+        /// Adds a category of recipes that it makes. Naming one of the mod's own registers it.
+        category(id: &str);
+        /// The [`processor`] to ask when no recipe matches.
+        processor(id: &str);
+        /// Makes it start by itself when its slots allow.
+        automatic();
+        /// Adds an id that it, its block and its item used to have.
+        renamed_from(id: &str);
+    }
+
+    /// Sets a parameter, to be read with [`context::parameter`](crate::context::parameter).
+    pub fn parameter(&self, name: &str, value: impl Into<Value>) -> &Self {
+        self.0.parameter(name, &lower_value(value));
+        self
+    }
+}
+
+/// Registers a recipe. Every machine that lists `category` makes it.
+pub fn recipe(id: &str, category: &str, structure: Structure) -> Recipe {
+    Recipe(wit::add_recipe(id, category, structure))
+}
+
+/// A recipe.
+#[derive(Debug)]
+pub struct Recipe(wit::Recipe);
+
+impl Recipe {
+    /// Adds a row of inputs. To shapeless and subset recipes, rows make no difference.
+    pub fn row(&self, cells: impl IntoIterator<Item = impl Into<Ingredient>>) -> &Self {
+        self.0.row(&Ingredient::lower_all(cells));
+        self
+    }
+
+    /// Adds an output.
+    pub fn output(&self, output: impl Into<Output>) -> &Self {
+        self.0.output(&Output::lower(output));
+        self
+    }
+
+    setters! {
+        /// How long it takes. The default, 0, is at once.
+        ticks(ticks: u32);
+        /// Of several recipes that match, the highest priority wins. The default is 0.
+        priority(priority: i32);
+        /// Lets a shaped recipe match with left and right swapped, too.
+        mirrored();
+        /// Lists it for players, but never matches it.
+        guide_only();
+        /// Gives the first output the data of the stack that met this ingredient, counted from 0.
+        data_from(ingredient: u32);
+        /// The [`handler`] that may amend or refuse each craft.
+        handler(id: &str);
+    }
+}
+
+/// Registers a function that plans a craft from a machine's slots, or gives `None`.
+///
+/// The plan may never be carried out, so change nothing but storage and timers in it.
+pub fn processor(name: &str, plan: impl Fn(&Slots) -> Option<Craft> + 'static) -> Processor {
+    register(|callbacks| callbacks.processors.push((name.into(), Rc::new(plan))));
+    Processor(wit::add_processor(name))
+}
+
+/// A processor.
+#[derive(Debug)]
+pub struct Processor(wit::Processor);
+
+impl Processor {
+    /// Describes a typical craft, for players. List all that a random processor can draw.
+    pub fn example(
+        &self,
+        inputs: impl IntoIterator<Item = impl Into<Ingredient>>,
+        outputs: impl IntoIterator<Item = impl Into<Output>>,
+    ) -> &Self {
+        self.0.example(&Ingredient::lower_all(inputs), &outputs.into_iter().map(Output::lower).collect::<Vec<_>>());
+        self
+    }
+}
+
+/// Registers a function that may amend or refuse the crafts of the recipes that name it. It gets
+/// the recipe's id, the slots, and what the recipe would do.
+pub fn handler(name: &str, amend: impl Fn(&str, &Slots, Craft) -> Amendment + 'static) {
+    register(|callbacks| callbacks.handlers.push((name.into(), Rc::new(amend))));
+    wit::add_handler(name);
+}
