@@ -1,1 +1,15 @@
-//! x
+//! End-to-end tests of the library, through its public API. One program, as linking is slow.
+
+mod bench;
+mod corpus;
+mod crafting;
+mod data;
+mod data_packs;
+mod diagnostics;
+mod examples;
+mod load_order;
+mod matcher;
+mod matcher_properties;
+mod packages;
+mod registries;
+mod shipped;

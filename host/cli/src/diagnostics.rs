@@ -28,7 +28,7 @@ pub fn to_json(diagnostic: &Diagnostic) -> serde_json::Value {
 /// Errors last, where the eye is when the output ends.
 pub fn draw(diagnostics: &[Diagnostic], is_terminal: bool, out: &mut impl Write) -> io::Result<()> {
     let theme = if is_terminal { GraphicalTheme::default() } else { GraphicalTheme::unicode_nocolor() };
-    let handler = GraphicalReportHandler::new_themed(theme).with_context_lines(0).with_wrap_lines(false);
+    let handler = GraphicalReportHandler::new_themed(theme).with_context_lines(1).with_wrap_lines(false);
     let mut sorted: Vec<_> = diagnostics.iter().collect();
     sorted.sort_by_key(|diagnostic| diagnostic.severity());
     for (number, diagnostic) in sorted.iter().enumerate() {
@@ -41,7 +41,7 @@ pub fn draw(diagnostics: &[Diagnostic], is_terminal: bool, out: &mut impl Write)
     Ok(())
 }
 
-/// Gives miette only the line in question, made safe to print.
+/// Gives miette only the line in question and the one before, made safe to print.
 fn with_source(diagnostic: &Diagnostic) -> Option<miette::Report> {
     let location = diagnostic.location().filter(|location| location.span() != (0..0))?;
     let (source, span) = (location.source(), location.span());
@@ -51,9 +51,14 @@ fn with_source(diagnostic: &Diagnostic) -> Option<miette::Report> {
         return None;
     }
     let span_end = span.end.min(line_end);
-    let [before, marked, after] = [line_start..span.start, span.start..span_end, span_end..line_end]
-        .map(|part| printable(&source[part].replace('\t', "    ")).into_owned());
-    let before = "\n".repeat(location.line() - 1) + &before;
+    let shown = |text: &str| printable(&text.replace('\t', "    ")).into_owned();
+    let [before, marked, after] =
+        [line_start..span.start, span.start..span_end, span_end..line_end].map(|part| shown(&source[part]));
+    let previous = source[..line_start]
+        .lines()
+        .next_back()
+        .map(|line| shown(&line[..line.floor_char_boundary(LONGEST_LINE)]) + "\n");
+    let before = "\n".repeat(location.line().saturating_sub(2)) + &previous.unwrap_or_default() + &before;
 
     let in_mod = diagnostic.mod_id().map(|id| format!(" in {id}")).unwrap_or_default();
     let mut drawn = MietteDiagnostic::new(diagnostic.message())
