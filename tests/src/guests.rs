@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use craftbox::{Loader, Package};
 
-use crate::packages::{Files, read_folder};
+use crate::packages::{Files, manifest, read_folder};
 use crate::{root, scratch};
 
 const TARGET: &str = "wasm32-wasip2";
@@ -76,4 +76,19 @@ pub fn example(name: &str) -> Package {
 /// The `base` game and all example mods.
 pub fn examples() -> Loader {
     base().mods(Package::from_files("examples", example_files()))
+}
+
+/// The files of the test guest in `tests/guests/probe`, under any id. `rest` ends its `mod.toml`.
+pub fn probe_files(id: &str, rest: &str) -> Files {
+    let manifest = manifest(id, &format!("component = 'probe.wasm'\n{rest}"));
+    [("mod.toml".into(), manifest.into()), ("probe.wasm".into(), component("probe"))].into()
+}
+
+pub fn probe(id: &str, rest: &str) -> Package {
+    Package::from_files(id, probe_files(id, rest))
+}
+
+/// A probe that gives `answer` at each of `hooks`, and may veto.
+pub fn hooked(id: &str, hooks: &[&str], answer: &str) -> Package {
+    probe(id, &format!("permissions = ['veto']\n[settings]\nhooks = {hooks:?}\nanswer = '{answer}'"))
 }

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context as _, Result};
-use craftbox::{Catalog, Context, Data, Machine, MachineKey, Runtime, Stack, State};
+use craftbox::{Catalog, Context, Data, Machine, MachineKey, Runtime, Stack, State, World};
 use serde_json::json;
 
+use crate::console::Console;
 use crate::{Out, Verdict, load, show};
 
 const PANS: u32 = 1000;
@@ -30,6 +31,18 @@ const RECIPES: [(&str, &str, &str); 7] = [
         "rotating: the ring at any turn",
         "ancient_altar:ancient_altar",
         "quartz, blaze_powder, coal / flint, ancient_altar:blank_rune, flint / coal, blaze_powder, quartz",
+    ),
+];
+
+/// A title, and commands of `craftbox play`.
+const SCRIPTS: [(&str, &str); 2] = [
+    (
+        "Two agents: an owner's refusal, and a mod's",
+        "agent ada; agent bob; as ada; place chest 0 0 0; place land_claim:claim_stone 1 0 0; as bob; break 0 0 0; place stone 5 0 5",
+    ),
+    (
+        "A timed job",
+        "place furnace 40 0 0; give 2 iron_ore; insert 2 iron_ore 40 0 0; tick 50; inspect 40 0 0; tick 400; take 40 0 0",
     ),
 ];
 
@@ -60,6 +73,10 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
     for (title, machine, grid) in RECIPES {
         scenes.push((format!("Recipe, {title}"), demo.recipe(machine, grid)?));
     }
+    let mut console = Console::new(World::new(demo.runtime, args.seed))?;
+    for (title, script) in SCRIPTS {
+        scenes.push((title.into(), transcript(&mut console, script)));
+    }
     for (title, text) in scenes {
         if out.json {
             out.json_line(&json!({ "title": title, "text": text }))?;
@@ -68,6 +85,17 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
         }
     }
     Ok(true)
+}
+
+fn transcript(console: &mut Console, script: &str) -> String {
+    let step = |line| {
+        format!(
+            "{}{line}\n{}",
+            console.prompt(),
+            console.run(line).map_or_else(|error| format!("error: {error}"), |reply| reply.text)
+        )
+    };
+    script.split("; ").map(step).collect::<Vec<_>>().join("\n")
 }
 
 impl Demo {
@@ -113,7 +141,8 @@ impl Demo {
         let machine = catalog.parse_machine(machine)?;
         let slot = |text: &str| (!text.trim().is_empty()).then(|| catalog.parse_stack(text)).transpose();
         let mut inputs: Vec<Option<Stack>> = grid.split([',', '/']).map(slot).collect::<Result<_, _>>()?;
-        let (before, mut outputs) = (show::grid(catalog, &inputs, machine.width()), vec![None; machine.output_slots()]);
+        let (before, mut outputs) =
+            (show::grid(catalog, &inputs, machine.width(), None), vec![None; machine.output_slots()]);
         let key = self.add(machine)?;
         self.runtime
             .craft(&mut self.state, &key, &mut inputs, &mut outputs, &Context::new())?

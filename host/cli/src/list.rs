@@ -49,19 +49,9 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
     if out.json {
         out.json_line(&json!({ key: rows }))?;
     } else {
-        out.line(show::columns(header, rows.iter().map(|row| header.iter().map(|&key| cell(&row[key])).collect())))?;
+        out.line(show::json_columns(header, &rows))?;
     }
     Ok(true)
-}
-
-fn cell(value: &Json) -> String {
-    match value {
-        Json::Null | Json::Bool(false) => String::new(),
-        Json::Bool(true) => "yes".into(),
-        Json::String(text) => text.clone(),
-        Json::Array(list) => list.iter().map(cell).collect::<Vec<_>>().join(", "),
-        other => other.to_string(),
-    }
 }
 
 fn mods(catalog: &Catalog) -> Vec<Json> {

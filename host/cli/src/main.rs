@@ -1,12 +1,14 @@
 //! The `craftbox` command. It uses only the library's public API.
 
 mod check;
+mod console;
 mod demo;
 mod diagnostics;
 mod input;
 mod list;
 mod load;
 mod matching;
+mod play;
 mod show;
 
 use std::io::{self, IsTerminal, Write};
@@ -37,6 +39,8 @@ enum Command {
     Match(matching::Args),
     /// List the mods, ids or recipes that load
     List(list::Args),
+    /// Play in a world from a console; with no PATH, on the example mods
+    Play(play::Args),
 }
 
 /// Where a command's results go, and in which form.
@@ -75,6 +79,7 @@ fn main() -> ExitCode {
         Command::Check(args) => check::run(&args, out),
         Command::Match(args) => matching::run(&args, out),
         Command::List(args) => list::run(&args, out),
+        Command::Play(args) => play::run(&args, out),
     };
     match verdict {
         Ok(true) => ExitCode::SUCCESS,

@@ -2,7 +2,7 @@
 
 use comfy_table::{Table, presets};
 use craftbox::{Catalog, Output, Stack, printable};
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
@@ -23,7 +23,7 @@ pub fn stacks<'a>(catalog: &Catalog, stacks: impl IntoIterator<Item = &'a Stack>
 }
 
 /// `item` and `count`; and `data` and `missing` only where they apply.
-pub fn stack_json(catalog: &Catalog, stack: &Stack) -> serde_json::Value {
+pub fn stack_json(catalog: &Catalog, stack: &Stack) -> Json {
     let named = catalog.name_stack(stack);
     let mut json = json!({ "item": named.item, "count": named.count });
     if !named.data.is_empty() {
@@ -55,12 +55,29 @@ pub fn columns(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> 
     table.trim_fmt()
 }
 
-/// Slots in a ruled grid.
-pub fn grid(catalog: &Catalog, slots: &[Option<Stack>], width: usize) -> String {
-    let mut table = Table::new();
-    table.load_style(presets::UTF8_FULL);
-    for row in slots.chunks(width.max(1)) {
-        table.add_row(row.iter().map(|slot| slot.as_ref().map(|each| stack(catalog, each)).unwrap_or_default()));
+fn cell(value: &Json) -> String {
+    match value {
+        Json::Null | Json::Bool(false) => String::new(),
+        Json::Bool(true) => "yes".into(),
+        Json::String(text) => text.clone(),
+        Json::Array(list) => list.iter().map(cell).collect::<Vec<_>>().join(", "),
+        other => other.to_string(),
     }
+}
+
+/// The same, of the fields of JSON objects.
+pub fn json_columns(keys: &[&str], rows: &[Json]) -> String {
+    columns(keys, rows.iter().map(|row| keys.iter().map(|&key| cell(&row[key])).collect()))
+}
+
+/// Slots in a ruled grid, numbered from `first_number` if there is one.
+pub fn grid(catalog: &Catalog, slots: &[Option<Stack>], width: usize, first_number: Option<usize>) -> String {
+    let cell = |(place, slot): (usize, &Option<Stack>)| {
+        let number = first_number.map(|first| format!("[{}] ", first + place)).unwrap_or_default();
+        (number + &slot.as_ref().map(|each| stack(catalog, each)).unwrap_or_default()).trim_end().to_owned()
+    };
+    let cells: Vec<_> = slots.iter().enumerate().map(cell).collect();
+    let mut table = Table::new();
+    table.load_style(presets::UTF8_FULL).add_rows(cells.chunks(width.max(1)));
     table.to_string()
 }

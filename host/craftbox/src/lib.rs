@@ -5,6 +5,7 @@
 //!
 //! 1. [`Catalog`]: frozen registries, tags and recipes, and the matcher.
 //! 2. `Runtime` (feature `runtime`): running mods, crafting on slots that the game owns.
+//! 3. `World` (feature `world`, the default): placed blocks, timed machines, identities and a save.
 //!
 //! Each starts with a [`Loader`]. The library starts no async runtime, opens no socket and prints
 //! nothing; guests' output goes to `tracing`.
@@ -34,6 +35,8 @@ mod runtime;
 mod sandbox;
 #[cfg(feature = "runtime")]
 mod state;
+#[cfg(feature = "world")]
+mod world;
 
 pub use catalog::{
     Block, Catalog, CatalogId, Category, Entry, Example, Ingredient, Item, LookupError, Machine, ModInfo, Output,
@@ -49,6 +52,8 @@ pub use matcher::{GridError, Match, MatchCache};
 pub use package::Package;
 pub use stack::{ItemId, NamedStack, Stack};
 pub use text::printable;
+#[cfg(feature = "world")]
+pub use world::{GridId, Holder, Placed, Position, World, WorldError};
 #[cfg(feature = "runtime")]
 pub use {
     error::{Cause, Fault, ModStatus, RuntimeError},

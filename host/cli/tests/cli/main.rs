@@ -1,6 +1,7 @@
 //! The `craftbox` command, run as a user would.
 
 mod commands;
+mod play;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -1,0 +1,213 @@
+//! The console's grammar.
+
+use anyhow::anyhow;
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
+use craftbox::Position;
+
+/// About six days of a game at 20 ticks a second.
+const MOST_TICKS: i64 = 10_000_000;
+
+#[derive(clap::Args, Clone, Copy)]
+pub struct At {
+    x: i32,
+    y: i32,
+    z: i32,
+}
+
+impl From<At> for Position {
+    fn from(At { x, y, z }: At) -> Self {
+        [x, y, z]
+    }
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Mode {
+    Nobody,
+    Faction,
+    Everybody,
+}
+
+fn count() -> clap::builder::RangedI64ValueParser<u32> {
+    clap::value_parser!(u32).range(1..)
+}
+
+#[derive(Parser)]
+#[command(multicall = true, disable_help_subcommand = true, disable_help_flag = true)]
+pub enum Command {
+    /// Add an agent, with a generated id unless one is given
+    Agent { name: String, id: Option<u64> },
+    /// Act as another agent
+    As { name: String },
+    /// List the agents
+    Agents,
+    /// Join a faction, or `none`
+    Faction { name: String },
+    /// Make items appear in the inventory; DATA is a JSON object
+    Give {
+        #[arg(value_parser = count())]
+        count: u32,
+        item: String,
+        data: Option<String>,
+    },
+    /// Throw items away
+    Drop {
+        #[arg(value_parser = count())]
+        count: u32,
+        item: String,
+    },
+    /// Show the inventory
+    Inventory,
+    /// Place a block from the inventory or, if there is none, a new one
+    Place {
+        block: String,
+        #[command(flatten)]
+        at: At,
+        /// Join this grid, which the block must touch
+        #[arg(long)]
+        grid: Option<u64>,
+    },
+    /// Break a block, and pick up all that it holds
+    Break(At),
+    /// Show a block, its owner, its slots and its job
+    Inspect(At),
+    /// Put items in a block, or in one of its slots
+    Insert {
+        #[arg(value_parser = count())]
+        count: u32,
+        item: String,
+        #[command(flatten)]
+        at: At,
+        slot: Option<usize>,
+    },
+    /// Empty a container, a machine's outputs, or one slot
+    Take {
+        #[command(flatten)]
+        at: At,
+        slot: Option<usize>,
+        #[command(flatten)]
+        only: Only,
+    },
+    /// Move items from one block to another
+    Move {
+        #[command(flatten)]
+        at: At,
+        to_x: i32,
+        to_y: i32,
+        to_z: i32,
+        #[command(flatten)]
+        only: Only,
+        /// Let this block do it, as automation with its owner's rights
+        #[arg(long, num_args = 3, value_names = ["X", "Y", "Z"], action = clap::ArgAction::Set)]
+        by: Option<Vec<i32>>,
+    },
+    /// Craft with a machine, once or up to so many times
+    Use {
+        #[command(flatten)]
+        at: At,
+        #[arg(value_parser = count().range(..=1_000_000))]
+        times: Option<u32>,
+    },
+    /// Set the recipe that a machine prefers when several match, or `none`
+    Choose {
+        #[command(flatten)]
+        at: At,
+        recipe: String,
+    },
+    /// Let time pass
+    Tick {
+        #[arg(value_parser = clap::value_parser!(u32).range(..=MOST_TICKS))]
+        n: Option<u32>,
+    },
+    /// Share a block with nobody, your faction or everybody
+    Share {
+        #[command(flatten)]
+        at: At,
+        mode: Mode,
+    },
+    /// Give a block to another agent, or to `none`
+    Transfer {
+        #[command(flatten)]
+        at: At,
+        name: String,
+        /// Give its whole grid
+        #[arg(long)]
+        grid: bool,
+    },
+    /// Become the owner of a block that has none
+    Claim(At),
+    /// List the blocks that you, another agent or `none` own
+    Owned { name: Option<String> },
+    /// List the blocks that you or another agent built
+    Built { name: Option<String> },
+    /// Send one of the game's events to the mods; DATA is a JSON object
+    Emit { event: String, data: Option<String> },
+    /// Show what a mod keeps in this world
+    Storage {
+        #[arg(value_name = "MOD")]
+        mod_id: String,
+    },
+    /// Show each mod's calls, time, fuel, memory and faults
+    Stats,
+    /// Stop calling a mod's code
+    Disable {
+        #[arg(value_name = "MOD")]
+        mod_id: String,
+    },
+    /// Call a disabled or quarantined mod's code again
+    Enable {
+        #[arg(value_name = "MOD")]
+        mod_id: String,
+    },
+    /// List the commands, or explain one
+    Help { command: Option<String> },
+    /// Leave
+    #[command(alias = "exit")]
+    Quit,
+}
+
+#[derive(clap::Args)]
+pub struct Only {
+    /// Only this item
+    #[arg(long)]
+    pub item: Option<String>,
+    /// At most so many
+    #[arg(long, value_parser = count())]
+    pub count: Option<u32>,
+}
+
+pub fn grammar() -> clap::Command {
+    let signed = |arg: clap::Arg| if arg.get_action().takes_values() { arg.allow_negative_numbers(true) } else { arg };
+    let mut grammar = Command::command().mut_subcommands(|command| command.mut_args(signed));
+    grammar.build();
+    grammar
+}
+
+pub fn usage(command: &clap::Command) -> String {
+    command.clone().render_usage().to_string().trim_start_matches("Usage: ").into()
+}
+
+/// Words are divided by spaces, except that a JSON object runs to the end of the line.
+pub fn parse(grammar: &mut clap::Command, line: &str) -> anyhow::Result<Command> {
+    let (head, object) = line.find('{').map_or((line, None), |start| (&line[..start], Some(&line[start..])));
+    let words: Vec<_> = head.split_whitespace().chain(object).collect();
+    let name = words.first().copied().unwrap_or_default();
+    let known = grammar.find_subcommand(name).map(usage);
+    let error = match grammar.try_get_matches_from_mut(&words) {
+        Ok(matches) if known.is_some() => return Ok(clap::FromArgMatches::from_arg_matches(&matches)?),
+        Ok(_) => clap::Error::new(ErrorKind::InvalidSubcommand),
+        Err(error) => error,
+    };
+    let Some(usage) = known else {
+        let lower = name.to_lowercase();
+        let names = grammar.get_subcommands().map(clap::Command::get_name);
+        let (distance, nearest) =
+            names.map(|known| (strsim::osa_distance(known, &lower), known)).min().unwrap_or_default();
+        let hint = if distance <= 2 { format!("did you mean `{nearest}`?") } else { "`help` lists them".into() };
+        return Err(anyhow!("unknown command `{name}`; {hint}"));
+    };
+    let text = error.render().to_string();
+    let cause: Vec<_> =
+        text.trim_start_matches("error: ").lines().take_while(|line| !line.is_empty()).map(str::trim).collect();
+    Err(anyhow!("{}; write `{usage}`", cause.join(" ")))
+}

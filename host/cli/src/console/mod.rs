@@ -1,0 +1,157 @@
+//! Commands over a world, each answered as text and as JSON.
+
+mod actions;
+mod command;
+mod completion;
+mod views;
+
+use anyhow::{Result, anyhow, bail};
+pub use completion::Completion;
+use craftbox::{Fault, Identity, IdentityId, IdentityKind, Position, RuntimeError, World, WorldError, printable};
+use serde_json::{Value as Json, json};
+
+use command::Command;
+
+const FIRST_AGENT: &str = "player";
+/// Stands for no owner, faction or recipe, and so is nobody's name.
+const NONE: &str = "none";
+
+pub struct Reply {
+    pub json: Json,
+    pub text: String,
+}
+
+impl Reply {
+    fn new(json: Json, text: impl Into<String>) -> Self {
+        Self { json, text: text.into() }
+    }
+
+    fn done(text: impl AsRef<str>) -> Self {
+        Self::new(json!({ "ok": true }), printable(text.as_ref()))
+    }
+}
+
+pub struct Console {
+    world: World,
+    actor: IdentityId,
+    grammar: clap::Command,
+    is_over: bool,
+}
+
+/// The guest's fault behind an error, if there is one.
+pub fn fault_in(error: &anyhow::Error) -> Option<&Fault> {
+    match error.downcast_ref()? {
+        WorldError::Runtime(RuntimeError::Fault(fault)) => Some(fault),
+        WorldError::Runtime(RuntimeError::Vetoed { fault, .. }) => fault.as_ref(),
+        _ => None,
+    }
+}
+
+fn spot([x, y, z]: Position) -> String {
+    format!("{x} {y} {z}")
+}
+
+fn unless_none(word: &str) -> Option<&str> {
+    (word != NONE).then_some(word)
+}
+
+impl Console {
+    pub fn new(mut world: World) -> Result<Self> {
+        let known = world.state().identities().find(|identity| identity.name() == FIRST_AGENT).map(Identity::id);
+        let actor = known.map_or_else(|| world.add_identity(IdentityKind::Player, FIRST_AGENT, None), Ok)?;
+        Ok(Self { world, actor, grammar: command::grammar(), is_over: false })
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.is_over
+    }
+
+    pub fn prompt(&self) -> String {
+        format!("{}> ", printable(self.name(self.actor)))
+    }
+
+    pub fn completion(&self) -> Completion {
+        let agents = self.world.state().identities().map(|identity| printable(identity.name()).into()).collect();
+        Completion { grammar: self.grammar.clone(), catalog: self.world.catalog().clone(), agents }
+    }
+
+    fn name(&self, id: IdentityId) -> &str {
+        self.world.state().identity(id).map_or("?", Identity::name)
+    }
+
+    fn agent(&self, name: &str) -> Result<IdentityId> {
+        let found = self.world.state().identities().find(|identity| identity.name() == name);
+        found
+            .map(Identity::id)
+            .ok_or_else(|| anyhow!("there is no agent `{name}`; `agents` lists them, and `agent NAME` adds one"))
+    }
+
+    fn add_agent(&mut self, name: &str, id: Option<u64>) -> Result<Reply> {
+        if name == NONE || self.agent(name).is_ok() {
+            bail!("the name `{name}` is taken");
+        }
+        let id = self.world.add_identity(IdentityKind::Agent, name, id.map(IdentityId))?;
+        Ok(Reply::new(json!({ "agent": name, "id": id }), format!("added {}", printable(name))))
+    }
+
+    /// Runs one line. If it fails, nothing has changed.
+    pub fn run(&mut self, line: &str) -> Result<Reply> {
+        let actor = self.actor;
+        match command::parse(&mut self.grammar, line)? {
+            Command::Agent { name, id } => self.add_agent(&name, id),
+            Command::As { name } => {
+                self.actor = self.agent(&name)?;
+                Ok(Reply::done(format!("acting as {name}")))
+            }
+            Command::Agents => Ok(self.agents()),
+            Command::Faction { name } => {
+                self.world.set_faction(actor, unless_none(&name))?;
+                Ok(Reply::done(format!("faction: {name}")))
+            }
+            Command::Give { count, item, data } => self.give(count, &item, data.as_deref()),
+            Command::Drop { count, item } => self.drop_items(count, &item),
+            Command::Inventory => self.inventory(),
+            Command::Place { block, at, grid } => self.place(&block, at.into(), grid),
+            Command::Break(at) => self.break_block(at.into()),
+            Command::Inspect(at) => self.inspect(at.into()),
+            Command::Insert { count, item, at, slot } => self.insert(count, &item, at.into(), slot),
+            Command::Take { at, slot, only } => self.take(at.into(), slot, &only),
+            Command::Move { at, to_x, to_y, to_z, only, by } => {
+                self.move_items(at.into(), [to_x, to_y, to_z], &only, by.and_then(|by| by.try_into().ok()))
+            }
+            Command::Use { at, times } => self.craft(at.into(), times.unwrap_or(1)),
+            Command::Choose { at, recipe } => self.choose(at.into(), &recipe),
+            Command::Tick { n } => Ok(self.tick(n.unwrap_or(1))),
+            Command::Share { at, mode } => self.share(at.into(), mode),
+            Command::Transfer { at, name, grid } => self.transfer(at.into(), &name, grid),
+            Command::Claim(at) => {
+                self.world.claim(actor, at.into())?;
+                Ok(Reply::done(format!("claimed {}", spot(at.into()))))
+            }
+            Command::Owned { name } => {
+                let owner =
+                    name.map_or(Ok(Some(actor)), |name| unless_none(&name).map(|name| self.agent(name)).transpose())?;
+                Ok(self.list_blocks(self.world.owned_by(owner)?))
+            }
+            Command::Built { name } => {
+                Ok(self.list_blocks(self.world.built_by(name.map_or(Ok(actor), |name| self.agent(&name))?)?))
+            }
+            Command::Emit { event, data } => self.emit(&event, data.as_deref()),
+            Command::Storage { mod_id } => self.storage(&mod_id),
+            Command::Stats => Ok(self.stats()),
+            Command::Disable { mod_id } => {
+                self.world.set_mod_enabled(&mod_id, false)?;
+                Ok(Reply::done(format!("disabled {mod_id}")))
+            }
+            Command::Enable { mod_id } => {
+                self.world.set_mod_enabled(&mod_id, true)?;
+                Ok(Reply::done(format!("enabled {mod_id}")))
+            }
+            Command::Help { command } => self.help(command.as_deref()),
+            Command::Quit => {
+                self.is_over = true;
+                Ok(Reply::done("bye"))
+            }
+        }
+    }
+}

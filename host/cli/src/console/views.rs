@@ -1,0 +1,188 @@
+//! The commands that only look.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, anyhow, bail};
+use craftbox::{MachineState, Placed, Position, Stack, WorldError, printable};
+use serde_json::{Value as Json, json};
+
+use super::{Console, NONE, Reply, command, spot};
+use crate::show;
+
+/// How many slots of an inventory or container are drawn in a row.
+const ROW: usize = 4;
+
+impl Console {
+    /// Up to the last that is filled.
+    fn draw(&self, slots: &[Option<Stack>], first_number: usize) -> String {
+        match slots.iter().rposition(Option::is_some) {
+            Some(last) => format!("\n{}", show::grid(self.world.catalog(), &slots[..=last], ROW, Some(first_number))),
+            None => " empty".into(),
+        }
+    }
+
+    fn slots_json(&self, slots: &[Option<Stack>]) -> Json {
+        slots.iter().map(|slot| slot.as_ref().map(|stack| show::stack_json(self.world.catalog(), stack))).collect()
+    }
+
+    pub(super) fn inventory(&self) -> Result<Reply> {
+        let (catalog, slots) = (self.world.catalog(), self.world.inventory(self.actor)?);
+        let stacks: Vec<_> = slots.iter().flatten().map(|stack| show::stack_json(catalog, stack)).collect();
+        Ok(Reply::new(json!({ "inventory": stacks }), format!("inventory:{}", self.draw(slots, 0))))
+    }
+
+    fn block_json(&self, block: &Placed) -> Json {
+        let ownership = block.ownership();
+        json!({
+            "block": block.id(), "position": block.position(), "grid": block.grid().0,
+            "owner": ownership.owner().map(|owner| self.name(owner)), "built_by": self.name(ownership.builder()),
+            "share": ownership.owner().map(|_| ownership.share()),
+        })
+    }
+
+    pub(super) fn inspect(&self, position: Position) -> Result<Reply> {
+        let (catalog, block) = (self.world.catalog(), self.world.block(position).ok_or(WorldError::NoBlock(position))?);
+        let mut json = self.block_json(block);
+        let word = |key: &str| printable(json[key].as_str().unwrap_or(NONE)).into_owned();
+        let mut text = format!("{} in grid {}, built by {}", block.id(), block.grid().0, word("built_by"));
+        match block.ownership().owner() {
+            Some(_) => text += &format!(", owned by {}, shared with {}", word("owner"), word("share")),
+            None if block.ownership().is_functional() => text += ", with no owner",
+            None => {}
+        }
+        if catalog.block(block.id().as_str()).is_none() {
+            json["missing"] = true.into();
+            text += "\nits mod is not loaded";
+        }
+        if !block.data().is_empty() {
+            json["data"] = json!(block.data());
+            text += &format!("\ndata: {}", printable(&json["data"].to_string()));
+        }
+        match catalog.machine(block.id().as_str()) {
+            Some(machine) => {
+                text += &format!("\ninputs:\n{}", show::grid(catalog, block.inputs(), machine.width(), Some(0)))
+            }
+            None if !block.inputs().is_empty() => text += &format!("\nslots:{}", self.draw(block.inputs(), 0)),
+            None => {}
+        }
+        if !block.outputs().is_empty() {
+            text += &format!("\noutputs:{}", self.draw(block.outputs(), block.inputs().len()));
+        }
+        (json["inputs"], json["outputs"]) = (self.slots_json(block.inputs()), self.slots_json(block.outputs()));
+        let mut reply = Reply::new(json, text);
+        if let Some(machine) = block.machine_key().and_then(|key| self.world.state().machine(&key)) {
+            self.describe_machine(block, machine, &mut reply);
+        }
+        Ok(reply)
+    }
+
+    fn describe_machine(&self, block: &Placed, machine: &MachineState, Reply { json, text }: &mut Reply) {
+        let catalog = self.world.catalog();
+        let found = catalog.machine(block.id().as_str()).and_then(|kind| catalog.find_all(kind, block.inputs()).ok());
+        let matches: Vec<_> = found.iter().flatten().map(|found| found.recipe().id().as_str()).collect();
+        if !matches.is_empty() {
+            *text += &format!("\nmatches: {}", matches.join(", "));
+        }
+        if let Some(choice) = machine.choice() {
+            *text += &format!("\nprefers: {choice}");
+        }
+        (json["matches"], json["choice"], json["job"]) = (json!(matches), json!(machine.choice()), Json::Null);
+        if let Some(job) = machine.job() {
+            let left = job.done_at().saturating_sub(self.world.state().tick());
+            let held: Vec<_> = job.held().iter().map(|stack| catalog.resolve_stack(stack)).collect();
+            *text += &match job.is_done() {
+                true => format!("\njob: done, and waiting for room for {}", show::stacks(catalog, &held)),
+                false => format!(
+                    "\njob: {} left, working on {}",
+                    show::counted(left as usize, "tick"),
+                    show::stacks(catalog, &held)
+                ),
+            };
+            let held: Vec<_> = held.iter().map(|stack| show::stack_json(catalog, stack)).collect();
+            json["job"] = json!({ "recipe": job.recipe(), "ticks_left": left, "done": job.is_done(), "held": held });
+        }
+        let kept =
+            catalog.mods().iter().map(|info| (info.id(), machine.storage(info.id()).collect::<BTreeMap<_, _>>()));
+        let kept: BTreeMap<_, _> = kept.filter(|(_, values)| !values.is_empty()).collect();
+        json["storage"] = json!(kept);
+        if !kept.is_empty() {
+            *text += &format!("\nstorage: {}", printable(&json["storage"].to_string()));
+        }
+    }
+
+    pub(super) fn list_blocks<'a>(&self, blocks: impl Iterator<Item = &'a Placed>) -> Reply {
+        let blocks: Vec<_> = blocks.collect();
+        let row = |block: &&Placed| {
+            let ownership = block.ownership();
+            let (owner, builder) =
+                (ownership.owner().map_or("", |owner| self.name(owner)), self.name(ownership.builder()));
+            vec![
+                spot(block.position()),
+                block.id().to_string(),
+                block.grid().0.to_string(),
+                owner.into(),
+                builder.into(),
+            ]
+        };
+        let text = show::columns(&["at", "block", "grid", "owner", "built by"], blocks.iter().map(row));
+        Reply::new(json!({ "blocks": blocks.iter().map(|block| self.block_json(block)).collect::<Vec<_>>() }), text)
+    }
+
+    pub(super) fn agents(&self) -> Reply {
+        let mut agents: Vec<_> = self.world.state().identities().collect();
+        agents.sort_by_key(|agent| agent.name());
+        let rows = agents
+            .iter()
+            .map(|agent| vec![agent.name().into(), agent.id().to_string(), agent.faction().unwrap_or("").into()]);
+        Reply::new(json!({ "agents": agents }), show::columns(&["name", "id", "faction"], rows))
+    }
+
+    pub(super) fn storage(&self, mod_id: &str) -> Result<Reply> {
+        let values: BTreeMap<_, _> = self.world.state().storage(mod_id).collect();
+        if values.is_empty() && self.world.catalog().mods().iter().all(|info| info.id() != mod_id) {
+            bail!("there is no mod `{mod_id}`");
+        }
+        let text = show::columns(
+            &["key", "value"],
+            values.iter().map(|(key, value)| vec![key.to_string(), json!(value).to_string()]),
+        );
+        Ok(Reply::new(json!({ "storage": values }), text))
+    }
+
+    /// The slowest first.
+    pub(super) fn stats(&self) -> Reply {
+        let mut all: Vec<_> = self.world.runtime().stats().collect();
+        all.sort_by_key(|(_, stats)| std::cmp::Reverse(stats.time));
+        let row = |(id, stats): &(&str, craftbox::ModStats)| {
+            json!({
+                "mod": id, "status": stats.status.to_string(), "calls": stats.calls, "microseconds": stats.time.as_micros() as u64,
+                "fuel": stats.fuel, "memory_bytes": stats.memory_bytes, "faults": stats.faults,
+                "last_fault": stats.last_fault.as_ref().map(ToString::to_string),
+            })
+        };
+        let rows: Vec<_> = all.iter().map(row).collect();
+        let table =
+            show::json_columns(&["mod", "status", "calls", "microseconds", "fuel", "memory_bytes", "faults"], &rows);
+        let faults = all.iter().filter_map(|(_, stats)| Some(format!("\n{}", stats.last_fault.as_ref()?)));
+        Reply::new(json!({ "mods": rows }), table + &faults.collect::<String>())
+    }
+
+    pub(super) fn help(&self, name: Option<&str>) -> Result<Reply> {
+        let text = match name {
+            Some(name) => {
+                let command = self
+                    .grammar
+                    .find_subcommand(name)
+                    .ok_or_else(|| anyhow!("unknown command `{name}`; `help` lists them"))?;
+                command.clone().render_help().to_string().trim_end().to_owned()
+            }
+            None => {
+                let row = |each: &clap::Command| {
+                    vec![command::usage(each).replace(['<', '>'], ""), each.get_about().unwrap_or_default().to_string()]
+                };
+                show::columns(&["command", "does"], self.grammar.get_subcommands().map(row))
+            }
+        };
+        Ok(Reply::new(json!({ "help": text }), text))
+    }
+}

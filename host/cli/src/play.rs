@@ -1,0 +1,83 @@
+//! `craftbox play`: the console, at a terminal or on a pipe.
+
+use std::io::{self, IsTerminal};
+
+use craftbox::{World, printable};
+use rustyline::error::ReadlineError;
+use rustyline::history::FileHistory;
+use rustyline::{CompletionType, Config, Editor};
+use serde_json::json;
+
+use crate::console::{Completion, Console, Reply};
+use crate::{Out, Verdict, input, load};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The seed of a new world
+    #[arg(long)]
+    seed: Option<u64>,
+    #[command(flatten)]
+    load: load::Args,
+}
+
+pub fn run(args: &Args, out: &mut Out) -> Verdict {
+    let mut load = args.load.clone();
+    load.examples |= load.paths.is_empty() && load.game.is_none();
+    let mut console = Console::new(World::new(load.load()?, args.seed.unwrap_or(0)))?;
+    if io::stdin().is_terminal() { converse(&mut console, out) } else { read_pipe(&mut console, out) }
+}
+
+fn show(result: anyhow::Result<Reply>, out: &mut Out) -> io::Result<()> {
+    match result {
+        Ok(reply) if out.json => out.json_line(&reply.json),
+        Ok(reply) => out.line(reply.text),
+        Err(error) if out.json => out.json_line(&json!({ "error": error.to_string() })),
+        Err(error) => {
+            out.line(format_args!("error: {}", printable(&error.to_string())))?;
+            let frames = crate::console::fault_in(&error).into_iter().flat_map(|fault| fault.backtrace());
+            frames.into_iter().try_for_each(|frame| out.line(format_args!("    in {frame}")))
+        }
+    }
+}
+
+fn is_comment(line: &str) -> bool {
+    line.is_empty() || line.starts_with('#')
+}
+
+fn read_pipe(console: &mut Console, out: &mut Out) -> Verdict {
+    let mut all_well = true;
+    for (_, line) in input::lines(io::stdin().lock()) {
+        let line = line?;
+        if !line.as_deref().is_ok_and(is_comment) {
+            let result = line.and_then(|line| console.run(&line));
+            all_well &= result.is_ok();
+            show(result, out)?;
+        }
+        if console.is_over() {
+            break;
+        }
+    }
+    Ok(all_well)
+}
+
+fn converse(console: &mut Console, out: &mut Out) -> Verdict {
+    let config = Config::builder().auto_add_history(true).completion_type(CompletionType::List).build();
+    let mut editor = Editor::<Completion, FileHistory>::with_config(config)?;
+    let folder = dirs::state_dir().or_else(dirs::data_local_dir).map(|folder| folder.join("craftbox"));
+    // Playing goes on without a history file.
+    let history = folder.filter(|folder| std::fs::create_dir_all(folder).is_ok()).map(|folder| folder.join("history"));
+    history.iter().for_each(|file| _ = editor.load_history(file));
+    eprintln!("Type `help` for the commands. Tab completes ids, and Ctrl-D leaves.");
+    while !console.is_over() {
+        editor.set_helper(Some(console.completion()));
+        match editor.readline(&console.prompt()) {
+            Ok(line) if is_comment(line.trim()) => {}
+            Ok(line) => show(console.run(&line), out)?,
+            Err(ReadlineError::Interrupted) => {}
+            Err(ReadlineError::Eof) => break,
+            Err(error) => return Err(error.into()),
+        }
+    }
+    history.iter().for_each(|file| _ = editor.append_history(file));
+    Ok(true)
+}

@@ -1,0 +1,98 @@
+//! One block in the world.
+
+use crate::{Context, Data, Id, IdentityId, MachineKey, Ownership, Stack};
+
+/// A place in the world: x, y and z, in blocks.
+pub type Position = [i32; 3];
+
+/// Names a grid: blocks that were built onto each other, and can change owner together.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct GridId(pub u64);
+
+/// A block in a [`World`](crate::World).
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Placed {
+    pub(super) id: Id,
+    pub(super) position: Position,
+    pub(super) grid: GridId,
+    pub(super) ownership: Ownership,
+    /// That of the item that placed it, which breaking gives back.
+    pub(super) data: Data,
+    /// Its key in the state.
+    pub(super) machine: Option<u64>,
+    /// Inputs, then outputs, then any that a change of its mod left without a place.
+    pub(super) slots: Vec<Option<Stack>>,
+    pub(super) layout: Layout,
+}
+
+/// How the slots are divided. A container has only inputs, in one row.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Layout {
+    pub width: usize,
+    pub inputs: usize,
+    pub outputs: usize,
+}
+
+impl Layout {
+    pub fn of(catalog: &crate::Catalog, block: &crate::Block) -> Self {
+        match catalog.machine(block.entry().id().as_str()) {
+            Some(machine) => {
+                Self { width: machine.width(), inputs: machine.input_slots(), outputs: machine.output_slots() }
+            }
+            None => Self { width: block.slots(), inputs: block.slots(), outputs: 0 },
+        }
+    }
+}
+
+impl Placed {
+    /// The id of its kind of block.
+    pub fn id(&self) -> &Id {
+        &self.id
+    }
+
+    /// Where it is.
+    pub fn position(&self) -> Position {
+        self.position
+    }
+
+    /// The grid that it belongs to.
+    pub fn grid(&self) -> GridId {
+        self.grid
+    }
+
+    /// Who built it and who owns it.
+    pub fn ownership(&self) -> Ownership {
+        self.ownership
+    }
+
+    /// The data of the item that placed it.
+    pub fn data(&self) -> &Data {
+        &self.data
+    }
+
+    /// If it is a machine, its key in the world's [`State`](crate::State).
+    pub fn machine_key(&self) -> Option<MachineKey> {
+        self.machine.map(Into::into)
+    }
+
+    /// A container's slots, or a machine's input grid row by row. They are numbered from 0.
+    pub fn inputs(&self) -> &[Option<Stack>] {
+        &self.slots[..self.layout.inputs]
+    }
+
+    /// The slots that can only be emptied, numbered on from the inputs: a machine's outputs, and
+    /// then whatever a newer version of the block has no place for.
+    pub fn outputs(&self) -> &[Option<Stack>] {
+        &self.slots[self.layout.inputs..]
+    }
+
+    pub(super) fn context(&self, actor: Option<IdentityId>) -> Context {
+        let context = Context::new().by(actor).at(self.position).owned(self.ownership);
+        self.machine_key().into_iter().fold(context, Context::machine)
+    }
+
+    /// The inputs, and the outputs that the machine may fill.
+    pub(super) fn lend(&mut self) -> (&mut [Option<Stack>], &mut [Option<Stack>]) {
+        self.slots[..self.layout.inputs + self.layout.outputs].split_at_mut(self.layout.inputs)
+    }
+}

@@ -1,0 +1,206 @@
+//! Inventories, and moving items.
+
+use std::ops::Range;
+
+use super::{INVENTORY_SLOTS, Placed, Position, World, WorldError};
+use crate::{Action, Context, IdentityId, ItemId, RuntimeError, Stack};
+
+/// Where items come from, or go.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Holder {
+    /// The actor's inventory.
+    Inventory,
+    /// A container; or a machine, which gives from its outputs and takes into its inputs.
+    Block(Position),
+    /// One slot of a block, numbered as in [`Placed::inputs`] and [`Placed::outputs`].
+    Slot(Position, usize),
+}
+
+impl Holder {
+    fn position(self) -> Option<Position> {
+        match self {
+            Self::Inventory => None,
+            Self::Block(position) | Self::Slot(position, _) => Some(position),
+        }
+    }
+
+    fn slots_of(self, block: &Placed, action: Action) -> Result<Range<usize>, WorldError> {
+        let end = if action == Action::Insert { block.layout.inputs } else { block.slots.len() };
+        match self {
+            Self::Slot(position, slot) if slot >= end => Err(WorldError::NoSlot(position, slot)),
+            Self::Slot(_, slot) => Ok(slot..slot + 1),
+            _ if action == Action::Take && block.machine.is_some() => Ok(block.layout.inputs..end),
+            _ => Ok(0..end),
+        }
+    }
+}
+
+type Slots = Vec<Option<Stack>>;
+
+impl World {
+    /// An identity's inventory. It has as many slots as it has needed.
+    pub fn inventory(&self, id: IdentityId) -> Result<&[Option<Stack>], WorldError> {
+        self.state.identity(id)?;
+        Ok(self.inventories.get(&id).map_or(&[], Vec::as_slice))
+    }
+
+    pub(super) fn set_inventory(&mut self, id: IdentityId, slots: Slots) {
+        self.changed_inventories.insert(id);
+        self.inventories.insert(id, slots);
+    }
+
+    pub(super) fn pick_up(&mut self, id: IdentityId, inventory: &mut Slots, stack: &Stack) -> Result<(), RuntimeError> {
+        self.runtime.pick_up(&self.state, inventory, INVENTORY_SLOTS, stack, &Context::new().by(id))
+    }
+
+    /// Puts a stack from outside the world in an inventory, if it can carry all of it: 36 slots,
+    /// unless a mod says otherwise.
+    pub fn give(&mut self, id: IdentityId, stack: &Stack) -> Result<(), WorldError> {
+        let mut inventory = self.inventory(id)?.to_vec();
+        self.pick_up(id, &mut inventory, stack)?;
+        self.set_inventory(id, inventory);
+        Ok(())
+    }
+
+    /// Takes exactly `count` of an item out of an inventory and out of the world, and returns them.
+    pub fn withdraw(&mut self, id: IdentityId, item: ItemId, count: u32) -> Result<Vec<Stack>, WorldError> {
+        let (mut inventory, mut taken, mut wanted) = (self.inventory(id)?.to_vec(), Vec::new(), count);
+        for slot in &mut inventory {
+            if let Some(part) = slot
+                .as_ref()
+                .filter(|held| held.item() == item)
+                .and_then(|held| held.with_count(held.count().min(wanted)))
+            {
+                wanted -= part.count();
+                *slot = slot.as_ref().and_then(|held| held.with_count(held.count() - part.count()));
+                taken.push(part);
+            }
+        }
+        if let Some(lacking) = Stack::new(item, wanted) {
+            return Err(WorldError::NotHeld(self.catalog().name_stack(&lacking).item));
+        }
+        self.set_inventory(id, inventory);
+        Ok(taken)
+    }
+
+    /// Moves up to `most` items, of one kind if `only` says so, as far as there is room. Says how
+    /// many; none at all is an error.
+    ///
+    /// The actor must be allowed to take from the one and to insert into the other.
+    pub fn move_items(
+        &mut self,
+        actor: IdentityId,
+        from: Holder,
+        to: Holder,
+        only: Option<ItemId>,
+        most: u32,
+    ) -> Result<u32, WorldError> {
+        self.move_as(Some(actor), from, to, only, most)
+    }
+
+    /// The same, done by the functional block at `mover`, such as a hopper. It has exactly its
+    /// owner's rights; without an owner, a stranger's.
+    pub fn automate(
+        &mut self,
+        mover: Position,
+        from: Holder,
+        to: Holder,
+        only: Option<ItemId>,
+        most: u32,
+    ) -> Result<u32, WorldError> {
+        let ownership = self.blocks.get(mover)?.ownership;
+        if !ownership.is_functional() {
+            return Err(WorldError::NotFunctional(mover));
+        }
+        from.position().zip(to.position()).ok_or(WorldError::NoInventory)?;
+        self.move_as(ownership.owner(), from, to, only, most)
+    }
+
+    /// A copy of the holder's slots, and which of them are meant.
+    fn open(
+        &mut self,
+        actor: Option<IdentityId>,
+        holder: Holder,
+        action: Action,
+    ) -> Result<(Slots, Range<usize>), WorldError> {
+        let Some(position) = holder.position() else {
+            let slots = self.inventory(actor.ok_or(WorldError::NoInventory)?)?;
+            return Ok((slots.to_vec(), 0..slots.len()));
+        };
+        let block = self.checked(actor, action, position)?;
+        Ok((block.slots.clone(), holder.slots_of(block, action)?))
+    }
+
+    fn close(&mut self, actor: Option<IdentityId>, holder: Holder, slots: Slots) -> Result<(), WorldError> {
+        match (holder.position(), actor) {
+            (Some(position), _) => {
+                self.blocks.get_mut(position)?.slots = slots;
+                self.wake(position);
+            }
+            (None, actor) => self.set_inventory(actor.ok_or(WorldError::NoInventory)?, slots),
+        }
+        Ok(())
+    }
+
+    /// Picks up all of `stack` or else what fits without any mod's help, and says how many.
+    fn pick_up_some(&mut self, id: IdentityId, inventory: &mut Slots, stack: &Stack) -> Result<u32, RuntimeError> {
+        match self.pick_up(id, inventory, stack) {
+            Err(RuntimeError::InventoryFull) => {}
+            other => return other.map(|()| stack.count()),
+        }
+        let mut trial: Slots = inventory.iter().flatten().cloned().map(Some).collect();
+        trial.resize(trial.len().max(INVENTORY_SLOTS), None);
+        let fitting = stack.count() - self.catalog().insert(&mut trial, stack).map_or(0, |rest| rest.count());
+        self.pick_up(id, inventory, &stack.with_count(fitting).ok_or(RuntimeError::InventoryFull)?).map(|()| fitting)
+    }
+
+    fn move_as(
+        &mut self,
+        actor: Option<IdentityId>,
+        from: Holder,
+        to: Holder,
+        only: Option<ItemId>,
+        most: u32,
+    ) -> Result<u32, WorldError> {
+        from.position().or(to.position()).ok_or(WorldError::NoInventory)?;
+        let (mut source, giving) = self.open(actor, from, Action::Take)?;
+        let (mut target, taking) = self.open(actor, to, Action::Insert)?;
+        let is_one_block = from.position() == to.position();
+        let (mut moved, mut obstacle) = (0, WorldError::NothingToMove);
+        for slot in giving.filter(|slot| !(is_one_block && taking.contains(slot))) {
+            let held = source[slot].clone().filter(|held| only.is_none_or(|item| held.item() == item));
+            let Some((part, held)) =
+                held.and_then(|held| Some((held.with_count(held.count().min(most - moved))?, held)))
+            else {
+                continue;
+            };
+            let count = match actor.filter(|_| to == Holder::Inventory) {
+                Some(id) => match self.pick_up_some(id, &mut target, &part) {
+                    Ok(count) => count,
+                    // The next stack may fit, or be one that the mod allows.
+                    Err(error @ (RuntimeError::InventoryFull | RuntimeError::Vetoed { fault: None, .. })) => {
+                        obstacle = error.into();
+                        0
+                    }
+                    Err(error) => return Err(error.into()),
+                },
+                None => {
+                    obstacle = WorldError::NoRoom;
+                    let slots = if is_one_block { &mut source } else { &mut target };
+                    part.count()
+                        - self.catalog().insert(&mut slots[taking.clone()], &part).map_or(0, |rest| rest.count())
+                }
+            };
+            source[slot] = held.with_count(held.count() - count);
+            moved += count;
+        }
+        if moved == 0 {
+            return Err(obstacle);
+        }
+        // Within one block `source` has both changes, so it goes last.
+        self.close(actor, to, target)?;
+        self.close(actor, from, source)?;
+        Ok(moved)
+    }
+}

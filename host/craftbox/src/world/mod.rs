@@ -1,0 +1,169 @@
+//! Level 3: placed blocks, inventories and time. It uses only what level 2 exports, so a game with
+//! a world of its own can do all that this does.
+
+mod block;
+mod error;
+mod items;
+mod machines;
+mod ownership;
+mod placing;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+pub use block::{GridId, Placed, Position};
+pub use error::WorldError;
+pub use items::Holder;
+
+use crate::{Catalog, Context, Data, IdentityId, IdentityKind, Runtime, Stack, State};
+
+/// How many filled slots an inventory may have, unless a mod allows more.
+const INVENTORY_SLOTS: usize = 36;
+
+/// Blocks, timed machines, and the identities that act on them.
+///
+/// Every action is somebody's, is checked against ownership and the mods' hooks, and happens whole
+/// or not at all.
+///
+/// ```
+/// use craftbox::{Definitions, Holder, IdentityKind, Loader, Package, World};
+///
+/// let mut game = Definitions::new();
+/// game.block("chest").slots(27);
+/// game.item("coal");
+/// let mut world = World::new(Loader::new(Package::empty("base", "1.0.0")).define(game).load()?, 7);
+/// let catalog = world.catalog().clone();
+///
+/// let ada = world.add_identity(IdentityKind::Player, "Ada", None)?;
+/// let bot = world.add_identity(IdentityKind::Agent, "bot", None)?;
+/// world.build(ada, catalog.parse_block("chest")?, [0, 0, 0], None)?;
+/// world.give(ada, &catalog.parse_stack("5 coal")?)?;
+/// assert_eq!(world.move_items(ada, Holder::Inventory, Holder::Block([0, 0, 0]), None, u32::MAX)?, 5);
+/// assert!(world.move_items(bot, Holder::Block([0, 0, 0]), Holder::Inventory, None, 1).is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct World {
+    runtime: Runtime,
+    state: State,
+    blocks: Blocks,
+    inventories: BTreeMap<IdentityId, Vec<Option<Stack>>>,
+    changed_inventories: BTreeSet<IdentityId>,
+}
+
+/// The blocks, with what finds them quickly and which of them a save has to write.
+#[derive(Debug, Default)]
+struct Blocks {
+    at: HashMap<Position, Placed>,
+    machines: HashMap<u64, Position>,
+    grids: BTreeSet<(GridId, Position)>,
+    /// The next number for a grid or a machine's key.
+    next_number: u64,
+    /// `None` while there is no save file.
+    changed: Option<BTreeSet<Position>>,
+}
+
+impl Blocks {
+    fn get(&self, position: Position) -> Result<&Placed, WorldError> {
+        self.at.get(&position).ok_or(WorldError::NoBlock(position))
+    }
+
+    fn get_mut(&mut self, position: Position) -> Result<&mut Placed, WorldError> {
+        self.touch(position);
+        self.at.get_mut(&position).ok_or(WorldError::NoBlock(position))
+    }
+
+    fn touch(&mut self, position: Position) {
+        if let Some(changed) = &mut self.changed {
+            changed.insert(position);
+        }
+    }
+
+    fn take_number(&mut self) -> u64 {
+        self.next_number += 1;
+        self.next_number
+    }
+
+    fn insert(&mut self, block: Placed) {
+        self.touch(block.position);
+        self.machines.extend(block.machine.map(|number| (number, block.position)));
+        self.grids.insert((block.grid, block.position));
+        self.at.insert(block.position, block);
+    }
+
+    fn remove(&mut self, position: Position) -> Option<Placed> {
+        let block = self.at.remove(&position)?;
+        self.touch(position);
+        block.machine.map(|number| self.machines.remove(&number));
+        self.grids.remove(&(block.grid, position));
+        Some(block)
+    }
+
+    fn in_grid(&self, grid: GridId) -> impl Iterator<Item = &Placed> {
+        self.grids
+            .range((grid, [i32::MIN; 3])..=(grid, [i32::MAX; 3]))
+            .filter_map(|(_, position)| self.at.get(position))
+    }
+}
+
+impl World {
+    /// An empty world.
+    pub fn new(runtime: Runtime, seed: u64) -> Self {
+        let (inventories, changed_inventories) = Default::default();
+        Self { runtime, state: State::new(seed), blocks: Blocks::default(), inventories, changed_inventories }
+    }
+
+    /// What the mods defined.
+    pub fn catalog(&self) -> &Catalog {
+        self.runtime.catalog()
+    }
+
+    /// The running mods, for their figures.
+    pub fn runtime(&self) -> &Runtime {
+        &self.runtime
+    }
+
+    /// [Enables](Runtime::enable) or [disables](Runtime::disable) a mod's code.
+    pub fn set_mod_enabled(&mut self, mod_id: &str, is_enabled: bool) -> Result<(), WorldError> {
+        Ok(if is_enabled { self.runtime.enable(mod_id) } else { self.runtime.disable(mod_id) }?)
+    }
+
+    /// The clock, the identities, the machines' jobs and the mods' storage.
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// Adds a player or an agent, with the given id or else a generated one.
+    pub fn add_identity(
+        &mut self,
+        kind: IdentityKind,
+        name: &str,
+        id: Option<IdentityId>,
+    ) -> Result<IdentityId, WorldError> {
+        Ok(self.state.add_identity(kind, name, id)?)
+    }
+
+    /// Puts an identity in a faction, or in none. Who may join which is the game's to decide.
+    pub fn set_faction(&mut self, id: IdentityId, faction: Option<&str>) -> Result<(), WorldError> {
+        Ok(self.state.set_faction(id, faction)?)
+    }
+
+    /// The block at a position.
+    pub fn block(&self, position: Position) -> Option<&Placed> {
+        self.blocks.at.get(&position)
+    }
+
+    /// Every block, by grid and then by position.
+    pub fn blocks(&self) -> impl Iterator<Item = &Placed> {
+        self.blocks.grids.iter().filter_map(|&(_, position)| self.block(position))
+    }
+
+    /// [Sends](Runtime::emit) one of the game's events to the mods.
+    pub fn emit(
+        &mut self,
+        event: &str,
+        arguments: &Data,
+        actor: Option<IdentityId>,
+    ) -> Result<Vec<(String, Data)>, WorldError> {
+        Ok(self.runtime.emit(&mut self.state, event, arguments, &Context::new().by(actor))?)
+    }
+}

@@ -1,0 +1,117 @@
+//! Placing and breaking.
+
+use super::block::Layout;
+use super::{GridId, Placed, Position, World, WorldError};
+use crate::{Action, Block, Data, IdentityId, Ownership, Stack};
+
+fn neighbours(position: Position) -> impl Iterator<Item = Position> {
+    (0..3).flat_map(|axis| [(axis, -1), (axis, 1)]).filter_map(move |(axis, step)| {
+        let mut next = position;
+        next[axis] = next[axis].checked_add(step)?;
+        Some(next)
+    })
+}
+
+impl World {
+    /// Places a block from the actor's inventory. The actor becomes its builder and, if it is
+    /// functional, its owner.
+    ///
+    /// It joins `grid`, which it must touch. With `None` it joins the oldest grid in which it
+    /// touches a block that the actor built or owns, or else starts a new one.
+    pub fn place(
+        &mut self,
+        actor: IdentityId,
+        block: &Block,
+        position: Position,
+        grid: Option<GridId>,
+    ) -> Result<GridId, WorldError> {
+        let (id, mut inventory) = (block.entry().id(), self.inventory(actor)?.to_vec());
+        let item = self.catalog().item_id(id.as_str());
+        let slot = inventory.iter_mut().find(|slot| slot.as_ref().is_some_and(|stack| Some(stack.item()) == item));
+        let Some((Some(held), slot)) = slot.map(|slot| (slot.clone(), slot)) else {
+            return Err(WorldError::NotHeld(id.clone()));
+        };
+        *slot = held.with_count(held.count() - 1);
+        let grid = self.put(actor, block, held.data().clone(), position, grid)?;
+        self.set_inventory(actor, inventory);
+        Ok(grid)
+    }
+
+    /// Places a block out of nothing, as in a creative mode. Otherwise like [`place`](Self::place).
+    pub fn build(
+        &mut self,
+        actor: IdentityId,
+        block: &Block,
+        position: Position,
+        grid: Option<GridId>,
+    ) -> Result<GridId, WorldError> {
+        self.put(actor, block, Data::new(), position, grid)
+    }
+
+    fn put(
+        &mut self,
+        actor: IdentityId,
+        block: &Block,
+        data: Data,
+        position: Position,
+        grid: Option<GridId>,
+    ) -> Result<GridId, WorldError> {
+        let catalog = self.catalog().clone();
+        // It may be another catalog's.
+        let block = catalog
+            .block(block.entry().id().as_str())
+            .ok_or_else(|| WorldError::Missing(block.entry().id().clone()))?;
+        if self.block(position).is_some() {
+            return Err(WorldError::Occupied(position));
+        }
+        let mut touching = neighbours(position).filter_map(|next| self.blocks.at.get(&next));
+        let is_actors = |other: &&Placed| other.ownership.builder() == actor || other.ownership.owner() == Some(actor);
+        let grid = match grid {
+            Some(grid) if !touching.any(|other| other.grid == grid) => {
+                return Err(WorldError::NotTouching(grid, position));
+            }
+            Some(grid) => Some(grid),
+            None => touching.filter(is_actors).map(Placed::grid).min(),
+        };
+        let (id, layout) = (block.entry().id(), Layout::of(&catalog, block));
+        let (ownership, slots) = (Ownership::new(block, actor), vec![None; layout.inputs + layout.outputs]);
+        let mut placed =
+            Placed { id: id.clone(), position, grid: GridId(0), ownership, data, machine: None, slots, layout };
+        self.runtime.check_place(&self.state, id, &placed.context(Some(actor)))?;
+
+        placed.grid = grid.unwrap_or_else(|| GridId(self.blocks.take_number()));
+        if let Some(machine) = catalog.machine(id.as_str()) {
+            let number = self.blocks.take_number();
+            self.state.add_machine(number.into(), machine)?;
+            placed.machine = Some(number);
+            // A processor may need no inputs.
+            if machine.is_automatic() && machine.processor().is_some() {
+                self.state.wake(&number.into());
+            }
+        }
+        let (grid, context) = (placed.grid, placed.context(Some(actor)));
+        self.blocks.insert(placed);
+        self.runtime.placed(&mut self.state, id, &context);
+        Ok(grid)
+    }
+
+    /// Breaks a block, and puts all that it yields in the actor's inventory, which must have room:
+    /// its item, the contents of its slots, and what its job [held](crate::Job::held).
+    pub fn break_block(&mut self, actor: IdentityId, position: Position) -> Result<Vec<Stack>, WorldError> {
+        let block = self.checked(Some(actor), Action::Break, position)?.clone();
+        let catalog = self.catalog();
+        let item = catalog.item_id(block.id.as_str()).and_then(|item| Stack::new(item, 1));
+        let job = block.machine_key().and_then(|key| self.state.machine(&key)?.job());
+        let held = job.into_iter().flat_map(|job| job.held()).map(|stack| catalog.resolve_stack(stack));
+        let item = item.map(|item| item.with_data(block.data.clone()));
+        let yielded: Vec<_> = item.into_iter().chain(block.slots.iter().flatten().cloned()).chain(held).collect();
+
+        let mut inventory = self.inventory(actor)?.to_vec();
+        yielded.iter().try_for_each(|stack| self.pick_up(actor, &mut inventory, stack))?;
+        block.machine_key().map(|key| self.state.remove_machine(&key)).transpose()?;
+        self.blocks.remove(position);
+        self.set_inventory(actor, inventory);
+        self.runtime.broken(&mut self.state, &block.id, &block.context(Some(actor)));
+        Ok(yielded)
+    }
+}
