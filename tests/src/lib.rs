@@ -6,6 +6,7 @@ pub mod guests;
 pub mod linear;
 pub mod packages;
 pub mod timing;
+pub mod wat;
 
 use std::path::{Path, PathBuf};
 

@@ -2,6 +2,8 @@
 
 mod access;
 mod bench;
+mod budgets;
+mod compile_cache;
 mod corpus;
 mod crafting;
 mod data;
@@ -9,10 +11,13 @@ mod data_packs;
 mod diagnostics;
 mod examples;
 mod hooks;
+mod isolation;
 mod jobs;
 mod load_order;
 mod matcher;
 mod matcher_properties;
+mod misbehaving_calls;
+mod misbehaving_loads;
 mod model;
 mod moving;
 mod packages;

@@ -184,7 +184,7 @@ pub fn grammar() -> clap::Command {
 }
 
 pub fn usage(command: &clap::Command) -> String {
-    command.clone().render_usage().to_string().trim_start_matches("Usage: ").into()
+    command.clone().render_usage().to_string().trim_start_matches("Usage:").trim().into()
 }
 
 /// Words are divided by spaces, except that a JSON object runs to the end of the line.

@@ -144,3 +144,15 @@ fn match_agrees_with_the_vanilla_answer_key() {
         assert_eq!(answer["result"], serde_json::from_str::<Json>(line).unwrap()["result"], "{line}");
     }
 }
+
+#[test]
+fn processes_can_fill_one_compile_cache_at_the_same_time() {
+    let cache = tempfile::tempdir().unwrap();
+    let start = || crate::command(&["check", "--examples", "--cache", cache.path().to_str().unwrap()]).spawn().unwrap();
+    for child in [start(), start(), start()] {
+        let output = child.wait_with_output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    }
+    let mods = craftbox(&["list", "mods", "--examples", "--json"], "").json()[0]["mods"].as_array().unwrap().len();
+    assert_eq!(std::fs::read_dir(cache.path()).unwrap().count(), mods - 1, "one entry for each mod but the game");
+}

@@ -48,7 +48,9 @@ pub struct State {
     machines: HashMap<MachineKey, MachineState>,
     mods: BTreeMap<Arc<str>, ModState>,
     identities: BTreeMap<IdentityId, Identity>,
-    /// Each machine's `wake_at` and serial, in the order of work.
+    /// Within a tick machines go in the order in which they were scheduled, so that under a budget
+    /// they take turns.
+    next_turn: u64,
     schedule: BTreeMap<(u64, u64), MachineKey>,
     changed: Changed,
 }
@@ -63,6 +65,7 @@ impl State {
             machines: HashMap::default(),
             mods: BTreeMap::new(),
             identities: BTreeMap::new(),
+            next_turn: 0,
             schedule: BTreeMap::new(),
             changed: Changed::default(),
         }
@@ -121,7 +124,7 @@ impl State {
     pub fn wake(&mut self, key: &MachineKey) {
         let Some(machine) = self.machines.get(key) else { return };
         let at = machine.job.as_ref().map_or(0, |job| job.done_at).max(self.tick + 1);
-        if machine.wake_at.is_none_or(|planned| at < planned) {
+        if machine.wake_at.is_none_or(|(planned, _)| at < planned) {
             self.schedule(key, Some(at));
         }
     }
@@ -195,12 +198,13 @@ impl State {
     }
 
     pub(crate) fn schedule(&mut self, key: &MachineKey, at: Option<u64>) {
+        let at = at.map(|tick| (tick, self.next_turn));
         let Ok(machine) = self.machine_mut(key) else { return };
-        let serial = machine.serial;
         if let Some(planned) = std::mem::replace(&mut machine.wake_at, at) {
-            self.schedule.remove(&(planned, serial));
+            self.schedule.remove(&planned);
         }
-        self.schedule.extend(at.map(|at| ((at, serial), key.clone())));
+        self.schedule.extend(at.map(|at| (at, key.clone())));
+        self.next_turn += u64::from(at.is_some());
     }
 
     pub(crate) fn advance(&mut self) {

@@ -49,6 +49,7 @@ struct Header {
     seed: u64,
     tick: u64,
     next_serial: u64,
+    next_turn: u64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -81,7 +82,13 @@ fn decode<T: DeserializeOwned>(name: &str, bytes: &[u8]) -> Result<T, StateError
 
 impl State {
     fn header(&self) -> Header {
-        Header { format: Format, seed: self.seed, tick: self.tick, next_serial: self.next_serial }
+        Header {
+            format: Format,
+            seed: self.seed,
+            tick: self.tick,
+            next_serial: self.next_serial,
+            next_turn: self.next_turn,
+        }
     }
 
     fn stored_mod(&self, id: &Arc<str>) -> Option<StoredMod> {
@@ -162,12 +169,12 @@ impl State {
     }
 
     fn restore(stored: Stored<MachineState, Value>) -> Result<Self, StateError> {
-        let Header { seed, tick, next_serial, .. } = stored.header;
+        let Header { seed, tick, next_serial, next_turn, .. } = stored.header;
         let counters = stored.machines.iter().map(|machine| machine.crafts).chain(stored.mods.iter().map(|m| m.draws));
-        if counters.chain([tick, next_serial]).any(|counter| counter > MAX_COUNTER) {
+        if counters.chain([tick, next_serial, next_turn]).any(|counter| counter > MAX_COUNTER) {
             return Err(StateError("a counter is impossibly large".into()));
         }
-        let mut state = Self { tick, next_serial, ..Self::new(seed) };
+        let mut state = Self { tick, next_serial, next_turn, ..Self::new(seed) };
         for identity in stored.identities {
             if let Some(twice) = state.identities.insert(identity.id, identity) {
                 return Err(StateError(format!("the identity {} is there twice", twice.id)));
@@ -200,7 +207,12 @@ impl State {
             for (id, bucket) in &machine.storage {
                 state.mods.entry(id.clone()).or_default().remember(bucket, Some(&machine));
             }
-            state.schedule.extend(machine.wake_at.map(|at| ((at, machine.serial), machine.key.clone())));
+            if machine
+                .wake_at
+                .is_some_and(|at| at.1 >= next_turn || state.schedule.insert(at, machine.key.clone()).is_some())
+            {
+                return Err(StateError(format!("the machine {} has another's turn", machine.key)));
+            }
             state.machines.insert(machine.key.clone(), machine);
         }
         Ok(state)

@@ -1,0 +1,75 @@
+//! What a misbehaving guest costs the game, with the default limits.
+
+use std::time::Instant;
+
+use craftbox::{Data, Holder, IdentityId, IdentityKind, Limits, World};
+use craftbox_tests::guests::{base, probe};
+use craftbox_tests::timing;
+
+const OWNER: IdentityId = IdentityId(0);
+
+/// A world with so many machines that are all told to do `order`.
+fn world(limits: &Limits, machine: &str, machines: i32, order: &str) -> World {
+    let mut world = World::new(base().limits(limits.clone()).mods(probe("p", "")).load().unwrap(), 0);
+    let catalog = world.catalog().clone();
+    let stone = catalog.parse_stack("stone").unwrap().with_data(Data::new().with("base:do", order).unwrap());
+    world.add_identity(IdentityKind::Player, "owner", Some(OWNER)).unwrap();
+    for x in 0..machines {
+        world.build(OWNER, catalog.parse_block(machine).unwrap(), [x, 0, 0], None).unwrap();
+        world.give(OWNER, &stone).unwrap();
+        world.move_items(OWNER, Holder::Inventory, Holder::Block([x, 0, 0]), None, 1).unwrap();
+    }
+    world
+}
+
+fn main() {
+    let mut patient = Limits::default();
+    patient.faults = u64::MAX;
+
+    println!("one endless call is stopped after");
+    let mut looping = 0.0;
+    for order in ["flood-calls", "flood-log", "flood-storage", "flood-timers", "loop"] {
+        let mut world = world(&patient, "p:manual", 1, order);
+        [looping] = timing::race([&mut || _ = world.craft(OWNER, [0; 3], 1).unwrap_err()]);
+        println!("  {order:14} {:5.1} ms", looping * 1e3);
+    }
+
+    let budget = looping * patient.fuel_per_tick as f64 / patient.fuel_per_call as f64;
+    println!(
+        "10,000 machines whose processor loops; the budget of a tick is worth {:.1} ms of that loop",
+        budget * 1e3
+    );
+    for (name, limits) in [("default limits", &Limits::default()), ("no quarantine", &patient)] {
+        let mut world = world(limits, "p:automatic", 10_000, "loop");
+        let timed = |_| {
+            let start = Instant::now();
+            world.tick();
+            start.elapsed().as_secs_f64()
+        };
+        let mut ticks: Vec<_> = (0..10).map(timed).collect();
+        ticks.sort_by(f64::total_cmp);
+        let stats = world.runtime().stats().next().unwrap().1;
+        println!(
+            "  {name:14} longest of 10 ticks {:.1} ms, {:.2} of the budget; {} calls, {}",
+            ticks[9] * 1e3,
+            ticks[9] / budget,
+            stats.calls,
+            stats.status
+        );
+    }
+
+    let mut world = world(&patient, "p:manual", 1, "panic");
+    let mut cycle = |times| (0..times).for_each(|_| _ = world.craft(OWNER, [0; 3], 1).unwrap_err());
+    cycle(100);
+    let (before, start) = (timing::resident_bytes(), Instant::now());
+    cycle(10_000);
+    println!("10,000 traps and restarts, {:.0} µs each", start.elapsed().as_secs_f64() * 100.0);
+    if let (Some(before), Some(after)) = (before, timing::resident_bytes()) {
+        println!(
+            "  resident memory {} kB before, {} kB after: {:.3} times",
+            before / 1000,
+            after / 1000,
+            after as f64 / before as f64
+        );
+    }
+}
