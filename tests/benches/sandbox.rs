@@ -36,26 +36,26 @@ fn main() {
 
     let budget = looping * patient.fuel_per_tick as f64 / patient.fuel_per_call as f64;
     println!(
-        "10,000 machines whose processor loops; the budget of a tick is worth {:.1} ms of that loop",
+        "10,000 machines whose processor loops; the budget of a tick is worth {:.1} ms of that loop (1.00)",
         budget * 1e3
     );
-    for (name, limits) in [("default limits", &Limits::default()), ("no quarantine", &patient)] {
-        let mut world = world(limits, "p:automatic", 10_000, "loop");
+    for (name, limits, order) in [
+        ("default limits", &Limits::default(), "loop"),
+        ("no quarantine", &patient, "loop"),
+        ("well behaved", &patient, "nothing"),
+    ] {
+        let mut world = world(limits, "p:automatic", 10_000, order);
         let timed = |_| {
             let start = Instant::now();
             world.tick();
             start.elapsed().as_secs_f64()
         };
-        let mut ticks: Vec<_> = (0..10).map(timed).collect();
-        ticks.sort_by(f64::total_cmp);
-        let stats = world.runtime().stats().next().unwrap().1;
-        println!(
-            "  {name:14} longest of 10 ticks {:.1} ms, {:.2} of the budget; {} calls, {}",
-            ticks[9] * 1e3,
-            ticks[9] / budget,
-            stats.calls,
-            stats.status
-        );
+        // The first has to look at every machine, as all have just been filled.
+        let mut ticks: Vec<_> = (0..41).map(timed).collect();
+        ticks[1..].sort_by(f64::total_cmp);
+        let [first, median, longest] =
+            [ticks[0], ticks[20], ticks[40]].map(|tick| format!("{:.1} ms ({:.2})", tick * 1e3, tick / budget));
+        println!("  {name:14} first tick {first}; of the next 40, median {median}, longest {longest}");
     }
 
     let mut world = world(&patient, "p:manual", 1, "panic");

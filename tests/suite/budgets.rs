@@ -82,3 +82,15 @@ fn a_listener_that_falls_too_far_behind_is_quarantined() {
     assert!(site.stats("slow").last_fault.unwrap().to_string().contains("`backlog`"));
     assert_eq!((site.stats("slow").status, crafts(&site, "p")), (ModStatus::Quarantined, vec![20; 20]));
 }
+
+#[test]
+fn a_disabled_mods_machines_say_so_once_and_go_on_when_it_is_enabled() {
+    let mut site = Site::new(&base().mods(probe("p", "")));
+    row(&mut site, "p", 0, 3, "nothing");
+    site.world.set_mod_enabled("p", false).unwrap();
+    assert_eq!(site.tick(100).len(), 3);
+    site.world.break_block(ADA, [1, 0, 0]).unwrap();
+    site.world.set_mod_enabled("p", true).unwrap();
+    site.tick(2);
+    assert_eq!(crafts(&site, "p"), [2, 2]);
+}

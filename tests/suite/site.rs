@@ -21,6 +21,14 @@ impl Site {
         Self::in_world(World::new(loader.load().unwrap_or_else(|error| panic!("{error}")), 9))
     }
 
+    pub fn open(loader: &Loader, path: &std::path::Path) -> Self {
+        Self::in_world(
+            World::open(loader.load().unwrap_or_else(|error| panic!("{error}")), path, craftbox::OnMissing::Keep)
+                .unwrap()
+                .world,
+        )
+    }
+
     /// Adds the identities that the world lacks.
     pub fn in_world(mut world: World) -> Self {
         for (id, name) in [(ADA, "ada"), (BOB, "bob"), (EVE, "eve")] {

@@ -73,7 +73,7 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
     for (title, machine, grid) in RECIPES {
         scenes.push((format!("Recipe, {title}"), demo.recipe(machine, grid)?));
     }
-    let mut console = Console::new(World::new(demo.runtime, args.seed))?;
+    let mut console = Console::new(World::new(demo.runtime, args.seed), false)?;
     for (title, script) in SCRIPTS {
         scenes.push((title.into(), transcript(&mut console, script)));
     }

@@ -72,6 +72,11 @@ impl Args {
         Self { examples: true, cache: cache.clone(), ..Self::default() }
     }
 
+    /// With no PATH and no game, the example mods: so all commands about a world agree on its mods.
+    pub fn or_examples(&self) -> Self {
+        Self { examples: self.examples || self.paths.is_empty() && self.game.is_none(), ..self.clone() }
+    }
+
     fn loader(&self) -> Loader {
         let mut loader =
             Loader::new(self.game.as_ref().map_or_else(|| Package::from_zip("base", BASE_GAME), Package::from));

@@ -9,6 +9,7 @@ mod list;
 mod load;
 mod matching;
 mod play;
+mod saves;
 mod show;
 
 use std::io::{self, IsTerminal, Write};
@@ -41,6 +42,9 @@ enum Command {
     List(list::Args),
     /// Play in a world from a console; with no PATH, on the example mods
     Play(play::Args),
+    /// Look into a saved world, check it against mods, or purge it
+    #[command(subcommand)]
+    Save(saves::Command),
 }
 
 /// Where a command's results go, and in which form.
@@ -80,6 +84,7 @@ fn main() -> ExitCode {
         Command::Match(args) => matching::run(&args, out),
         Command::List(args) => list::run(&args, out),
         Command::Play(args) => play::run(&args, out),
+        Command::Save(command) => saves::run(&command, out),
     };
     match verdict {
         Ok(true) => ExitCode::SUCCESS,

@@ -1,30 +1,68 @@
 //! `craftbox play`: the console, at a terminal or on a pipe.
 
 use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 
-use craftbox::{World, printable};
+use craftbox::{OnMissing, World, printable};
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{CompletionType, Config, Editor};
 use serde_json::json;
 
 use crate::console::{Completion, Console, Reply};
-use crate::{Out, Verdict, input, load};
+use crate::{Out, Verdict, input, load, saves};
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Missing {
+    /// Keep their things, inert, until they return
+    #[default]
+    Keep,
+    /// Do not open the world
+    Refuse,
+    /// Make a backup, and delete their things
+    Purge,
+}
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The seed of a new world
+    /// The world's file, made if it is not there; it is saved by `save`, and on leaving
+    #[arg(long, value_name = "FILE")]
+    world: Option<PathBuf>,
+    /// The seed of a new world [default: 0]
     #[arg(long)]
     seed: Option<u64>,
+    /// What to do about mods that the world was saved with, and that are not loaded
+    #[arg(long, value_enum, default_value_t, requires = "world")]
+    missing: Missing,
     #[command(flatten)]
     load: load::Args,
 }
 
 pub fn run(args: &Args, out: &mut Out) -> Verdict {
-    let mut load = args.load.clone();
-    load.examples |= load.paths.is_empty() && load.game.is_none();
-    let mut console = Console::new(World::new(load.load()?, args.seed.unwrap_or(0)))?;
-    if io::stdin().is_terminal() { converse(&mut console, out) } else { read_pipe(&mut console, out) }
+    let mut console = Console::new(world(args)?, args.world.is_some())?;
+    let verdict = if io::stdin().is_terminal() { converse(&mut console, out) } else { read_pipe(&mut console, out) };
+    console.close()?;
+    verdict
+}
+
+fn world(args: &Args) -> anyhow::Result<World> {
+    let runtime = args.load.or_examples().load()?;
+    let Some(path) = args.world.as_ref().filter(|path| path.symlink_metadata().is_ok()) else {
+        let mut world = World::new(runtime, args.seed.unwrap_or(0));
+        args.world.as_ref().map(|path| world.save_as(path)).transpose()?;
+        return Ok(world);
+    };
+    let on_missing = match args.missing {
+        Missing::Keep => OnMissing::Keep,
+        Missing::Refuse => OnMissing::Refuse,
+        Missing::Purge => OnMissing::Purge,
+    };
+    let opened = World::open(runtime, path, on_missing)?;
+    saves::summary(&opened.report, opened.backup.as_deref()).iter().for_each(|line| eprintln!("{line}"));
+    if args.seed.is_some_and(|seed| seed != opened.world.state().seed()) {
+        tracing::warn!("the world keeps its own seed, {}", opened.world.state().seed());
+    }
+    Ok(opened.world)
 }
 
 fn show(result: anyhow::Result<Reply>, out: &mut Out) -> io::Result<()> {

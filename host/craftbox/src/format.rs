@@ -1,4 +1,4 @@
-//! The version at the start of each stored or sent value.
+//! What stored and sent values have in common: their encoding, and a version at their start.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -26,4 +26,10 @@ impl<'de, const VERSION: u32> Deserialize<'de> for Format<VERSION> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Self::check(u32::deserialize(deserializer)?).map_err(serde::de::Error::custom)
     }
+}
+
+/// The postcard encoding, which all our binary formats use.
+pub(crate) fn encode(value: &impl Serialize) -> Vec<u8> {
+    // Encoding plain values into a `Vec` has no way to fail.
+    postcard::to_stdvec(value).unwrap_or_default()
 }

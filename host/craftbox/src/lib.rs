@@ -22,9 +22,11 @@ mod limits;
 mod load;
 mod matcher;
 mod minecraft;
+mod net;
 mod package;
 mod slots;
 mod stack;
+mod tables;
 mod text;
 
 #[cfg(feature = "runtime")]
@@ -49,15 +51,20 @@ pub use id::{Id, IdError};
 pub use limits::Limits;
 pub use load::{LoadError, Loader};
 pub use matcher::{GridError, Match, MatchCache};
+pub use net::{Handshake, HandshakeError, Mismatch, Session};
 pub use package::Package;
 pub use stack::{ItemId, NamedStack, Stack};
+pub use tables::{Change, IdChange, IdTable, Integer, PackedStack, SaveId, SaveTables, TableError, Translator, WireId};
 pub use text::printable;
 #[cfg(feature = "world")]
-pub use world::{GridId, Holder, Placed, Position, World, WorldError};
+pub use world::{
+    EntryReport, GridId, Holder, OnMissing, Opened, Placed, Position, SaveError, SaveInfo, SaveProblem, SaveReport,
+    World, WorldError,
+};
 #[cfg(feature = "runtime")]
 pub use {
     error::{Cause, Fault, ModStatus, RuntimeError},
-    runtime::{Crafted, Machines, Plan, Runtime, Slots, TickEvent},
+    runtime::{Crafted, Machines, Migration, Plan, Runtime, Slots, TickEvent},
     sandbox::{FunctionCall, ModStats},
     state::{
         Action, Context, Identity, IdentityId, IdentityKind, Job, MachineKey, MachineState, Ownership, Share, State,

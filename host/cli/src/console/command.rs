@@ -161,9 +161,15 @@ pub enum Command {
     },
     /// List the commands, or explain one
     Help { command: Option<String> },
-    /// Leave
+    /// Write the world to its file
+    Save,
+    /// Leave, saving the world if it has a file
     #[command(alias = "exit")]
-    Quit,
+    Quit {
+        /// Do not save
+        #[arg(long)]
+        discard: bool,
+    },
 }
 
 #[derive(clap::Args)]

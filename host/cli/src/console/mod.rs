@@ -7,7 +7,9 @@ mod views;
 
 use anyhow::{Result, anyhow, bail};
 pub use completion::Completion;
-use craftbox::{Fault, Identity, IdentityId, IdentityKind, Position, RuntimeError, World, WorldError, printable};
+use craftbox::{
+    Fault, Identity, IdentityId, IdentityKind, Position, RuntimeError, SaveProblem, World, WorldError, printable,
+};
 use serde_json::{Value as Json, json};
 
 use command::Command;
@@ -36,6 +38,7 @@ pub struct Console {
     actor: IdentityId,
     grammar: clap::Command,
     is_over: bool,
+    saves_on_leaving: bool,
 }
 
 /// The guest's fault behind an error, if there is one.
@@ -56,10 +59,14 @@ fn unless_none(word: &str) -> Option<&str> {
 }
 
 impl Console {
-    pub fn new(mut world: World) -> Result<Self> {
+    pub fn new(mut world: World, has_file: bool) -> Result<Self> {
         let known = world.state().identities().find(|identity| identity.name() == FIRST_AGENT).map(Identity::id);
         let actor = known.map_or_else(|| world.add_identity(IdentityKind::Player, FIRST_AGENT, None), Ok)?;
-        Ok(Self { world, actor, grammar: command::grammar(), is_over: false })
+        Ok(Self { world, actor, grammar: command::grammar(), is_over: false, saves_on_leaving: has_file })
+    }
+
+    pub fn close(mut self) -> Result<()> {
+        Ok(if self.saves_on_leaving { self.world.save() } else { Ok(()) }?)
     }
 
     pub fn is_over(&self) -> bool {
@@ -148,7 +155,14 @@ impl Console {
                 Ok(Reply::done(format!("enabled {mod_id}")))
             }
             Command::Help { command } => self.help(command.as_deref()),
-            Command::Quit => {
+            Command::Save => match self.world.save() {
+                Err(error) if error.problem == SaveProblem::NoFile => {
+                    bail!("this world has no file; start with `--world FILE`")
+                }
+                saved => Ok(saved.map(|()| Reply::done("saved"))?),
+            },
+            Command::Quit { discard } => {
+                self.saves_on_leaving &= !discard;
                 self.is_over = true;
                 Ok(Reply::done("bye"))
             }

@@ -2,6 +2,7 @@
 
 mod commands;
 mod play;
+mod saves;
 
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -31,7 +32,11 @@ fn command(args: &[&str]) -> Command {
 }
 
 fn craftbox(args: &[&str], input: &str) -> Run {
-    let mut child = command(args).spawn().unwrap();
+    run(command(args), input)
+}
+
+fn run(mut command: Command, input: &str) -> Run {
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let mut stdin = child.stdin.take().unwrap();
     let output = std::thread::scope(|scope| {
         // It may end without reading.

@@ -1,5 +1,6 @@
 //! Level 1: everything that the mods defined, frozen.
 
+mod fingerprint;
 mod machine;
 mod mods;
 mod recipe;
@@ -9,6 +10,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
+#[cfg(feature = "runtime")]
+pub(crate) use fingerprint::Digest;
+pub(crate) use fingerprint::Fingerprint;
 pub(crate) use machine::Callback;
 pub use machine::{Category, Example, Machine, Processor};
 pub(crate) use mods::Hook;

@@ -38,7 +38,7 @@ impl fmt::Display for Side {
 pub enum Permission {
     /// To refuse crafts, placing, breaking, access and carrying.
     Veto,
-    /// To change other mods' content.
+    /// To change other mods' content: to take over their ids, or an absent mod's storage.
     Edit,
 }
 
@@ -98,6 +98,7 @@ pub struct ModInfo {
     pub(crate) version: String,
     pub(crate) name: Option<String>,
     pub(crate) description: Option<String>,
+    pub(crate) renamed_from: Vec<Arc<str>>,
     pub(crate) side: Side,
     pub(crate) has_code: bool,
     pub(crate) is_data_pack: bool,
@@ -124,6 +125,11 @@ impl ModInfo {
     /// What it is for, if it says.
     pub fn description(&self) -> Option<&str> {
         self.description.as_deref()
+    }
+
+    /// The ids that it used to have.
+    pub fn renamed_from(&self) -> impl Iterator<Item = &str> {
+        self.renamed_from.iter().map(AsRef::as_ref)
     }
 
     /// Where it runs.

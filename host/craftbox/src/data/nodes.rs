@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Data, DataError, MAX_BYTES, MAX_DEPTH, Value};
+use crate::format::encode;
 use crate::id::Id;
 use crate::text::quoted;
 
@@ -91,11 +92,6 @@ fn decode(bytes: &[u8]) -> Result<Vec<Node>, DataError> {
         (nodes, []) => Ok(nodes),
         _ => Err(malformed("bytes follow its end")),
     }
-}
-
-fn encode(nodes: &[Node]) -> Vec<u8> {
-    // Encoding plain values into a `Vec` has no way to fail.
-    postcard::to_stdvec(nodes).unwrap_or_default()
 }
 
 impl Value {

@@ -42,6 +42,21 @@ pub(super) fn apply(kind: &Kind<'_>, registry: &mut Registry, sources: &Sources<
             scope.report.error("bad-rename", message).at(&name.origin).remedy(remedy);
         }
     }
+
+    // A renamed mod's entries were known under its former prefixes, by each of their names.
+    for draft in &kind.drafts {
+        let info = sources.mods[draft.mod_index].info;
+        let formers = draft.def.renamed_from.iter().filter_map(|name| Id::qualify(&name.text, info.id()).ok());
+        for id in
+            formers.chain([draft.id.clone()]).filter(|id| !info.renamed_from.is_empty() && id.prefix() == info.id())
+        {
+            for former in info.renamed_from().filter_map(|prefix| Id::qualify(id.name(), prefix).ok()) {
+                if registry.get(former.as_str()).is_none() {
+                    registry.add_former_id(former, &draft.id);
+                }
+            }
+        }
+    }
 }
 
 /// Whether following former ids from the entry at `place` soon arrives at `start`. It only chooses

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Loader;
 use crate::HashMap;
-use crate::catalog::Side;
+use crate::catalog::{ModInfo, Permission, Side};
 use crate::data::Value;
 use crate::definitions::Definitions;
 use crate::diagnostic::Report;
@@ -60,6 +60,7 @@ pub(super) fn gather(loader: &Loader, report: &mut Report) -> Option<Vec<Candida
         labels.insert(info.id.clone(), String::new());
     }
     candidates.append(&mut named);
+    follow_mod_renames(loader, &mut candidates);
 
     let mut game_format = None;
     for (place, candidate) in candidates.iter_mut().enumerate() {
@@ -129,6 +130,35 @@ fn claim_id(
     diagnostic.at(&candidate.manifest.origin);
     report.current = None;
     false
+}
+
+/// Checks each mod's former ids, and points dependencies on those at the mod.
+fn follow_mod_renames(loader: &Loader, candidates: &mut [Candidate]) {
+    let mut holders: HashMap<_, _> =
+        candidates.iter().map(|c| (c.manifest.info.id.clone(), c.manifest.info.id.clone())).collect();
+    for (place, Candidate { manifest, report, .. }) in candidates.iter_mut().enumerate() {
+        let may_edit = place == 0 || loader.granted(&manifest.info).may(Permission::Edit);
+        let ModInfo { id, renamed_from, .. } = &mut manifest.info;
+        renamed_from.retain(|former| {
+            let (cause, remedy) = match holders.get(former) {
+                _ if !may_edit => ("it would get that mod's storage".into(), "this needs the `edit` permission"),
+                Some(holder) => (format!("the mod `{holder}` is there and has that id"), "remove one of the two"),
+                None if **former == *BUILTIN_PREFIX => ("that id is reserved".into(), "leave it out"),
+                None => return holders.insert(former.clone(), id.clone()).is_none(),
+            };
+            report
+                .about(id)
+                .error("bad-rename", format!("it cannot be renamed from `{former}`: {cause}"))
+                .at(&manifest.origin)
+                .remedy(remedy);
+            false
+        });
+    }
+    for relation in candidates.iter_mut().flat_map(|candidate| &mut candidate.manifest.dependencies) {
+        if let Some(holder) = holders.get(relation.other.text.as_str()) {
+            relation.other.text = holder.to_string();
+        }
+    }
 }
 
 impl Candidate {

@@ -12,6 +12,9 @@ use crate::diagnostic::{Origin, Report, SourceFile};
 use crate::id::check_word;
 use crate::text::quoted;
 
+/// Each of them is a former id of each of the mod's entries, too.
+const MAX_FORMER_IDS: usize = 8;
+
 /// A dependency, or an incompatibility.
 #[derive(Debug, Clone)]
 pub(crate) struct Relation {
@@ -45,6 +48,7 @@ impl Manifest {
             version: "0.0.0".into(),
             name: None,
             description: None,
+            renamed_from: Vec::new(),
             side: Side::Both,
             has_code: false,
             is_data_pack: false,
@@ -109,6 +113,17 @@ fn read_header<'t>(reader: &mut Reader<'_>, fields: &mut Fields<'t>, node: &'t N
     }
     let info = &mut manifest.info;
     info.name = reader.string(fields.get("name"));
+    if let Some(node) = fields.get("renamed_from") {
+        let formers = reader.names(Some(node));
+        if formers.len() > MAX_FORMER_IDS {
+            reader.bad::<()>(node, format!("it has more than {MAX_FORMER_IDS} former ids"), "leave out the oldest");
+        }
+        info.renamed_from = formers
+            .into_iter()
+            .take(MAX_FORMER_IDS)
+            .filter_map(|name| Some(mod_id(reader, name)?.text.into()))
+            .collect();
+    }
     info.description = reader.string(fields.get("description"));
     info.side = fields.get("side").and_then(|node| reader.one_of(node, "side", &Side::NAMES)).unwrap_or_default();
     let permissions = reader.list(fields.get("permissions"));

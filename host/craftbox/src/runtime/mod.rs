@@ -5,6 +5,7 @@ mod commit;
 mod hooks;
 mod plan;
 mod recipe_craft;
+mod reconcile;
 mod tick;
 
 use std::collections::BTreeMap;
@@ -12,6 +13,7 @@ use std::fmt;
 
 pub use commit::Crafted;
 pub use plan::Plan;
+pub use reconcile::Migration;
 pub use tick::{Machines, Slots, TickEvent};
 
 use crate::catalog::{Catalog, Hook, Machine};

@@ -67,7 +67,7 @@ impl Plan {
 /// Why there is no plan.
 pub(super) enum NoPlan {
     /// A mod that has to be asked has used up its budget for this tick.
-    Deferred,
+    Deferred(usize),
     Failed(RuntimeError),
 }
 
@@ -96,7 +96,7 @@ impl Runtime {
         self.plan_unchecked(state, machine, inputs, context).or_else(|reason| match reason {
             NoPlan::Failed(error) => Err(error),
             // Only a tick has budgets.
-            NoPlan::Deferred => Ok(None),
+            NoPlan::Deferred(_) => Ok(None),
         })
     }
 
@@ -122,8 +122,8 @@ impl Runtime {
         let callback = callback.and_then(|callback| Some((guests.places[callback.mod_index]?, callback)));
         // All at the start, so that no fuel goes on a plan that cannot be finished in this tick.
         let mut involved = callback.iter().map(|(guest, _)| guest).chain(guests.subscribers(Hook::BeforeCraft));
-        if !involved.all(|&guest| guests.may_call(guest)) {
-            return Err(NoPlan::Deferred);
+        if let Some(&guest) = involved.find(|&&guest| !guests.may_call(guest)) {
+            return Err(NoPlan::Deferred(guest));
         }
 
         let subject = Subject { block: Some(kind.id()), machine: Some(machine), context };

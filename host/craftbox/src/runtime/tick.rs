@@ -1,11 +1,11 @@
 //! Time: jobs, automatic machines and timers.
 
 use super::plan::NoPlan;
-use super::{Crafted, Runtime, machine_of};
+use super::{Crafted, Guests, Runtime, machine_of};
 use crate::catalog::Hook;
-use crate::error::RuntimeError;
+use crate::error::{ModStatus, RuntimeError};
 use crate::stack::Stack;
-use crate::state::{Context, MachineKey, News, Notice, State};
+use crate::state::{Context, MachineKey, News, Notice, State, Wait};
 
 /// A refusal can lift without any slot changing, so the machine asks again after this long.
 const RETRY_TICKS: u64 = 20;
@@ -41,8 +41,19 @@ pub enum TickEvent {
     Started(MachineKey),
     /// It delivered all of a craft's outputs.
     Delivered(MachineKey),
-    /// It cannot go on. After a refusal it tries again by itself; otherwise, when it is woken.
+    /// It cannot go on. After a refusal, or once its mod is enabled, it tries again by itself;
+    /// otherwise, when it is woken.
     Stalled(MachineKey, RuntimeError),
+}
+
+impl Guests {
+    fn is_over(&self, wait: &Wait) -> bool {
+        let (Wait::Budget(id) | Wait::Enabling(id)) = wait;
+        self.running.iter().find(|guest| guest.info().id == *id).is_none_or(|guest| match wait {
+            Wait::Budget(_) => guest.can_afford_call(),
+            Wait::Enabling(_) => guest.status() == ModStatus::Running,
+        })
+    }
 }
 
 impl Runtime {
@@ -71,17 +82,23 @@ impl Runtime {
         }
 
         let mut events = Vec::new();
-        for key in state.due_machines() {
-            let next = match machines.slots(&key).map_or(Ok(None), |slots| self.step(state, &key, slots, &mut events)) {
-                Ok(next) => next,
-                Err(NoPlan::Deferred) => continue,
-                Err(NoPlan::Failed(error)) => {
-                    let may_lift = matches!(error, RuntimeError::Vetoed { .. } | RuntimeError::Unavailable { .. });
-                    events.push(TickEvent::Stalled(key.clone(), error));
-                    may_lift.then(|| state.tick() + RETRY_TICKS)
+        while let Some(key) = state.next_due(|wait| self.guests.is_over(wait)) {
+            match machines.slots(&key).map_or(Ok(None), |slots| self.step(state, &key, slots, &mut events)) {
+                Ok(next) => state.schedule(&key, next),
+                Err(NoPlan::Deferred(guest)) => {
+                    state.set_aside(&key, Wait::Budget(self.guests.running[guest].info().id.clone()))
                 }
-            };
-            state.schedule(&key, next);
+                Err(NoPlan::Failed(error)) => {
+                    match &error {
+                        RuntimeError::Unavailable { mod_id, .. } => {
+                            state.set_aside(&key, Wait::Enabling(mod_id.as_str().into()))
+                        }
+                        RuntimeError::Vetoed { .. } => state.schedule(&key, Some(state.tick() + RETRY_TICKS)),
+                        _ => state.schedule(&key, None),
+                    }
+                    events.push(TickEvent::Stalled(key, error));
+                }
+            }
         }
         self.guests.is_ticking = false;
         self.guests.running.iter_mut().for_each(|guest| guest.end_tick());

@@ -14,7 +14,7 @@ const MAX_BYTES: u64 = 2 << 30;
 
 pub(super) struct Cache {
     folder: PathBuf,
-    /// Of wasmtime's version, its settings and the processor.
+    /// Of our version, which decides what is refused; wasmtime's, its settings and the processor.
     engine_hash: u64,
 }
 
@@ -34,11 +34,11 @@ impl Cache {
             }
         }
         let mut hasher = DefaultHasher::new();
-        engine.precompile_compatibility_hash().hash(&mut hasher);
+        (env!("CARGO_PKG_VERSION"), engine.precompile_compatibility_hash()).hash(&mut hasher);
         Ok(Self { folder: folder.into(), engine_hash: hasher.finish() })
     }
 
-    /// A cache that cannot be read or written only costs time.
+    /// `source` is a digest of the component. A cache that cannot be read or written only costs time.
     pub fn get_or_compile(
         &self,
         engine: &Engine,

@@ -18,6 +18,8 @@ pub(crate) struct Call {
     pub builder: Option<Identity>,
     pub is_about_machine: bool,
     pub may_write: bool,
+    /// Whether it gets as much fuel as `init`.
+    pub is_long: bool,
     pub random: Stream,
     pub storage: Transaction,
 }

@@ -32,6 +32,7 @@ pub(crate) struct Engine {
 #[derive(Clone)]
 pub(crate) struct Compiled {
     pub(super) pre: InstancePre<Host>,
+    pub(super) source: blake3::Hash,
     pub(super) memory_pool: Arc<AtomicU64>,
 }
 
@@ -73,14 +74,17 @@ impl Engine {
     }
 
     pub fn compile(&self, bytes: &[u8]) -> Result<Compiled, String> {
-        inspect::check(bytes)?;
-        let compile = || Component::from_binary(&self.engine, bytes);
+        let source = blake3::hash(bytes);
+        let compile = || {
+            inspect::check(bytes).map_err(wasmtime::Error::msg)?;
+            Component::from_binary(&self.engine, bytes)
+        };
         let component = match &self.cache {
-            Some(cache) => cache.get_or_compile(&self.engine, bytes, compile),
+            Some(cache) => cache.get_or_compile(&self.engine, source.as_bytes(), compile),
             None => compile(),
         };
         let pre = component.and_then(|component| self.link(&component)).map_err(|error| format!("{error:#}"))?;
-        Ok(Compiled { pre, memory_pool: self.memory_pool.clone() })
+        Ok(Compiled { pre, source, memory_pool: self.memory_pool.clone() })
     }
 
     fn link(&self, component: &Component) -> wasmtime::Result<InstancePre<Host>> {

@@ -83,6 +83,10 @@ impl Guest {
         &self.environment.limits
     }
 
+    pub fn code_fingerprint(&self) -> &[u8] {
+        self.compiled.source.as_bytes()
+    }
+
     pub fn has_migration(&self) -> bool {
         self.has_migration
     }
@@ -159,8 +163,9 @@ impl Guest {
             host.catalog.get_or_insert_with(|| catalog.clone());
             host.wasi = Wasi::for_call(call.tick, &call.random);
             host.output.begin_call(call.tick);
+            let Limits { fuel_per_init, fuel_per_call, .. } = environment.limits;
+            let limit = if call.is_long { ("fuel_per_init", fuel_per_init) } else { ("fuel_per_call", fuel_per_call) };
             host.call = call;
-            let limit = ("fuel_per_call", environment.limits.fuel_per_call);
             let answer = metered(store, limit, &mut self.stats.fuel, |store| work(store, exports))?;
             let Call { random, storage, .. } = std::mem::take(&mut store.data_mut().call);
             Ok(Reply { answer, random, effects: storage.effects })

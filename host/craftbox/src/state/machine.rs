@@ -95,8 +95,8 @@ pub struct MachineState {
     pub(crate) crafts: u64,
     pub(crate) choice: Option<Id>,
     pub(crate) job: Option<Box<Job>>,
-    /// The tick at which the scheduler is to look at it, and its turn.
-    pub(crate) wake_at: Option<(u64, u64)>,
+    /// When the scheduler is to look at it.
+    pub(crate) wake_at: Option<super::schedule::Turn>,
     pub(crate) storage: BTreeMap<Arc<str>, Arc<Bucket>>,
 }
 

@@ -6,7 +6,9 @@ mod machine;
 mod mod_state;
 mod random;
 mod records;
+mod schedule;
 mod storage;
+mod upkeep;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -19,10 +21,12 @@ pub(crate) use mod_state::ModState;
 pub(crate) use random::Stream;
 pub use records::StateError;
 use records::{Changed, Record};
+use schedule::Schedule;
+pub(crate) use schedule::Wait;
 pub(crate) use storage::{Effects, Scope, Transaction};
 
 use crate::HashMap;
-use crate::catalog::{Machine, Recipe};
+use crate::catalog::{Fingerprint, Machine, Recipe};
 use crate::data::Value;
 use crate::error::RuntimeError;
 use crate::stack::NamedStack;
@@ -48,10 +52,10 @@ pub struct State {
     machines: HashMap<MachineKey, MachineState>,
     mods: BTreeMap<Arc<str>, ModState>,
     identities: BTreeMap<IdentityId, Identity>,
-    /// Within a tick machines go in the order in which they were scheduled, so that under a budget
-    /// they take turns.
     next_turn: u64,
-    schedule: BTreeMap<(u64, u64), MachineKey>,
+    schedule: Schedule,
+    /// Of the mods that it was last reconciled with.
+    fingerprint: Fingerprint,
     changed: Changed,
 }
 
@@ -66,7 +70,8 @@ impl State {
             mods: BTreeMap::new(),
             identities: BTreeMap::new(),
             next_turn: 0,
-            schedule: BTreeMap::new(),
+            schedule: Schedule::default(),
+            fingerprint: Fingerprint::default(),
             changed: Changed::default(),
         }
     }
@@ -124,8 +129,10 @@ impl State {
     pub fn wake(&mut self, key: &MachineKey) {
         let Some(machine) = self.machines.get(key) else { return };
         let at = machine.job.as_ref().map_or(0, |job| job.done_at).max(self.tick + 1);
-        if machine.wake_at.is_none_or(|(planned, _)| at < planned) {
-            self.schedule(key, Some(at));
+        match machine.wake_at {
+            // With other slots it may not need the mod that it was waiting for.
+            Some(turn) if turn.0 <= at => self.schedule.set_aside(turn, None),
+            _ => self.schedule(key, Some(at)),
         }
     }
 
@@ -201,19 +208,27 @@ impl State {
         let at = at.map(|tick| (tick, self.next_turn));
         let Ok(machine) = self.machine_mut(key) else { return };
         if let Some(planned) = std::mem::replace(&mut machine.wake_at, at) {
-            self.schedule.remove(&planned);
+            self.schedule.remove(planned);
         }
-        self.schedule.extend(at.map(|at| (at, key.clone())));
-        self.next_turn += u64::from(at.is_some());
+        if let Some(turn) = at {
+            self.schedule.insert(turn, key.clone());
+            self.next_turn += 1;
+        }
     }
 
     pub(crate) fn advance(&mut self) {
         self.tick += 1;
     }
 
-    /// The machines to look at in this tick, those that have waited longest first.
-    pub(crate) fn due_machines(&self) -> Vec<MachineKey> {
-        self.schedule.range(..=(self.tick, u64::MAX)).map(|(_, key)| key.clone()).collect()
+    /// It stays next until it is scheduled anew or set aside.
+    pub(crate) fn next_due(&self, is_over: impl Fn(&Wait) -> bool) -> Option<MachineKey> {
+        self.schedule.next(self.tick, is_over).cloned()
+    }
+
+    pub(crate) fn set_aside(&mut self, key: &MachineKey, wait: Wait) {
+        if let Some(turn) = self.machines.get(key).and_then(|machine| machine.wake_at) {
+            self.schedule.set_aside(turn, Some(wait));
+        }
     }
 
     pub(crate) fn craft_stream(&self, machine: &MachineState) -> Stream {

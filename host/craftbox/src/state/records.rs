@@ -10,8 +10,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::storage::Bucket;
 use super::{Identity, IdentityId, MachineKey, MachineState, Notice, State};
 use crate::HashSet;
+use crate::catalog::Fingerprint;
 use crate::data::Value;
-use crate::format::Format;
+use crate::format::{Format, encode};
 use crate::text::quoted;
 
 /// No real world counts this far, and arithmetic on counters below it cannot overflow.
@@ -50,6 +51,7 @@ struct Header {
     tick: u64,
     next_serial: u64,
     next_turn: u64,
+    fingerprint: Fingerprint,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -71,11 +73,6 @@ struct Stored<M, V> {
     values: Vec<(Arc<str>, String, V)>,
 }
 
-fn encode(value: &impl Serialize) -> Vec<u8> {
-    // Encoding plain values into a `Vec` has no way to fail.
-    postcard::to_stdvec(value).unwrap_or_default()
-}
-
 fn decode<T: DeserializeOwned>(name: &str, bytes: &[u8]) -> Result<T, StateError> {
     postcard::from_bytes(bytes).map_err(|error| StateError(format!("the record {} is damaged: {error}", quoted(name))))
 }
@@ -88,6 +85,7 @@ impl State {
             tick: self.tick,
             next_serial: self.next_serial,
             next_turn: self.next_turn,
+            fingerprint: self.fingerprint,
         }
     }
 
@@ -130,9 +128,18 @@ impl State {
     ///
     /// This is for a game that saves into a database. Write them in one transaction.
     pub fn changes(&self) -> Vec<(String, Option<Vec<u8>>)> {
-        let all = self.changed.0.is_none().then(|| self.all_records());
-        let records = self.changed.0.iter().chain(&all).flatten().map(|record| self.record(record));
-        std::iter::once((HEADER.into(), Some(encode(&self.header())))).chain(records).collect()
+        self.changed.0.as_ref().map_or_else(|| self.records(), |changed| self.encoded(changed))
+    }
+
+    /// All records, in the same form, for a new file.
+    pub fn records(&self) -> Vec<(String, Option<Vec<u8>>)> {
+        self.encoded(&self.all_records())
+    }
+
+    fn encoded(&self, records: &BTreeSet<Record>) -> Vec<(String, Option<Vec<u8>>)> {
+        std::iter::once((HEADER.into(), Some(encode(&self.header()))))
+            .chain(records.iter().map(|record| self.record(record)))
+            .collect()
     }
 
     /// Says that the [`changes`](Self::changes) are safely stored.
@@ -169,12 +176,12 @@ impl State {
     }
 
     fn restore(stored: Stored<MachineState, Value>) -> Result<Self, StateError> {
-        let Header { seed, tick, next_serial, next_turn, .. } = stored.header;
+        let Header { seed, tick, next_serial, next_turn, fingerprint, .. } = stored.header;
         let counters = stored.machines.iter().map(|machine| machine.crafts).chain(stored.mods.iter().map(|m| m.draws));
         if counters.chain([tick, next_serial, next_turn]).any(|counter| counter > MAX_COUNTER) {
             return Err(StateError("a counter is impossibly large".into()));
         }
-        let mut state = Self { tick, next_serial, next_turn, ..Self::new(seed) };
+        let mut state = Self { tick, next_serial, next_turn, fingerprint, ..Self::new(seed) };
         for identity in stored.identities {
             if let Some(twice) = state.identities.insert(identity.id, identity) {
                 return Err(StateError(format!("the identity {} is there twice", twice.id)));
@@ -207,10 +214,7 @@ impl State {
             for (id, bucket) in &machine.storage {
                 state.mods.entry(id.clone()).or_default().remember(bucket, Some(&machine));
             }
-            if machine
-                .wake_at
-                .is_some_and(|at| at.1 >= next_turn || state.schedule.insert(at, machine.key.clone()).is_some())
-            {
+            if machine.wake_at.is_some_and(|at| at.1 >= next_turn || !state.schedule.insert(at, machine.key.clone())) {
                 return Err(StateError(format!("the machine {} has another's turn", machine.key)));
             }
             state.machines.insert(machine.key.clone(), machine);

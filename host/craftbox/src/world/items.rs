@@ -118,7 +118,7 @@ impl World {
     }
 
     /// A copy of the holder's slots, and which of them are meant.
-    fn open(
+    fn copy_out(
         &mut self,
         actor: Option<IdentityId>,
         holder: Holder,
@@ -132,7 +132,7 @@ impl World {
         Ok((block.slots.clone(), holder.slots_of(block, action)?))
     }
 
-    fn close(&mut self, actor: Option<IdentityId>, holder: Holder, slots: Slots) -> Result<(), WorldError> {
+    fn write_back(&mut self, actor: Option<IdentityId>, holder: Holder, slots: Slots) -> Result<(), WorldError> {
         match (holder.position(), actor) {
             (Some(position), _) => {
                 self.blocks.get_mut(position)?.slots = slots;
@@ -164,8 +164,8 @@ impl World {
         most: u32,
     ) -> Result<u32, WorldError> {
         from.position().or(to.position()).ok_or(WorldError::NoInventory)?;
-        let (mut source, giving) = self.open(actor, from, Action::Take)?;
-        let (mut target, taking) = self.open(actor, to, Action::Insert)?;
+        let (mut source, giving) = self.copy_out(actor, from, Action::Take)?;
+        let (mut target, taking) = self.copy_out(actor, to, Action::Insert)?;
         let is_one_block = from.position() == to.position();
         let (mut moved, mut obstacle) = (0, WorldError::NothingToMove);
         for slot in giving.filter(|slot| !(is_one_block && taking.contains(slot))) {
@@ -199,8 +199,8 @@ impl World {
             return Err(obstacle);
         }
         // Within one block `source` has both changes, so it goes last.
-        self.close(actor, to, target)?;
-        self.close(actor, from, source)?;
+        self.write_back(actor, to, target)?;
+        self.write_back(actor, from, source)?;
         Ok(moved)
     }
 }

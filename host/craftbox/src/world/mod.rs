@@ -7,14 +7,18 @@ mod items;
 mod machines;
 mod ownership;
 mod placing;
+mod save;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashMap;
 
 pub use block::{GridId, Placed, Position};
 pub use error::WorldError;
 pub use items::Holder;
+pub use save::{EntryReport, OnMissing, Opened, SaveError, SaveInfo, SaveProblem, SaveReport};
 
-use crate::{Catalog, Context, Data, IdentityId, IdentityKind, Runtime, Stack, State};
+use crate::{Catalog, Context, Data, IdentityId, IdentityKind, Runtime, SaveTables, Stack, State};
 
 /// How many filled slots an inventory may have, unless a mod allows more.
 const INVENTORY_SLOTS: usize = 36;
@@ -48,6 +52,12 @@ pub struct World {
     blocks: Blocks,
     inventories: BTreeMap<IdentityId, Vec<Option<Stack>>>,
     changed_inventories: BTreeSet<IdentityId>,
+    tables: SaveTables,
+    /// How many entries the file's tables have, if they are known to be up to date but for new ones.
+    saved_entries: Option<usize>,
+    /// The mods that it was saved with and that are not loaded, and their versions.
+    absent_mods: BTreeMap<String, String>,
+    file: Option<save::SaveFile>,
 }
 
 /// The blocks, with what finds them quickly and which of them a save has to write.
@@ -107,9 +117,26 @@ impl Blocks {
 
 impl World {
     /// An empty world.
-    pub fn new(runtime: Runtime, seed: u64) -> Self {
-        let (inventories, changed_inventories) = Default::default();
-        Self { runtime, state: State::new(seed), blocks: Blocks::default(), inventories, changed_inventories }
+    pub fn new(mut runtime: Runtime, seed: u64) -> Self {
+        let (mut state, tables) = (State::new(seed), SaveTables::new(runtime.catalog()));
+        // With no storage there is no migration to fail.
+        runtime.reconcile(&mut state).ok();
+        Self::with(runtime, state, tables)
+    }
+
+    fn with(runtime: Runtime, state: State, tables: SaveTables) -> Self {
+        let (blocks, inventories, changed_inventories, absent_mods) = Default::default();
+        Self {
+            runtime,
+            state,
+            blocks,
+            inventories,
+            changed_inventories,
+            tables,
+            saved_entries: None,
+            absent_mods,
+            file: None,
+        }
     }
 
     /// What the mods defined.

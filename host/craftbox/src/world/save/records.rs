@@ -1,0 +1,133 @@
+//! What the records of a save hold. These types are the file format, apart from the world's own.
+
+use std::collections::BTreeMap;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::SaveProblem;
+use super::file::Write;
+use crate::{Data, IdentityId, Ownership, PackedStack, SaveId, SaveTables, State};
+
+pub(super) type Slots = Vec<Option<PackedStack<SaveId>>>;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Header {
+    pub next_number: u64,
+    /// Each mod that the world has been saved with and not purged of, and its latest version.
+    pub mods: BTreeMap<String, String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredBlock {
+    pub position: [i32; 3],
+    pub block: SaveId,
+    pub grid: u64,
+    pub ownership: Ownership,
+    pub data: Data,
+    pub machine: Option<u64>,
+    pub width: u32,
+    pub inputs: u32,
+    pub outputs: u32,
+    pub slots: Slots,
+}
+
+/// All of a save.
+pub(super) struct Contents {
+    pub header: Header,
+    pub tables: SaveTables,
+    pub state: State,
+    pub blocks: Vec<StoredBlock>,
+    pub inventories: Vec<(IdentityId, Slots)>,
+}
+
+fn record(name: String, value: Option<&impl Serialize>) -> Result<Write, SaveProblem> {
+    let bytes = value.map(postcard::to_stdvec).transpose().map_err(|error| SaveProblem::Io(error.to_string()))?;
+    Ok((name, bytes))
+}
+
+pub(super) fn header(header: &Header) -> Result<Write, SaveProblem> {
+    record("world".into(), Some(header))
+}
+
+pub(super) fn tables(tables: &SaveTables) -> Result<Write, SaveProblem> {
+    record("tables".into(), Some(tables))
+}
+
+pub(super) fn block([x, y, z]: [i32; 3], block: Option<&StoredBlock>) -> Result<Write, SaveProblem> {
+    record(format!("block/{x},{y},{z}"), block)
+}
+
+pub(super) fn inventory(id: IdentityId, slots: Slots) -> Result<Write, SaveProblem> {
+    record(format!("inventory/{id}"), Some(&(id, slots)))
+}
+
+pub(super) fn state(records: Vec<Write>) -> impl Iterator<Item = Write> {
+    records.into_iter().map(|(name, bytes)| (format!("state/{name}"), bytes))
+}
+
+fn decode<T: DeserializeOwned>(name: &str, bytes: &[u8]) -> Result<T, SaveProblem> {
+    postcard::from_bytes(bytes).map_err(|error| SaveProblem::damaged_record(name, error))
+}
+
+impl Contents {
+    pub fn decode(records: Vec<(String, Vec<u8>)>) -> Result<Self, SaveProblem> {
+        let (mut header, mut tables, mut state, mut blocks, mut inventories) =
+            (None, None, Vec::new(), Vec::new(), Vec::new());
+        for (name, bytes) in records {
+            match name.split_once('/').unwrap_or((&name, "")) {
+                ("world", "") => header = Some(decode(&name, &bytes)?),
+                ("tables", "") => tables = Some(decode(&name, &bytes)?),
+                ("state", rest) => state.push((rest.to_owned(), bytes)),
+                ("block", _) => blocks.push(decode(&name, &bytes)?),
+                ("inventory", _) => inventories.push(decode(&name, &bytes)?),
+                _ => return Err(SaveProblem::damaged_record(&name, "there is no such kind")),
+            }
+        }
+        let (header, tables) =
+            header.zip(tables).ok_or(SaveProblem::Damaged("it has no header or no id tables".into()))?;
+        let state = State::from_records(state).map_err(|error| SaveProblem::Damaged(error.to_string()))?;
+        let contents = Self { header, tables, state, blocks, inventories };
+        contents.check()?;
+        Ok(contents)
+    }
+
+    /// What the world relies on, and checksums do not promise of a file that somebody made.
+    fn check(&self) -> Result<(), SaveProblem> {
+        let (mut positions, mut machines, last) =
+            (std::collections::HashSet::new(), std::collections::HashSet::new(), self.header.next_number);
+        let is_known = |id| self.state.identity(id).is_ok();
+        let mut is_sound = |block: &StoredBlock| {
+            let has_its_machine =
+                |number: u64| number <= last && self.state.machine(&number.into()).is_some() && machines.insert(number);
+            positions.insert(block.position)
+                && block.grid <= last
+                && block.machine.is_none_or(has_its_machine)
+                && u64::from(block.inputs) + u64::from(block.outputs) <= block.slots.len() as u64
+                && is_known(block.ownership.builder())
+                && block.ownership.owner().is_none_or(is_known)
+        };
+        if let Some(block) = self.blocks.iter().find(|block| !is_sound(block)) {
+            return Err(SaveProblem::Damaged(format!("the block at {:?} contradicts the rest", block.position)));
+        }
+        if last > 1 << 62
+            || machines.len() != self.state.machines().len()
+            || !self.inventories.iter().all(|(id, _)| is_known(*id))
+        {
+            return Err(SaveProblem::Damaged(
+                "it has a machine without a block, or an inventory without an identity".into(),
+            ));
+        }
+        Ok(())
+    }
+
+    /// The stacks in blocks and inventories.
+    pub fn stacks(&self) -> impl Iterator<Item = &PackedStack<SaveId>> {
+        self.blocks
+            .iter()
+            .map(|block| &block.slots)
+            .chain(self.inventories.iter().map(|(_, slots)| slots))
+            .flatten()
+            .flatten()
+    }
+}

@@ -1,0 +1,107 @@
+//! From a save's contents to blocks and inventories that suit the loaded mods.
+
+use super::super::block::Layout;
+use super::super::{GridId, Placed, World};
+use super::SaveProblem;
+use super::records::{Slots, StoredBlock};
+use crate::{ItemId, Stack, TableError};
+
+fn damaged(error: TableError) -> SaveProblem {
+    SaveProblem::Damaged(error.to_string())
+}
+
+/// Keeps each stack in its row and column, or its output slot, if there still is one. The others
+/// go after the outputs.
+fn rearrange(slots: Vec<Option<Stack>>, old: Layout, new: Layout) -> Vec<Option<Stack>> {
+    let mut arranged = vec![None; new.inputs + new.outputs];
+    for (slot, stack) in slots.into_iter().enumerate().filter(|(_, stack)| stack.is_some()) {
+        let place = match slot.checked_sub(old.inputs) {
+            None => {
+                let (x, y) = (slot % old.width.max(1), slot / old.width.max(1));
+                Some(y * new.width + x).filter(|&place| x < new.width && place < new.inputs)
+            }
+            Some(output) => (output < new.outputs).then_some(new.inputs + output),
+        };
+        match place {
+            Some(place) => arranged[place] = stack,
+            None => arranged.push(stack),
+        }
+    }
+    arranged
+}
+
+impl World {
+    pub(super) fn unpack(&self, slots: &Slots) -> Result<Vec<Option<Stack>>, SaveProblem> {
+        slots
+            .iter()
+            .map(|slot| {
+                slot.as_ref().map(|stack| self.tables.unpack(self.catalog(), stack)).transpose().map_err(damaged)
+            })
+            .collect()
+    }
+
+    /// Adds a block, and says whether it had to be changed.
+    pub(super) fn restore(&mut self, stored: StoredBlock) -> Result<bool, SaveProblem> {
+        let StoredBlock { position, block, grid, ownership, data, machine, width, inputs, outputs, slots } = stored;
+        let id = self.tables.table("block").and_then(|table| table.id(block)).map_err(damaged)?.clone();
+        let layout = Layout { width: width as usize, inputs: inputs as usize, outputs: outputs as usize };
+        let mut placed =
+            Placed { id, position, grid: GridId(grid), ownership, data, machine, slots: self.unpack(&slots)?, layout };
+
+        let catalog = self.catalog().clone();
+        if let Some(block) = catalog.block(placed.id.as_str()) {
+            placed.ownership.adapt(block);
+            placed.layout = Layout::of(&catalog, block);
+            if placed.layout != layout {
+                placed.slots = rearrange(placed.slots, layout, placed.layout);
+            }
+            match (catalog.machine(placed.id.as_str()), machine) {
+                (Some(kind), None) => {
+                    let number = self.blocks.take_number();
+                    self.state.add_machine(number.into(), kind)?;
+                    self.state.wake(&number.into());
+                    placed.machine = Some(number);
+                }
+                (None, Some(number)) => {
+                    placed.slots.extend(
+                        self.state
+                            .remove_machine(&number.into())?
+                            .iter()
+                            .map(|stack| Some(catalog.resolve_stack(stack))),
+                    );
+                    placed.machine = None;
+                }
+                _ => {}
+            }
+        }
+        let is_changed = (placed.ownership, placed.layout, placed.machine) != (ownership, layout, machine);
+        self.blocks.insert(placed);
+        Ok(is_changed)
+    }
+
+    /// Deletes missing mods' blocks with all that they hold, and their items, jobs and storage.
+    pub(super) fn purge(&mut self) {
+        let catalog = self.catalog().clone();
+        let is_missing = |stack: &Stack| stack.item() == ItemId::UNKNOWN;
+        let clear = |slots: &mut Vec<Option<Stack>>| {
+            slots.iter_mut().for_each(|slot| _ = slot.take_if(|stack| is_missing(stack)))
+        };
+        let survey: Vec<_> = self
+            .blocks()
+            .map(|b| (b.position, catalog.block(b.id.as_str()).is_none(), b.slots.iter().flatten().any(is_missing)))
+            .collect();
+        for (position, is_gone, holds_missing) in survey {
+            if is_gone {
+                self.blocks.remove(position);
+            } else if holds_missing {
+                self.blocks.get_mut(position).into_iter().for_each(|block| clear(&mut block.slots));
+                self.wake(position);
+            }
+        }
+        self.inventories.values_mut().for_each(clear);
+        self.changed_inventories.extend(self.inventories.keys());
+        self.state.purge(&catalog);
+        self.tables.purge(&catalog);
+        self.absent_mods.clear();
+    }
+}

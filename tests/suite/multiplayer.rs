@@ -1,0 +1,123 @@
+//! The `multiplayer` example, as three processes on loopback.
+
+use std::io::{BufRead, BufReader, Lines};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::sync::LazyLock;
+
+use craftbox::{Loader, OnMissing, World};
+use craftbox_tests::packages::{files, manifest, write_folder};
+use craftbox_tests::{root, scratch};
+
+static EXAMPLE: LazyLock<PathBuf> = LazyLock::new(|| {
+    let built = Command::new(env!("CARGO"))
+        .current_dir(root())
+        .args(["build", "--example", "multiplayer", "--target-dir"])
+        .arg(scratch(""))
+        .output()
+        .unwrap();
+    assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
+    scratch("debug/examples/multiplayer")
+});
+
+struct Process(Child, Lines<BufReader<ChildStdout>>);
+
+impl Process {
+    fn start(role: &str, home: &Path, stack: Option<&str>) -> Self {
+        let mut command = Command::new(&*EXAMPLE);
+        let mut child = command
+            .arg(role)
+            .args(["game", "mods", "save"].map(|name| home.join(name)))
+            .args(stack)
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        Self(child, lines)
+    }
+
+    fn line(&mut self) -> String {
+        self.1.next().expect("the process has ended").unwrap()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.0.kill().and_then(|()| self.0.wait()).ok();
+    }
+}
+
+fn items(count: usize) -> String {
+    (0..count).map(|number| format!("items.i{number} = {{}}\n")).collect()
+}
+
+/// A peer's folder. Its save was begun with a mod of so many items, which is now gone.
+fn home(items_since_removed: usize, mods: &[(&str, &str, &str)]) -> tempfile::TempDir {
+    let home = tempfile::tempdir().unwrap();
+    let at = |name: &str| home.path().join(name);
+    let write = |folder: &str, id: &str, rest: &str, content: &str| {
+        write_folder(&at(folder), &files([("mod.toml", &*manifest(id, rest)), ("content.toml", content)]))
+    };
+    write("game", "base", "", &items(56));
+    write("old", "old", "", &items(items_since_removed));
+    mods.iter().for_each(|(id, rest, content)| write(&format!("mods/{id}"), id, rest, content));
+    World::new(Loader::new(at("game")).mods(at("old")).load().unwrap(), 0).save_as(at("save")).unwrap();
+    World::open(Loader::new(at("game")).mods(at("mods")).load().unwrap(), at("save"), OnMissing::Keep)
+        .unwrap()
+        .world
+        .save()
+        .unwrap();
+    home
+}
+
+/// What the host and the second client see when the first drops `stack`.
+fn drop_seen_by(homes: &[tempfile::TempDir; 3], stack: &str) -> [String; 2] {
+    let mut host = Process::start("host", homes[0].path(), None);
+    let address = host.line();
+    let mut watcher = Process::start(&address, homes[2].path(), None);
+    assert_eq!(watcher.line(), "client has joined");
+    assert!(Process::start(&address, homes[1].path(), Some(stack)).0.wait().unwrap().success());
+    [host.line(), watcher.line()]
+}
+
+#[test]
+fn three_peers_with_three_integers_for_one_item() {
+    let homes = [0, 3, 4].map(|removed| home(removed, &[("items_mod", "", "items.new_item = {}")]));
+    let saved = |home: &tempfile::TempDir| {
+        World::inspect(home.path().join("save"))
+            .unwrap()
+            .tables
+            .table("item")
+            .unwrap()
+            .integer("items_mod:new_item")
+            .unwrap()
+            .0
+    };
+    assert_eq!(homes.each_ref().map(saved), [56, 59, 60]);
+    let expected = [
+        "host sees 2 items_mod:new_item: 59 on the wire, 56 here",
+        "client sees 2 items_mod:new_item: 56 on the wire, 60 here",
+    ];
+    assert_eq!(drop_seen_by(&homes, "2 items_mod:new_item"), expected);
+}
+
+#[test]
+fn a_client_only_mod_changes_the_integers_and_not_what_is_seen() {
+    let mods = [
+        ("a", "[dependencies]\nb = '*'", "items.x = {}"),
+        ("b", "[dependencies]\nd = { optional = true }", "items.x = {}"),
+        ("c", "", "items.x = {}"),
+        ("d", "side = 'client'\n[dependencies]\nc = { optional = true }", ""),
+    ];
+    let homes = [home(0, &mods[..3]), home(0, &mods), home(0, &mods)];
+    assert_eq!(
+        drop_seen_by(&homes, "b:x"),
+        ["host sees 1 b:x: 57 on the wire, 56 here", "client sees 1 b:x: 56 on the wire, 57 here"]
+    );
+}
+
+#[test]
+fn with_no_arguments_it_plays_all_parts() {
+    let output = String::from_utf8(Command::new(&*EXAMPLE).output().unwrap().stdout).unwrap();
+    assert!(output.contains("bob sees 2 gems:item_0: 56 on the wire, 60 here"), "{output}");
+}
