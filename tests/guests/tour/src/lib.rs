@@ -1,0 +1,151 @@
+//! Uses every function of the WIT. Each SDK has a port of it, which must behave exactly alike.
+
+use craftbox_sdk::Identity;
+use craftbox_sdk::prelude::*;
+
+craftbox_sdk::init!(|| {
+    define();
+    subscribe();
+    processor("report", report).example(["2 base:stone | #base:logs"], [Output::from("base:paper").chance(0.5)]);
+    handler("amend", amend);
+});
+
+fn define() {
+    item("saw").name("Saw").max_damage(9).renamed_from("old_saw").property("sharp", true);
+    item("jar").max_stack(4).remainder("base:bowl");
+    block("crate").name("Crate").slots(3);
+    entry("creature", "elk").property("legs", 4);
+    tag("tools", ["saw", "#base:copper"]);
+    category("sawing", "Sawing");
+    machine("desk")
+        .name("Desk")
+        .grid(2, 2)
+        .output_slots(3)
+        .category("sawing")
+        .processor("report")
+        .parameter("tier", 3)
+        .renamed_from("old_desk");
+    machine("robot").automatic().processor("report");
+
+    recipe("cut", "sawing", Structure::Shaped)
+        .row([Ingredient::from("#base:logs"), Ingredient::from("saw").worn(2)])
+        .row([Ingredient::from(""), Ingredient::from("jar").with("tour:lid", true).kept()])
+        .output(Stack::new("base:stick", 2).with("tour:cut", "fine"))
+        .output(Output::pool([(3, "base:coal"), (1, "2 base:flint")]).chance(0.5))
+        .mirrored()
+        .ticks(3)
+        .priority(-1)
+        .data_from(0);
+    recipe("shown", "sawing", Structure::Identical).row(["jar"]).output("saw").guide_only();
+    recipe("handled", "sawing", Structure::Subset).row(["base:sugar"]).output("base:cake").handler("amend");
+}
+
+fn names(identity: Option<Identity>) -> Value {
+    match identity {
+        Some(Identity { id, name, faction }) => vec![id.to_string().into(), name.into(), or_false(faction)].into(),
+        None => false.into(),
+    }
+}
+
+fn or_false(value: Option<impl Into<Value>>) -> Value {
+    value.map_or(false.into(), Into::into)
+}
+
+fn texts(list: Vec<String>) -> Value {
+    Value::List(list.into_iter().map(Into::into).collect())
+}
+
+/// The tick, block, position, actor, owner and builder; `false` for what is absent.
+fn situation() -> Value {
+    let position = context::position().map(|at| vec![at.x.into(), at.y.into(), at.z.into()]);
+    let people = [context::actor(), context::owner(), context::builder()].map(names);
+    [(context::tick() as i64).into(), or_false(context::block()), or_false(position)]
+        .into_iter()
+        .chain(people)
+        .collect::<Vec<_>>()
+        .into()
+}
+
+fn count(scope: Scope) -> i64 {
+    let count = storage::get(scope, "count").and_then(|count| count.as_integer()).unwrap_or(0) + 1;
+    storage::set(scope, "count", count);
+    count
+}
+
+/// Turns stone into paper that holds all that it can find out. Flint makes it fail.
+fn report(slots: &Slots) -> Option<Craft> {
+    assert!(slots.find("base:flint").is_none(), "flint is not welcome");
+    let slot = slots.find("base:stone")?;
+    println!("reporting on slot {slot}");
+    storage::set(Scope::Mod, "scratch", 1);
+    storage::remove(Scope::Mod, "scratch");
+    timers::start(Scope::Machine, "ring", 5);
+    timers::start(Scope::Mod, "ring", 1);
+    timers::cancel(Scope::Mod, "ring");
+    let facts: Vec<Value> = vec![
+        environment::mod_id().into(),
+        or_false(environment::mod_version("base")),
+        or_false(environment::mod_version("absent")),
+        or_false(environment::setting("nested")),
+        or_false(environment::asset("greeting.txt").map(Value::Bytes)),
+        or_false(environment::asset("absent").map(Value::Bytes)),
+        or_false(catalog::max_stack("jar")),
+        or_false(catalog::max_damage("absent")),
+        catalog::has_tag("saw", "#tools").into(),
+        texts(catalog::tag_items("tools")),
+        or_false(catalog::property("creature", "elk", "legs")),
+        or_false(context::parameter("tier")),
+        (context::random(1000) as i64).into(),
+        context::call("base:absent", Data::from([("tour:x".into(), 1.into())])).map_or_else(Into::into, Into::into),
+        count(Scope::Mod).into(),
+        count(Scope::Machine).into(),
+        texts(storage::keys(Scope::Machine, "c")),
+        situation(),
+    ];
+    let paper = Stack { item: "base:paper".into(), count: 1, ..slots[slot].clone()? }.with("tour:facts", facts);
+    Some(Craft::new().consume(slot, 1).produce(paper).ticks(2))
+}
+
+fn amend(recipe: &str, slots: &Slots, planned: Craft) -> Amendment {
+    match (slots.find("base:salt"), slots.find("base:coal")) {
+        (Some(_), _) => Amendment::Refuse(format!("no salt in {recipe}")),
+        (None, Some(coal)) => Amendment::Replace(planned.consume(coal, 1).produce("base:torch")),
+        (None, None) => Amendment::Keep,
+    }
+}
+
+fn refuse_if(condition: bool, reason: &str) -> Verdict {
+    if condition { Verdict::Refuse(reason.into()) } else { Verdict::NoObjection }
+}
+
+fn is_about(block: &str) -> bool {
+    context::block().is_some_and(|id| id == block)
+}
+
+fn subscribe() {
+    hooks::check_inventory(|pickup| match pickup.incoming.item.as_str() {
+        "base:diamond" => Carry::CannotCarryMore,
+        "base:cake" if pickup.needed <= pickup.capacity + 1 && pickup.slots.find("tour:saw").is_some() => {
+            Carry::CanCarryMore
+        }
+        _ => Carry::Default,
+    });
+    hooks::before_craft(|recipe, slots, planned| {
+        let is_bowls = recipe == Some("base:bowl") && slots.filled().count() == 3 && planned.produce[0].count == 4;
+        refuse_if(is_bowls, "no bowls")
+    });
+    hooks::before_place(|| refuse_if(is_about("base:gravel"), "no gravel"));
+    hooks::before_break(|| refuse_if(is_about("base:armor_block"), "too hard"));
+    hooks::access(|action| refuse_if(action == Action::Take && is_about("tour:crate"), "sealed"));
+    hooks::after_craft(|recipe, produced| {
+        storage::set(Scope::Mod, "crafted", vec![or_false(recipe), produced[0].item.as_str().into()])
+    });
+    hooks::after_place(|| storage::set(Scope::Mod, "placed", situation()));
+    hooks::after_break(|| storage::set(Scope::Mod, "broken", situation()));
+    hooks::on_timer("ring", || storage::set(Scope::Machine, "rang", situation()));
+    hooks::every(10, "ten", || storage::set(Scope::Mod, "ten", context::tick() as i64));
+    hooks::on_event("base:player_joined", |arguments| Data::from([("tour:echo".into(), arguments.clone().into())]));
+    hooks::on_migrate(|previous| {
+        storage::set(if context::block().is_some() { Scope::Machine } else { Scope::Mod }, "from", previous)
+    });
+}
