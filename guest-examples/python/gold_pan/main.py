@@ -1,0 +1,43 @@
+"""Two pans, each a processor that turns one block into one drop, drawn by weight."""
+
+import craftbox
+from craftbox import Craft, Example, Output, Slots, context, environment
+
+
+@craftbox.init
+def register() -> None:
+    craftbox.item("sifted_ore", name="Sifted Ore")
+    pan("gold_pan", "Gold Pan", ["base:gravel"], "gravel_drops")
+    pan("nether_gold_pan", "Nether Gold Pan", ["base:soul_sand", "base:soul_soil"], "nether_drops")
+
+    craftbox.recipe(
+        "gold_pan",
+        "base:crafting",
+        "shaped",
+        rows=[
+            ["base:stone", "base:bowl", "base:stone"],
+            ["base:stone", "base:stone", "base:stone"],
+        ],
+        outputs=["gold_pan"],
+    )
+    craftbox.recipe(
+        "nether_gold_pan",
+        "base:crafting",
+        "shapeless",
+        inputs=["gold_pan", "4 base:quartz"],
+        outputs=["nether_gold_pan"],
+    )
+
+
+def pan(id: str, name: str, inputs: list[str], drops_setting: str) -> None:
+    drops = [(weight, item) for item, weight in sorted(environment.setting(drops_setting).items())]
+    craftbox.machine(id, name=name, processor=id)
+
+    @craftbox.processor(id, examples=[Example(["|".join(inputs)], [Output(pool=drops)])])
+    def sift(slots: Slots) -> Craft | None:
+        for item in inputs:
+            slot = slots.find(item)
+            if slot is not None:
+                drop = context.draw(drops)
+                return None if drop is None else Craft(consume={slot: 1}, produce=[drop])
+        return None

@@ -1,0 +1,58 @@
+"""Write a craftbox mod in Python.
+
+    import craftbox
+
+    @craftbox.init
+    def register():
+        craftbox.item("dust", name="Stone Dust")
+
+A bare name such as `dust` takes the mod's own prefix; the host always gives full ids.
+
+Memory is disposable: the host may start a new instance at any time, and `init` must then register
+the same things. Keep what must last in `storage`.
+"""
+
+from . import catalog, context, environment, hooks, storage, timers
+from ._craft import Craft, Refuse, Slots, Stack
+from ._data import Data, Value
+from ._ingredient import Example, Ingredient, Output
+from ._registry import Structure, block, category, entry, handler, init, item, machine, processor, recipe, tag
+from .context import GameError, Identity, Position
+from .hooks import Action, Carry, Pickup
+from .storage import Scope
+
+__all__ = [
+    "Action",
+    "Carry",
+    "Craft",
+    "Data",
+    "Example",
+    "GameError",
+    "Identity",
+    "Ingredient",
+    "Output",
+    "Pickup",
+    "Position",
+    "Refuse",
+    "Scope",
+    "Slots",
+    "Stack",
+    "Structure",
+    "Value",
+    "block",
+    "catalog",
+    "category",
+    "context",
+    "entry",
+    "environment",
+    "handler",
+    "hooks",
+    "init",
+    "item",
+    "machine",
+    "processor",
+    "recipe",
+    "storage",
+    "tag",
+    "timers",
+]

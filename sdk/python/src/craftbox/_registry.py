@@ -1,0 +1,220 @@
+"""Registering what the mod adds."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Literal, TypeAlias, TypeVar
+
+from wit_world.imports import registry as wit
+
+from . import _check as check
+from ._craft import Craft, Refuse, Slots, Stack
+from ._data import Value, lower_value
+from ._ingredient import Example, Ingredient, Output, lower_ingredients, lower_outputs
+from ._state import at_init, callback, only_in
+
+Structure: TypeAlias = Literal["identical", "rotating", "shaped", "shapeless", "subset"]
+"""How a recipe's inputs must lie in the grid."""
+
+_STRUCTURES = {structure.name.lower(): structure for structure in wit.Structure}
+
+Init = TypeVar("Init", bound=Callable[[], object])
+Plan = TypeVar("Plan", bound=Callable[[Slots], Craft | None])
+Amend = TypeVar("Amend", bound=Callable[[str, Slots, Craft], Craft | Refuse | None])
+
+
+def init(function: Init) -> Init:
+    """Marks a function that registers what the mod adds. If there are several, they run in order."""
+    if not callable(function):
+        raise check.wrong("what @craftbox.init marks", "a function", function)
+    at_init(function)
+    return function
+
+
+def _describe(
+    handle: wit.Entry, name: str | None, renamed_from: Iterable[str], properties: Mapping[str, Value] | None
+) -> None:
+    if name is not None:
+        handle.name(check.text(name, "name"))
+    for old_id in check.texts(renamed_from, "renamed_from"):
+        handle.renamed_from(old_id)
+    for key, value in check.pairs(properties, "properties"):
+        handle.property(check.text(key, "a property's name"), lower_value(value))
+
+
+@only_in("init")
+def item(
+    id: str,
+    *,
+    name: str | None = None,
+    max_stack: int | None = None,
+    max_damage: int | None = None,
+    remainder: str | None = None,
+    renamed_from: Iterable[str] = (),
+    properties: Mapping[str, Value] | None = None,
+) -> None:
+    """Registers an item.
+
+    `max_stack` is 64 by default, or 1 with a `max_damage`. `remainder` is what each one leaves when
+    a recipe uses it up. What `properties` mean is up to the game.
+    """
+    with wit.add_item(check.text(id, "id")) as handle:
+        _describe(handle, name, renamed_from, properties)
+        if max_stack is not None:
+            handle.max_stack(check.whole(max_stack, "max_stack"))
+        if max_damage is not None:
+            handle.max_damage(check.whole(max_damage, "max_damage"))
+        if remainder is not None:
+            handle.remainder(check.text(remainder, "remainder"))
+
+
+@only_in("init")
+def block(
+    id: str,
+    *,
+    name: str | None = None,
+    slots: int | None = None,
+    renamed_from: Iterable[str] = (),
+    properties: Mapping[str, Value] | None = None,
+) -> None:
+    """Registers a block, and the item of the same id that places it. `slots` makes it a container."""
+    with wit.add_block(check.text(id, "id")) as handle:
+        _describe(handle, name, renamed_from, properties)
+        if slots is not None:
+            handle.slots(check.whole(slots, "slots"))
+
+
+@only_in("init")
+def entry(
+    kind: str,
+    id: str,
+    *,
+    name: str | None = None,
+    renamed_from: Iterable[str] = (),
+    properties: Mapping[str, Value] | None = None,
+) -> None:
+    """Registers an entry of one of the game's kinds, such as `creature`."""
+    with wit.add_entry(check.text(kind, "kind"), check.text(id, "id")) as handle:
+        _describe(handle, name, renamed_from, properties)
+
+
+@only_in("init")
+def tag(id: str, members: Iterable[str]) -> None:
+    """Adds items, and tags written `#like:this`, to any mod's tag."""
+    wit.add_to_tag(check.text(id, "id"), check.texts(members, "members"))
+
+
+@only_in("init")
+def category(id: str, name: str) -> None:
+    """Registers a category of recipes, with a name for players."""
+    wit.add_category(check.text(id, "id"), check.text(name, "name"))
+
+
+@only_in("init")
+def machine(
+    id: str,
+    *,
+    name: str | None = None,
+    grid: tuple[int, int] | None = None,
+    output_slots: int | None = None,
+    categories: Iterable[str] = (),
+    processor: str | None = None,
+    automatic: bool = False,
+    parameters: Mapping[str, Value] | None = None,
+    renamed_from: Iterable[str] = (),
+) -> None:
+    """Registers a machine, with its block and item.
+
+    `grid` is (width, height), by default (1, 1); `output_slots` is 9 by default. It makes the recipes
+    of its `categories`, and asks its `processor` when none matches. An `automatic` one starts by itself.
+    """
+    with wit.add_machine(check.text(id, "id")) as handle:
+        if name is not None:
+            handle.name(check.text(name, "name"))
+        if grid is not None:
+            if not isinstance(grid, tuple | list) or len(grid) != 2:
+                raise check.wrong("grid", "a pair (width, height)", grid)
+            handle.grid(check.whole(grid[0], "the grid's width"), check.whole(grid[1], "the grid's height"))
+        if output_slots is not None:
+            handle.output_slots(check.whole(output_slots, "output_slots"))
+        for category_id in check.texts(categories, "categories"):
+            handle.category(category_id)
+        if processor is not None:
+            handle.processor(check.text(processor, "processor"))
+        if automatic:
+            handle.automatic()
+        for key, value in check.pairs(parameters, "parameters"):
+            handle.parameter(check.text(key, "a parameter's name"), lower_value(value))
+        for old_id in check.texts(renamed_from, "renamed_from"):
+            handle.renamed_from(old_id)
+
+
+@only_in("init")
+def recipe(
+    id: str,
+    category: str,
+    structure: Structure,
+    *,
+    inputs: Iterable[Ingredient | str] | None = None,
+    rows: Iterable[Iterable[Ingredient | str]] = (),
+    outputs: Iterable[Output | Stack | str] = (),
+    ticks: int = 0,
+    priority: int = 0,
+    mirrored: bool = False,
+    guide_only: bool = False,
+    data_from: int | None = None,
+    handler: str | None = None,
+) -> None:
+    """Registers a recipe. Every machine that lists `category` makes it.
+
+    Give a pattern as `rows`, or a single row as `inputs`. Of several recipes that match, the highest
+    `priority` wins. One that is `guide_only` is listed, but never matches. `data_from` gives the first
+    output the data of the stack that met that ingredient, counted from 0.
+    """
+    rows = check.listed(rows, "rows")
+    if inputs is not None and rows:
+        raise ValueError("a recipe takes `inputs` or `rows`, not both")
+    layout = check.choice(structure, "structure", _STRUCTURES)
+    with wit.add_recipe(check.text(id, "id"), check.text(category, "category"), layout) as handle:
+        if inputs is not None:
+            handle.row(lower_ingredients(inputs, "inputs"))
+        for row in rows:
+            handle.row(lower_ingredients(row, "each of rows"))
+        for output in lower_outputs(outputs):
+            handle.output(output)
+        handle.ticks(check.whole(ticks, "ticks"))
+        handle.priority(check.whole(priority, "priority", -(2**31), 2**31 - 1))
+        if mirrored:
+            handle.mirrored()
+        if guide_only:
+            handle.guide_only()
+        if data_from is not None:
+            handle.data_from(check.whole(data_from, "data_from"))
+        if handler is not None:
+            handle.handler(check.text(handler, "handler"))
+
+
+def processor(name: str, *, examples: Iterable[Example] = ()) -> Callable[[Plan], Plan]:
+    """Marks a function that plans a `Craft` from a machine's slots, or gives None.
+
+    The plan may never be carried out, so change nothing but storage and timers in it.
+    """
+    lowered = []
+    for example in check.listed(examples, "examples"):
+        if not isinstance(example, Example):
+            raise check.wrong("each of examples", "an Example", example)
+        lowered.append((lower_ingredients(example.inputs, "inputs"), lower_outputs(example.outputs)))
+
+    def announce() -> None:
+        with wit.add_processor(name) as handle:
+            for inputs, outputs in lowered:
+                handle.example(inputs, outputs)
+
+    return callback("processor", name, announce)
+
+
+def handler(name: str) -> Callable[[Amend], Amend]:
+    """Marks a function that has a say in the crafts of the recipes that name it.
+
+    It gets the recipe's id, the slots and the planned craft. It gives None to keep the plan, a
+    `Craft` to do in its place, or a `Refuse`.
+    """
+    return callback("handler", name, lambda: wit.add_handler(name))

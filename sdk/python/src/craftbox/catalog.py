@@ -1,0 +1,39 @@
+"""Questions about what the mods registered. Not for `init`."""
+
+from typing import Any
+
+from wit_world.imports import catalog as wit
+
+from . import _check as check
+from ._data import lift_value
+from ._state import only_in
+
+
+@only_in("play")
+def max_stack(item: str) -> int | None:
+    """How many of an item fit in a slot; None if there is no such item."""
+    return wit.max_stack(check.text(item, "item"))
+
+
+@only_in("play")
+def max_damage(item: str) -> int | None:
+    """The damage at which an item breaks, 0 if it takes none; None if there is no such item."""
+    return wit.max_damage(check.text(item, "item"))
+
+
+@only_in("play")
+def has_tag(item: str, tag: str) -> bool:
+    """Whether a tag, with or without its `#`, holds an item."""
+    return wit.has_tag(check.text(item, "item"), check.text(tag, "tag"))
+
+
+@only_in("play")
+def tag_items(tag: str) -> list[str]:
+    """A tag's items, sorted by id."""
+    return wit.tag_items(check.text(tag, "tag"))
+
+
+@only_in("play")
+def property(kind: str, id: str, name: str, default: object = None) -> Any:
+    """A property of an entry of the registry `kind`: `item`, `block` or one of the game's."""
+    return lift_value(wit.property(check.text(kind, "kind"), check.text(id, "id"), check.text(name, "name")), default)

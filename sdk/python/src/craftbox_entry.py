@@ -1,0 +1,168 @@
+"""The WIT's exports, each passing on to what the mod registered. Importing this runs `main.py`."""
+
+import importlib
+import importlib.util
+import random
+import sys
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from wit_world import exports
+from wit_world.imports import types as wit
+
+from craftbox import Craft, Pickup, Refuse, _report, _state
+from craftbox import _check as check
+from craftbox._craft import lift_craft, lift_slots, lift_stack, lower_craft
+from craftbox._data import lift_data, lower_data
+from craftbox._state import callbacks
+
+T = TypeVar("T")
+
+_CARRY = {"can_carry_more": wit.Carry.CAN_CARRY_MORE, "cannot_carry_more": wit.Carry.CANNOT_CARRY_MORE}
+
+
+def _call(function: Callable[..., Any], lower: Callable[[Any], T], *arguments: object) -> T:
+    try:
+        return lower(function(*arguments))
+    except BaseException as error:
+        if isinstance(error, ModuleNotFoundError):
+            error.add_note("Import it at the top of the file: a mod holds only what it imported when it was built.")
+        _report.fail(error, function)
+
+
+def _hook(name: str, lower: Callable[[Any], T], *arguments: object) -> T:
+    # The host calls a hook only if the mod subscribed, which also set it.
+    return _call(callbacks["hook", name], lower, *arguments)
+
+
+def _nothing(answer: object) -> None:
+    if isinstance(answer, Refuse):
+        raise TypeError("only a handler, a `before` hook or `access` can refuse")
+
+
+def _plan(answer: object) -> wit.Craft | None:
+    if answer is None:
+        return None
+    if isinstance(answer, Craft):
+        return lower_craft(answer)
+    raise check.wrong("what a processor returns", "a Craft or None", answer)
+
+
+def _amendment(answer: object) -> wit.Amendment:
+    if answer is None:
+        return wit.Amendment_Keep()
+    if isinstance(answer, Craft):
+        return wit.Amendment_Replace(lower_craft(answer))
+    if isinstance(answer, Refuse):
+        return wit.Amendment_Refuse(answer.reason)
+    raise check.wrong("what a handler returns", "a Craft, a Refuse or None", answer)
+
+
+def _verdict(answer: object) -> wit.Verdict:
+    if answer is None:
+        return wit.Verdict_NoObjection()
+    if isinstance(answer, Refuse):
+        return wit.Verdict_Refuse(answer.reason)
+    raise check.wrong("what this hook returns", "a Refuse or None", answer)
+
+
+def _carry(answer: object) -> wit.Carry:
+    return wit.Carry.DEFAULT if answer is None else check.choice(answer, "an answer other than None", _CARRY)
+
+
+class Setup(exports.Setup):
+    def init(self) -> None:
+        _state.phase = "init"
+        for action in _state.pending:
+            _call(action, _nothing)
+        _state.phase = "play"
+
+
+class Processors(exports.Processors):
+    def process(self, name: str, slots: list[wit.Stack | None]) -> wit.Craft | None:
+        return _call(callbacks["processor", name], _plan, lift_slots(slots))
+
+
+class RecipeHandlers(exports.RecipeHandlers):
+    def handle(self, name: str, recipe: str, slots: list[wit.Stack | None], planned: wit.Craft) -> wit.Amendment:
+        return _call(callbacks["handler", name], _amendment, recipe, lift_slots(slots), lift_craft(planned))
+
+
+class InventoryHook(exports.InventoryHook):
+    def check_inventory(self, pickup: wit.Pickup) -> wit.Carry:
+        lifted = Pickup(lift_slots(pickup.slots), lift_stack(pickup.incoming), pickup.capacity, pickup.needed)
+        return _hook("check_inventory", _carry, lifted)
+
+
+class BeforeCraftHook(exports.BeforeCraftHook):
+    def before_craft(self, recipe: str | None, slots: list[wit.Stack | None], planned: wit.Craft) -> wit.Verdict:
+        return _hook("before_craft", _verdict, recipe, lift_slots(slots), lift_craft(planned))
+
+
+class AfterCraftHook(exports.AfterCraftHook):
+    def after_craft(self, recipe: str | None, produced: list[wit.Stack]) -> None:
+        _hook("after_craft", _nothing, recipe, [lift_stack(stack) for stack in produced])
+
+
+class BeforePlaceHook(exports.BeforePlaceHook):
+    def before_place(self) -> wit.Verdict:
+        return _hook("before_place", _verdict)
+
+
+class AfterPlaceHook(exports.AfterPlaceHook):
+    def after_place(self) -> None:
+        _hook("after_place", _nothing)
+
+
+class BeforeBreakHook(exports.BeforeBreakHook):
+    def before_break(self) -> wit.Verdict:
+        return _hook("before_break", _verdict)
+
+
+class AfterBreakHook(exports.AfterBreakHook):
+    def after_break(self) -> None:
+        _hook("after_break", _nothing)
+
+
+class AccessHook(exports.AccessHook):
+    def access(self, action: wit.Action) -> wit.Verdict:
+        return _hook("access", _verdict, action.name.lower())
+
+
+class TimerHook(exports.TimerHook):
+    def on_timer(self, name: str) -> None:
+        if function := callbacks.get(("timer", name)):
+            _call(function, _nothing)
+        else:
+            # A saved timer may outlive the version of the mod that knew it.
+            print(f"the timer `{name}` is due, and there is no `hooks.on_timer` for it", file=sys.stderr)
+
+
+class EventHook(exports.EventHook):
+    def on_event(self, id: str, arguments: list[wit.Node]) -> list[wit.Node]:
+        # The game's own guest may have named it without the prefix.
+        function = callbacks.get(("event", id)) or callbacks.get(("event", id.partition(":")[2]))
+        return _call(function, lower_data, lift_data(arguments)) if function else []
+
+
+class Migration(exports.Migration):
+    def migrate(self, previous_version: str) -> None:
+        if ("hook", "on_migrate") in callbacks:
+            _hook("on_migrate", _nothing, previous_version)
+
+
+def _load() -> None:
+    sys.dont_write_bytecode = True  # Leave no __pycache__ in the mod's folder.
+    random.seed(0)  # So that the top level draws the same in every build. Later, the host seeds it.
+    spec = importlib.util.find_spec("main")
+    if spec is None or spec.origin is None:
+        raise ModuleNotFoundError("the mod has no main.py")
+    _report.set_root(spec.origin)
+    importlib.import_module("main")
+    _report.keep_sources()
+
+
+try:
+    _load()
+except BaseException as error:
+    _report.fail(error)
