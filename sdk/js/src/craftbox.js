@@ -1,0 +1,280 @@
+// The module that mods import as "craftbox". index.d.ts documents it.
+
+/** @import * as Api from "./index.js" */
+
+import * as witCatalog from "craftbox:mods/catalog@1.0.0";
+import * as witContext from "craftbox:mods/context@1.0.0";
+import * as witEnvironment from "craftbox:mods/environment@1.0.0";
+import * as registry from "craftbox:mods/registry@1.0.0";
+import * as witStorage from "craftbox:mods/storage@1.0.0";
+import * as witTimers from "craftbox:mods/timers@1.0.0";
+import { callback, requirePhase, state } from "./state.js";
+import { entries, fields, liftData, liftValue, list, toStack, whole } from "./values.js";
+import { lowerData, lowerIngredient, lowerOutput, lowerValue } from "./values.js";
+
+export { Float } from "./values.js";
+
+const DAMAGE_KEY = "craftbox:damage";
+const ENTRY_OPTIONS = ["name", "renamedFrom", "properties"];
+const ITEM_OPTIONS = [...ENTRY_OPTIONS, "maxStack", "maxDamage", "remainder"];
+const BLOCK_OPTIONS = [...ENTRY_OPTIONS, "slots"];
+const MACHINE_OPTIONS = ["name", "grid", "outputSlots", "categories", "processor", "automatic", "parameters", "renamedFrom"];
+const REQUIRED_RECIPE_OPTIONS = /** @type {const} */ (["category", "structure", "inputs", "outputs"]);
+const RECIPE_OPTIONS = [...REQUIRED_RECIPE_OPTIONS, "ticks", "priority", "mirrored", "guideOnly", "dataFrom", "handler"];
+const STRUCTURES = ["identical", "rotating", "shaped", "shapeless", "subset"];
+
+/**
+ * The same functions, each of which first checks the phase.
+ * @template {Record<string, Function>} T
+ * @param {"init" | "play" | undefined} phase
+ * @param {T} functions
+ */
+function during(phase, functions) {
+  const guarded = Object.entries(functions).map(([name, action]) => [
+    name,
+    (/** @type {unknown[]} */ ...parameters) => {
+      requirePhase(phase);
+      return action(...parameters);
+    },
+  ]);
+  return /** @type {T} */ (Object.fromEntries(guarded));
+}
+
+/**
+ * Drops the handle at once: the host limits how many are live, and the collector may never run.
+ * @type {<H extends Disposable>(handle: H, describe: (handle: H) => void) => void}
+ */
+const withHandle = (handle, describe) => {
+  try {
+    describe(handle);
+  } finally {
+    handle[Symbol.dispose]();
+  }
+};
+
+/** @type {typeof Api.init} */
+export const init = (register) => {
+  if (state.phase !== "build") throw new Error("call init at the top level of a module");
+  state.inits.push(callback(register));
+};
+
+/** @type {(add: () => registry.Entry, options: Api.ItemOptions & Api.BlockOptions) => void} */
+const addEntry = (add, { name, renamedFrom = [], properties = {}, maxStack, maxDamage, remainder, slots }) => {
+  requirePhase("init");
+  withHandle(add(), (handle) => {
+    if (name !== undefined) handle.name(name);
+    for (const id of list(renamedFrom, "renamedFrom")) handle.renamedFrom(id);
+    for (const [key, value] of entries(properties)) handle.property(key, lowerValue(value));
+    if (maxStack !== undefined) handle.maxStack(whole(maxStack, "maxStack"));
+    if (maxDamage !== undefined) handle.maxDamage(whole(maxDamage, "maxDamage"));
+    if (remainder !== undefined) handle.remainder(remainder);
+    if (slots !== undefined) handle.slots(whole(slots, "slots"));
+  });
+};
+
+/** @type {typeof Api.item} */
+export const item = (id, options = {}) =>
+  addEntry(() => registry.addItem(id), fields(options, "an item's options", ITEM_OPTIONS));
+
+/** @type {typeof Api.block} */
+export const block = (id, options = {}) =>
+  addEntry(() => registry.addBlock(id), fields(options, "a block's options", BLOCK_OPTIONS));
+
+/** @type {typeof Api.entry} */
+export const entry = (kind, id, options = {}) =>
+  addEntry(() => registry.addEntry(kind, id), fields(options, "an entry's options", ENTRY_OPTIONS));
+
+/** @type {typeof Api.tag} */
+export const tag = (id, members) => {
+  requirePhase("init");
+  registry.addToTag(id, list(members, "a tag's members"));
+};
+
+/** @type {typeof Api.category} */
+export const category = (id, name) => {
+  requirePhase("init");
+  registry.addCategory(id, name);
+};
+
+/** @type {typeof Api.machine} */
+export const machine = (id, options = {}) => {
+  requirePhase("init");
+  fields(options, "a machine's options", MACHINE_OPTIONS);
+  const { name, grid, outputSlots, categories = [], parameters = {}, renamedFrom = [] } = options;
+  withHandle(registry.addMachine(id), (handle) => {
+    if (name !== undefined) handle.name(name);
+    if (grid !== undefined) handle.grid(whole(list(grid, "grid")[0], "a grid's width"), whole(grid[1], "a grid's height"));
+    if (outputSlots !== undefined) handle.outputSlots(whole(outputSlots, "outputSlots"));
+    for (const made of list(categories, "categories")) handle.category(made);
+    if (options.processor !== undefined) handle.processor(options.processor);
+    if (options.automatic) handle.automatic();
+    for (const [key, value] of entries(parameters)) handle.parameter(key, lowerValue(value));
+    for (const old of list(renamedFrom, "renamedFrom")) handle.renamedFrom(old);
+  });
+};
+
+/** @type {typeof Api.recipe} */
+export const recipe = (id, options) => {
+  requirePhase("init");
+  const { structure, inputs, outputs, ticks, priority, dataFrom } = fields(options, "a recipe's options", RECIPE_OPTIONS);
+  const missing = REQUIRED_RECIPE_OPTIONS.find((key) => options[key] === undefined);
+  if (missing) throw new TypeError(`the recipe "${id}" needs the option ${missing}`);
+  if (!STRUCTURES.includes(structure)) throw new TypeError(`"${structure}" is no structure; there are ${STRUCTURES.join(", ")}`);
+  list(/** @type {unknown[]} */ (inputs), "inputs");
+  const rows = /** @type {Api.Ingredient[][]} */ (Array.isArray(inputs[0]) ? inputs : [inputs]);
+  withHandle(registry.addRecipe(id, options.category, structure), (handle) => {
+    for (const row of rows) handle.row(list(row, "a row of inputs").map(lowerIngredient));
+    for (const output of list(outputs, "outputs")) handle.output(lowerOutput(output));
+    if (ticks !== undefined) handle.ticks(whole(ticks, "ticks"));
+    if (priority !== undefined) handle.priority(whole(priority, "priority", -(2 ** 31), 2 ** 31 - 1));
+    if (options.mirrored) handle.mirrored();
+    if (options.guideOnly) handle.guideOnly();
+    if (dataFrom !== undefined) handle.dataFrom(whole(dataFrom, "dataFrom"));
+    if (options.handler !== undefined) handle.handler(options.handler);
+  });
+};
+
+/** @type {typeof Api.processor} */
+export const processor = (name, plan, options = {}) => {
+  requirePhase("init");
+  const { examples = [] } = fields(options, "a processor's options", ["examples"]);
+  state.processors.set(name, callback(plan));
+  withHandle(registry.addProcessor(name), (handle) => {
+    for (const example of list(examples, "examples")) {
+      const { inputs, outputs } = fields(example, "an example", ["inputs", "outputs"]);
+      handle.example(list(inputs, "inputs").map(lowerIngredient), list(outputs, "outputs").map(lowerOutput));
+    }
+  });
+};
+
+/** @type {typeof Api.handler} */
+export const handler = (name, amend) => {
+  requirePhase("init");
+  state.handlers.set(name, callback(amend));
+  registry.addHandler(name);
+};
+
+/** @type {typeof Api.damage} */
+export const damage = ({ data }) => {
+  const value = data[DAMAGE_KEY];
+  const isInteger = typeof value === "bigint" || Number.isSafeInteger(value);
+  return isInteger ? Math.min(Math.max(Number(value), 0), 2 ** 32 - 1) : 0;
+};
+
+/** @type {typeof Api.withDamage} */
+export const withDamage = (stack, amount) => {
+  const original = toStack(stack);
+  /** @type {Api.Data} */
+  const data = { ...original.data, [DAMAGE_KEY]: whole(amount, "damage") };
+  if (data[DAMAGE_KEY] === 0) delete data[DAMAGE_KEY];
+  return { ...original, data };
+};
+
+/** @type {(name: string) => (hook: Function) => void} */
+const subscriber = (name) => (hook) => {
+  state.hooks[name] = callback(hook);
+  registry.subscribe(name);
+};
+
+/** @type {typeof Api.hooks} */
+export const hooks = during("init", {
+  checkInventory: subscriber("check-inventory"),
+  beforeCraft: subscriber("before-craft"),
+  afterCraft: subscriber("after-craft"),
+  beforePlace: subscriber("before-place"),
+  afterPlace: subscriber("after-place"),
+  beforeBreak: subscriber("before-break"),
+  afterBreak: subscriber("after-break"),
+  access: subscriber("access"),
+  onTimer(name, hook) {
+    state.timers.set(name, callback(hook));
+  },
+  every(ticks, name, hook) {
+    state.timers.set(name, callback(hook));
+    registry.every(whole(ticks, "ticks", 1), name);
+  },
+  onEvent(id, hook) {
+    state.events.set(id, callback(hook));
+    registry.subscribeEvent(id);
+  },
+  onMigrate(hook) {
+    state.hooks.migrate = callback(hook);
+  },
+});
+
+/** @type {typeof Api.environment} */
+export const environment = during(undefined, {
+  modId: witEnvironment.modId,
+  modVersion: witEnvironment.modVersion,
+  setting: (name) => liftValue(witEnvironment.setting(name)),
+  asset(path) {
+    const bytes = witEnvironment.asset(path);
+    return bytes && new Uint8Array(bytes);
+  },
+});
+
+/** @type {typeof Api.catalog} */
+export const catalog = during("play", {
+  maxStack: witCatalog.maxStack,
+  maxDamage: witCatalog.maxDamage,
+  hasTag: witCatalog.hasTag,
+  tagItems: (id) => [...witCatalog.tagItems(id)],
+  property: (kind, id, name) => liftValue(witCatalog.property(kind, id, name)),
+});
+
+/** @param {number | bigint} below */
+function random(below) {
+  if (typeof below !== "bigint") {
+    return Number(witContext.random(BigInt(whole(below, "random's bound", 1, Number.MAX_SAFE_INTEGER))));
+  }
+  if (below < 1n || below >= 2n ** 64n) throw new RangeError(`random's bound must be from 1 to 2 ** 64 - 1, not ${below}`);
+  return witContext.random(below);
+}
+
+/** @type {typeof Api.context.draw} */
+const draw = (choices) => {
+  const weights = list(choices, "choices").map((choice) => whole(choice[0], "a weight"));
+  const total = weights.reduce((sum, weight) => sum + weight, 0);
+  if (total === 0) return undefined;
+  let roll = Number(random(total));
+  return choices[weights.findIndex((weight) => (roll -= weight) < 0)][1];
+};
+
+/** @type {<T extends object>(record: T | undefined) => T | undefined} */
+const copy = (record) => record && { ...record };
+
+/** @type {typeof Api.context} */
+export const context = during("play", {
+  tick: () => Number(witContext.tick()),
+  block: witContext.block,
+  position: () => copy(witContext.position()),
+  parameter: (name) => liftValue(witContext.parameter(name)),
+  actor: () => copy(witContext.actor()),
+  owner: () => copy(witContext.owner()),
+  builder: () => copy(witContext.builder()),
+  random: /** @type {typeof Api.context.random} */ (random),
+  draw,
+  call(name, data) {
+    const nodes = lowerData(data);
+    try {
+      return liftData(witContext.call(name, nodes));
+    } catch (error) {
+      // The bindings' own error is of another realm, and so is no `Error` to the mod.
+      throw new Error(/** @type {Error} */ (error).message, { cause: error });
+    }
+  },
+});
+
+/** @type {typeof Api.storage} */
+export const storage = during("play", {
+  get: (scope, key) => liftValue(witStorage.get(scope, key)),
+  set: (scope, key, value) => witStorage.set(scope, key, lowerValue(value)),
+  remove: witStorage.remove,
+  keys: (scope, prefix = "") => [...witStorage.keys(scope, prefix)],
+});
+
+/** @type {typeof Api.timers} */
+export const timers = during("play", {
+  start: (scope, name, ticks) => witTimers.start(scope, name, whole(ticks, "ticks", 1)),
+  cancel: witTimers.cancel,
+});

@@ -1,0 +1,129 @@
+// The WIT's exports, each passing on to what the mod registered.
+
+/** @import * as Api from "./index.js" */
+
+import { state } from "./state.js";
+import { fields, liftCraft, liftData, liftSlots, liftStack, lowerCraft, lowerData, show } from "./values.js";
+
+const MAX_FRAMES = 12;
+
+/** The mod's own stack frames. @param {Error | undefined} error */
+function frames(error) {
+  return (error?.stack ?? "")
+    .split("\n")
+    .filter((frame) => frame && !/\.craftbox[/-]|initializer\.js/.test(frame))
+    .slice(0, MAX_FRAMES)
+    .map((frame) => frame.replace(/^[^@]*<@|^@/, "").replace(/^([^@]*)@(.*)$/, "$1 ($2)"));
+}
+
+/** @param {unknown} thrown */
+function describe(thrown) {
+  // Not `instanceof`, which fails on the bindings' errors.
+  const error = typeof Object(thrown).stack === "string" ? /** @type {Error} */ (thrown) : undefined;
+  const places = frames(error).map((frame) => `  at ${frame}`);
+  if (places.length === 0) places.push(`  from the function registered at ${frames(state.site)[0]}`);
+  return [error ? String(error) : `it threw ${show(thrown)}`, ...places].join("\n");
+}
+
+/**
+ * The engine traps on an uncaught exception, but its own report would leave out the error's name
+ * and add the frames of the SDK and the bindings.
+ * @template {unknown[]} P
+ * @template R
+ * @param {(...parameters: P) => R} action
+ * @returns {(...parameters: P) => R}
+ */
+function reported(action) {
+  return (...parameters) => {
+    try {
+      return action(...parameters);
+    } catch (error) {
+      console.error(describe(error));
+      throw "uncaught exception";
+    }
+  };
+}
+
+/** @type {(name: string, ...parameters: unknown[]) => unknown} */
+const hook = (name, ...parameters) => state.hooks[name]?.(...parameters);
+
+/** @param {unknown} answer */
+function verdict(answer) {
+  if (answer === undefined || answer === null) return { tag: "no-objection" };
+  const { refuse } = /** @type {Api.Refusal} */ (answer);
+  if (typeof refuse !== "string") throw new TypeError(`expected { refuse: "why" } or nothing, not ${show(answer)}`);
+  fields(answer, "a refusal", ["refuse"]);
+  return { tag: "refuse", val: refuse };
+}
+
+export const setup = {
+  init: reported(() => {
+    state.phase = "init";
+    for (const register of state.inits) register();
+    state.phase = "play";
+  }),
+};
+
+export const processors = {
+  /** @type {(name: string, slots: Wit.Slots) => Wit.Craft | undefined} */
+  process: reported((name, slots) => {
+    const craft = state.processors.get(name)?.(liftSlots(slots));
+    return craft ? lowerCraft(craft) : undefined;
+  }),
+};
+
+export const recipeHandlers = {
+  /** @type {(name: string, recipe: string, slots: Wit.Slots, planned: Wit.Craft) => object} */
+  handle: reported((name, recipe, slots, planned) => {
+    const answer = state.handlers.get(name)?.(recipe, liftSlots(slots), liftCraft(planned));
+    if (answer === undefined || answer === null) return { tag: "keep" };
+    if (typeof answer !== "object" || "refuse" in answer) return verdict(answer);
+    return { tag: "replace", val: lowerCraft(answer) };
+  }),
+};
+
+export const inventoryHook = {
+  /** @type {(pickup: Wit.Pickup) => unknown} */
+  checkInventory: reported((pickup) => {
+    const lifted = { ...pickup, slots: liftSlots(pickup.slots), incoming: liftStack(pickup.incoming) };
+    const answer = hook("check-inventory", lifted) ?? "default";
+    if (answer === "default" || answer === "can-carry-more" || answer === "cannot-carry-more") return answer;
+    throw new TypeError(`expected "can-carry-more", "cannot-carry-more", "default" or nothing, not ${show(answer)}`);
+  }),
+};
+
+export const beforeCraftHook = {
+  /** @type {(recipe: string | undefined, slots: Wit.Slots, planned: Wit.Craft) => object} */
+  beforeCraft: reported((recipe, slots, planned) => verdict(hook("before-craft", recipe, liftSlots(slots), liftCraft(planned)))),
+};
+
+export const afterCraftHook = {
+  /** @type {(recipe: string | undefined, produced: Wit.Stack[]) => void} */
+  afterCraft: reported((recipe, produced) => hook("after-craft", recipe, Array.from(produced, liftStack))),
+};
+
+export const beforePlaceHook = { beforePlace: reported(() => verdict(hook("before-place"))) };
+export const afterPlaceHook = { afterPlace: reported(() => hook("after-place")) };
+export const beforeBreakHook = { beforeBreak: reported(() => verdict(hook("before-break"))) };
+export const afterBreakHook = { afterBreak: reported(() => hook("after-break")) };
+export const accessHook = { access: reported((action) => verdict(hook("access", action))) };
+export const migration = { migrate: reported((previousVersion) => hook("migrate", previousVersion)) };
+
+export const timerHook = {
+  /** @type {(name: string) => void} */
+  onTimer: reported((name) => {
+    const due = state.timers.get(name);
+    if (due) due();
+    // A saved timer may outlive the version of the mod that knew it.
+    else console.warn(`the timer \`${name}\` is due, and there is no \`hooks.onTimer\` for it`);
+  }),
+};
+
+export const eventHook = {
+  /** @type {(id: string, data: Wit.Nodes) => Wit.Nodes} */
+  onEvent: reported((id, data) => {
+    // The game's own guest may have named it without the prefix.
+    const listener = state.events.get(id) ?? state.events.get(id.slice(id.indexOf(":") + 1));
+    return lowerData(listener?.(liftData(data)) ?? undefined);
+  }),
+};

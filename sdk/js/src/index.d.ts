@@ -1,0 +1,317 @@
+// The API of the module "craftbox". craftbox.js is checked against it.
+
+/**
+ * One value in item data, a parameter, a setting or storage.
+ *
+ * A safe integer or a `bigint` is an integer, and any other number is a float. The host gives a
+ * `bigint` only for an integer that is not safe, and a {@link Float} only for a float that would
+ * pass for an integer, so every value goes back as it came.
+ */
+export type Value = boolean | number | bigint | Float | string | Uint8Array | Value[] | Data;
+
+/** Values by name. A stack's keys are ids: write them in full, as the host gives them. `undefined` is left out. */
+export type Data = { [key: string]: Value | undefined };
+
+/** A float that stays one even if it is whole: `new Float(2)` is 2.0. `Number(float)` unwraps it. */
+export class Float extends Number {
+  constructor(value: number);
+}
+
+/** Some of one item. */
+export interface Stack {
+  item: string;
+  count: number;
+  /** What each of them carries. */
+  data: Data;
+}
+
+/** A stack as a mod may write it: `"stick"`, `"8 copper_wire"` or an object. The count defaults to 1. */
+export type StackLike = string | { item: string; count?: number; data?: Data };
+
+/** A machine's input slots, row by row, or an inventory. An empty slot is `undefined`. */
+export interface Slots extends Array<Stack | undefined> {
+  /** The first slot that holds `item`, which is a full id. Slots count from 0, so compare with `undefined`. */
+  slotOf(item: string): number | undefined;
+  /** The filled slots, each with its number. */
+  filled(): { slot: number; stack: Stack }[];
+}
+
+/** What a craft does, as the host planned it. */
+export interface Craft {
+  consume: { slot: number; count: number }[];
+  produce: Stack[];
+  ticks: number;
+}
+
+/** A craft as a mod may write it. The host checks it, and carries it out whole or not at all. */
+export interface CraftLike {
+  /** What to take from the slots. A count defaults to 1. */
+  consume?: { slot: number; count?: number }[];
+  produce?: StackLike[];
+  /** How long it takes. The default, 0, is at once. */
+  ticks?: number;
+}
+
+/** What a recipe needs in one slot: `"stick"`, `"2 #base:planks"`, `"coal | charcoal"`, or `""` for an empty cell. */
+export type Ingredient =
+  | string
+  | {
+      /** Items and tags, written as above. */
+      item: string;
+      /** How many the one slot must hold. */
+      count?: number;
+      /** Keys that the stack must have, with equal values. */
+      data?: Data;
+      /** Leaves it as it is: a catalyst. */
+      keep?: boolean;
+      /** Adds this much damage to it, and destroys it at its maximum: a tool. */
+      wear?: number;
+    };
+
+/** One thing that a recipe yields: a stack, or one of a pool's, drawn by weight. `chance` is from 0 to 1. */
+export type Output =
+  | string
+  | { item: string; count?: number; data?: Data; chance?: number }
+  | { pool: [weight: number, stack: StackLike][]; chance?: number };
+
+/** Stops something, and tells the player why. */
+export interface Refusal {
+  refuse: string;
+}
+
+/** A veto hook's answer: a refusal, or nothing for no objection. */
+export type Verdict = Refusal | undefined | void;
+export type Carry = "default" | "can-carry-more" | "cannot-carry-more";
+export type Action = "use" | "insert" | "take" | "break" | "transfer";
+export type Structure = "identical" | "rotating" | "shaped" | "shapeless" | "subset";
+/** The mod's own storage and timers, or its part of the machine that the call is about. */
+export type Scope = "mod" | "machine";
+
+/** A player or an agent. */
+export interface Identity {
+  /** Lasts for the life of the world. */
+  id: bigint;
+  name: string;
+  faction?: string;
+}
+
+/** A place in the world, in blocks. */
+export interface Position {
+  x: number;
+  y: number;
+  z: number;
+}
+
+/** Somebody is about to pick up a stack. */
+export interface Pickup {
+  slots: Slots;
+  incoming: Stack;
+  /** How many filled slots the game allows by itself. */
+  capacity: number;
+  /** How many would be filled afterwards. */
+  needed: number;
+}
+
+export interface EntryOptions {
+  /** What players call it. */
+  name?: string;
+  /** Ids that it used to have, so that saves and other mods follow the rename. */
+  renamedFrom?: string[];
+  /** Properties whose meaning is the game's. */
+  properties?: Data;
+}
+
+export interface ItemOptions extends EntryOptions {
+  /** How many fit in a slot. The default is 64, or 1 with a maximum damage. */
+  maxStack?: number;
+  /** The damage at which it breaks. */
+  maxDamage?: number;
+  /** What each one leaves when a recipe uses it up. */
+  remainder?: string;
+}
+
+export interface BlockOptions extends EntryOptions {
+  /** Makes it a container with this many slots. */
+  slots?: number;
+}
+
+export interface MachineOptions {
+  /** What players call it. */
+  name?: string;
+  /** The input grid. The default is 1 by 1. */
+  grid?: [width: number, height: number];
+  /** The default is 9. */
+  outputSlots?: number;
+  /** The categories of recipes that it makes. Naming one of the mod's own registers it. */
+  categories?: string[];
+  /** The processor to ask when no recipe matches. */
+  processor?: string;
+  /** Makes it start by itself when its slots allow. */
+  automatic?: boolean;
+  /** To be read with `context.parameter`. */
+  parameters?: Data;
+  /** Ids that it, its block and its item used to have. */
+  renamedFrom?: string[];
+}
+
+export interface RecipeOptions {
+  /** Every machine that lists this makes it. */
+  category: string;
+  structure: Structure;
+  /** Rows of ingredients, or just one row. */
+  inputs: Ingredient[] | Ingredient[][];
+  outputs: Output[];
+  /** How long it takes. The default, 0, is at once. */
+  ticks?: number;
+  /** Of several recipes that match, the highest priority wins. The default is 0. */
+  priority?: number;
+  /** Lets a shaped recipe match with left and right swapped, too. */
+  mirrored?: boolean;
+  /** Lists it for players, but never matches it. */
+  guideOnly?: boolean;
+  /** Gives the first output the data of the stack that met this ingredient, counted from 0. */
+  dataFrom?: number;
+  /** The handler that may amend or refuse each craft. */
+  handler?: string;
+}
+
+export interface ProcessorOptions {
+  /** Typical crafts, for players. List all that a random processor can draw. */
+  examples?: { inputs: Ingredient[]; outputs: Output[] }[];
+}
+
+export type Plan = (slots: Slots) => CraftLike | undefined | null | void;
+export type Amend = (recipe: string, slots: Slots, planned: Craft) => CraftLike | Verdict;
+
+/**
+ * Names a function that registers what the mod adds. Call it at the top level. The host may start
+ * a new instance at any time, and the function must then register the same things.
+ */
+export function init(register: () => void): void;
+
+/** Registers an item. A bare name, here and everywhere, takes the mod's own prefix. */
+export function item(id: string, options?: ItemOptions): void;
+/** Registers a block, and the item of the same id that places it. */
+export function block(id: string, options?: BlockOptions): void;
+/** Registers an entry of one of the game's kinds, such as `creature`. */
+export function entry(kind: string, id: string, options?: EntryOptions): void;
+/** Adds items, and tags written `#like:this`, to any mod's tag. */
+export function tag(id: string, members: string[]): void;
+/** Registers a category of recipes, with a name for players. */
+export function category(id: string, name: string): void;
+/** Registers a machine, with its block and item. */
+export function machine(id: string, options?: MachineOptions): void;
+/** Registers a recipe. */
+export function recipe(id: string, options: RecipeOptions): void;
+/**
+ * Registers a function that plans a craft from a machine's slots, or returns nothing. The plan may
+ * never be carried out, so change nothing but storage and timers in it.
+ */
+export function processor(name: string, plan: Plan, options?: ProcessorOptions): void;
+/**
+ * Registers a function with a say in the crafts of the recipes that name it. It returns nothing to
+ * craft as planned, a craft to do in its place, or a refusal.
+ */
+export function handler(name: string, amend: Amend): void;
+
+/** How worn a stack is; 0 if it is new. */
+export function damage(stack: Stack): number;
+/** A copy with this damage. At 0 it stacks with new ones again. */
+export function withDamage(stack: StackLike, damage: number): Stack;
+
+/**
+ * Being called when something happens. Subscribe in `init`; `context` says who and where.
+ *
+ * Hooks that answer a verdict need `permissions = ["veto"]` in `mod.toml`. They and `checkInventory`
+ * may read storage, but not write it. A second function for one hook replaces the first.
+ */
+export const hooks: {
+  /** The inventory-full check, asked whether or not the stack fits. Nothing means `"default"`. */
+  checkInventory(hook: (pickup: Pickup) => Carry | undefined | void): void;
+  /** Asked of each planned craft, with its recipe if it has one. */
+  beforeCraft(hook: (recipe: string | undefined, slots: Slots, planned: Craft) => Verdict): void;
+  /** Told what a craft made, once its time is up. */
+  afterCraft(hook: (recipe: string | undefined, produced: Stack[]) => void): void;
+  /** Asked before a block is placed. */
+  beforePlace(hook: () => Verdict): void;
+  /** Told after a block is placed. */
+  afterPlace(hook: () => void): void;
+  /** Asked before a block is broken. */
+  beforeBreak(hook: () => Verdict): void;
+  /** Told after a block is broken. */
+  afterBreak(hook: () => void): void;
+  /** Asked before anybody does something with a block that its owner allows. */
+  access(hook: (action: Action) => Verdict): void;
+  /** Runs when a timer that was started under `name` is due. */
+  onTimer(name: string, hook: () => void): void;
+  /** Runs at every tick that `ticks` divides. `name` is a timer's name, and is not shared with one. */
+  every(ticks: number, name: string, hook: () => void): void;
+  /** Runs for an event that the game declared. The game says what it carries, and what it makes of the answer. */
+  onEvent(id: string, hook: (data: Data) => Data | undefined | void): void;
+  /**
+   * Runs when the world was saved with another version of the mod: once for the mod's own storage,
+   * then for each machine on which it has any, with `context.block()` set.
+   */
+  onMigrate(hook: (previousVersion: string) => void): void;
+};
+
+/** What is the same in every call, `init` included. */
+export const environment: {
+  modId(): string;
+  /** The version of a loaded mod or the game. */
+  modVersion(id: string): string | undefined;
+  /** A setting from `[settings]` in `mod.toml`, or the game's override of it. */
+  setting(name: string): Value | undefined;
+  /** A file from the package's `assets` folder. */
+  asset(path: string): Uint8Array | undefined;
+};
+
+/** Questions about what the mods registered. Not for `init`. */
+export const catalog: {
+  /** How many of an item fit in a slot; nothing if there is no such item. */
+  maxStack(item: string): number | undefined;
+  /** The damage at which an item breaks, 0 if it takes none; nothing if there is no such item. */
+  maxDamage(item: string): number | undefined;
+  hasTag(item: string, tag: string): boolean;
+  /** A tag's items, sorted by id. */
+  tagItems(tag: string): string[];
+  /** A property of an entry of the registry `kind`: `item`, `block` or one of the game's. */
+  property(kind: string, id: string, name: string): Value | undefined;
+};
+
+/** What the present call is about. Not for `init`. */
+export const context: {
+  /** The world's age in ticks. */
+  tick(): number;
+  /** The id of the machine or block that the call is about. */
+  block(): string | undefined;
+  position(): Position | undefined;
+  /** One of the machine's parameters. */
+  parameter(name: string): Value | undefined;
+  /** Who is acting. An automatic machine acts as its owner. */
+  actor(): Identity | undefined;
+  owner(): Identity | undefined;
+  builder(): Identity | undefined;
+  /** A whole number from 0 to `below - 1`. Unlike `Math.random`, no player can fish for a better one. */
+  random<N extends number | bigint>(below: N): N extends bigint ? bigint : number;
+  /** One of `choices`, drawn by weight with one call of `random`; nothing if no weight is above 0. */
+  draw<T>(choices: [weight: number, choice: T][]): T | undefined;
+  /** Calls a function that the game declared. Throws the game's error. */
+  call(name: string, data?: Data): Data;
+};
+
+/** Values that are saved with the world. Not for `init`. A processor's writes take effect only if its craft does. */
+export const storage: {
+  get(scope: Scope, key: string): Value | undefined;
+  set(scope: Scope, key: string, value: Value): void;
+  remove(scope: Scope, key: string): void;
+  /** The keys that start with `prefix`, sorted. */
+  keys(scope: Scope, prefix?: string): string[];
+};
+
+/** One-off timers, which run `hooks.onTimer`. Not for `init`. */
+export const timers: {
+  /** Replaces any timer of that name. */
+  start(scope: Scope, name: string, ticks: number): void;
+  cancel(scope: Scope, name: string): void;
+};

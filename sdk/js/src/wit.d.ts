@@ -1,0 +1,109 @@
+// The WIT as ComponentizeJS presents it. Only the SDK uses this.
+
+declare namespace Wit {
+  type Scope = import("./index.js").Scope;
+  type Identity = import("./index.js").Identity;
+  type Position = import("./index.js").Position;
+  type Structure = import("./index.js").Structure;
+  type Content =
+    | { tag: "flag"; val: boolean }
+    | { tag: "integer"; val: bigint }
+    | { tag: "float"; val: number }
+    | { tag: "text"; val: string }
+    | { tag: "bytes"; val: Uint8Array }
+    | { tag: "list" | "map"; val: number };
+  type Nodes = { key: string; content: Content }[];
+  type Stack = { item: string; count: number; data: Nodes };
+  type Slots = (Stack | undefined)[];
+  type Craft = { consume: { slot: number; count: number }[]; produce: Stack[]; ticks: number };
+  type Pickup = { slots: Slots; incoming: Stack; capacity: number; needed: number };
+  type Usage = { tag: "consume" | "keep" } | { tag: "wear"; val: number };
+  type Ingredient = { anyOf: string[]; count: number; data: Nodes; usage: Usage };
+  type Output = { choices: { weight: number; stack: Stack }[]; chance: number };
+}
+
+declare module "craftbox:mods/registry@1.0.0" {
+  interface Entry extends Disposable {
+    name(name: string): void;
+    renamedFrom(id: string): void;
+    property(name: string, value: Wit.Nodes): void;
+    maxStack(count: number): void;
+    maxDamage(damage: number): void;
+    remainder(item: string): void;
+    slots(count: number): void;
+  }
+  interface Machine extends Disposable {
+    name(name: string): void;
+    grid(width: number, height: number): void;
+    outputSlots(count: number): void;
+    category(id: string): void;
+    processor(id: string): void;
+    automatic(): void;
+    parameter(name: string, value: Wit.Nodes): void;
+    renamedFrom(id: string): void;
+  }
+  interface Recipe extends Disposable {
+    row(cells: Wit.Ingredient[]): void;
+    output(output: Wit.Output): void;
+    ticks(ticks: number): void;
+    priority(priority: number): void;
+    mirrored(): void;
+    guideOnly(): void;
+    dataFrom(ingredient: number): void;
+    handler(id: string): void;
+  }
+  interface Processor extends Disposable {
+    example(inputs: Wit.Ingredient[], outputs: Wit.Output[]): void;
+  }
+  function addItem(id: string): Entry;
+  function addBlock(id: string): Entry;
+  function addEntry(kind: string, id: string): Entry;
+  function addToTag(tag: string, members: string[]): void;
+  function addCategory(id: string, name: string): void;
+  function addMachine(id: string): Machine;
+  function addRecipe(id: string, category: string, structure: Wit.Structure): Recipe;
+  function addProcessor(name: string): Processor;
+  function addHandler(name: string): void;
+  function subscribe(hook: string): void;
+  function subscribeEvent(id: string): void;
+  function every(ticks: number, name: string): void;
+}
+
+declare module "craftbox:mods/environment@1.0.0" {
+  function modId(): string;
+  function modVersion(id: string): string | undefined;
+  function setting(name: string): Wit.Nodes | undefined;
+  function asset(path: string): Uint8Array | undefined;
+}
+
+declare module "craftbox:mods/catalog@1.0.0" {
+  function maxStack(item: string): number | undefined;
+  function maxDamage(item: string): number | undefined;
+  function hasTag(item: string, tag: string): boolean;
+  function tagItems(tag: string): string[];
+  function property(kind: string, id: string, name: string): Wit.Nodes | undefined;
+}
+
+declare module "craftbox:mods/context@1.0.0" {
+  function tick(): bigint;
+  function block(): string | undefined;
+  function position(): Wit.Position | undefined;
+  function parameter(name: string): Wit.Nodes | undefined;
+  function actor(): Wit.Identity | undefined;
+  function owner(): Wit.Identity | undefined;
+  function builder(): Wit.Identity | undefined;
+  function random(below: bigint): bigint;
+  function call(name: string, data: Wit.Nodes): Wit.Nodes;
+}
+
+declare module "craftbox:mods/storage@1.0.0" {
+  function get(scope: Wit.Scope, key: string): Wit.Nodes | undefined;
+  function set(scope: Wit.Scope, key: string, value: Wit.Nodes): void;
+  function remove(scope: Wit.Scope, key: string): void;
+  function keys(scope: Wit.Scope, prefix: string): string[];
+}
+
+declare module "craftbox:mods/timers@1.0.0" {
+  function start(scope: Wit.Scope, name: string, ticks: number): void;
+  function cancel(scope: Wit.Scope, name: string): void;
+}

@@ -1,0 +1,158 @@
+// Uses every function of the WIT, and must behave exactly like tests/guests/tour.
+
+/** @import { Amend, Identity, Plan, Scope } from "craftbox" */
+
+import { block, catalog, category, context, entry, environment, handler, hooks, init, item } from "craftbox";
+import { machine, processor, recipe, storage, tag, timers } from "craftbox";
+
+init(() => {
+  define();
+  subscribe();
+  processor("report", report, {
+    examples: [{ inputs: ["2 base:stone | #base:logs"], outputs: [{ item: "base:paper", chance: 0.5 }] }],
+  });
+  handler("amend", amend);
+});
+
+function define() {
+  item("saw", { name: "Saw", maxDamage: 9, renamedFrom: ["old_saw"], properties: { sharp: true } });
+  item("jar", { maxStack: 4, remainder: "base:bowl" });
+  block("crate", { name: "Crate", slots: 3 });
+  entry("creature", "elk", { properties: { legs: 4 } });
+  tag("tools", ["saw", "#base:copper"]);
+  category("sawing", "Sawing");
+  machine("desk", {
+    name: "Desk",
+    grid: [2, 2],
+    outputSlots: 3,
+    categories: ["sawing"],
+    processor: "report",
+    parameters: { tier: 3 },
+    renamedFrom: ["old_desk"],
+  });
+  machine("robot", { automatic: true, processor: "report" });
+
+  recipe("cut", {
+    category: "sawing",
+    structure: "shaped",
+    inputs: [
+      ["#base:logs", { item: "saw", wear: 2 }],
+      ["", { item: "jar", data: { "tour:lid": true }, keep: true }],
+    ],
+    outputs: [
+      { item: "base:stick", count: 2, data: { "tour:cut": "fine" } },
+      { pool: [[3, "base:coal"], [1, "2 base:flint"]], chance: 0.5 },
+    ],
+    mirrored: true,
+    ticks: 3,
+    priority: -1,
+    dataFrom: 0,
+  });
+  recipe("shown", { category: "sawing", structure: "identical", inputs: ["jar"], outputs: ["saw"], guideOnly: true });
+  recipe("handled", {
+    category: "sawing",
+    structure: "subset",
+    inputs: ["base:sugar"],
+    outputs: ["base:cake"],
+    handler: "amend",
+  });
+}
+
+/** @param {Identity | undefined} identity */
+function names(identity) {
+  return identity ? [String(identity.id), identity.name, identity.faction ?? false] : false;
+}
+
+/** The tick, block, position, actor, owner and builder; `false` for what is absent. */
+function situation() {
+  const at = context.position();
+  const people = [context.actor(), context.owner(), context.builder()].map(names);
+  return [context.tick(), context.block() ?? false, at ? [at.x, at.y, at.z] : false, ...people];
+}
+
+/** @param {Scope} scope */
+function count(scope) {
+  const next = Number(storage.get(scope, "count") ?? 0) + 1;
+  storage.set(scope, "count", next);
+  return next;
+}
+
+function callAbsent() {
+  try {
+    return context.call("base:absent", { "tour:x": 1 });
+  } catch (error) {
+    return /** @type {Error} */ (error).message;
+  }
+}
+
+/** Turns stone into paper that holds all that it can find out. Flint makes it fail. @type {Plan} */
+const report = (slots) => {
+  if (slots.slotOf("base:flint") !== undefined) throw new Error("flint is not welcome");
+  const slot = slots.slotOf("base:stone");
+  if (slot === undefined) return;
+  console.log(`reporting on slot ${slot}`);
+  storage.set("mod", "scratch", 1);
+  storage.remove("mod", "scratch");
+  timers.start("machine", "ring", 5);
+  timers.start("mod", "ring", 1);
+  timers.cancel("mod", "ring");
+  const facts = [
+    environment.modId(),
+    environment.modVersion("base") ?? false,
+    environment.modVersion("absent") ?? false,
+    environment.setting("nested") ?? false,
+    environment.asset("greeting.txt") ?? false,
+    environment.asset("absent") ?? false,
+    catalog.maxStack("jar") ?? false,
+    catalog.maxDamage("absent") ?? false,
+    catalog.hasTag("saw", "#tools"),
+    catalog.tagItems("tools"),
+    catalog.property("creature", "elk", "legs") ?? false,
+    context.parameter("tier") ?? false,
+    context.random(1000),
+    callAbsent(),
+    count("mod"),
+    count("machine"),
+    storage.keys("machine", "c"),
+    situation(),
+  ];
+  const paper = { item: "base:paper", data: { ...slots[slot]?.data, "tour:facts": facts } };
+  return { consume: [{ slot }], produce: [paper], ticks: 2 };
+};
+
+/** @type {Amend} */
+const amend = (id, slots, planned) => {
+  if (slots.slotOf("base:salt") !== undefined) return { refuse: `no salt in ${id}` };
+  const slot = slots.slotOf("base:coal");
+  if (slot === undefined) return;
+  return { ...planned, consume: [...planned.consume, { slot }], produce: [...planned.produce, "base:torch"] };
+};
+
+/**
+ * @param {boolean} condition
+ * @param {string} reason
+ */
+function refuseIf(condition, reason) {
+  return condition ? { refuse: reason } : undefined;
+}
+
+function subscribe() {
+  hooks.checkInventory(({ slots, incoming, capacity, needed }) => {
+    if (incoming.item === "base:diamond") return "cannot-carry-more";
+    const hasSaw = slots.slotOf("tour:saw") !== undefined;
+    return incoming.item === "base:cake" && needed <= capacity + 1 && hasSaw ? "can-carry-more" : "default";
+  });
+  hooks.beforeCraft((id, slots, planned) =>
+    refuseIf(id === "base:bowl" && slots.filled().length === 3 && planned.produce[0].count === 4, "no bowls"),
+  );
+  hooks.beforePlace(() => refuseIf(context.block() === "base:gravel", "no gravel"));
+  hooks.beforeBreak(() => refuseIf(context.block() === "base:armor_block", "too hard"));
+  hooks.access((action) => refuseIf(action === "take" && context.block() === "tour:crate", "sealed"));
+  hooks.afterCraft((id, produced) => storage.set("mod", "crafted", [id ?? false, produced[0].item]));
+  hooks.afterPlace(() => storage.set("mod", "placed", situation()));
+  hooks.afterBreak(() => storage.set("mod", "broken", situation()));
+  hooks.onTimer("ring", () => storage.set("machine", "rang", situation()));
+  hooks.every(10, "ten", () => storage.set("mod", "ten", context.tick()));
+  hooks.onEvent("base:player_joined", (data) => ({ "tour:echo": data }));
+  hooks.onMigrate((previous) => storage.set(context.block() ? "machine" : "mod", "from", previous));
+}
