@@ -3,6 +3,7 @@
 
 pub mod corpus;
 pub mod guests;
+pub mod kit;
 pub mod linear;
 pub mod packages;
 pub mod timing;

@@ -17,6 +17,9 @@ pub fn read_folder(folder: &Path) -> Files {
     let mut files = Files::new();
     for entry in std::fs::read_dir(folder).unwrap().map(Result::unwrap) {
         let name = entry.file_name().into_string().unwrap();
+        if matches!(&*name, ".craftbox" | "__pycache__" | ".DS_Store") {
+            continue;
+        }
         if entry.path().is_dir() {
             files.extend(read_folder(&entry.path()).into_iter().map(|(path, bytes)| (format!("{name}/{path}"), bytes)));
         } else {

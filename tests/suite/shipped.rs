@@ -21,3 +21,9 @@ fn the_embedded_examples_register_what_their_sources_do() {
     };
     assert!(all(&shipped) == all(&built), "the embedded examples are out of date");
 }
+
+#[test]
+fn the_embedded_sdks_and_templates_equal_their_sources() {
+    let embedded = std::fs::read(root().join("host/cli/embedded/kit.zip")).unwrap();
+    assert!(embedded == craftbox_tests::packages::zipped(&craftbox_tests::kit::files()), "kit.zip is out of date");
+}

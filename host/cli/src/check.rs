@@ -9,7 +9,7 @@ use crate::show::counted;
 use crate::{Out, Verdict, diagnostics, load};
 
 pub fn run(args: &load::Args, out: &mut Out) -> Verdict {
-    let loaded = args.load_quietly();
+    let loaded = args.loader()?.load();
     let (found, load_order): (_, Vec<&str>) = match &loaded {
         Ok(runtime) => {
             (runtime.catalog().diagnostics(), runtime.catalog().mods().iter().map(|info| info.id()).collect())

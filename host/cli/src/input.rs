@@ -23,3 +23,8 @@ pub fn lines(mut reader: impl BufRead) -> impl Iterator<Item = (usize, io::Resul
     let all = std::iter::repeat_with(next).map_while(Result::transpose);
     (1..).zip(all).filter(|(_, line)| !matches!(line, Ok(Ok(text)) if text.is_empty()))
 }
+
+/// A line's first word, and the rest, trimmed.
+pub fn first_word(line: &str) -> (&str, &str) {
+    line.trim().split_once(char::is_whitespace).map_or((line.trim(), ""), |(word, rest)| (word, rest.trim_start()))
+}

@@ -114,26 +114,18 @@ fn recipe_text(catalog: &Catalog, recipe: &Recipe) -> Json {
     })
 }
 
-fn recipe_json(catalog: &Catalog, recipe: &Recipe) -> Json {
+pub fn recipe_json(catalog: &Catalog, recipe: &Recipe) -> Json {
     let input = |each: &Ingredient| {
-        json!({
-            "any_of": each.names().collect::<Vec<_>>(), "count": each.count(), "data": each.data(),
-            "position": recipe.structure().is_positional().then(|| each.position()),
-            "keep": each.usage() == Usage::Keep,
-            "wear": if let Usage::Wear(damage) = each.usage() { damage } else { 0 },
-        })
-    };
-    let choice = |(weight, stack): &(u32, _)| {
-        let mut json = show::stack_json(catalog, stack);
-        json["weight"] = (*weight).into();
+        let mut json = show::ingredient_json(each);
+        json["position"] = json!(recipe.structure().is_positional().then(|| each.position()));
         json
     };
-    let output = |each: &craftbox::Output| json!({ "chance": each.chance(), "pool": each.choices().iter().map(choice).collect::<Vec<_>>() });
+    let output = |each| show::output_json(catalog, each);
     json!({
         "id": recipe.id(), "mod": recipe.mod_id(), "category": recipe.category(), "structure": recipe.structure().to_string(),
         "inputs": recipe.ingredients().iter().map(input).collect::<Vec<_>>(),
         "outputs": recipe.outputs().iter().map(output).collect::<Vec<_>>(),
         "ticks": recipe.ticks(), "priority": recipe.priority(), "mirrored": recipe.is_mirrored(),
-        "guide_only": recipe.is_guide_only(), "handler": recipe.handler(),
+        "guide_only": recipe.is_guide_only(), "handler": recipe.handler(), "data_from": recipe.data_from(),
     })
 }

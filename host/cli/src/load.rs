@@ -1,8 +1,9 @@
 //! The options that say what to load.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use craftbox::{Limits, LoadError, Loader, Package, Permission, Runtime, Severity, Side, Value};
+use anyhow::Context as _;
+use craftbox::{Limits, Loader, Package, Permission, Runtime, Severity, Side, Value};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 const BASE_GAME: &[u8] = include_bytes!("../embedded/base.zip");
@@ -33,6 +34,12 @@ pub struct Args {
     /// Refuse every mod a permission
     #[arg(long, value_name = "PERMISSION", value_parser = ["veto", "edit"])]
     refuse: Vec<String>,
+    /// Load this mod, or this .wasm file, in place of the mod MOD
+    #[arg(long, value_name = "MOD=PATH", value_parser = parse_swap)]
+    swap: Vec<(String, PathBuf)>,
+    /// Start a new instance of a guest for every call, to show up state kept in its memory
+    #[arg(long)]
+    fresh_instances: bool,
     /// Go on without the mods that fail to load
     #[arg(long)]
     skip_failed: bool,
@@ -56,6 +63,10 @@ fn parse_setting(text: &str) -> Result<(String, String, Value), String> {
     Ok((mod_id.into(), name.into(), serde_json::from_str(value).unwrap_or_else(|_| value.into())))
 }
 
+fn parse_swap(text: &str) -> Result<(String, PathBuf), String> {
+    text.split_once('=').map(|(mod_id, path)| (mod_id.into(), path.into())).ok_or_else(|| "write it as MOD=PATH".into())
+}
+
 fn limits_from(changes: &[(String, u64)]) -> serde_json::Result<Limits> {
     serde_json::from_value(changes.iter().cloned().collect())
 }
@@ -77,7 +88,23 @@ impl Args {
         Self { examples: self.examples || self.paths.is_empty() && self.game.is_none(), ..self.clone() }
     }
 
-    fn loader(&self) -> Loader {
+    /// The same, with one more mod.
+    pub fn with(&self, path: &Path) -> Self {
+        Self { paths: [&self.paths[..], &[path.into()]].concat(), ..self.clone() }
+    }
+
+    /// The same, with no mod ever quarantined.
+    pub fn without_quarantine(mut self) -> Self {
+        self.limit.push(("faults".into(), u64::MAX));
+        self
+    }
+
+    /// Every path that the load reads.
+    pub fn sources(&self) -> impl Iterator<Item = &PathBuf> {
+        self.game.iter().chain(&self.paths).chain(self.swap.iter().map(|(_, path)| path))
+    }
+
+    pub fn loader(&self) -> anyhow::Result<Loader> {
         let mut loader =
             Loader::new(self.game.as_ref().map_or_else(|| Package::from_zip("base", BASE_GAME), Package::from));
         if self.examples {
@@ -95,14 +122,24 @@ impl Args {
         for permission in &self.refuse {
             loader = loader.refuse(if permission == "veto" { Permission::Veto } else { Permission::Edit });
         }
+        for (mod_id, path) in &self.swap {
+            loader = match path.extension().is_some_and(|extension| extension == "wasm") {
+                true => loader.swap_component(
+                    mod_id,
+                    std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?,
+                ),
+                false => loader.swap(mod_id, path),
+            };
+        }
+        if self.fresh_instances {
+            loader = loader.fresh_instances();
+        }
         if self.skip_failed {
             loader = loader.skip_failed_mods();
         }
         let folder = self.cache.cache.clone().or_else(|| Some(dirs::cache_dir()?.join("craftbox").join("compiled")));
-        folder.into_iter().filter(|_| !self.cache.no_cache).fold(loader, Loader::cache)
-    }
+        let loader = folder.into_iter().filter(|_| !self.cache.no_cache).fold(loader, Loader::cache);
 
-    pub fn load_quietly(&self) -> Result<Runtime, LoadError> {
         // It draws only on a terminal.
         let style = ProgressStyle::with_template("compiling mods {bar:30} {pos}/{len}")
             .unwrap_or_else(|_| ProgressStyle::default_bar());
@@ -114,12 +151,12 @@ impl Args {
                 bar.finish_and_clear();
             }
         };
-        self.loader().on_progress(progress).load()
+        Ok(loader.on_progress(progress))
     }
 
     /// For commands whose subject is something else: errors in full, warnings as a count.
-    pub fn load(&self) -> Result<Runtime, LoadError> {
-        let runtime = self.load_quietly()?;
+    pub fn load(&self) -> anyhow::Result<Runtime> {
+        let runtime = self.loader()?.load()?;
         let of = |severity| {
             runtime.catalog().diagnostics().iter().filter(move |diagnostic| diagnostic.severity() == severity)
         };

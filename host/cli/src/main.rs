@@ -4,13 +4,17 @@ mod check;
 mod console;
 mod demo;
 mod diagnostics;
+mod diff;
 mod input;
 mod list;
 mod load;
 mod matching;
 mod play;
+mod project;
 mod saves;
+mod scenario;
 mod show;
+mod watch;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
@@ -34,6 +38,18 @@ struct Cli {
 enum Command {
     /// Load the example mods and show what they do
     Demo(demo::Args),
+    /// Make a mod to start from, with a passing test
+    New(project::new::Args),
+    /// Compile a mod's code, installing its language's tools if need be
+    Build(project::build::Args),
+    /// Run a mod's scenarios
+    Test(scenario::Args),
+    /// Show what differs between two versions of a mod, in definitions, saves and behaviour
+    Diff(diff::Args),
+    /// Make the zip to hand out; the same files give the same bytes
+    Pack(project::pack::Args),
+    /// Write out the contract, to make a mod in any other language
+    Wit(project::WitArgs),
     /// Load mods and report every problem
     Check(load::Args),
     /// Read grids as JSON lines, and say what a machine makes of each
@@ -58,6 +74,12 @@ impl Out {
         writeln!(self.stdout, "{text}")
     }
 
+    /// The one line of a command that went well.
+    fn result(&mut self, json: &serde_json::Value, text: String) -> Verdict {
+        if self.json { self.json_line(json) } else { self.line(craftbox::printable(&text)) }?;
+        Ok(true)
+    }
+
     /// JSON escapes only the lowest control characters, and a terminal obeys others too.
     fn json_line(&mut self, value: &serde_json::Value) -> io::Result<()> {
         let text = value.to_string();
@@ -76,10 +98,19 @@ type Verdict = anyhow::Result<bool>;
 
 fn main() -> ExitCode {
     let Cli { json, command } = Cli::parse();
-    tracing_subscriber::fmt().with_writer(io::stderr).with_ansi(false).without_time().with_target(false).init();
+    // A diff makes thousands of calls, and reports the faults that matter itself.
+    if !matches!(command, Command::Diff(_)) {
+        tracing_subscriber::fmt().with_writer(io::stderr).with_ansi(false).without_time().with_target(false).init();
+    }
     let out = &mut Out { json, stdout: io::stdout().lock() };
     let verdict = match command {
         Command::Demo(args) => demo::run(&args, out),
+        Command::New(args) => project::new::run(&args, out),
+        Command::Build(args) => project::build::run(&args, out),
+        Command::Test(args) => scenario::run(&args, out),
+        Command::Diff(args) => diff::run(&args, out),
+        Command::Pack(args) => project::pack::run(&args, out),
+        Command::Wit(args) => project::write_wit(&args, out),
         Command::Check(args) => check::run(&args, out),
         Command::Match(args) => matching::run(&args, out),
         Command::List(args) => list::run(&args, out),

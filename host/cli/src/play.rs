@@ -10,6 +10,8 @@ use rustyline::{CompletionType, Config, Editor};
 use serde_json::json;
 
 use crate::console::{Completion, Console, Reply};
+use crate::scenario::Recorder;
+use crate::watch::Watcher;
 use crate::{Out, Verdict, input, load, saves};
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -34,14 +36,43 @@ pub struct Args {
     /// What to do about mods that the world was saved with, and that are not loaded
     #[arg(long, value_enum, default_value_t, requires = "world")]
     missing: Missing,
+    /// Swap in the mods' files whenever they have changed, before the next command
+    #[arg(long)]
+    watch: bool,
+    /// Write the run to a new file, as a scenario for `craftbox test`
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["world", "watch"])]
+    record: Option<PathBuf>,
     #[command(flatten)]
     load: load::Args,
 }
 
+/// The console, and what goes on around each command.
+struct Play {
+    console: Console,
+    watcher: Option<Watcher>,
+    recorder: Option<Recorder>,
+}
+
+impl Play {
+    /// Says whether the command went well.
+    fn step(&mut self, line: &str, out: &mut Out) -> Verdict {
+        self.watcher.iter_mut().for_each(|watcher| watcher.catch_up(&mut self.console));
+        let result = self.console.run(line);
+        self.recorder.as_mut().map(|recorder| recorder.add(line, &result)).transpose()?;
+        let went_well = result.is_ok();
+        show(result, out)?;
+        Ok(went_well)
+    }
+}
+
 pub fn run(args: &Args, out: &mut Out) -> Verdict {
-    let mut console = Console::new(world(args)?, args.world.is_some())?;
-    let verdict = if io::stdin().is_terminal() { converse(&mut console, out) } else { read_pipe(&mut console, out) };
-    console.close()?;
+    // First, so that it misses no change that is made while the mods load.
+    let watcher = args.watch.then(|| Watcher::new(args.load.or_examples()));
+    let console = Console::new(world(args)?, args.world.is_some())?;
+    let recorder = args.record.as_ref().map(|path| Recorder::create(path, console.world())).transpose()?;
+    let mut play = Play { console, watcher, recorder };
+    let verdict = if io::stdin().is_terminal() { converse(&mut play, out) } else { read_pipe(&mut play, out) };
+    play.console.close()?;
     verdict
 }
 
@@ -82,23 +113,21 @@ fn is_comment(line: &str) -> bool {
     line.is_empty() || line.starts_with('#')
 }
 
-fn read_pipe(console: &mut Console, out: &mut Out) -> Verdict {
+fn read_pipe(play: &mut Play, out: &mut Out) -> Verdict {
     let mut all_well = true;
     for (_, line) in input::lines(io::stdin().lock()) {
-        let line = line?;
-        if !line.as_deref().is_ok_and(is_comment) {
-            let result = line.and_then(|line| console.run(&line));
-            all_well &= result.is_ok();
-            show(result, out)?;
-        }
-        if console.is_over() {
+        all_well &= match line? {
+            Ok(line) => is_comment(&line) || play.step(&line, out)?,
+            Err(error) => show(Err(error), out).map(|()| false)?,
+        };
+        if play.console.is_over() {
             break;
         }
     }
     Ok(all_well)
 }
 
-fn converse(console: &mut Console, out: &mut Out) -> Verdict {
+fn converse(play: &mut Play, out: &mut Out) -> Verdict {
     let config = Config::builder().auto_add_history(true).completion_type(CompletionType::List).build();
     let mut editor = Editor::<Completion, FileHistory>::with_config(config)?;
     let folder = dirs::state_dir().or_else(dirs::data_local_dir).map(|folder| folder.join("craftbox"));
@@ -106,11 +135,11 @@ fn converse(console: &mut Console, out: &mut Out) -> Verdict {
     let history = folder.filter(|folder| std::fs::create_dir_all(folder).is_ok()).map(|folder| folder.join("history"));
     history.iter().for_each(|file| _ = editor.load_history(file));
     eprintln!("Type `help` for the commands. Tab completes ids, and Ctrl-D leaves.");
-    while !console.is_over() {
-        editor.set_helper(Some(console.completion()));
-        match editor.readline(&console.prompt()) {
+    while !play.console.is_over() {
+        editor.set_helper(Some(play.console.completion()));
+        match editor.readline(&play.console.prompt()) {
             Ok(line) if is_comment(line.trim()) => {}
-            Ok(line) => show(console.run(&line), out)?,
+            Ok(line) => _ = play.step(line.trim(), out)?,
             Err(ReadlineError::Interrupted) => {}
             Err(ReadlineError::Eof) => break,
             Err(error) => return Err(error.into()),

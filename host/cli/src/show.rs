@@ -1,7 +1,7 @@
 //! The library's values as text, tables and JSON.
 
 use comfy_table::{Table, presets};
-use craftbox::{Catalog, Output, Stack, printable};
+use craftbox::{Catalog, Ingredient, Output, Stack, Usage, printable};
 use serde_json::{Value as Json, json};
 
 pub fn counted(count: usize, noun: &str) -> String {
@@ -33,6 +33,23 @@ pub fn stack_json(catalog: &Catalog, stack: &Stack) -> Json {
         json["missing"] = true.into();
     }
     json
+}
+
+pub fn ingredient_json(each: &Ingredient) -> Json {
+    json!({
+        "any_of": each.names().collect::<Vec<_>>(), "count": each.count(), "data": each.data(),
+        "keep": each.usage() == Usage::Keep,
+        "wear": if let Usage::Wear(damage) = each.usage() { damage } else { 0 },
+    })
+}
+
+pub fn output_json(catalog: &Catalog, output: &Output) -> Json {
+    let choice = |(weight, stack): &(u32, _)| {
+        let mut json = stack_json(catalog, stack);
+        json["weight"] = (*weight).into();
+        json
+    };
+    json!({ "chance": output.chance(), "pool": output.choices().iter().map(choice).collect::<Vec<_>>() })
 }
 
 pub fn output(catalog: &Catalog, output: &Output) -> String {

@@ -10,7 +10,7 @@ use super::command::{Mode, Only};
 use super::{Console, Reply, spot, unless_none};
 use crate::show::{self, counted};
 
-fn data(text: Option<&str>) -> Result<Data> {
+pub fn data(text: Option<&str>) -> Result<Data> {
     text.map_or(Ok(Data::new()), serde_json::from_str)
         .map_err(|error| anyhow!("the data is not a JSON object of ids and values: {error}"))
 }
@@ -68,7 +68,7 @@ impl Console {
 
     pub(super) fn insert(&mut self, count: u32, item: &str, position: Position, slot: Option<usize>) -> Result<Reply> {
         let stack = self.world.catalog().parse_stack(item)?;
-        let held = self.world.inventory(self.actor)?.iter().flatten().filter(|held| held.item() == stack.item());
+        let held = self.carried()?.iter().flatten().filter(|held| held.item() == stack.item());
         if held.map(|held| u64::from(held.count())).sum::<u64>() < count.into() {
             bail!(WorldError::NotHeld(self.world.catalog().name_stack(&stack).item));
         }

@@ -72,7 +72,7 @@ mod tests {
 
     #[test]
     fn it_offers_what_fits_the_argument() {
-        let catalog = crate::load::Args::default().load_quietly().unwrap().catalog().clone();
+        let catalog = crate::load::Args::default().load().unwrap().catalog().clone();
         let completion = Completion { grammar: super::super::command::grammar(), catalog, agents: vec!["ada".into()] };
         for (line, start, offers) in [
             ("ins", 0, &["insert", "inspect"][..]),

@@ -5,10 +5,12 @@ mod command;
 mod completion;
 mod views;
 
+pub use actions::data as parse_data;
 use anyhow::{Result, anyhow, bail};
 pub use completion::Completion;
 use craftbox::{
-    Fault, Identity, IdentityId, IdentityKind, Position, RuntimeError, SaveProblem, World, WorldError, printable,
+    Fault, Identity, IdentityId, IdentityKind, Position, Runtime, RuntimeError, SaveProblem, SaveReport, Stack, World,
+    WorldError, printable,
 };
 use serde_json::{Value as Json, json};
 
@@ -67,6 +69,23 @@ impl Console {
 
     pub fn close(mut self) -> Result<()> {
         Ok(if self.saves_on_leaving { self.world.save() } else { Ok(()) }?)
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    pub fn into_world(self) -> World {
+        self.world
+    }
+
+    pub fn swap(&mut self, runtime: Runtime) -> Result<SaveReport> {
+        Ok(self.world.swap(runtime)?)
+    }
+
+    /// The inventory of whoever is acting.
+    pub fn carried(&self) -> Result<&[Option<Stack>]> {
+        Ok(self.world.inventory(self.actor)?)
     }
 
     pub fn is_over(&self) -> bool {

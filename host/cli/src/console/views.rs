@@ -26,7 +26,7 @@ impl Console {
     }
 
     pub(super) fn inventory(&self) -> Result<Reply> {
-        let (catalog, slots) = (self.world.catalog(), self.world.inventory(self.actor)?);
+        let (catalog, slots) = (self.world.catalog(), self.carried()?);
         let stacks: Vec<_> = slots.iter().flatten().map(|stack| show::stack_json(catalog, stack)).collect();
         Ok(Reply::new(json!({ "inventory": stacks }), format!("inventory:{}", self.draw(slots, 0))))
     }

@@ -137,6 +137,11 @@ impl Machine {
         self.automatic
     }
 
+    /// Its parameters, sorted by name.
+    pub fn parameters(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.parameters.iter().map(|(name, value)| (name.as_str(), value))
+    }
+
     /// One of its parameters.
     pub fn parameter(&self, name: &str) -> Option<&Value> {
         self.parameters.get(name)

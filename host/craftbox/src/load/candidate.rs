@@ -42,8 +42,11 @@ pub(super) fn gather(loader: &Loader, report: &mut Report) -> Option<Vec<Candida
     }
     let game = games.pop().filter(|_| games.is_empty());
     let found: Vec<_> = loader.mods.iter().flat_map(|package| package.discover(&loader.limits, report)).collect();
-    let mut candidates = vec![identify(game?, Some(NAMESPACE), loader, report)?];
+    let mut game = identify(game?, Some(NAMESPACE), loader, report)?;
     let mut named: Vec<_> = found.into_iter().filter_map(|found| identify(found, None, loader, report)).collect();
+
+    swap(loader, std::iter::once(&mut game).chain(&mut named).collect(), report);
+    let mut candidates = vec![game];
 
     // Mods choose their ids; a pack's is only its file's name, and can give way.
     let mut labels = HashMap::<Arc<str>, String>::default();
@@ -79,7 +82,8 @@ pub(super) fn gather(loader: &Loader, report: &mut Report) -> Option<Vec<Candida
             .remedy("leave out `side`");
         game.manifest.info.side = Side::Both;
     }
-    for id in loader.mod_options.keys().filter(|id| !labels.contains_key(id.as_str())) {
+    let unswapped = loader.mod_options.iter().filter(|(_, options)| !options.is_swapped()).map(|(id, _)| id);
+    for id in unswapped.filter(|id| !labels.contains_key(id.as_str())) {
         let spelling = report.spelling(id, labels.keys().map(AsRef::as_ref));
         report
             .warning("unknown-mod", format!("the game has options for {}, which is not there", quoted(id)))
@@ -108,6 +112,35 @@ fn identify(
     };
     let limits = loader.limits.clone();
     Some(Candidate { manifest, files, limits, content: Definitions::new(), pack: None, is_incomplete: false, report })
+}
+
+/// Puts the game's replacements in place of the mods that were found.
+fn swap(loader: &Loader, mut candidates: Vec<&mut Candidate>, report: &mut Report) {
+    for (id, options) in loader.mod_options.iter().filter(|(_, options)| options.is_swapped()) {
+        let Some(place) = candidates.iter().position(|candidate| candidate.manifest.info.id() == id) else {
+            let spelling = report.spelling(id, candidates.iter().map(|candidate| candidate.manifest.info.id()));
+            report.error("bad-swap", format!("there is no mod {} to swap", quoted(id))).suggest(spelling);
+            continue;
+        };
+        if let Some(package) = &options.replacement {
+            let mut found: Vec<_> = package
+                .discover(&loader.limits, report)
+                .into_iter()
+                .filter_map(|found| identify(found, Some(id), loader, report))
+                .collect();
+            match found.pop().filter(|new| found.is_empty() && new.manifest.info.id() == id) {
+                Some(new) => *candidates[place] = new,
+                None => {
+                    _ = report
+                        .error("bad-swap", format!("{package:?} is not one mod with the id `{id}`"))
+                        .remedy("give it the same id")
+                }
+            }
+        }
+        if options.component.is_some() && !candidates[place].manifest.info.has_code {
+            report.error("bad-swap", format!("the mod `{id}` has no component to swap")).remedy("swap the whole mod");
+        }
+    }
 }
 
 fn claim_id(

@@ -12,6 +12,7 @@ use crate::definitions::Definitions;
 use crate::diagnostic::Report;
 use crate::error::Cause;
 use crate::id::Id;
+use crate::package::FileError;
 use crate::sandbox::{Compiled, Engine, Environment, Function, Guest};
 use crate::text::quoted;
 
@@ -22,6 +23,7 @@ pub(super) type Progress = Arc<dyn Fn(usize, usize) + Send + Sync>;
 pub(super) struct Options {
     pub cache: Option<std::path::PathBuf>,
     pub progress: Option<Progress>,
+    pub fresh_instances: bool,
     pub functions: BTreeMap<String, Function>,
 }
 
@@ -30,6 +32,7 @@ pub(super) type Started = Guest;
 pub(super) struct Code {
     compiled: BTreeMap<Arc<str>, Compiled>,
     functions: Arc<BTreeMap<Id, Function>>,
+    fresh_instances: bool,
 }
 
 impl Code {
@@ -57,13 +60,13 @@ impl Code {
             progress(0);
             let engine = Engine::new(&loader.limits, loader.code.cache.as_deref());
             compiled.par_extend(with_code.into_par_iter().filter_map(|candidate| {
-                let result = compile_one(engine.as_ref(), candidate);
+                let result = compile_one(loader, engine.as_ref(), candidate);
                 candidate.is_incomplete |= result.is_none();
                 progress(1);
                 Some((candidate.manifest.info.id.clone(), result?))
             }));
         }
-        Self { compiled, functions: Arc::new(functions) }
+        Self { compiled, functions: Arc::new(functions), fresh_instances: loader.code.fresh_instances }
     }
 
     /// Runs each guest's `init`, in load order. `mods` have the permissions that were granted.
@@ -79,6 +82,7 @@ impl Code {
                 files,
                 mods: versions.clone(),
                 functions: self.functions.clone(),
+                fresh_instances: self.fresh_instances,
             };
             report.about(&info.id);
             match Guest::start(compiled, environment) {
@@ -101,11 +105,23 @@ impl Code {
     }
 }
 
-fn compile_one(engine: Result<&Engine, &String>, candidate: &mut Candidate) -> Option<Compiled> {
+fn compile_one(loader: &Loader, engine: Result<&Engine, &String>, candidate: &mut Candidate) -> Option<Compiled> {
     let Candidate { manifest, files, limits, report, .. } = candidate;
     let name = manifest.component.as_ref()?;
-    let label = format!("{}/{}", files.label, name.text);
-    match files.read(&name.text, "component_bytes", limits.component_bytes) {
+    let swapped = loader.mod_options.get(manifest.info.id()).and_then(|options| options.component.as_deref());
+    let label = if swapped.is_some() {
+        "the component that was swapped in".into()
+    } else {
+        format!("{}/{}", files.label, name.text)
+    };
+    let bytes = match swapped {
+        Some(bytes) if bytes.len() as u64 > limits.component_bytes => {
+            Err(FileError::Limit("component_bytes", limits.component_bytes))
+        }
+        Some(bytes) => Ok(bytes.into()),
+        None => files.read(&name.text, "component_bytes", limits.component_bytes),
+    };
+    match bytes {
         Ok(bytes) => match engine.map_err(String::clone).and_then(|engine| engine.compile(&bytes)) {
             Ok(compiled) => return Some(compiled),
             Err(cause) => report

@@ -22,6 +22,14 @@ struct ModOptions {
     limits: Option<Limits>,
     settings: BTreeMap<String, Value>,
     permissions: BTreeMap<Permission, bool>,
+    replacement: Option<Package>,
+    component: Option<std::sync::Arc<[u8]>>,
+}
+
+impl ModOptions {
+    fn is_swapped(&self) -> bool {
+        self.replacement.is_some() || self.component.is_some()
+    }
 }
 
 /// Says what to load, and how.
@@ -78,6 +86,18 @@ impl Loader {
     /// Adds a mod, a data pack, or a folder of those. A data pack overrides those added earlier.
     pub fn mods(mut self, package: impl Into<Package>) -> Self {
         self.mods.push(package.into());
+        self
+    }
+
+    /// Loads `package` in place of the mod `mod_id`, wherever that is found. It must have that id.
+    pub fn swap(mut self, mod_id: &str, package: impl Into<Package>) -> Self {
+        self.options(mod_id).replacement = Some(package.into());
+        self
+    }
+
+    /// Runs `component` in place of the code of the mod `mod_id`, whose other files stay.
+    pub fn swap_component(mut self, mod_id: &str, component: Vec<u8>) -> Self {
+        self.options(mod_id).component = Some(component.into());
         self
     }
 
@@ -160,6 +180,13 @@ impl Loader {
     /// if other users can write to it. Several processes may share it.
     pub fn cache(mut self, folder: impl Into<std::path::PathBuf>) -> Self {
         self.code.cache = Some(folder.into());
+        self
+    }
+
+    /// Starts a new instance of a guest for every call. This is slow, and is for tests: it shows up
+    /// state that a guest wrongly keeps in its own memory.
+    pub fn fresh_instances(mut self) -> Self {
+        self.code.fresh_instances = true;
         self
     }
 

@@ -3,7 +3,7 @@
 use super::{Runtime, Subject};
 use crate::catalog::{Digest, Fingerprint};
 use crate::error::RuntimeError;
-use crate::sandbox::Call;
+use crate::sandbox::{Call, Guest};
 use crate::state::{Context, MachineKey, State};
 
 /// A mod's storage, brought from one version to another.
@@ -33,6 +33,19 @@ impl Runtime {
         updated.wake_if_changed(&self.catalog, self.fingerprint());
         *state = updated;
         Ok(migrations)
+    }
+
+    /// For a new runtime that replaces `old` in a running game: each mod whose code is the same
+    /// keeps its figures, and stays disabled or quarantined if it was.
+    pub fn inherit(&mut self, old: &Self) {
+        for guest in &mut self.guests.running {
+            let is_same = |other: &&Guest| {
+                other.info().id() == guest.info().id() && other.code_fingerprint() == guest.code_fingerprint()
+            };
+            if let Some(other) = old.guests.running.iter().find(is_same) {
+                guest.inherit(other);
+            }
+        }
     }
 
     fn migrate(&mut self, guest: usize, state: &mut State) -> Result<Option<Migration>, RuntimeError> {

@@ -102,6 +102,12 @@ impl Guest {
         }
     }
 
+    /// Goes on from where the same code, in another load, had got to.
+    pub fn inherit(&mut self, old: &Self) {
+        self.set_status(old.status());
+        (self.stats, self.faults_since_enabled) = (old.stats.clone(), old.faults_since_enabled);
+    }
+
     pub fn stats(&self) -> ModStats {
         let memory_bytes = self.instance.as_ref().map_or(0, |instance| instance.store.data().memory.used);
         ModStats { memory_bytes, ..self.stats.clone() }
@@ -130,7 +136,9 @@ impl Guest {
     }
 
     fn restarted(&mut self) -> Result<Instance, Failure> {
-        let (instance, definitions) = Instance::start(&self.compiled, &self.environment, &mut self.stats.fuel)?;
+        // Restarts that a test asked for must not change what fits in a tick.
+        let spent = if self.environment.fresh_instances { &mut 0 } else { &mut self.stats.fuel };
+        let (instance, definitions) = Instance::start(&self.compiled, &self.environment, spent)?;
         if self.digest.0.hash_one(&definitions) == self.digest.1 {
             Ok(instance)
         } else {
@@ -150,6 +158,7 @@ impl Guest {
             return Err(RuntimeError::Unavailable { mod_id: self.info().id().into(), status: self.status() });
         }
         let began = Instant::now();
+        self.instance.take_if(|_| self.environment.fresh_instances);
         let environment = self.environment.clone();
         let result = with_stack(&environment.limits, || {
             let Instance { store, exports } = match self.instance {

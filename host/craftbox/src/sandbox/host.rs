@@ -30,6 +30,7 @@ pub(crate) struct Environment {
     /// The side and version of each loaded mod.
     pub mods: Arc<BTreeMap<Arc<str>, (Side, String)>>,
     pub functions: Arc<BTreeMap<Id, Function>>,
+    pub fresh_instances: bool,
 }
 
 impl Environment {

@@ -149,6 +149,11 @@ impl World {
         &self.runtime
     }
 
+    /// Ends the world without saving, and gives its mods back for another.
+    pub fn into_runtime(self) -> Runtime {
+        self.runtime
+    }
+
     /// [Enables](Runtime::enable) or [disables](Runtime::disable) a mod's code.
     pub fn set_mod_enabled(&mut self, mod_id: &str, is_enabled: bool) -> Result<(), WorldError> {
         Ok(if is_enabled { self.runtime.enable(mod_id) } else { self.runtime.disable(mod_id) }?)

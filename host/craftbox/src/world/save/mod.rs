@@ -82,21 +82,13 @@ pub enum SaveProblem {
     Runtime(#[from] RuntimeError),
 }
 
-/// Reads a save, and brings its tables and state up to date in memory.
-fn reconcile(
-    runtime: &mut Runtime,
-    file: &mut SaveFile,
-    on_missing: OnMissing,
-) -> Result<(Contents, SaveReport), SaveProblem> {
-    let mut contents = Contents::decode(file.read()?)?;
+/// Brings a save's tables and state up to date, in memory.
+fn reconcile(runtime: &mut Runtime, contents: &mut Contents) -> Result<SaveReport, SaveProblem> {
     let before = contents.tables.clone();
     let changes = contents.tables.reconcile(runtime.catalog())?;
-    let mut report = SaveReport::new(&contents, &before, changes, runtime.catalog());
+    let mut report = SaveReport::new(contents, &before, changes, runtime.catalog());
     report.migrations = runtime.reconcile(&mut contents.state)?;
-    if on_missing == OnMissing::Refuse && !report.missing().is_empty() {
-        return Err(SaveProblem::Missing(Box::new(report)));
-    }
-    Ok((contents, report))
+    Ok(report)
 }
 
 fn entry_count(tables: &SaveTables) -> usize {
@@ -112,21 +104,15 @@ impl World {
 
     fn open_file(mut runtime: Runtime, path: &Path, on_missing: OnMissing) -> Result<Opened, SaveProblem> {
         let mut file = SaveFile::open(path, true)?;
-        let (Contents { header, tables, state, blocks, inventories }, report) =
-            reconcile(&mut runtime, &mut file, on_missing)?;
-        let mut world = Self::with(runtime, state, tables);
-        (world.absent_mods, world.blocks.next_number) = (report.missing_mods.clone(), header.next_number);
-        let mut changed = BTreeSet::new();
-        for block in blocks {
-            let position = block.position;
-            changed.extend(world.restore(block)?.then_some(position));
-        }
-        world.blocks.changed = Some(changed);
-        for (id, slots) in inventories {
-            world.inventories.insert(id, world.unpack(&slots)?);
-        }
-        let backup =
-            (on_missing == OnMissing::Purge && !report.missing().is_empty()).then(|| file.back_up()).transpose()?;
+        let mut contents = Contents::decode(file.read()?)?;
+        let report = reconcile(&mut runtime, &mut contents)?;
+        let backup = match on_missing {
+            _ if report.missing().is_empty() => None,
+            OnMissing::Keep => None,
+            OnMissing::Refuse => return Err(SaveProblem::Missing(Box::new(report))),
+            OnMissing::Purge => Some(file.back_up()?),
+        };
+        let mut world = Self::assemble(runtime, contents, &report)?;
         if backup.is_some() {
             world.purge();
         }
@@ -136,9 +122,45 @@ impl World {
 
     /// The report that opening the save would give, migrations tried, with nothing kept or written.
     pub fn check(runtime: &mut Runtime, path: impl AsRef<Path>) -> Result<SaveReport, SaveError> {
-        let checked =
-            SaveFile::open(path.as_ref(), false).and_then(|mut file| reconcile(runtime, &mut file, OnMissing::Keep));
-        checked.map(|(_, report)| report).map_err(|problem| problem.at(path.as_ref()))
+        let contents = SaveFile::open(path.as_ref(), false).and_then(|mut file| Contents::decode(file.read()?));
+        contents.and_then(|mut contents| reconcile(runtime, &mut contents)).map_err(|problem| problem.at(path.as_ref()))
+    }
+
+    /// Goes on with other mods: a hot swap. Load `runtime` as the present one was, with whatever
+    /// has changed.
+    ///
+    /// Blocks, inventories, jobs and storage carry over as if the world were saved and reopened,
+    /// but nothing is written. If it fails, the old mods go on running. Stacks and ids taken from
+    /// the old [`catalog`](Self::catalog) mean nothing afterwards.
+    pub fn swap(&mut self, mut runtime: Runtime) -> Result<SaveReport, SaveProblem> {
+        let positions: Vec<_> = self.blocks().map(|block| block.position).collect();
+        let blocks = positions
+            .into_iter()
+            .filter_map(|position| self.stored_block(position).transpose())
+            .collect::<Result<_, _>>()?;
+        let inventories = self
+            .inventories
+            .clone()
+            .into_iter()
+            .map(|(id, slots)| Ok((id, self.pack(&slots)?)))
+            .collect::<Result<_, TableError>>()?;
+        let mut contents = Contents {
+            header: self.header(),
+            tables: self.tables.clone(),
+            state: self.state.clone(),
+            blocks,
+            inventories,
+        };
+        let report = reconcile(&mut runtime, &mut contents)?;
+        runtime.inherit(&self.runtime);
+
+        let old = std::mem::replace(self, Self::assemble(runtime, contents, &report)?);
+        self.blocks.changed = old
+            .blocks
+            .changed
+            .map(|unsaved| unsaved.into_iter().chain(self.blocks.changed.take().unwrap_or_default()).collect());
+        (self.changed_inventories, self.file) = (old.changed_inventories, old.file);
+        Ok(report)
     }
 
     /// Reads a save without any mods.
@@ -197,6 +219,14 @@ impl World {
         self.saved_entries = Some(entry_count(&self.tables));
     }
 
+    fn header(&self) -> Header {
+        let loaded = self.catalog().mods().iter().map(|info| (info.id().into(), info.version().into()));
+        Header {
+            next_number: self.blocks.next_number,
+            mods: self.absent_mods.clone().into_iter().chain(loaded).collect(),
+        }
+    }
+
     fn pack(&mut self, slots: &[Option<Stack>]) -> Result<Slots, TableError> {
         slots
             .iter()
@@ -228,12 +258,7 @@ impl World {
         holders: BTreeSet<crate::IdentityId>,
         is_new_file: bool,
     ) -> Result<Vec<Write>, SaveProblem> {
-        let loaded = self.catalog().mods().iter().map(|info| (info.id().into(), info.version().into()));
-        let header = Header {
-            next_number: self.blocks.next_number,
-            mods: self.absent_mods.clone().into_iter().chain(loaded).collect(),
-        };
-        let mut all = vec![records::header(&header)?];
+        let mut all = vec![records::header(&self.header())?];
         for position in positions {
             all.push(records::block(position, self.stored_block(position)?.as_ref())?);
         }

@@ -1,10 +1,12 @@
 //! From a save's contents to blocks and inventories that suit the loaded mods.
 
+use std::collections::BTreeSet;
+
 use super::super::block::Layout;
 use super::super::{GridId, Placed, World};
-use super::SaveProblem;
-use super::records::{Slots, StoredBlock};
-use crate::{ItemId, Stack, TableError};
+use super::records::{Contents, Slots, StoredBlock};
+use super::{SaveProblem, SaveReport};
+use crate::{ItemId, Runtime, Stack, TableError};
 
 fn damaged(error: TableError) -> SaveProblem {
     SaveProblem::Damaged(error.to_string())
@@ -31,7 +33,24 @@ fn rearrange(slots: Vec<Option<Stack>>, old: Layout, new: Layout) -> Vec<Option<
 }
 
 impl World {
-    pub(super) fn unpack(&self, slots: &Slots) -> Result<Vec<Option<Stack>>, SaveProblem> {
+    /// From contents that have been reconciled with the runtime.
+    pub(super) fn assemble(runtime: Runtime, contents: Contents, report: &SaveReport) -> Result<Self, SaveProblem> {
+        let Contents { header, tables, state, blocks, inventories } = contents;
+        let mut world = Self::with(runtime, state, tables);
+        (world.absent_mods, world.blocks.next_number) = (report.missing_mods.clone(), header.next_number);
+        let mut changed = BTreeSet::new();
+        for block in blocks {
+            let position = block.position;
+            changed.extend(world.restore(block)?.then_some(position));
+        }
+        world.blocks.changed = Some(changed);
+        for (id, slots) in inventories {
+            world.inventories.insert(id, world.unpack(&slots)?);
+        }
+        Ok(world)
+    }
+
+    fn unpack(&self, slots: &Slots) -> Result<Vec<Option<Stack>>, SaveProblem> {
         slots
             .iter()
             .map(|slot| {
@@ -41,7 +60,7 @@ impl World {
     }
 
     /// Adds a block, and says whether it had to be changed.
-    pub(super) fn restore(&mut self, stored: StoredBlock) -> Result<bool, SaveProblem> {
+    fn restore(&mut self, stored: StoredBlock) -> Result<bool, SaveProblem> {
         let StoredBlock { position, block, grid, ownership, data, machine, width, inputs, outputs, slots } = stored;
         let id = self.tables.table("block").and_then(|table| table.id(block)).map_err(damaged)?.clone();
         let layout = Layout { width: width as usize, inputs: inputs as usize, outputs: outputs as usize };

@@ -1,0 +1,125 @@
+//! `craftbox diff`.
+
+mod crafts;
+mod definitions;
+mod inputs;
+mod scripts;
+
+use std::path::PathBuf;
+
+use craftbox::{Catalog, Change, Runtime, SaveTables, World, printable};
+use fastrand::Rng;
+use serde_json::{Value as Json, json};
+
+use crate::show::counted;
+use crate::{Out, Verdict, load};
+
+#[derive(clap::Args)]
+#[command(after_help = "Any PATH is another mod, loaded beside both. The exit status is 1 if there is a difference.")]
+pub struct Args {
+    /// The mod as it was
+    old: PathBuf,
+    /// The mod as it is
+    new: PathBuf,
+    /// Count what this save would lose
+    #[arg(long, value_name = "FILE")]
+    world: Option<PathBuf>,
+    /// The seed for the generated inputs and the random streams
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// How many inputs to try on each machine
+    #[arg(long, default_value_t = 10_000, value_name = "N")]
+    inputs: usize,
+    #[command(flatten)]
+    load: load::Args,
+}
+
+/// Something that the two mods do differently.
+struct Divergence {
+    /// A machine's id, or `the world`.
+    subject: String,
+    /// For people, and for programs.
+    input: (String, Json),
+    outcomes: [String; 2],
+}
+
+/// Takes the first smaller case that still differs, again and again.
+fn shrink<T>(mut case: T, smaller: impl Fn(&T) -> Vec<T>, mut differs: impl FnMut(&T) -> bool) -> T {
+    while let Some(next) = smaller(&case).into_iter().find(&mut differs) {
+        case = next;
+    }
+    case
+}
+
+/// The ids that the new mods lack, and with a save how much of each it holds.
+fn losses(args: &Args, old: &Catalog, new: &mut Runtime) -> anyhow::Result<Vec<Json>> {
+    let Some(world) = &args.world else {
+        let changes = SaveTables::new(old).reconcile(new.catalog())?;
+        return Ok(changes
+            .iter()
+            .filter(|each| each.change == Change::Missing)
+            .map(|each| json!({ "kind": each.kind, "id": each.id }))
+            .collect());
+    };
+    let report = World::check(new, world)?;
+    // What the old mods lack too is not this change's doing.
+    let was_there = |entry: &craftbox::IdChange| {
+        old.registry(&entry.kind).is_some_and(|registry| registry.get(entry.id.as_str()).is_some())
+    };
+    let lost =
+        report.entries.values().flatten().filter(|each| each.entry.change == Change::Missing && was_there(&each.entry));
+    Ok(lost.map(|each| json!({ "kind": each.entry.kind, "id": each.entry.id, "stacks": each.stacks, "blocks": each.blocks })).collect())
+}
+
+pub fn run(args: &Args, out: &mut Out) -> Verdict {
+    let load = |path| args.load.with(path).without_quarantine().load();
+    let mut runtimes = [load(&args.old)?, load(&args.new)?];
+    let catalogs = runtimes.each_ref().map(|runtime| runtime.catalog().clone());
+    let changes = definitions::compare(&catalogs);
+    let lost = losses(args, &catalogs[0], &mut runtimes[1])?;
+
+    let (rng, mut tried) = (&mut Rng::with_seed(args.seed), 0);
+    let source = inputs::Source::new(&catalogs);
+    let mut divergences = Vec::new();
+    for machine in source.machines() {
+        divergences.extend(crafts::search(&mut runtimes, &source, machine, args.inputs, rng, &mut tried));
+    }
+    let scripts = args.inputs.div_ceil(100);
+    divergences.extend(scripts::search(runtimes, &source, scripts, rng)?);
+
+    let is_same = changes.is_empty() && lost.is_empty() && divergences.is_empty();
+    if out.json {
+        let behaviour: Vec<_> = divergences
+            .iter()
+            .map(|d| json!({ "subject": d.subject, "input": d.input.1, "old": d.outcomes[0], "new": d.outcomes[1] }))
+            .collect();
+        let changes: Vec<_> = changes.iter().map(definitions::Change::to_json).collect();
+        out.json_line(&json!({ "same": is_same, "definitions": changes, "lost": lost, "behaviour": behaviour, "inputs_tried": tried }))?;
+        return Ok(is_same);
+    }
+    let mut lines: Vec<_> = changes.iter().flat_map(definitions::Change::lines).collect();
+    for each in &lost {
+        let held = each["stacks"].as_u64().zip(each["blocks"].as_u64());
+        let held = held.map(|(stacks, blocks)| {
+            format!(": {} and {}", counted(stacks as usize, "stack"), counted(blocks as usize, "block"))
+        });
+        let word = |key| each[key].as_str().unwrap_or_default();
+        lines.push(format!("a save would lose the {} {}{}", word("kind"), word("id"), held.unwrap_or_default()));
+    }
+    for Divergence { subject, input, outcomes: [old, new] } in &divergences {
+        lines.extend([
+            format!("{subject} behaves differently {}", input.0),
+            format!("    old: {old}"),
+            format!("    new: {new}"),
+        ]);
+    }
+    if is_same {
+        lines.push(format!(
+            "no difference, in definitions or on {} and {}",
+            counted(tried, "input"),
+            counted(scripts, "run")
+        ));
+    }
+    lines.iter().try_for_each(|line| out.line(printable(line)))?;
+    Ok(is_same)
+}

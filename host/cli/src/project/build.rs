@@ -1,0 +1,99 @@
+//! `craftbox build`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context as _, Result};
+use serde_json::{Value as Json, json};
+
+use super::{Language, Project, WORK, c, kit, tools};
+use crate::{Out, Verdict};
+
+const RUST_TARGET: &str = "wasm32-wasip2";
+const COMPONENTIZE_PY: &str = "0.25.1";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The mod's folder
+    #[arg(default_value = ".")]
+    dir: PathBuf,
+}
+
+pub fn run(args: &Args, out: &mut Out) -> Verdict {
+    let project = Project::open(&args.dir)?;
+    let language = project.language().with_context(|| format!("cannot build {}", args.dir.display()))?;
+    let Some(name) = &project.component else {
+        return out.result(
+            &json!({ "component": null }),
+            format!("{} has no code, so there is nothing to build", project.id),
+        );
+    };
+    kit::install_sdk(language, &project.folder)?;
+    let draft = project.folder.join(WORK).join("draft.wasm");
+    match language {
+        Language::Rust => rust(&project.folder, &draft),
+        Language::Python => python(&project.folder, &draft),
+        Language::Js => javascript(&project.folder, &draft),
+        Language::C => c::build(&project.folder, &draft),
+        Language::Data => Ok(()),
+    }
+    .with_context(|| format!("{} did not build", project.id))?;
+
+    // By renaming, so that `play --watch` never sees half of it.
+    let (path, bytes) = (args.dir.join(name), draft.metadata()?.len());
+    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+    std::fs::rename(&draft, &path).with_context(|| format!("cannot write {}", path.display()))?;
+    out.result(
+        &json!({ "component": path.to_string_lossy(), "bytes": bytes }),
+        format!("built {} ({} kB)", path.display(), bytes.div_ceil(1000)),
+    )
+}
+
+fn rust(folder: &Path, draft: &Path) -> Result<()> {
+    const GET_RUST: &str = "get Rust from rustup.rs";
+    let in_folder = |program| {
+        let mut command = Command::new(program);
+        command.current_dir(folder).stdout(Stdio::piped());
+        command
+    };
+    let libraries =
+        tools::output(in_folder("rustc").args(["--print", "target-libdir", "--target", RUST_TARGET]), GET_RUST)?;
+    if !Path::new(libraries.trim()).exists() {
+        let remedy = format!("add the `{RUST_TARGET}` target in the way that you installed Rust");
+        tools::run(in_folder("rustup").args(["target", "add", RUST_TARGET]), &remedy)?;
+    }
+    let build =
+        ["build", "--quiet", "--release", "--target", RUST_TARGET, "--message-format", "json-render-diagnostics"];
+    eprintln!("compiling with cargo; the first time takes a minute");
+    let messages = tools::output(in_folder("cargo").args(build), GET_RUST)?;
+    let artifacts = messages.lines().filter_map(|line| serde_json::from_str::<Json>(line).ok());
+    let files = artifacts.flat_map(|message| message["filenames"].as_array().cloned().unwrap_or_default());
+    let built = files.filter_map(|file| file.as_str().map(String::from)).rfind(|file| file.ends_with(".wasm"));
+    let built =
+        built.context("cargo made no .wasm file; Cargo.toml needs `crate-type = [\"cdylib\"]` under `[lib]`")?;
+    Ok(std::fs::write(draft, std::fs::read(built)?)?)
+}
+
+fn python(folder: &Path, draft: &Path) -> Result<()> {
+    let mut command = Command::new(tools::from_pypi("componentize-py", COMPONENTIZE_PY)?.join("componentize-py"));
+    command.current_dir(folder).args(["--quiet", "-d"]).arg(Path::new(WORK).join("wit"));
+    command.args(["-w", "guest", "componentize", "craftbox_entry", "-p", WORK, "-p", ".", "-o"]).arg(draft);
+    tools::run(&mut command, tools::REINSTALL)
+}
+
+fn javascript(folder: &Path, draft: &Path) -> Result<()> {
+    const GET_NODE: &str = "get Node.js 20 or later, with npm, from nodejs.org";
+    let work = folder.join(WORK);
+    let pins: BTreeMap<String, String> = serde_json::from_slice(&std::fs::read(work.join("tools.json"))?)?;
+    let pins: Vec<_> = pins.iter().map(|(package, version)| format!("{package}@{version}")).collect();
+    let installed = tools::installed(&pins.join("_").replace(['/', '@'], "-"), |tools| {
+        std::fs::create_dir_all(tools)?;
+        let mut npm = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" });
+        tools::run(
+            npm.args(["install", "--no-audit", "--no-fund", "--loglevel", "error", "--prefix"]).arg(tools).args(&pins),
+            GET_NODE,
+        )
+    })?;
+    tools::run(Command::new("node").arg(work.join("build.mjs")).args([&installed, folder, draft]), GET_NODE)
+}

@@ -1,0 +1,120 @@
+//! A mod's source folder: `new`, `build`, `pack` and `wit`.
+
+pub mod build;
+mod c;
+mod kit;
+pub mod new;
+pub mod pack;
+mod tools;
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::{Context as _, Result, anyhow, bail};
+pub use kit::{WitArgs, write_wit};
+
+/// Where `build` puts the SDK and its own files, inside the mod's folder.
+const WORK: &str = ".craftbox";
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Language {
+    Rust,
+    Python,
+    Js,
+    C,
+    /// No code: only content.toml
+    Data,
+}
+
+impl Language {
+    /// Each language with code, its name, the file that marks it, and its sources' extensions.
+    const WITH_CODE: [(Self, &str, &str, &[&str]); 4] = [
+        (Self::Rust, "rust", "Cargo.toml", &["rs"]),
+        (Self::Python, "python", "main.py", &["py"]),
+        (Self::Js, "js", "main.js", &["js", "mjs"]),
+        (Self::C, "c", "main.c", &["c", "h"]),
+    ];
+
+    fn name(self) -> &'static str {
+        Self::WITH_CODE.iter().find(|row| row.0 == self).map_or("data", |row| row.1)
+    }
+}
+
+pub struct Project {
+    /// Absolute, as tools run elsewhere.
+    folder: PathBuf,
+    id: String,
+    version: String,
+    /// Its path inside the folder.
+    component: Option<String>,
+}
+
+/// The files below `folder`, sorted, without what tools and systems leave there.
+pub fn files_below(folder: &Path) -> impl Iterator<Item = walkdir::Result<walkdir::DirEntry>> {
+    let is_litter =
+        |name: &str| name.starts_with('.') || matches!(name, "target" | "node_modules" | "__pycache__" | "__MACOSX");
+    let is_wanted =
+        move |entry: &walkdir::DirEntry| entry.depth() == 0 || !is_litter(&entry.file_name().to_string_lossy());
+    let walk = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_wanted);
+    walk.filter(|entry| !entry.as_ref().is_ok_and(|entry| entry.file_type().is_dir()))
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().ok()?.modified().ok()
+}
+
+impl Project {
+    /// Reads only what building needs of `mod.toml`. Loading checks the rest.
+    pub fn open(folder: &Path) -> Result<Self> {
+        let path = folder.join("mod.toml");
+        let text = std::fs::read_to_string(&path)
+            .with_context(|| format!("cannot read {}; `craftbox new` makes a mod", path.display()))?;
+        let unusable =
+            || anyhow!("{} has no usable `[mod]` with `id` and `version`; `craftbox check` shows why", path.display());
+        let manifest: toml::Table = text.parse().map_err(|_| unusable())?;
+        let field = |key| Some(manifest.get("mod")?.get(key)?.as_str()?.trim().to_owned());
+        let (id, version) = field("id").zip(field("version")).ok_or_else(unusable)?;
+        if format!("{id}:x").parse::<craftbox::Id>().is_err() || version.contains(['/', '\\']) {
+            return Err(unusable());
+        }
+        let is_inside = |name: &str| {
+            Path::new(name)
+                .components()
+                .all(|part| matches!(part, std::path::Component::Normal(_) | std::path::Component::CurDir))
+        };
+        match field("component") {
+            Some(name) if !is_inside(&name) => {
+                bail!("the `component` in {} is outside the mod's folder", path.display())
+            }
+            component => Ok(Self { folder: std::path::absolute(folder)?, id, version, component }),
+        }
+    }
+
+    fn language(&self) -> Result<Language> {
+        let found: Vec<_> = Language::WITH_CODE.iter().filter(|row| self.folder.join(row.2).exists()).collect();
+        match (&found[..], &self.component) {
+            ([], None) => Ok(Language::Data),
+            ([(_, _, marker, _), ..], None) => bail!(
+                "it has {marker}, and mod.toml names no component; add `component = \"{}.wasm\"` under `[mod]`",
+                self.id
+            ),
+            ([only], _) => Ok(only.0),
+            ([], _) => bail!(
+                "it has no Cargo.toml, main.py, main.js or main.c; for another language, build against `craftbox wit`"
+            ),
+            ([first, second, ..], _) => bail!("it has both {} and {}, and a mod is in one language", first.2, second.2),
+        }
+    }
+
+    /// A source file that has changed since the component was built.
+    pub fn unbuilt_source(&self) -> Option<PathBuf> {
+        let (language, built) = (self.language().ok()?, modified(&self.folder.join(self.component.as_ref()?))?);
+        let extensions = Language::WITH_CODE.iter().find(|row| row.0 == language)?.3;
+        let is_source =
+            |path: &Path| path.extension().is_some_and(|extension| extensions.iter().any(|known| extension == *known));
+        files_below(&self.folder)
+            .flatten()
+            .map(walkdir::DirEntry::into_path)
+            .find(|path| is_source(path) && modified(path) > Some(built))
+    }
+}

@@ -1,0 +1,52 @@
+//! `craftbox new`.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use anyhow::bail;
+use serde_json::json;
+
+use super::{Language, kit};
+use crate::{Out, Verdict};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder to make; it may be there if it is empty
+    dir: PathBuf,
+    /// The language of its code
+    #[arg(long, value_enum)]
+    lang: Language,
+    /// The mod's id [default: from the folder's name]
+    #[arg(long)]
+    id: Option<String>,
+}
+
+pub fn run(args: &Args, out: &mut Out) -> Verdict {
+    let folder = std::path::absolute(&args.dir)?;
+    let from_name = || folder.file_name().unwrap_or_default().to_string_lossy().trim().to_lowercase().replace(' ', "_");
+    let id = args.id.clone().unwrap_or_else(from_name);
+    if format!("{id}:x").parse::<craftbox::Id>().is_err() || matches!(&*id, "base" | "craftbox") {
+        bail!("`{id}` cannot be a mod's id, which is of a-z 0-9 _ - . and is not the game's; give one with --id");
+    }
+    // A fresh repository is as good as empty.
+    if folder.exists() && std::fs::read_dir(&folder)?.flatten().any(|entry| entry.file_name() != ".git") {
+        bail!("{} is not empty", args.dir.display());
+    }
+
+    let templates = ["all", args.lang.name()].map(|name| kit::files(&format!("templates/{name}")));
+    let templates: BTreeMap<_, _> =
+        templates.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
+    for (path, text) in templates {
+        // Under their real names, cargo and git would act on these in our own source.
+        let path = path.strip_suffix(".in").unwrap_or(&path);
+        kit::write(&folder.join(path), text.replace("MOD_ID", &id).as_bytes())?;
+    }
+    if args.lang != Language::Data {
+        kit::install_sdk(args.lang, &folder)?;
+    }
+    let dir = args.dir.display();
+    out.result(
+        &json!({ "mod": id, "dir": args.dir.to_string_lossy() }),
+        format!("made the mod `{id}` in {dir}; next, `craftbox build {dir}` and `craftbox test {dir}`"),
+    )
+}
