@@ -263,3 +263,24 @@ fn a_pack_cannot_define_or_undo_a_mods_content() {
         with(&[("g/tags/item/t", "{'replace': true, 'values': ['a'], 'remove': ['g:x']}")]).load_catalog().unwrap();
     assert_eq!(catalog.tag("g:t").unwrap().len(), 2);
 }
+
+#[test]
+fn switching_a_recipe_off_leaves_its_items() {
+    let yielding = |name, result| pack(name, &[("x/recipe/r", &shapeless("'plank'", result, ""))]);
+    let catalog = Loader::new(yielding("vanilla", "jukebox")).mods(yielding("off", "air")).load_catalog().unwrap();
+    assert!(catalog.recipes().is_empty() && catalog.item_id("minecraft:jukebox").is_some());
+}
+
+#[test]
+fn a_packs_mention_of_a_former_id_follows_the_rename() {
+    let mentioning = || game("").mods(pack("p", &[("c/tags/item/gems", "{'values': ['gems:ruby']}")]));
+    for (manifest, content) in
+        [("renamed_from = 'gems'", "items.ruby = {}"), ("", "items.ruby.renamed_from = 'gems:ruby'")]
+    {
+        let catalog = mentioning()
+            .mods(data_mod("jewels", &format!("permissions = ['edit']\n{manifest}"), content))
+            .load_catalog()
+            .unwrap();
+        assert_eq!(catalog.tag("c:gems").unwrap(), [catalog.item_id("jewels:ruby").unwrap()]);
+    }
+}

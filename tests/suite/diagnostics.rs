@@ -124,3 +124,27 @@ fn mangled_content_gives_errors_and_never_a_panic() {
     }
     assert!(failed > 150);
 }
+
+#[test]
+fn a_recipe_that_no_machine_has_room_for_is_a_warning() {
+    let smelting = |rest| {
+        base().mods(data_mod(
+            "a",
+            "",
+            &format!("recipes.r = {{ category = 'base:smelting', structure = 'subset', {rest} }}"),
+        ))
+    };
+    assert_reports(
+        &smelting("inputs = ['base:coal'], outputs = ['65 base:flint']"),
+        "never-fits",
+        "needs 2 output slots",
+    );
+    assert_reports(
+        &smelting("inputs = ['base:milk_bucket'], outputs = ['base:salt'], ticks = 1"),
+        "never-fits",
+        "at most 1",
+    );
+    assert!(
+        diagnostics(&smelting("inputs = ['base:milk_bucket'], outputs = ['32 base:salt', '32 base:salt']")).is_empty()
+    );
+}

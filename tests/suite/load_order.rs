@@ -133,3 +133,14 @@ fn a_failed_mod_takes_down_only_those_that_require_it_if_the_game_wishes() {
     assert_eq!(codes(&lenient), ["bad-value", "dependency-failed", "dependency-failed"]);
     assert!(game("items = 3").skip_failed_mods().load_catalog().is_err(), "the game's own errors are always fatal");
 }
+
+#[test]
+fn a_pool_with_an_absent_mods_item_is_left_out_whole() {
+    let content = "items.x = {}\nmachines.m.categories = ['c']\n\
+        recipes.r = { category = 'c', structure = 'subset', inputs = ['x'], outputs = [{ pool = ['b:common', 'x'] }] }";
+    assert_reports(
+        &game("").mods(data_mod("a", "[dependencies]\nb = { optional = true }", content)),
+        "recipe-left-out",
+        "a:r",
+    );
+}

@@ -78,13 +78,15 @@ cases! {
     shared_memory: wat("(memory 1 1 shared)", "") => "bad-component", "threads";
     a_64_bit_memory: wat("(memory i64 1)", "") => "bad-component", "memory64";
     relaxed_simd: wat("", "(drop (f32x4.relaxed_min (v128.const i64x2 0 0) (v128.const i64x2 0 0)))") => "bad-component", "relaxed SIMD";
-    an_unknown_import: with_component("bad", component(&import("other:host/shell", "run"), "", "")) => "bad-component", "other:host/shell";
-    a_newer_contract: with_component("bad", component(&import("craftbox:mods/context@1.9.0", "teleport"), "", "")) => "bad-component", "teleport";
+    an_unknown_import: with_component("bad", component(&import("other:host/shell", "run"), "", "")) => "bad-component", "it imports `other:host/shell`, which craftbox does not provide (a mod may import only";
+    a_newer_contract: with_component("bad", component(&import("craftbox:mods/context@1.9.0", "teleport"), "", "")) => "bad-component", "built for craftbox:mods 1.9.0, and this game has 1.0.0 (update the game";
+    a_newer_major_version: raw(r#"(component (instance $i) (export "craftbox:mods/setup@2.0.0" (instance $i)))"#) => "bad-component", "built for craftbox:mods 2.0.0";
+    an_altered_contract: with_component("bad", component(&import("craftbox:mods/context@1.0.0", "tick"), "", "")) => "bad-component", "unchanged files of `craftbox wit`";
     a_wasi_function_that_mods_lack:
         with_component("bad", component(&import("wasi:sockets/tcp@0.2.3", "f"), r#"(import "host" "f" (func $f))"#, "(call $f)"))
         => "init-failed", "which mods do not have";
     no_init: raw("(component)") => "init-failed", "does not export `craftbox:mods/setup@1.0.0`";
-    a_core_module: raw("(module)") => "bad-component", "core module";
+    a_core_module: raw("(module)") => "bad-component", "a core module, not a component (use `craftbox build`";
     not_webassembly: with_component("bad", b"\x7fELF".into()) => "bad-component", "not a WebAssembly file";
     a_cut_off_component: with_component("bad", component("", "", "")[..40].into()) => "bad-component", "end";
     nested_components: raw("(component (component (component)))") => "bad-component", "composed";

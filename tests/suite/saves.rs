@@ -305,3 +305,20 @@ fn saving_and_reopening_at_every_tick_gives_the_unbroken_run() {
     let drops = unbroken.notes("w").iter().filter(|note| note.contains("m:roll") || note.contains("gold_pan")).count();
     assert!(ticks > 250 && drops > 10, "{ticks} ticks, {drops} random drops");
 }
+
+#[test]
+fn a_container_that_is_plain_for_a_while_stays_its_owners() {
+    let (_folder, path) = saved();
+    Site::open(&gems(&GEMS.replace("safe.slots = 2", "safe = {}")), &path).world.save().unwrap();
+    assert_eq!(Site::open(&gems(GEMS), &path).world.block(THERE).unwrap().ownership().owner(), Some(ADA));
+}
+
+#[test]
+fn a_server_does_not_miss_a_client_only_mod() {
+    let (folder, loader) = (tempfile::tempdir().unwrap(), base().mods(data_mod("map", "side = 'client'", "")));
+    Site::new(&loader).world.save_as(folder.path().join("w")).unwrap();
+    assert!(
+        World::open(loader.side(craftbox::Side::Server).load().unwrap(), folder.path().join("w"), OnMissing::Refuse)
+            .is_ok()
+    );
+}

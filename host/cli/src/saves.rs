@@ -34,8 +34,11 @@ pub fn run(command: &Command, out: &mut Out) -> Verdict {
     let (report, backup) = match command {
         Command::Inspect { file } => return inspect(file, out),
         Command::Check(args) => (World::check(&mut args.load.or_examples().load()?, &args.file)?, None),
+        Command::Purge(args) if !args.load.examples && args.load.sources().next().is_none() => {
+            anyhow::bail!("name the mods to keep, by PATH, --game or --examples: all else would be deleted")
+        }
         Command::Purge(args) => {
-            let mut opened = World::open(args.load.or_examples().load()?, &args.file, OnMissing::Purge)?;
+            let mut opened = World::open(args.load.load()?, &args.file, OnMissing::Purge)?;
             opened.backup.is_some().then(|| opened.world.save()).transpose()?;
             (opened.report, opened.backup)
         }

@@ -3,6 +3,13 @@
 use crate::catalog::{Catalog, Item};
 use crate::stack::Stack;
 
+/// Each slot's data is saved, and shown to guests, by itself, however many slots share it.
+const MAX_DATA_BYTES: usize = 4 << 20;
+
+pub(crate) fn data_size(slots: &[Option<Stack>]) -> usize {
+    slots.iter().flatten().map(|stack| stack.data.size()).sum()
+}
+
 impl Catalog {
     /// How many of `stack` one slot may hold. Stand-ins for missing items do not grow by merging.
     pub fn slot_limit(&self, stack: &Stack) -> u32 {
@@ -11,6 +18,8 @@ impl Catalog {
 
     /// Puts as much of `stack` into `slots` as fits, first onto like stacks and then into empty
     /// slots, each from the lowest. Returns the rest.
+    ///
+    /// It fills no slot that would bring the data in `slots` above 4 MiB.
     pub fn insert(&self, slots: &mut [Option<Stack>], stack: &Stack) -> Option<Stack> {
         let (limit, mut rest) = (self.slot_limit(stack), stack.count());
         for held in slots.iter_mut().flatten().filter(|held| held.stacks_with(stack)) {
@@ -18,7 +27,11 @@ impl Catalog {
             held.count = held.count.saturating_add(moved);
             rest -= moved;
         }
-        for slot in slots.iter_mut().filter(|slot| slot.is_none()) {
+        let most = match stack.data.size() {
+            0 => usize::MAX,
+            size => MAX_DATA_BYTES.saturating_sub(data_size(slots)) / size,
+        };
+        for slot in slots.iter_mut().filter(|slot| slot.is_none()).take(most) {
             if rest == 0 {
                 break;
             }

@@ -79,7 +79,19 @@ fn python(folder: &Path, draft: &Path) -> Result<()> {
     let mut command = Command::new(tools::from_pypi("componentize-py", COMPONENTIZE_PY)?.join("componentize-py"));
     command.current_dir(folder).args(["--quiet", "-d"]).arg(Path::new(WORK).join("wit"));
     command.args(["-w", "guest", "componentize", "craftbox_entry", "-p", WORK, "-p", ".", "-o"]).arg(draft);
-    tools::run(&mut command, tools::REINSTALL)
+    let output = command
+        .stdin(Stdio::null())
+        .output()
+        .with_context(|| format!("cannot run componentize-py; {}", tools::REINSTALL))?;
+    // The mod's own exception comes wrapped in the tool's, and in a backtrace of the interpreter.
+    let said = String::from_utf8_lossy(&output.stderr);
+    let own = said.split_once("AssertionError: ").and_then(|(_, rest)| rest.split("\n\nCaused by:").next());
+    String::from_utf8_lossy(&output.stdout)
+        .lines()
+        .chain(own.unwrap_or(&said).lines())
+        .for_each(|line| eprintln!("{}", craftbox::printable(line)));
+    anyhow::ensure!(output.status.success(), "`componentize-py` failed; its messages are above");
+    Ok(())
 }
 
 fn javascript(folder: &Path, draft: &Path) -> Result<()> {

@@ -1,12 +1,16 @@
 //! The `craftbox` command, run as a user would.
 
 mod commands;
+mod diff;
+mod languages;
 mod play;
 mod saves;
+mod scenarios;
 
 use std::io::Write;
 use std::process::{Command, Stdio};
 
+use craftbox_tests::packages::{files, manifest, read_folder, write_folder};
 use serde_json::Value as Json;
 
 struct Run {
@@ -49,9 +53,38 @@ fn run(mut command: Command, input: &str) -> Run {
 
 /// A mod without code, in a folder that lasts as long as the result.
 fn mod_folder(id: &str, content: &str) -> (tempfile::TempDir, String) {
-    use craftbox_tests::packages::{files, manifest, write_folder};
     let folder = tempfile::tempdir().unwrap();
     write_folder(folder.path(), &files([("mod.toml", &*manifest(id, "")), ("content.toml", content)]));
     let path = folder.path().to_str().unwrap().to_owned();
     (folder, path)
+}
+
+/// A temporary folder, whose paths are text for the command line.
+struct Folder(tempfile::TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> String {
+        self.0.path().join(name).to_str().unwrap().into()
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> String {
+        write_folder(self.0.path(), &[(name.into(), contents.as_ref().into())].into());
+        self.path(name)
+    }
+
+    fn edit(&self, name: &str, old: &str, new: &str) {
+        let text = std::fs::read_to_string(self.path(name)).unwrap();
+        assert!(text.contains(old), "{name} lacks {old}");
+        self.write(name, text.replace(old, new));
+    }
+
+    /// Copies a folder of the checkout.
+    fn copy(&self, source: &str, name: &str) -> String {
+        write_folder(self.path(name).as_ref(), &read_folder(&craftbox_tests::root().join(source)));
+        self.path(name)
+    }
 }

@@ -38,6 +38,7 @@ fn a_world_survives_the_removal_and_return_of_a_mod() {
         (&json!([{ "item": "gems:ruby", "count": 3 }, { "item": "base:stick", "count": 1 }]), &json!("bot"))
     );
 
+    assert!(saved(&["purge", &file])["error"].as_str().unwrap().starts_with("name the mods to keep"));
     let backup = saved(&["purge", &file, &empty])["backup"].as_str().unwrap().to_owned();
     assert_eq!([&file, &backup].map(|file| saved(&["inspect", file])["blocks"].clone()), [0, 1]);
     assert!(craftbox(&["save", "check", &file, &empty], "").stdout.contains("nothing is missing"));

@@ -140,7 +140,13 @@ value_from!(bool => Flag, i32 => Integer, u32 => Integer, i64 => Integer, f64 =>
 /// # Ok::<(), craftbox::DataError>(())
 /// ```
 #[derive(Clone, Default, PartialEq, Hash)]
-pub struct Data(Option<Arc<BTreeMap<Id, Value>>>);
+pub struct Data(Option<Arc<Filled>>);
+
+#[derive(PartialEq, Hash)]
+struct Filled {
+    size: usize,
+    map: BTreeMap<Id, Value>,
+}
 
 // Floats inside are finite.
 impl Eq for Data {}
@@ -166,11 +172,17 @@ impl Data {
     }
 
     fn unchecked(map: BTreeMap<Id, Value>) -> Self {
-        Self((!map.is_empty()).then(|| Arc::new(map)))
+        let size = map.iter().map(|(key, value)| key.as_str().len() + value.size()).sum();
+        Self((!map.is_empty()).then(|| Arc::new(Filled { size, map })))
+    }
+
+    /// The size that limits count.
+    pub(crate) fn size(&self) -> usize {
+        self.0.as_ref().map_or(0, |filled| filled.size)
     }
 
     fn to_map(&self) -> BTreeMap<Id, Value> {
-        self.0.as_deref().cloned().unwrap_or_default()
+        self.0.as_ref().map(|filled| filled.map.clone()).unwrap_or_default()
     }
 
     /// A copy with `key` set.
@@ -188,12 +200,12 @@ impl Data {
 
     /// The value at `key`.
     pub fn get(&self, key: &str) -> Option<&Value> {
-        self.0.as_ref()?.get(key)
+        self.0.as_ref()?.map.get(key)
     }
 
     /// Keys and values, sorted by key.
     pub fn iter(&self) -> impl Iterator<Item = (&Id, &Value)> {
-        self.0.iter().flat_map(|map| map.iter())
+        self.0.iter().flat_map(|filled| &filled.map)
     }
 
     /// Whether there is no key at all.

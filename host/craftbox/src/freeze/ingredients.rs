@@ -118,7 +118,8 @@ impl<'a> Resolver<'a> {
         } else {
             None
         };
-        let choices = present(def.choices.iter().map(|(weight, stack)| Ok((*weight, self.stack(stack, scope)?))));
+        // Leaving out one choice of a pool would raise the odds of the others.
+        let choices = all(def.choices.iter().map(|(weight, stack)| Ok((*weight, self.stack(stack, scope)?))));
         if let Some((cause, remedy)) = flaw {
             let place = def.choices.first().map_or(owner, |(_, stack)| &stack.item);
             scope
@@ -128,7 +129,6 @@ impl<'a> Resolver<'a> {
                 .remedy(remedy);
             return Err(Unresolved::Wrong);
         }
-        let choices = present(choices?.into_iter().filter(|(weight, _)| *weight > 0).map(Ok))?;
-        Ok(Output { choices: choices.into(), chance })
+        Ok(Output { choices: choices?.into_iter().filter(|(weight, _)| *weight > 0).collect(), chance })
     }
 }

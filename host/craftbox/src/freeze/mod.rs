@@ -5,6 +5,7 @@ mod machines;
 mod recipes;
 mod registries;
 mod renames;
+mod room;
 mod scope;
 mod tags;
 
@@ -67,7 +68,7 @@ pub(crate) fn freeze(sources: &Sources<'_>, report: &mut Report) -> Frozen {
     let mut resolver = ingredients::Resolver::new(&registries[0], &tags, missing_tags);
     let (categories, machines) = machines::freeze(sources, &mut resolver, report);
     let recipes = recipes::freeze(sources, &mut resolver, &categories, report);
-    Frozen {
+    let frozen = Frozen {
         mods: sources.mods.iter().map(|source| source.info.clone()).collect(),
         index: Index::new(&recipes.values, &categories),
         registries,
@@ -79,7 +80,9 @@ pub(crate) fn freeze(sources: &Sources<'_>, report: &mut Report) -> Frozen {
         recipes,
         events,
         diagnostics: Vec::new(),
-    }
+    };
+    room::check(&frozen, report);
+    frozen
 }
 
 /// Peers that differ in one-sided mods must agree on items and blocks, and on what a craft gives.

@@ -53,8 +53,9 @@ impl<'a> Kind<'a> {
 
 pub(super) fn freeze(sources: &Sources<'_>, report: &mut Report) -> (Vec<Registry>, Vec<Item>, Vec<Block>) {
     let mut kinds = declare(sources, report);
+    let former_ids = renames::former_item_ids(sources);
     for index in 0..sources.mods.len() {
-        collect(sources, index, &mut kinds, report);
+        collect(sources, index, &former_ids, &mut kinds, report);
     }
     let mut registries: Vec<_> = kinds.iter().map(|kind| number(kind, sources, report)).collect();
     for (kind, registry) in kinds.iter().zip(&mut registries) {
@@ -103,7 +104,13 @@ fn declare<'a>(sources: &'a Sources<'a>, report: &mut Report) -> Vec<Kind<'a>> {
     kinds
 }
 
-fn collect<'a>(sources: &'a Sources<'a>, index: usize, kinds: &mut [Kind<'a>], report: &mut Report) {
+fn collect<'a>(
+    sources: &'a Sources<'a>,
+    index: usize,
+    former_ids: &HashSet<Id>,
+    kinds: &mut [Kind<'a>],
+    report: &mut Report,
+) {
     let (source, scope) = (&sources.mods[index], &mut sources.scope(index, report));
     let first_block = kinds[1].drafts.len();
     for def in source.all(|d| &d.entries).filter(|def| !def.implied) {
@@ -137,7 +144,7 @@ fn collect<'a>(sources: &'a Sources<'a>, index: usize, kinds: &mut [Kind<'a>], r
         items.add(id.clone(), implied(ITEM, &def.id, &def.name, &def.renamed_from), index);
     }
     for def in source.all(|d| &d.entries).filter(|def| def.implied) {
-        if let Some(id) = usable(&def.id) {
+        if let Some(id) = usable(&def.id).filter(|id| !former_ids.contains(id)) {
             items.add(id, Cow::Borrowed(def), index);
         }
     }

@@ -2,10 +2,11 @@
 
 use super::Sources;
 use super::registries::Kind;
-use crate::HashMap;
 use crate::catalog::{Permission, Registry};
+use crate::definitions::{BLOCK, ITEM};
 use crate::diagnostic::Report;
 use crate::id::{BUILTIN_PREFIX, Id};
+use crate::{HashMap, HashSet};
 
 /// An entry lists all of its former ids, so a chain of renames resolves in one step. A former id
 /// that is still defined would make saves ambiguous; that covers every loop.
@@ -15,8 +16,6 @@ pub(super) fn apply(kind: &Kind<'_>, registry: &mut Registry, sources: &Sources<
         let scope = &mut sources.scope(draft.mod_index, report);
         for name in &draft.def.renamed_from {
             let Some(former) = scope.id(name) else { continue };
-            let may_edit = draft.mod_index == 0 || scope.source.info.may(Permission::Edit);
-            let is_taken = former.prefix() == BUILTIN_PREFIX || sources.owned.contains(former.prefix()) && !may_edit;
             let (cause, remedy) = match (kind.places.get(&former), claimed.get(&former)) {
                 (Some(&place), _) if leads_back(kind, sources, place, &draft.id) => (
                     "the renames form a loop".into(),
@@ -28,9 +27,9 @@ pub(super) fn apply(kind: &Kind<'_>, registry: &mut Registry, sources: &Sources<
                 (_, Some(&other)) if *other != draft.id => {
                     (format!("`{other}` is, too"), "only one entry can take over an id")
                 }
-                _ if is_taken && !scope.may_define(&former) => (
-                    format!("the prefix `{}` is another loaded mod's", former.prefix()),
-                    "taking over a loaded mod's id needs the `edit` permission",
+                _ if !may_claim(sources, draft.mod_index, &former) => (
+                    format!("the prefix `{}` is not this mod's", former.prefix()),
+                    "taking over another mod's id needs the `edit` permission",
                 ),
                 _ => {
                     registry.add_former_id(former.clone(), &draft.id);
@@ -57,6 +56,30 @@ pub(super) fn apply(kind: &Kind<'_>, registry: &mut Registry, sources: &Sources<
             }
         }
     }
+}
+
+/// An absent mod's prefix counts as another's: saves may hold its things.
+fn may_claim(sources: &Sources<'_>, mod_index: usize, former: &Id) -> bool {
+    let info = sources.mods[mod_index].info;
+    former.prefix() == info.id() || former.prefix() != BUILTIN_PREFIX && (mod_index == 0 || info.may(Permission::Edit))
+}
+
+/// The ids that items, blocks and machines have left behind. A pack's mention of one is no new item.
+pub(super) fn former_item_ids(sources: &Sources<'_>) -> HashSet<Id> {
+    let mut formers = HashSet::default();
+    for (index, source) in sources.mods.iter().enumerate() {
+        let entries = source
+            .all(|d| &d.entries)
+            .filter(|def| matches!(&*def.kind.text, ITEM | BLOCK))
+            .map(|def| &def.renamed_from);
+        let names = entries.chain(source.all(|d| &d.machines).map(|def| &def.renamed_from)).flatten();
+        formers.extend(
+            names
+                .filter_map(|name| Id::qualify(&name.text, source.info.id()).ok())
+                .filter(|id| may_claim(sources, index, id)),
+        );
+    }
+    formers
 }
 
 /// Whether following former ids from the entry at `place` soon arrives at `start`. It only chooses

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Scope, Sources};
-use crate::HashSet;
 use crate::catalog::Registry;
 use crate::definitions::{Name, TagStep};
 use crate::diagnostic::Report;
 use crate::id::Id;
 use crate::stack::ItemId;
+use crate::{HashMap, HashSet};
 
 /// Nesting and choices copy items from set to set, so a small file could ask for a great many.
 /// This is how many copies one mod may cause.
@@ -67,7 +67,7 @@ impl MissingTags {
 pub(super) fn freeze(sources: &Sources<'_>, items: &Registry, missing: &mut MissingTags, report: &mut Report) -> Tags {
     let drafts = collect(sources, items, report);
     let mut done = Tags::new();
-    let mut memberships = Memberships::default();
+    let mut flattener = Flattener::default();
     // Depth first, with a stack of our own: nesting may be as deep as a mod likes.
     let mut open = HashSet::default();
     for root in drafts.keys() {
@@ -75,7 +75,7 @@ pub(super) fn freeze(sources: &Sources<'_>, items: &Registry, missing: &mut Miss
         while let Some(&(tag, next)) = path.last().filter(|_| !done.contains_key(root)) {
             open.insert(tag);
             let Some(step) = drafts[tag].get(next) else {
-                let members = flatten(&drafts[tag], &done, &mut memberships, sources, report);
+                let members = flattener.flatten(tag, &drafts[tag], &done, sources, report);
                 done.insert(tag.clone(), members);
                 open.remove(tag);
                 path.pop();
@@ -126,38 +126,69 @@ fn collect<'a>(sources: &'a Sources<'a>, items: &Registry, report: &mut Report) 
     drafts
 }
 
-fn flatten(
-    steps: &[Step<'_>],
-    done: &Tags,
-    counted: &mut Memberships,
-    sources: &Sources<'_>,
-    report: &mut Report,
-) -> Arc<[ItemId]> {
-    let mut members = HashSet::default();
-    for step in steps {
-        let items = match &step.member {
-            Member::Item(item) => std::slice::from_ref(item),
-            Member::Tag(tag) => done.get(tag).map_or(&[][..], AsRef::as_ref),
-        };
-        if !counted.charge(&mut sources.scope(step.mod_index, report), step.name, items.len()) {
-            continue;
-        }
-        match step.written {
-            TagStep::Remove(_) => items.iter().for_each(|item| _ = members.remove(item)),
-            _ => members.extend(items),
-        }
-    }
-    let mut members: Vec<ItemId> = members.into_iter().collect();
-    members.sort_unstable_by_key(|item| item.0);
-    members.into()
+/// Copies nested tags' items, and charges each copy to the mod that is behind it.
+#[derive(Default)]
+struct Flattener {
+    memberships: Memberships,
+    /// For a tag that is mostly filled by a mod other than the first to define it, that mod.
+    fillers: HashMap<Id, usize>,
+    /// How often each mod has nested such a tag.
+    nestings: HashMap<usize, usize>,
 }
 
-/// Blames the last mod to load among those that made the cycle's links, as it closed the cycle.
+impl Flattener {
+    /// A mod answers for swelling others' tags; but not for being copied without end.
+    fn payer(&mut self, step: &Step<'_>) -> usize {
+        const ORDINARY_NESTINGS: usize = 1000;
+        let filler = if let Member::Tag(tag) = &step.member { self.fillers.get(tag) } else { None };
+        let nestings = self.nestings.entry(step.mod_index).or_default();
+        *nestings += usize::from(filler.is_some());
+        filler.copied().filter(|_| *nestings <= ORDINARY_NESTINGS).unwrap_or(step.mod_index)
+    }
+
+    fn flatten(
+        &mut self,
+        tag: &Id,
+        steps: &[Step<'_>],
+        done: &Tags,
+        sources: &Sources<'_>,
+        report: &mut Report,
+    ) -> Arc<[ItemId]> {
+        let (mut members, mut shares) = (HashSet::default(), BTreeMap::<usize, usize>::new());
+        for step in steps {
+            let items = match &step.member {
+                Member::Item(item) => std::slice::from_ref(item),
+                Member::Tag(tag) => done.get(tag).map_or(&[][..], AsRef::as_ref),
+            };
+            let payer = self.payer(step);
+            if !self.memberships.charge(&mut sources.scope(payer, report), step.name, items.len()) {
+                continue;
+            }
+            *shares.entry(payer).or_default() += items.len();
+            match step.written {
+                TagStep::Remove(_) => items.iter().for_each(|item| _ = members.remove(item)),
+                _ => members.extend(items),
+            }
+        }
+        let filler = shares.into_iter().max_by_key(|&(_, share)| share).map(|(payer, _)| payer);
+        let definer = steps.iter().map(|step| step.mod_index).min();
+        self.fillers.extend(filler.filter(|_| filler != definer).map(|filler| (tag.clone(), filler)));
+        let mut members: Vec<ItemId> = members.into_iter().collect();
+        members.sort_unstable_by_key(|item| item.0);
+        members.into()
+    }
+}
+
+/// Blames the mod that reached furthest beyond its own tags to make a link; of equals, the last.
 fn report_cycle(path: &[(&Id, usize)], start: &Id, drafts: &Drafts<'_>, sources: &Sources<'_>, report: &mut Report) {
     const LONGEST: usize = 64;
     let recent = &path[path.len().saturating_sub(LONGEST)..];
     let cycle = &recent[recent.iter().position(|(tag, _)| *tag == start).unwrap_or(0)..];
-    let Some(step) = cycle.iter().map(|&(tag, next)| &drafts[tag][next - 1]).max_by_key(|step| step.mod_index) else {
+    let reach = |(tag, step): &(&Id, &Step<'_>)| {
+        let is_foreign = tag.prefix() != sources.mods[step.mod_index].info.id();
+        (is_foreign && sources.owned.contains(tag.prefix()), is_foreign, step.mod_index)
+    };
+    let Some((_, step)) = cycle.iter().map(|&(tag, next)| (tag, &drafts[tag][next - 1])).max_by_key(reach) else {
         return;
     };
     let names: Vec<_> = cycle.iter().map(|(tag, _)| *tag).chain([start]).map(|tag| format!("#{tag}")).collect();

@@ -53,10 +53,31 @@ pub(super) fn load(loader: &Loader) -> Result<Loaded, LoadError> {
         // The others start afresh, so that what they register is as if the failed had never been.
         kept.diagnostics
             .extend(report.diagnostics.into_iter().filter(|diagnostic| diagnostic.severity() == Severity::Error));
+        let failed = with_dependents(failed, &running[1..], &mut kept);
         for candidate in running.extract_if(.., |candidate| failed.contains(candidate.manifest.info.id())) {
             left_out.insert(candidate.manifest.info.id(), "failed to load");
         }
     }
+}
+
+/// Adds the mods that require a failed one, however indirectly, to spare an attempt for each step.
+fn with_dependents(mut failed: BTreeSet<String>, mods: &[&Candidate], report: &mut Report) -> BTreeSet<String> {
+    let mut dependents = BTreeMap::<_, Vec<_>>::new();
+    for manifest in mods.iter().map(|candidate| &candidate.manifest) {
+        for relation in manifest.dependencies.iter().filter(|relation| !relation.optional) {
+            dependents.entry(relation.other.text.as_str()).or_default().push((&manifest.info.id, relation));
+        }
+    }
+    let mut unvisited: Vec<_> = failed.iter().cloned().collect();
+    while let Some(cause) = unvisited.pop() {
+        for (id, relation) in dependents.remove(cause.as_str()).unwrap_or_default() {
+            if failed.insert(id.to_string()) {
+                order::dependency_failed(&cause, "failed to load", report.about(id)).at(&relation.other.origin);
+                unvisited.push(id.to_string());
+            }
+        }
+    }
+    failed
 }
 
 /// The order that every peer computes alike, and then the client-only mods.
@@ -82,7 +103,11 @@ fn attempt(
     let mods: Vec<_> = order.iter().map(|&place| (running[place], loader.granted(&manifests[place].info))).collect();
     let guests = code.start(&mods, report);
 
-    let owned: Vec<_> = mods.iter().filter(|(_, info)| !info.is_data_pack).map(|(_, info)| info.id()).collect();
+    let owned: Vec<_> = mods
+        .iter()
+        .filter(|(_, info)| !info.is_data_pack)
+        .flat_map(|(_, info)| info.renamed_from().chain([info.id()]))
+        .collect();
     let packs: Vec<_> = mods.iter().filter_map(|(candidate, _)| candidate.pack.as_ref()).collect();
     let from_packs = minecraft::define(&packs, &owned, report);
     let mut from_packs = from_packs.iter();

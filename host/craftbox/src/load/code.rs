@@ -13,7 +13,7 @@ use crate::diagnostic::Report;
 use crate::error::Cause;
 use crate::id::Id;
 use crate::package::FileError;
-use crate::sandbox::{Compiled, Engine, Environment, Function, Guest};
+use crate::sandbox::{Compiled, Engine, Environment, Function, Guest, Unfit};
 use crate::text::quoted;
 
 pub(super) type Progress = Arc<dyn Fn(usize, usize) + Send + Sync>;
@@ -105,7 +105,7 @@ impl Code {
     }
 }
 
-fn compile_one(loader: &Loader, engine: Result<&Engine, &String>, candidate: &mut Candidate) -> Option<Compiled> {
+fn compile_one(loader: &Loader, engine: Result<&Engine, &Unfit>, candidate: &mut Candidate) -> Option<Compiled> {
     let Candidate { manifest, files, limits, report, .. } = candidate;
     let name = manifest.component.as_ref()?;
     let swapped = loader.mod_options.get(manifest.info.id()).and_then(|options| options.component.as_deref());
@@ -122,11 +122,11 @@ fn compile_one(loader: &Loader, engine: Result<&Engine, &String>, candidate: &mu
         None => files.read(&name.text, "component_bytes", limits.component_bytes),
     };
     match bytes {
-        Ok(bytes) => match engine.map_err(String::clone).and_then(|engine| engine.compile(&bytes)) {
+        Ok(bytes) => match engine.map_err(Unfit::clone).and_then(|engine| engine.compile(&bytes)) {
             Ok(compiled) => return Some(compiled),
-            Err(cause) => report
-                .error("bad-component", format!("cannot load {}: {cause}", quoted(&label)))
-                .remedy("build it as a component, against the WIT of this or an earlier craftbox"),
+            Err(Unfit { cause, remedy }) => {
+                report.error("bad-component", format!("cannot load {}: {cause}", quoted(&label))).remedy(remedy)
+            }
         },
         Err(error) => error.report(&label, report),
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::HashMap;
 use crate::catalog::Side;
-use crate::diagnostic::Report;
+use crate::diagnostic::{Diagnostic, Report};
 use crate::package::manifest::{Manifest, Relation};
 
 /// Reports the dependencies that are missing, of the wrong version or side, or incompatible.
@@ -18,9 +18,7 @@ pub(super) fn check(mods: &[&Manifest], left_out: &BTreeMap<&str, &str>, report:
             let id = name.text.as_str();
             let diagnostic = match (by_id.get(id), left_out.get(id)) {
                 (None, _) if *optional => continue,
-                (None, Some(why)) => report
-                    .error("dependency-failed", format!("it needs `{id}`, which {why}"))
-                    .remedy(format!("see to `{id}` first")),
+                (None, Some(why)) => dependency_failed(id, why, report),
                 (None, None) => {
                     let spelling = report.spelling(id, by_id.keys().copied());
                     let diagnostic = report.error("missing-dependency", format!("it needs `{id}`, which is not there"));
@@ -51,6 +49,10 @@ pub(super) fn check(mods: &[&Manifest], left_out: &BTreeMap<&str, &str>, report:
             }
         }
     }
+}
+
+pub(super) fn dependency_failed<'r>(id: &str, why: &str, report: &'r mut Report) -> &'r mut Diagnostic {
+    report.error("dependency-failed", format!("it needs `{id}`, which {why}")).remedy(format!("see to `{id}` first"))
 }
 
 /// Places in `mods`, in load order: the game, which is first, then again and again the

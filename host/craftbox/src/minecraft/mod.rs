@@ -10,7 +10,7 @@ use std::sync::Arc;
 pub(crate) use layout::{Pack, pack_id};
 use serde_json::Value as Json;
 
-use crate::definitions::{Definitions, EntryDef, ITEM, Name, TagDef, TagStep};
+use crate::definitions::{Definitions, EntryDef, ITEM, Name, RecipeDef, TagDef, TagStep};
 use crate::diagnostic::{Origin, Report, SourceFile};
 use crate::id::Id;
 use crate::text::quoted;
@@ -45,7 +45,7 @@ impl Document {
     /// Parsed JSON has no places, so this is the first place where the same text stands.
     fn place_of(&self, text: &str) -> Origin {
         // Searching a huge file once for each of its ids would take quadratic time.
-        if self.file.text().len() > 32 * 1024 { self.start() } else { self.file.find(&format!("\"{text}\"")).into() }
+        if self.file.text().len() > 4096 { self.start() } else { self.file.find(&format!("\"{text}\"")).into() }
     }
 
     /// An item or `#tag`. To a pack, a bare name is Minecraft's.
@@ -94,7 +94,12 @@ pub(crate) fn define(packs: &[&Pack], mods: &[&str], report: &mut Report) -> Vec
             }
         }
         conditions.report(report);
-        imply_items(&mut definitions, &names);
+        // Switching a recipe off must not take its item out of players' saves.
+        let mut quiet = Conditions::new(&loaded);
+        let overridden =
+            pack.recipes.iter().filter(|(id, document)| last_word[id] != place && quiet.allow(&document.json));
+        let overridden: Vec<_> = overridden.filter_map(|(id, document)| recipe::read(id, document).ok()).collect();
+        imply_items(&mut definitions, &overridden, &names);
         all.push(definitions);
     }
     all
@@ -166,9 +171,9 @@ fn read_tag(document: &Document) -> Option<Vec<TagStep>> {
 }
 
 /// A pack has no list of items: one exists if a recipe or a tag needs it.
-fn imply_items(definitions: &mut Definitions, names: &HashMap<&str, &String>) {
+fn imply_items(definitions: &mut Definitions, overridden: &[RecipeDef], names: &HashMap<&str, &String>) {
     let mut mentioned = BTreeSet::new();
-    for recipe in &definitions.recipes {
+    for recipe in definitions.recipes.iter().chain(overridden) {
         mentioned.extend(recipe.rows.iter().flatten().flat_map(|ingredient| &ingredient.any_of).map(|name| &name.text));
         mentioned.extend(recipe.outputs.iter().flat_map(|output| &output.choices).map(|(_, stack)| &stack.item.text));
     }

@@ -1,5 +1,7 @@
 //! One recipe file, in the spelling of any version.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 use serde_json::Value as Json;
 
@@ -92,12 +94,13 @@ fn pattern(document: &Document) -> Result<Inputs, Skip> {
         return malformed(format!("`pattern` is larger than {MAX_SIDE} by {MAX_SIDE}"));
     }
     // A symbol's ingredient is copied into each of its cells, so their product needs a bound.
-    let mut names = 0;
+    let (mut names, mut known) = (0, BTreeMap::<char, IngredientDef>::new());
     let mut cell = |symbol: char| match key.get(symbol.to_string()) {
         _ if symbol == ' ' => Ok("".into()),
         None => malformed(format!("`pattern` uses {symbol:?}, which `key` lacks")),
         Some(json) => {
-            let ingredient = filled(document, json)?;
+            let ingredient = known.get(&symbol).cloned().map_or_else(|| filled(document, json), Ok)?;
+            known.insert(symbol, ingredient.clone());
             names += ingredient.any_of.len();
             if names > document.file.text().len() {
                 malformed("`pattern` repeats a very long choice too often")

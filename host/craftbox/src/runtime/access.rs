@@ -134,7 +134,9 @@ impl Runtime {
                 return Err(RuntimeError::InventoryFull);
             }
             after.resize(start + more, None);
-            catalog.insert(&mut after[start..], &rest);
+            if catalog.insert(&mut after, &rest).is_some() {
+                return Err(RuntimeError::InventoryFull);
+            }
         }
         let filled = |slots: &[Option<Stack>]| slots.iter().flatten().count();
         let pickup = Pickup { slots: inventory, incoming: stack, capacity, needed: filled(&after) };

@@ -85,11 +85,13 @@ impl Runtime {
     pub(super) fn notify(&mut self, guest: usize, state: &mut State, notice: Notice) {
         let target = &self.guests.running[guest];
         let waiting = state.mod_state(target.info().id()).map_or(0, |state| state.backlog.len());
+        // They are saved, so the larger one is, the shorter the line that it may join.
+        let weight = 1 + notice.news.data_size() as u64 / 1024;
         if target.status() != ModStatus::Running {
             // It is not coming back by itself, so nothing is kept for it.
         } else if waiting == 0 && self.guests.may_call(guest) {
             self.tell(guest, state, &notice);
-        } else if (waiting as u64) < target.limits().backlog {
+        } else if waiting as u64 * weight < target.limits().backlog {
             state.mod_state_mut(&target.info().id).backlog.push_back(notice);
         } else {
             self.guests.running[guest].blame("its hooks", Cause::Limit("backlog"));

@@ -39,19 +39,21 @@ impl Cache {
     }
 
     /// `source` is a digest of the component. A cache that cannot be read or written only costs time.
-    pub fn get_or_compile(
+    pub fn get_or_compile<E>(
         &self,
         engine: &Engine,
         source: &[u8],
-        compile: impl FnOnce() -> wasmtime::Result<Component>,
-    ) -> wasmtime::Result<Component> {
+        compile: impl FnOnce() -> Result<Component, E>,
+    ) -> Result<Component, E> {
         let key = blake3::Hasher::new().update(&self.engine_hash.to_le_bytes()).update(source).finalize();
         let path = self.folder.join(format!("{key}.{EXTENSION}"));
         if let Some(component) = read(engine, &path, &key) {
             return Ok(component);
         }
         let component = compile()?;
-        if let Err(error) = self.write(&path, &key, &component.serialize()?) {
+        if let Err(error) =
+            component.serialize().map_err(io::Error::other).and_then(|code| self.write(&path, &key, &code))
+        {
             tracing::warn!("cannot write to the compile cache in {}: {error}", self.folder.display());
         }
         Ok(component)

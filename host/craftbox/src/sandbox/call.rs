@@ -20,6 +20,8 @@ pub(crate) struct Call {
     pub may_write: bool,
     /// Whether it gets as much fuel as `init`.
     pub is_long: bool,
+    /// The size of the item data that it is shown.
+    pub data_bytes: usize,
     pub random: Stream,
     pub storage: Transaction,
 }

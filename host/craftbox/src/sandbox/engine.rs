@@ -10,7 +10,7 @@ use wasmtime::{Config, OperatorCost, WasmBacktraceDetails, WasmFeatures};
 
 use super::cache::Cache;
 use super::host::Host;
-use super::{inspect, wasi, wit};
+use super::{Unfit, contract, inspect, wasi, wit};
 use crate::limits::Limits;
 
 /// What compilers emit by default, and nothing whose results vary: no threads, no relaxed SIMD.
@@ -53,7 +53,7 @@ fn operator_cost() -> OperatorCost {
 }
 
 impl Engine {
-    pub fn new(limits: &Limits, cache_folder: Option<&Path>) -> Result<Self, String> {
+    pub fn new(limits: &Limits, cache_folder: Option<&Path>) -> Result<Self, Unfit> {
         let mut config = Config::new();
         config
             .wasm_features(WasmFeatures::all(), false)
@@ -65,7 +65,8 @@ impl Engine {
             .async_stack_size(stack_bytes(limits) + 1)
             .wasm_backtrace_details(WasmBacktraceDetails::Disable)
             .wasm_backtrace_max_frames(NonZeroUsize::new(32));
-        let engine = wasmtime::Engine::new(&config).map_err(|error| format!("{error:#}"))?;
+        let engine = wasmtime::Engine::new(&config)
+            .map_err(|error| Unfit::new(format!("no guest can run: {error:#}"), "check the limit `stack_bytes`"))?;
         let cache = cache_folder.and_then(|folder| {
             let warn = |error| tracing::warn!("not using the compile cache in {}: {error}", folder.display());
             Cache::open(folder, &engine).map_err(warn).ok()
@@ -73,17 +74,17 @@ impl Engine {
         Ok(Self { engine, cache, memory_pool: Arc::default() })
     }
 
-    pub fn compile(&self, bytes: &[u8]) -> Result<Compiled, String> {
+    pub fn compile(&self, bytes: &[u8]) -> Result<Compiled, Unfit> {
         let source = blake3::hash(bytes);
         let compile = || {
-            inspect::check(bytes).map_err(wasmtime::Error::msg)?;
-            Component::from_binary(&self.engine, bytes)
+            inspect::check(bytes)?;
+            Component::from_binary(&self.engine, bytes).map_err(|error| Unfit::invalid(format!("{error:#}")))
         };
         let component = match &self.cache {
             Some(cache) => cache.get_or_compile(&self.engine, source.as_bytes(), compile),
             None => compile(),
-        };
-        let pre = component.and_then(|component| self.link(&component)).map_err(|error| format!("{error:#}"))?;
+        }?;
+        let pre = contract::check(&component, self.link(&component))?;
         Ok(Compiled { pre, source, memory_pool: self.memory_pool.clone() })
     }
 

@@ -8,6 +8,7 @@ use crate::catalog::{Callback, Catalog, Hook};
 use crate::data::Data;
 use crate::error::{Cause, RuntimeError};
 use crate::id::Id;
+use crate::slots::data_size;
 use crate::stack::Stack;
 use crate::state::{Action, News};
 use crate::text::{excerpt, quoted};
@@ -56,6 +57,10 @@ impl Question<'_> {
     }
 }
 
+fn made_size(craft: &Craft) -> usize {
+    craft.produce.iter().map(|stack| stack.data.size()).sum()
+}
+
 fn bad_answer(cause: String) -> wasmtime::Error {
     Cause::BadAnswer(excerpt(&cause, 2000)).into()
 }
@@ -83,6 +88,7 @@ impl Guest {
         processor: &Callback,
         slots: Slots<'_>,
     ) -> Answer<Option<Craft>> {
+        let call = Call { data_bytes: data_size(slots), ..call };
         self.enter(
             catalog,
             || format!("process({})", processor.id),
@@ -104,6 +110,7 @@ impl Guest {
         slots: Slots<'_>,
         planned: &Craft,
     ) -> Answer<Amendment> {
+        let call = Call { data_bytes: data_size(slots) + made_size(planned), ..call };
         self.enter(
             catalog,
             || format!("handle({})", handler.id),
@@ -129,6 +136,14 @@ impl Guest {
 
     /// The answer is the reason for refusing, if it does.
     pub fn ask(&mut self, catalog: &Catalog, call: Call, question: Question<'_>) -> Answer<Option<String>> {
+        let call = Call {
+            data_bytes: if let Question::Craft(_, slots, planned) = question {
+                data_size(slots) + made_size(planned)
+            } else {
+                0
+            },
+            ..call
+        };
         self.enter(
             catalog,
             || question.hook().name().into(),
@@ -152,6 +167,7 @@ impl Guest {
     }
 
     pub fn check_inventory(&mut self, catalog: &Catalog, call: Call, pickup: &Pickup<'_>) -> Answer<Carry> {
+        let call = Call { data_bytes: data_size(pickup.slots) + pickup.incoming.data.size(), ..call };
         self.enter(
             catalog,
             || Hook::CheckInventory.name().into(),
@@ -179,6 +195,7 @@ impl Guest {
             News::Broken => Hook::AfterBreak.name().into(),
             News::Timer(name) => format!("on-timer({})", quoted(name)),
         };
+        let call = Call { data_bytes: news.data_size(), ..call };
         self.enter(catalog, name, call, |store, exports| match news {
             News::Crafted(recipe, produced) => {
                 let produced = produced.iter().map(|stack| wit::lower_named(catalog, stack)).collect();
@@ -191,6 +208,7 @@ impl Guest {
     }
 
     pub fn on_event(&mut self, catalog: &Catalog, call: Call, event: &Id, arguments: &Data) -> Answer<Data> {
+        let call = Call { data_bytes: arguments.size(), ..call };
         self.enter(
             catalog,
             || format!("on-event({event})"),

@@ -16,6 +16,9 @@ use crate::definitions::Definitions;
 use crate::error::{Cause, Fault, FaultDetails, ModStatus, RuntimeError};
 use crate::limits::Limits;
 
+/// Even a Python guest reads this much item data with a small part of its fuel.
+const ORDINARY_DATA_BYTES: usize = 4096;
+
 /// What one mod's code has done since the load.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
@@ -157,7 +160,7 @@ impl Guest {
         if self.status() != ModStatus::Running {
             return Err(RuntimeError::Unavailable { mod_id: self.info().id().into(), status: self.status() });
         }
-        let began = Instant::now();
+        let (began, data_bytes) = (Instant::now(), call.data_bytes);
         self.instance.take_if(|_| self.environment.fresh_instances);
         let environment = self.environment.clone();
         let result = with_stack(&environment.limits, || {
@@ -175,28 +178,35 @@ impl Guest {
             let Limits { fuel_per_init, fuel_per_call, .. } = environment.limits;
             let limit = if call.is_long { ("fuel_per_init", fuel_per_init) } else { ("fuel_per_call", fuel_per_call) };
             host.call = call;
-            let answer = metered(store, limit, &mut self.stats.fuel, |store| work(store, exports))?;
+            let answer = metered(store, limit, &mut self.stats.fuel, |store| {
+                store.data_mut().charge(data_bytes)?;
+                work(store, exports)
+            })?;
             let Call { random, storage, .. } = std::mem::take(&mut store.data_mut().call);
             Ok(Reply { answer, random, effects: storage.effects })
         });
         self.stats.calls += 1;
         self.stats.time += began.elapsed();
-        result.map_err(|failure| self.fail(name(), failure).into())
+        result.map_err(|failure: Failure| {
+            // Else one mod could get another quarantined, by making items that are costly to read.
+            let is_excused = data_bytes > ORDINARY_DATA_BYTES && matches!(failure.cause, Cause::Limit(_));
+            self.fail(name(), failure, is_excused).into()
+        })
     }
 
     /// Counts a fault that was not met in a call.
     pub fn blame(&mut self, call: &str, cause: Cause) -> Fault {
-        self.fail(call.into(), cause.into())
+        self.fail(call.into(), cause.into(), false)
     }
 
-    fn fail(&mut self, call: String, failure: Failure) -> Fault {
+    fn fail(&mut self, call: String, failure: Failure, is_excused: bool) -> Fault {
         let fault = fault(&self.environment, call, failure);
         let mod_id = fault.mod_id();
         tracing::warn!(target: "craftbox", mod_id, "{fault}");
         self.instance = None;
         self.stats.faults += 1;
         self.stats.last_fault = Some(fault.clone());
-        self.faults_since_enabled += 1;
+        self.faults_since_enabled += u64::from(!is_excused);
         // No later instance could be trusted to match the catalog, either.
         if self.faults_since_enabled >= self.limits().faults || *fault.cause() == Cause::ChangedDefinitions {
             self.stats.status = ModStatus::Quarantined;

@@ -2,6 +2,7 @@
 
 mod cache;
 mod call;
+mod contract;
 mod engine;
 mod exports;
 mod guest;
@@ -17,6 +18,7 @@ mod wit;
 
 pub use call::FunctionCall;
 pub(crate) use call::{Call, Craft, Function, Reply};
+pub(crate) use contract::Unfit;
 pub(crate) use engine::{Compiled, Engine, with_stack};
 pub(crate) use exports::{Amendment, Carry, Pickup, Question};
 pub(crate) use guest::Guest;

@@ -58,6 +58,12 @@ pub(crate) enum News {
     Timer(String),
 }
 
+impl News {
+    pub fn data_size(&self) -> usize {
+        if let Self::Crafted(_, made) = self { made.iter().map(|stack| 64 + stack.data.size()).sum() } else { 0 }
+    }
+}
+
 /// Something that a mod is to be told. It may have to wait for a later tick, and so is saved.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Notice {

@@ -1,6 +1,7 @@
 //! What a guest should not do, or should not get anywhere by doing.
 
 use std::hint::black_box;
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use craftbox_sdk::prelude::*;
@@ -37,6 +38,10 @@ pub fn commit(order: &str) -> String {
         "flood-timers" => forever(|n| timers::start(Scope::Mod, &n.to_string(), 1)),
         "huge-argument" => drop(environment::setting(&"x".repeat(5 << 20))),
         "long-key" => storage::set(Scope::Mod, &"k".repeat(2000), true),
+        "remember" => {
+            static CALLS: AtomicU32 = AtomicU32::new(1);
+            return CALLS.fetch_add(1, Ordering::Relaxed).to_string();
+        }
         "write" => storage::set(Scope::Mod, "written", true),
         "read" => return format!("{:?}", storage::get(Scope::Mod, argument)),
         "machine-storage" => drop(storage::get(Scope::Machine, "x")),

@@ -220,7 +220,13 @@ impl World {
     }
 
     fn header(&self) -> Header {
-        let loaded = self.catalog().mods().iter().map(|info| (info.id().into(), info.version().into()));
+        // A server is not missing anything without the client-only ones.
+        let loaded = self
+            .catalog()
+            .mods()
+            .iter()
+            .filter(|info| info.side() != crate::Side::Client)
+            .map(|info| (info.id().into(), info.version().into()));
         Header {
             next_number: self.blocks.next_number,
             mods: self.absent_mods.clone().into_iter().chain(loaded).collect(),

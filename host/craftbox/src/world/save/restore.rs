@@ -69,7 +69,6 @@ impl World {
 
         let catalog = self.catalog().clone();
         if let Some(block) = catalog.block(placed.id.as_str()) {
-            placed.ownership.adapt(block);
             placed.layout = Layout::of(&catalog, block);
             if placed.layout != layout {
                 placed.slots = rearrange(placed.slots, layout, placed.layout);
@@ -91,6 +90,10 @@ impl World {
                     placed.machine = None;
                 }
                 _ => {}
+            }
+            // What is left in a block that has become plain stays its owner's.
+            if block.is_functional() || placed.slots.iter().all(Option::is_none) {
+                placed.ownership.adapt(block);
             }
         }
         let is_changed = (placed.ownership, placed.layout, placed.machine) != (ownership, layout, machine);

@@ -1,0 +1,175 @@
+//! Mods in each language, built as a user would, outside the checkout. They need Python and Node.js,
+//! so they run only with `--ignored`.
+
+use craftbox_tests::root;
+use serde_json::json;
+
+use crate::diff::diff;
+use crate::{Folder, Run, craftbox};
+
+#[track_caller]
+fn succeed(args: &[&str]) -> Run {
+    let run = craftbox(args, "");
+    assert_eq!(run.status, 0, "{args:?}:\n{}{}", run.stdout, run.stderr);
+    run
+}
+
+/// The commands in a page's `sh` blocks that start with `craftbox`, other than the console.
+fn commands_of(page: &str) -> Vec<String> {
+    let text = std::fs::read_to_string(root().join("docs").join(page)).unwrap();
+    let blocks = text.split("```sh\n").skip(1).flat_map(|block| block.split("```").next().unwrap().lines());
+    blocks
+        .filter_map(|line| Some(line.split('#').next()?.trim().strip_prefix("craftbox ")?.to_owned()))
+        .filter(|line| !line.starts_with("play"))
+        .collect()
+}
+
+fn follow(page: &str, folder: &Folder) {
+    let commands = commands_of(page);
+    assert!(commands.len() >= 3, "{page} has {commands:?}");
+    for line in commands {
+        let mut command = crate::command(&line.split_whitespace().collect::<Vec<_>>());
+        command.current_dir(folder.path(""));
+        let run = crate::run(command, "");
+        assert_eq!(run.status, 0, "{page}: {line}:\n{}{}", run.stdout, run.stderr);
+    }
+}
+
+/// Follows the language's page, and then makes a beginner's three mistakes in `source`.
+fn first_mod(page: &str, source: &str, statement: &str, [syntax_error, exception]: [&str; 2]) {
+    let folder = Folder::new();
+    follow(page, &folder);
+    let name = commands_of(page)[0].split_whitespace().nth(1).unwrap().to_owned();
+    let (dir, file) = (folder.path(&name), format!("{name}/{source}"));
+    let good = std::fs::read_to_string(folder.path(&file)).unwrap();
+    let number = good.lines().position(|line| line.contains(statement)).unwrap();
+    let with_line = |text: &str| {
+        let mut lines: Vec<_> = good.lines().collect();
+        let indented = format!("{}{text}", &lines[number][..lines[number].len() - lines[number].trim_start().len()]);
+        lines.insert(number, &indented);
+        folder.write(&file, lines.join("\n"));
+    };
+    let points_at_it = |text: &str| {
+        [format!("{source}:{}", number + 1), format!("{source}\", line {}", number + 1)]
+            .iter()
+            .any(|place| text.contains(place))
+    };
+
+    with_line(syntax_error);
+    let run = craftbox(&["build", &dir], "");
+    assert!(run.status == 1 && points_at_it(&run.stderr), "{}", run.stderr);
+
+    with_line(exception);
+    succeed(&["build", &dir]);
+    let run = craftbox(&["test", &dir], "");
+    assert!(run.status == 1 && run.stdout.contains("out of sand") && points_at_it(&run.stdout), "{}", run.stdout);
+
+    folder.write(&file, good.replace("4 dust", "4 dusst"));
+    succeed(&["build", &dir]);
+    let run = craftbox(&["test", &dir], "");
+    assert!(run.status == 1 && run.stderr.contains(&format!("did you mean `{name}:dust`?")), "{}", run.stderr);
+}
+
+#[test]
+#[ignore = "needs toolchains"]
+fn a_first_mod_in_rust() {
+    first_mod("rust.md", "src/lib.rs", "random(3)", ["let = ;", "assert!(slot > 9, \"out of sand\");"]);
+}
+
+#[test]
+#[ignore = "needs toolchains"]
+fn a_first_mod_in_python() {
+    first_mod("python.md", "main.py", "random(3)", ["x = = 1", "raise ValueError('out of sand')"]);
+}
+
+#[test]
+#[ignore = "needs toolchains"]
+fn a_first_mod_in_javascript() {
+    first_mod("javascript.md", "main.js", "random(3)", ["let = = 1;", "throw new Error('out of sand');"]);
+}
+
+#[test]
+#[ignore = "needs toolchains"]
+fn a_first_mod_in_c() {
+    first_mod("c.md", "main.c", "random(3)", ["int = ;", "CB_FAIL(\"out of sand\");"]);
+}
+
+#[test]
+#[ignore = "needs toolchains"]
+fn the_tutorials_commands_work() {
+    follow("tutorial.md", &Folder::new());
+}
+
+/// The Rust mod with its scenarios, and then its ports.
+fn in_all_languages(folder: &Folder, name: &str, rust: &str, port: impl Fn(&str) -> String) -> Vec<String> {
+    let mut all = vec![folder.copy(rust, "rust")];
+    folder.write(&format!("rust/{name}.wasm"), craftbox_tests::guests::component(name));
+    for language in ["python", "js", "c"] {
+        let dir = folder.copy(&port(language), language);
+        succeed(&["build", &dir]);
+        succeed(&["test", &all[0], "--swap", &format!("{name}={dir}")]);
+        all.push(dir);
+    }
+    all
+}
+
+fn example(folder: &Folder, name: &str) -> Vec<String> {
+    in_all_languages(folder, name, &format!("guest-examples/mods/{name}"), |language| {
+        format!("guest-examples/{language}/{name}")
+    })
+}
+
+#[test]
+#[ignore = "needs toolchains"]
+fn no_two_gold_pans_differ() {
+    let folder = Folder::new();
+    let pans = example(&folder, "gold_pan");
+    for (first, second) in (0..4).flat_map(|second| (0..second).map(move |first| (first, second))) {
+        let found = diff(&[&pans[first], &pans[second]]);
+        assert_eq!((&found["same"], &found["inputs_tried"]), (&json!(true), &json!(20_000)), "{found}");
+    }
+}
+
+#[test]
+#[ignore = "needs toolchains"]
+fn the_anvils_agree_until_one_rounds_the_other_way() {
+    let folder = Folder::new();
+    let anvils = example(&folder, "auto_anvil");
+    anvils[1..].iter().for_each(|port| assert_eq!(diff(&[&anvils[0], port])["behaviour"], json!([]), "{port}"));
+
+    folder.edit("c/main.c", "max_damage / (100 / factor)", "(max_damage + 100 / factor - 1) / (100 / factor)");
+    succeed(&["build", &anvils[3]]);
+    let found = diff(&[&anvils[0], &anvils[3]]);
+    assert_eq!(
+        (&found["definitions"], &found["behaviour"][0]["subject"]),
+        (&json!([]), &json!("auto_anvil:auto_anvil"))
+    );
+    // The smallest input: one tape, and one tool with just more damage than rounding down mends.
+    let grid = found["behaviour"][0]["input"]["grid"].as_array().unwrap();
+    let tool = grid.iter().find(|stack| stack["item"] != "auto_anvil:duct_tape").unwrap();
+    let least = if tool["item"] == "base:golden_pickaxe" { 4 } else { 157 };
+    assert!(
+        grid.iter().all(|stack| stack["count"] == 1) && tool["data"] == json!({ "craftbox:damage": least }),
+        "{found}"
+    );
+}
+
+#[test]
+#[ignore = "needs toolchains"]
+fn each_sdk_covers_the_whole_wit() {
+    let folder = Folder::new();
+    let tours = in_all_languages(&folder, "tour", "tests/guests/tour", |language| format!("tests/ports/{language}"));
+    for (language, port) in ["python", "js", "c"].iter().zip(&tours[1..]) {
+        let found = diff(&[&tours[0], port, "--inputs", "500"]);
+        assert_eq!(found["same"], true, "{found}");
+
+        let world = folder.path(&format!("{language}.db"));
+        let run = craftbox(
+            &["play", port, "--world", &world],
+            "place tour:desk 0 0 0\ngive 1 stone\ninsert 1 stone 0 0 0\nuse 0 0 0",
+        );
+        assert!(run.stderr.contains("reporting on slot 0"), "{language} prints: {}", run.stderr);
+        folder.edit(&format!("{language}/mod.toml"), "1.0.0", "1.1.0");
+        assert_eq!(crate::play::play(&[port, "--world", &world], "storage tour")[0]["storage"]["from"], "1.0.0");
+    }
+}
