@@ -1,0 +1,63 @@
+// Two pans, each a processor that turns one block into one drop, drawn by weight.
+
+#include "craftbox.h"
+
+static cb_yield gravel_drops, nether_drops;
+
+// The host gives the table sorted by item.
+static cb_yield read_drops(const char *setting) {
+    cb_value table = cb_setting(setting);
+    if (table.kind != CB_MAP) CB_FAIL("mod.toml has no table `%s`", setting);
+    cb_weighted *drops = cb_alloc(table.length, sizeof *drops);
+    for (size_t i = 0; i < table.length; i++) {
+        const char *item = table.map[i].key;
+        int64_t weight = cb_as_integer(table.map[i].value, -1);
+        if (weight < 0 || weight > UINT32_MAX) {
+            CB_FAIL("the weight of %s in `%s` is not a whole number from 0 up", item, setting);
+        }
+        drops[i] = (cb_weighted){weight, {.item = item, .count = 1}};
+    }
+    return cb_pool(drops, table.length);
+}
+
+static bool pan(int slot, cb_yield drops, cb_craft *craft) {
+    if (slot < 0) return false;
+    const cb_stack *drop = cb_draw(drops.choices, drops.count);
+    if (!drop) return false;
+    cb_consume(craft, slot, 1);
+    cb_produce_stack(craft, *drop);
+    return true;
+}
+
+static bool pan_gravel(cb_slots slots, cb_craft *craft) {
+    return pan(cb_find(slots, "base:gravel"), gravel_drops, craft);
+}
+
+static bool pan_nether(cb_slots slots, cb_craft *craft) {
+    int sand = cb_find(slots, "base:soul_sand");
+    return pan(sand >= 0 ? sand : cb_find(slots, "base:soul_soil"), nether_drops, craft);
+}
+
+void cb_init(void) {
+    cb_item("sifted_ore", .name = "Sifted Ore");
+
+    // What the SDK gives during `cb_init` lasts, so these may be kept.
+    gravel_drops = read_drops("gravel_drops");
+    nether_drops = read_drops("nether_drops");
+
+    cb_machine("gold_pan", .name = "Gold Pan", .processor = "gold_pan");
+    cb_example(cb_processor("gold_pan", pan_gravel), CB_INPUTS({"base:gravel"}), CB_YIELDS(gravel_drops));
+
+    cb_machine("nether_gold_pan", .name = "Nether Gold Pan", .processor = "nether_gold_pan");
+    cb_example(cb_processor("nether_gold_pan", pan_nether), CB_INPUTS({"base:soul_sand | base:soul_soil"}),
+               CB_YIELDS(nether_drops));
+
+    cb_recipe_ref plain = cb_recipe("gold_pan", "base:crafting", CB_SHAPED);
+    cb_row(plain, {"base:stone"}, {"base:bowl"}, {"base:stone"});
+    cb_row(plain, {"base:stone"}, {"base:stone"}, {"base:stone"});
+    cb_output(plain, "gold_pan");
+
+    cb_recipe_ref nether = cb_recipe("nether_gold_pan", "base:crafting", CB_SHAPELESS);
+    cb_row(nether, {"gold_pan"}, {"4 base:quartz"});
+    cb_output(nether, "nether_gold_pan");
+}

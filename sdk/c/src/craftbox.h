@@ -1,0 +1,446 @@
+// Write a craftbox mod in C: include this, and define `cb_init`.
+//
+// Ids: a bare name such as "dust" takes the mod's own prefix. The host always gives full ids.
+// Text is UTF-8.
+//
+// Lifetimes: free nothing that comes from here. What you get during `cb_init` lasts for good; what
+// you get in any later call lasts until that call returns. The host may start a new instance at any
+// time, so keep what must last in storage.
+
+#ifndef CRAFTBOX_H
+#define CRAFTBOX_H
+
+// The compiler turns `assert` off when it optimises, and a mod is always optimised.
+#undef NDEBUG
+#include <assert.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+
+/// The mod defines this. It registers what the mod adds, the same each time that it runs.
+void cb_init(void);
+
+// ---- Helpers ----
+
+/// Ends the call with a fault that has this `printf` message, the file and the line.
+#define CB_FAIL(...) cb_fail_at(__FILE__, __LINE__, __VA_ARGS__)
+_Noreturn void cb_fail_at(const char *file, int line, const char *format, ...) __attribute__((format(printf, 3, 4)));
+
+/// Zeroed memory for `count` things of `size` bytes, which the SDK frees. Never NULL.
+void *cb_alloc(size_t count, size_t size);
+/// Like `sprintf`, into memory that the SDK frees.
+const char *cb_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/// Whether two strings are equal. NULL equals nothing.
+bool cb_is(const char *a, const char *b);
+/// The name of the processor, handler or timer, or the id of the event, that is running; else NULL.
+/// With it, one function can serve several.
+const char *cb_called(void);
+
+/// Two arguments: an array of `type`, and its length. Fields that are left out are zero on purpose.
+#define CB_ARRAY(type, ...)                                                                                  \
+    _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wmissing-field-initializers\"")    \
+    (const type[]){__VA_ARGS__}, sizeof((const type[]){__VA_ARGS__}) / sizeof(type)                          \
+    _Pragma("clang diagnostic pop")
+
+/// Ids, ended by NULL.
+#define CB_IDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+// ---- Values ----
+
+typedef enum { CB_NONE, CB_FLAG, CB_INTEGER, CB_FLOAT, CB_TEXT, CB_BYTES, CB_LIST, CB_MAP } cb_kind;
+
+typedef struct cb_pair cb_pair;
+
+/// One value in item data, a parameter, a setting or storage. It never changes, so copy it freely.
+/// A zeroed one is `CB_NONE`: an absent value, or an empty map where a map is wanted.
+typedef struct cb_value {
+    cb_kind kind;
+    /// The bytes of text or bytes, or the elements of a list or map.
+    size_t length;
+    union {
+        bool flag;
+        int64_t integer;
+        double real;
+        const char *text;
+        const uint8_t *bytes;
+        const struct cb_value *list;
+        /// The host gives these sorted by key.
+        const cb_pair *map;
+    };
+} cb_value;
+
+struct cb_pair {
+    const char *key;
+    cb_value value;
+};
+
+// All of these copy what they are given.
+cb_value cb_none(void);
+cb_value cb_flag(bool flag);
+cb_value cb_integer(int64_t integer);
+cb_value cb_float(double real);
+/// `CB_NONE` for NULL.
+cb_value cb_text(const char *text);
+cb_value cb_bytes(const void *bytes, size_t length);
+cb_value cb_list_of(const cb_value *values, size_t length);
+cb_value cb_map_of(const cb_pair *pairs, size_t length);
+/// `cb_list(cb_integer(1), cb_text("two"))`
+#define cb_list(...) cb_list_of(CB_ARRAY(cb_value, __VA_ARGS__))
+/// `cb_map({"tier", cb_integer(3)}, {"fast", cb_flag(true)})`
+#define cb_map(...) cb_map_of(CB_ARRAY(cb_pair, __VA_ARGS__))
+
+/// The value at `key`, or `CB_NONE`. The keys of a stack's data are full ids.
+cb_value cb_get(cb_value map, const char *key);
+/// A copy of `map` with `key` set, or removed if `value` is `CB_NONE`.
+__attribute__((warn_unused_result)) cb_value cb_with(cb_value map, const char *key, cb_value value);
+
+// What a value holds, or `otherwise` if it is of another kind.
+bool cb_as_flag(cb_value value, bool otherwise);
+int64_t cb_as_integer(cb_value value, int64_t otherwise);
+double cb_as_float(cb_value value, double otherwise);
+const char *cb_as_text(cb_value value, const char *otherwise);
+
+// ---- Stacks, slots and crafts ----
+
+/// Some of one item. In an empty slot, `item` is NULL and `count` is 0.
+typedef struct {
+    const char *item;
+    uint32_t count;
+    /// A map.
+    cb_value data;
+} cb_stack;
+
+/// A stack from text, such as "stick" or "8 copper_wire".
+cb_stack cb_stack_of(const char *text);
+/// How worn it is; 0 if it is new.
+uint32_t cb_damage(cb_stack stack);
+/// The same, with this damage. At 0 it stacks with new ones again.
+__attribute__((warn_unused_result)) cb_stack cb_with_damage(cb_stack stack, uint32_t damage);
+
+/// A machine's input slots row by row, an inventory, or what a craft made.
+typedef struct {
+    const cb_stack *at;
+    int count;
+} cb_slots;
+
+/// The first slot that holds `item`, which is a full id, or -1.
+int cb_find(cb_slots slots, const char *item);
+
+typedef struct {
+    uint32_t slot, count;
+} cb_take;
+
+/// What a craft does. The host checks it, and carries it out whole or not at all.
+typedef struct {
+    cb_take *consume;
+    size_t consume_count;
+    cb_stack *produce;
+    size_t produce_count;
+    /// How long it takes; 0 is at once.
+    uint32_t ticks;
+    /// The SDK's own: how many each array has room for.
+    size_t consume_room, produce_room;
+} cb_craft;
+
+/// Takes `count` out of `slot`.
+void cb_consume(cb_craft *craft, int slot, uint32_t count);
+/// Makes `count` of `item`, without data.
+void cb_produce(cb_craft *craft, const char *item, uint32_t count);
+void cb_produce_stack(cb_craft *craft, cb_stack stack);
+
+// ---- Registering: only in `cb_init`. A field that is left out has its default. ----
+
+typedef struct {
+    /// What players call it.
+    const char *name;
+    /// `CB_IDS` that it used to have, so that saves and other mods follow the rename.
+    const char *const *renamed_from;
+    /// A map, whose meaning is the game's.
+    cb_value properties;
+    /// Items: how many fit in a slot. The default is 64, or 1 with a maximum damage.
+    uint32_t max_stack;
+    /// Items: the damage at which it breaks.
+    uint32_t max_damage;
+    /// Items: what each one leaves when a recipe uses it up.
+    const char *remainder;
+    /// Blocks: makes it a container with this many slots.
+    uint32_t slots;
+} cb_entry_options;
+
+/// `cb_item("dust", .name = "Stone Dust")`
+#define cb_item(id, ...) cb_add_item(id, (cb_entry_options){__VA_ARGS__})
+/// A block, and the item of the same id that places it.
+#define cb_block(id, ...) cb_add_block(id, (cb_entry_options){__VA_ARGS__})
+/// An entry of one of the game's kinds, such as "creature".
+#define cb_entry(kind, id, ...) cb_add_entry(kind, id, (cb_entry_options){__VA_ARGS__})
+void cb_add_item(const char *id, cb_entry_options options);
+void cb_add_block(const char *id, cb_entry_options options);
+void cb_add_entry(const char *kind, const char *id, cb_entry_options options);
+
+/// Adds items and tags to any mod's tag: `cb_tag("tools", "saw", "#base:axes")`.
+#define cb_tag(id, ...) cb_add_to_tag(id, CB_IDS(__VA_ARGS__))
+void cb_add_to_tag(const char *id, const char *const *members);
+
+/// A category of recipes, with a name for players.
+void cb_category(const char *id, const char *name);
+
+typedef struct {
+    const char *name;
+    /// The input grid. Each is 1 by default.
+    uint32_t width, height;
+    /// The default is 9.
+    uint32_t output_slots;
+    /// `CB_IDS` of the recipes that it makes. Naming one of the mod's own registers it.
+    const char *const *categories;
+    /// The processor to ask when no recipe matches.
+    const char *processor;
+    /// It starts by itself when its slots allow.
+    bool automatic;
+    /// A map, to be read with `cb_parameter`.
+    cb_value parameters;
+    /// `CB_IDS` that it, its block and its item used to have.
+    const char *const *renamed_from;
+} cb_machine_options;
+
+/// A machine, with its block and item: `cb_machine("mill", .processor = "grind")`.
+#define cb_machine(id, ...) cb_add_machine(id, (cb_machine_options){__VA_ARGS__})
+void cb_add_machine(const char *id, cb_machine_options options);
+
+/// How a recipe's inputs must lie in the grid.
+typedef enum {
+    /// Every slot is as defined, counting from the top left.
+    CB_IDENTICAL,
+    /// On a 3 by 3 grid, the centre matches and the ring matches at any of its 8 turns.
+    CB_ROTATING,
+    /// The pattern stands anywhere in the grid, and the rest is empty.
+    CB_SHAPED,
+    /// Ingredients and filled slots pair off one to one.
+    CB_SHAPELESS,
+    /// Each ingredient has a slot of its own, and other slots are ignored.
+    CB_SUBSET,
+} cb_structure;
+
+/// What a recipe needs in one slot.
+typedef struct {
+    /// "stick", "2 #base:planks", a choice such as "coal | charcoal", or "" for an empty cell.
+    const char *items;
+    /// A map of keys that the stack must have, with equal values.
+    cb_value data;
+    /// Leaves it as it is: a catalyst.
+    bool keep;
+    /// Adds this much damage to it, and destroys it at its maximum: a tool.
+    uint32_t wear;
+} cb_ingredient;
+
+typedef struct {
+    uint32_t weight;
+    cb_stack stack;
+} cb_weighted;
+
+/// One thing that a recipe yields. Make it with the three functions below.
+typedef struct {
+    const cb_weighted *choices;
+    size_t count;
+    double chance;
+} cb_yield;
+
+/// Just this stack.
+cb_yield cb_just(cb_stack stack);
+/// Exactly one of these, drawn by weight.
+cb_yield cb_pool(const cb_weighted *choices, size_t count);
+/// The same, but only with this probability, from 0 to 1.
+cb_yield cb_chance(double chance, cb_yield yield);
+
+// Each stands for two arguments: an array and its length.
+#define CB_INPUTS(...) CB_ARRAY(cb_ingredient, __VA_ARGS__)
+#define CB_CHOICES(...) CB_ARRAY(cb_weighted, __VA_ARGS__)
+#define CB_YIELDS(...) CB_ARRAY(cb_yield, __VA_ARGS__)
+
+typedef struct {
+    /// How long it takes; 0 is at once.
+    uint32_t ticks;
+    /// Of several recipes that match, the highest wins.
+    int32_t priority;
+    /// A shaped recipe matches with left and right swapped, too.
+    bool mirrored;
+    /// It is listed for players, but never matches.
+    bool guide_only;
+    /// The handler that may amend or refuse each craft.
+    const char *handler;
+} cb_recipe_options;
+
+typedef struct {
+    int32_t handle;
+} cb_recipe_ref;
+
+/// A recipe. Every machine that lists `category` makes it.
+#define cb_recipe(id, category, structure, ...) cb_add_recipe(id, category, structure, (cb_recipe_options){__VA_ARGS__})
+cb_recipe_ref cb_add_recipe(const char *id, const char *category, cb_structure structure, cb_recipe_options options);
+
+/// Adds a row of inputs: `cb_row(recipe, {"2 #base:logs"}, {""}, {"saw", .wear = 1})`.
+#define cb_row(recipe, ...) cb_add_row(recipe, CB_INPUTS(__VA_ARGS__))
+void cb_add_row(cb_recipe_ref recipe, const cb_ingredient *cells, size_t count);
+/// Adds an output such as "8 copper_wire".
+void cb_output(cb_recipe_ref recipe, const char *stack);
+/// Adds an output with data, a pool or a chance.
+void cb_output_yield(cb_recipe_ref recipe, cb_yield yield);
+/// Gives the first output the data of the stack that met this ingredient, counted from 0.
+void cb_data_from(cb_recipe_ref recipe, uint32_t ingredient);
+
+typedef struct {
+    int32_t handle;
+} cb_processor_ref;
+
+/// `plan` fills in an empty craft and returns true, or returns false if the slots give none. The
+/// plan may never be carried out, so change nothing but storage and timers in it.
+cb_processor_ref cb_processor(const char *name, bool (*plan)(cb_slots slots, cb_craft *craft));
+/// Describes a typical craft, for players: `cb_example(processor, CB_INPUTS(...), CB_YIELDS(...))`.
+/// List all that a random processor can draw.
+void cb_example(cb_processor_ref processor, const cb_ingredient *inputs, size_t input_count, const cb_yield *yields,
+                size_t yield_count);
+
+/// A recipe handler's answer. Make it with the three functions below.
+typedef struct {
+    enum { CB_KEEP, CB_REPLACE, CB_REFUSE } kind;
+    cb_craft craft;
+    const char *reason;
+} cb_amendment;
+
+/// Craft as the recipe says.
+cb_amendment cb_keep(void);
+/// Do this in its place.
+cb_amendment cb_replace(cb_craft craft);
+/// Do not craft, and tell the player why.
+cb_amendment cb_refuse(const char *reason);
+
+/// `amend` has a say in the crafts of the recipes that name this handler.
+void cb_handler(const char *name, cb_amendment (*amend)(const char *recipe, cb_slots slots, cb_craft planned));
+
+// ---- Hooks: subscribe in `cb_init`. A second function for one hook replaces the first. ----
+
+/// The reason to refuse, or `CB_NO_OBJECTION`. Hooks that answer one need `permissions = ["veto"]`
+/// in mod.toml. They and the inventory check may read storage, but not write it.
+typedef const char *cb_verdict;
+#define CB_NO_OBJECTION NULL
+
+typedef enum { CB_CARRY_DEFAULT, CB_CAN_CARRY_MORE, CB_CANNOT_CARRY_MORE } cb_carry;
+typedef enum { CB_USE, CB_INSERT, CB_TAKE, CB_BREAK, CB_TRANSFER } cb_action;
+
+/// Somebody is about to pick up a stack.
+typedef struct {
+    cb_slots slots;
+    cb_stack incoming;
+    /// How many filled slots the game allows by itself, and how many would be filled afterwards.
+    uint32_t capacity, needed;
+} cb_pickup;
+
+/// The inventory-full check, asked whether or not the stack fits.
+void cb_check_inventory(cb_carry (*hook)(cb_pickup pickup));
+/// Asked of each planned craft. `recipe` is NULL for a processor's.
+void cb_before_craft(cb_verdict (*hook)(const char *recipe, cb_slots slots, cb_craft planned));
+/// Told what a craft made, once its time is up.
+void cb_after_craft(void (*hook)(const char *recipe, cb_slots produced));
+void cb_before_place(cb_verdict (*hook)(void));
+void cb_after_place(void (*hook)(void));
+void cb_before_break(cb_verdict (*hook)(void));
+void cb_after_break(void (*hook)(void));
+/// Asked before anybody does something with a block that its owner allows.
+void cb_access(cb_verdict (*hook)(cb_action action));
+/// Runs when a timer that was started under `name` is due.
+void cb_on_timer(const char *name, void (*hook)(void));
+/// Runs at every tick that `ticks` divides. `name` is a timer's name, and is not shared with one.
+void cb_every(uint32_t ticks, const char *name, void (*hook)(void));
+/// Runs for an event that the game declared. It gets a map, and answers a map or `cb_none()`.
+void cb_on_event(const char *id, cb_value (*hook)(cb_value arguments));
+/// Runs when the world was saved with another version of the mod: once for the mod's own storage,
+/// and then for each machine on which it has any, with `cb_this_block` set.
+void cb_on_migrate(void (*hook)(const char *previous_version));
+
+// ---- The environment: the same in every call, `cb_init` included ----
+
+const char *cb_mod_id(void);
+/// The version of a loaded mod or the game, or NULL.
+const char *cb_mod_version(const char *id);
+/// A setting from `[settings]` in mod.toml, or the game's override of it, or `CB_NONE`.
+cb_value cb_setting(const char *name);
+/// A file from the `assets` folder as `CB_BYTES`, or `CB_NONE`. A NUL follows the last byte.
+cb_value cb_asset(const char *path);
+
+// ---- The catalog. From here on, nothing is for `cb_init`. ----
+
+typedef struct {
+    const char *const *at;
+    size_t count;
+} cb_strings;
+
+/// How many of an item fit in a slot, or -1 if there is no such item.
+int64_t cb_max_stack(const char *item);
+/// The damage at which an item breaks, 0 if it takes none, or -1 if there is no such item.
+int64_t cb_max_damage(const char *item);
+bool cb_has_tag(const char *item, const char *tag);
+/// A tag's items, sorted by id.
+cb_strings cb_tag_items(const char *tag);
+/// A property of an entry of the registry `kind` ("item", "block" or the game's), or `CB_NONE`.
+cb_value cb_property(const char *kind, const char *id, const char *name);
+
+// ---- What the present call is about. What is absent is NULL or `CB_NONE`. ----
+
+typedef struct {
+    int32_t x, y, z;
+} cb_point;
+
+/// A player or an agent.
+typedef struct {
+    uint64_t id;
+    const char *name;
+    /// May be NULL.
+    const char *faction;
+} cb_identity;
+
+/// The world's age in ticks.
+uint64_t cb_tick(void);
+/// The id of the machine or block, and where it is.
+const char *cb_this_block(void);
+const cb_point *cb_position(void);
+/// One of that machine's parameters.
+cb_value cb_parameter(const char *name);
+/// Who is acting. An automatic machine acts as its owner.
+const cb_identity *cb_actor(void);
+const cb_identity *cb_owner(void);
+const cb_identity *cb_builder(void);
+/// A whole number from 0 to `below - 1`. Draw drops from here and not from `rand`: the host then
+/// sees to it that no player can fish for a better roll.
+uint64_t cb_random(uint64_t below);
+/// One of `choices`, drawn by weight with one `cb_random`. NULL if no weight is above 0.
+const cb_stack *cb_draw(const cb_weighted *choices, size_t count);
+
+typedef struct {
+    /// NULL if the call succeeded.
+    const char *error;
+    cb_value answer;
+} cb_result;
+
+/// Calls a function that the game declared, with a map of arguments.
+cb_result cb_call(const char *function, cb_value arguments);
+
+// ---- Storage and timers: saved with the world. A processor's or handler's changes take effect
+// only if its craft does. ----
+
+/// The mod's own, or its part of the machine that the call is about.
+typedef enum { CB_MOD, CB_MACHINE } cb_scope;
+
+/// The value at `key`, or `CB_NONE`.
+cb_value cb_storage_get(cb_scope scope, const char *key);
+/// Setting `CB_NONE` removes the key.
+void cb_storage_set(cb_scope scope, const char *key, cb_value value);
+void cb_storage_remove(cb_scope scope, const char *key);
+/// The keys that start with `prefix`, sorted.
+cb_strings cb_storage_keys(cb_scope scope, const char *prefix);
+
+/// Runs the `cb_on_timer` of `name` in `ticks` ticks, in place of any timer of that name.
+void cb_timer_start(cb_scope scope, const char *name, uint32_t ticks);
+void cb_timer_cancel(cb_scope scope, const char *name);
+
+#endif

@@ -1,0 +1,165 @@
+// The tour in C. It uses every function of the WIT, and must behave exactly like the Rust one.
+
+#include <inttypes.h>
+
+#include "craftbox.h"
+
+static void define(void) {
+    cb_item("saw", .name = "Saw", .max_damage = 9, .renamed_from = CB_IDS("old_saw"),
+            .properties = cb_map({"sharp", cb_flag(true)}));
+    cb_item("jar", .max_stack = 4, .remainder = "base:bowl");
+    cb_block("crate", .name = "Crate", .slots = 3);
+    cb_entry("creature", "elk", .properties = cb_map({"legs", cb_integer(4)}));
+    cb_tag("tools", "saw", "#base:copper");
+    cb_category("sawing", "Sawing");
+    cb_machine("desk", .name = "Desk", .width = 2, .height = 2, .output_slots = 3, .categories = CB_IDS("sawing"),
+               .processor = "report", .parameters = cb_map({"tier", cb_integer(3)}), .renamed_from = CB_IDS("old_desk"));
+    cb_machine("robot", .automatic = true, .processor = "report");
+
+    cb_recipe_ref cut = cb_recipe("cut", "sawing", CB_SHAPED, .mirrored = true, .ticks = 3, .priority = -1);
+    cb_row(cut, {"#base:logs"}, {"saw", .wear = 2});
+    cb_row(cut, {""}, {"jar", .data = cb_map({"tour:lid", cb_flag(true)}), .keep = true});
+    cb_output_yield(cut, cb_just((cb_stack){"base:stick", 2, cb_map({"tour:cut", cb_text("fine")})}));
+    cb_yield scraps = cb_pool(CB_CHOICES({3, cb_stack_of("base:coal")}, {1, cb_stack_of("2 base:flint")}));
+    cb_output_yield(cut, cb_chance(0.5, scraps));
+    cb_data_from(cut, 0);
+
+    cb_recipe_ref shown = cb_recipe("shown", "sawing", CB_IDENTICAL, .guide_only = true);
+    cb_row(shown, {"jar"});
+    cb_output(shown, "saw");
+
+    cb_recipe_ref handled = cb_recipe("handled", "sawing", CB_SUBSET, .handler = "amend");
+    cb_row(handled, {"base:sugar"});
+    cb_output(handled, "base:cake");
+}
+
+static cb_value or_false(cb_value value) { return value.kind == CB_NONE ? cb_flag(false) : value; }
+static cb_value number_or_false(int64_t number) { return number < 0 ? cb_flag(false) : cb_integer(number); }
+
+static cb_value names(const cb_identity *who) {
+    if (!who) return cb_flag(false);
+    return cb_list(cb_text(cb_format("%" PRIu64, who->id)), cb_text(who->name), or_false(cb_text(who->faction)));
+}
+
+static cb_value texts(cb_strings strings) {
+    cb_value *values = cb_alloc(strings.count, sizeof *values);
+    for (size_t i = 0; i < strings.count; i++) values[i] = cb_text(strings.at[i]);
+    return cb_list_of(values, strings.count);
+}
+
+// The tick, block, position, actor, owner and builder; `false` for what is absent.
+static cb_value situation(void) {
+    const cb_point *at = cb_position();
+    cb_value position = at ? cb_list(cb_integer(at->x), cb_integer(at->y), cb_integer(at->z)) : cb_flag(false);
+    return cb_list(cb_integer(cb_tick()), or_false(cb_text(cb_this_block())), position, names(cb_actor()),
+                   names(cb_owner()), names(cb_builder()));
+}
+
+static cb_value count(cb_scope scope) {
+    cb_value next = cb_integer(cb_as_integer(cb_storage_get(scope, "count"), 0) + 1);
+    cb_storage_set(scope, "count", next);
+    return next;
+}
+
+// Turns stone into paper that holds all that it can find out. Flint makes it fail.
+static bool report(cb_slots slots, cb_craft *craft) {
+    if (cb_find(slots, "base:flint") >= 0) CB_FAIL("flint is not welcome");
+    int slot = cb_find(slots, "base:stone");
+    if (slot < 0) return false;
+    printf("reporting on slot %d\n", slot);
+    cb_storage_set(CB_MOD, "scratch", cb_integer(1));
+    cb_storage_remove(CB_MOD, "scratch");
+    cb_timer_start(CB_MACHINE, "ring", 5);
+    cb_timer_start(CB_MOD, "ring", 1);
+    cb_timer_cancel(CB_MOD, "ring");
+
+    cb_result call = cb_call("base:absent", cb_map({"tour:x", cb_integer(1)}));
+    // Before the keys are listed: C leaves the order within an initialiser open.
+    cb_value mod_count = count(CB_MOD), machine_count = count(CB_MACHINE);
+    cb_value facts = cb_list(
+        cb_text(cb_mod_id()),
+        or_false(cb_text(cb_mod_version("base"))),
+        or_false(cb_text(cb_mod_version("absent"))),
+        or_false(cb_setting("nested")),
+        or_false(cb_asset("greeting.txt")),
+        or_false(cb_asset("absent")),
+        number_or_false(cb_max_stack("jar")),
+        number_or_false(cb_max_damage("absent")),
+        cb_flag(cb_has_tag("saw", "#tools")),
+        texts(cb_tag_items("tools")),
+        or_false(cb_property("creature", "elk", "legs")),
+        or_false(cb_parameter("tier")),
+        cb_integer(cb_random(1000)),
+        call.error ? cb_text(call.error) : call.answer,
+        mod_count,
+        machine_count,
+        texts(cb_storage_keys(CB_MACHINE, "c")),
+        situation());
+    cb_consume(craft, slot, 1);
+    cb_produce_stack(craft, (cb_stack){"base:paper", 1, cb_with(slots.at[slot].data, "tour:facts", facts)});
+    craft->ticks = 2;
+    return true;
+}
+
+static cb_amendment amend(const char *recipe, cb_slots slots, cb_craft planned) {
+    if (cb_find(slots, "base:salt") >= 0) return cb_refuse(cb_format("no salt in %s", recipe));
+    int coal = cb_find(slots, "base:coal");
+    if (coal < 0) return cb_keep();
+    cb_consume(&planned, coal, 1);
+    cb_produce(&planned, "base:torch", 1);
+    return cb_replace(planned);
+}
+
+static cb_carry check_inventory(cb_pickup pickup) {
+    if (cb_is(pickup.incoming.item, "base:diamond")) return CB_CANNOT_CARRY_MORE;
+    bool has_room = pickup.needed <= pickup.capacity + 1 && cb_find(pickup.slots, "tour:saw") >= 0;
+    return cb_is(pickup.incoming.item, "base:cake") && has_room ? CB_CAN_CARRY_MORE : CB_CARRY_DEFAULT;
+}
+
+static cb_verdict before_craft(const char *recipe, cb_slots slots, cb_craft planned) {
+    int filled = 0;
+    for (int slot = 0; slot < slots.count; slot++) filled += slots.at[slot].item != NULL;
+    return cb_is(recipe, "base:bowl") && filled == 3 && planned.produce[0].count == 4 ? "no bowls" : CB_NO_OBJECTION;
+}
+
+static bool is_about(const char *block) { return cb_is(cb_this_block(), block); }
+static cb_verdict before_place(void) { return is_about("base:gravel") ? "no gravel" : CB_NO_OBJECTION; }
+static cb_verdict before_break(void) { return is_about("base:armor_block") ? "too hard" : CB_NO_OBJECTION; }
+
+static cb_verdict guard(cb_action action) {
+    return action == CB_TAKE && is_about("tour:crate") ? "sealed" : CB_NO_OBJECTION;
+}
+
+static void after_craft(const char *recipe, cb_slots produced) {
+    assert(produced.count > 0);
+    cb_storage_set(CB_MOD, "crafted", cb_list(or_false(cb_text(recipe)), cb_text(produced.at[0].item)));
+}
+
+static void after_place(void) { cb_storage_set(CB_MOD, "placed", situation()); }
+static void after_break(void) { cb_storage_set(CB_MOD, "broken", situation()); }
+static void ring(void) { cb_storage_set(CB_MACHINE, "rang", situation()); }
+static void ten(void) { cb_storage_set(CB_MOD, "ten", cb_integer(cb_tick())); }
+static cb_value echo(cb_value arguments) { return cb_map({"tour:echo", arguments}); }
+
+static void migrate(const char *previous) {
+    cb_storage_set(cb_this_block() ? CB_MACHINE : CB_MOD, "from", cb_text(previous));
+}
+
+void cb_init(void) {
+    define();
+    cb_check_inventory(check_inventory);
+    cb_before_craft(before_craft);
+    cb_before_place(before_place);
+    cb_before_break(before_break);
+    cb_access(guard);
+    cb_after_craft(after_craft);
+    cb_after_place(after_place);
+    cb_after_break(after_break);
+    cb_on_timer("ring", ring);
+    cb_every(10, "ten", ten);
+    cb_on_event("base:player_joined", echo);
+    cb_on_migrate(migrate);
+    cb_example(cb_processor("report", report), CB_INPUTS({"2 base:stone | #base:logs"}),
+               CB_YIELDS(cb_chance(0.5, cb_just(cb_stack_of("base:paper")))));
+    cb_handler("amend", amend);
+}
