@@ -1,4 +1,4 @@
-//! What a misbehaving guest costs the game, with the default limits.
+//! What a misbehaving guest costs the game, with the default limits; and what restarts and swaps leave behind.
 
 use std::time::Instant;
 
@@ -64,6 +64,18 @@ fn main() {
     let (before, start) = (timing::resident_bytes(), Instant::now());
     cycle(10_000);
     println!("10,000 traps and restarts, {:.0} µs each", start.elapsed().as_secs_f64() * 100.0);
+    report_growth(before);
+
+    let loader = base().mods(probe("p", ""));
+    let mut swap = |times| (0..times).for_each(|_| _ = world.swap(loader.load().unwrap()).unwrap());
+    swap(10);
+    let (before, start) = (timing::resident_bytes(), Instant::now());
+    swap(100);
+    println!("100 hot swaps, {:.1} ms each", start.elapsed().as_secs_f64() * 10.0);
+    report_growth(before);
+}
+
+fn report_growth(before: Option<u64>) {
     if let (Some(before), Some(after)) = (before, timing::resident_bytes()) {
         println!(
             "  resident memory {} kB before, {} kB after: {:.3} times",

@@ -89,7 +89,11 @@ cases! {
     a_core_module: raw("(module)") => "bad-component", "a core module, not a component (use `craftbox build`";
     not_webassembly: with_component("bad", b"\x7fELF".into()) => "bad-component", "not a WebAssembly file";
     a_cut_off_component: with_component("bad", component("", "", "")[..40].into()) => "bad-component", "end";
-    nested_components: raw("(component (component (component)))") => "bad-component", "composed";
+    nested_components: raw("(component (component (component (component (component)))))") => "bad-component", "composed";
+    two_components_with_code: raw(&format!("(component {})", "(component (core module (func nop)))".repeat(2))) => "bad-component", "composed";
+    a_component_instantiated_twice: raw("(component (component $c) (instance (instantiate $c)) (instance (instantiate $c)))") => "bad-component", "composed";
+    code_lent_to_a_nested_component: raw("(component $top (core module $m) (component (alias outer $top $m (core module))))") => "bad-component", "composed";
+    a_stub_is_no_second_guest: raw("(component (component (core module (func unreachable))) (core module (func nop)))") => "init-failed", "does not export";
     a_function_that_would_take_ages_to_compile:
         wat("", &format!("(local {}) {}", "i32 ".repeat(20_000), "(if (local.get 0) (then))".repeat(20_000)))
         => "bad-component", "locals times its blocks";

@@ -14,6 +14,15 @@ pub fn run(command: &mut Command, if_missing: &str) -> Result<()> {
 /// The same, but gives what it writes to standard output.
 pub fn output(command: &mut Command, if_missing: &str) -> Result<String> {
     let name = Path::new(command.get_program()).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    finish(&name, command, if_missing)
+}
+
+/// Like [`run`], for a tool that another program starts.
+pub fn run_as(name: &str, command: &mut Command, if_missing: &str) -> Result<()> {
+    finish(name, command.stdout(io::stderr()), if_missing).map(drop)
+}
+
+fn finish(name: &str, command: &mut Command, if_missing: &str) -> Result<String> {
     let output =
         command.stdin(Stdio::null()).stderr(Stdio::inherit()).output().map_err(|error| match error.kind() {
             ErrorKind::NotFound => anyhow!("`{name}` is not installed: {if_missing}"),

@@ -24,21 +24,22 @@ fn commands_of(page: &str) -> Vec<String> {
         .collect()
 }
 
-fn follow(page: &str, folder: &Folder) {
-    let commands = commands_of(page);
-    assert!(commands.len() >= 3, "{page} has {commands:?}");
-    for line in commands {
+/// Each command's exit status.
+fn follow(commands: &[String], folder: &Folder) -> Vec<i32> {
+    let status = |line: &String| {
         let mut command = crate::command(&line.split_whitespace().collect::<Vec<_>>());
         command.current_dir(folder.path(""));
         let run = crate::run(command, "");
-        assert_eq!(run.status, 0, "{page}: {line}:\n{}{}", run.stdout, run.stderr);
-    }
+        println!("{line}:\n{}{}", run.stdout, run.stderr);
+        run.status
+    };
+    commands.iter().map(status).collect()
 }
 
 /// Follows the language's page, and then makes a beginner's three mistakes in `source`.
 fn first_mod(page: &str, source: &str, statement: &str, [syntax_error, exception]: [&str; 2]) {
     let folder = Folder::new();
-    follow(page, &folder);
+    assert_eq!(follow(&commands_of(page), &folder), [0; 3]);
     let name = commands_of(page)[0].split_whitespace().nth(1).unwrap().to_owned();
     let (dir, file) = (folder.path(&name), format!("{name}/{source}"));
     let good = std::fs::read_to_string(folder.path(&file)).unwrap();
@@ -96,8 +97,12 @@ fn a_first_mod_in_c() {
 
 #[test]
 #[ignore = "needs toolchains"]
-fn the_tutorials_commands_work() {
-    follow("tutorial.md", &Folder::new());
+fn the_tutorial_goes_as_it_says() {
+    let (folder, commands) = (Folder::new(), commands_of("tutorial.md"));
+    let (before, after) = commands.split_at(commands.iter().rposition(|line| line.starts_with("build")).unwrap());
+    assert_eq!(follow(before, &folder), [0; 5]);
+    folder.edit("mill/main.py", "random(3)", "random(4)");
+    assert_eq!(follow(after, &folder), [0, 1, 1, 0, 0], "the scenario fails, and there is a difference");
 }
 
 /// The Rust mod with its scenarios, and then its ports.

@@ -107,21 +107,22 @@ pub(super) struct Grid<'a> {
     is_three_by_three: bool,
 }
 
-impl<'a> Grid<'a> {
+impl Grid<'_> {
+    /// Lends the grid, since returning it would copy all of its room.
     #[inline]
-    pub fn new(slots: &'a [Option<Stack>], width: usize) -> Self {
-        let mut cells = SmallVec::new();
-        let (mut x, mut y) = (0, 0);
-        for (slot, stack) in slots.iter().enumerate() {
-            if let Some(stack) = stack {
-                cells.push(Cell { stack, slot: slot as u16, position: position(x, y) });
-            }
-            x += 1;
-            if x == width {
-                (x, y) = (0, y + 1);
+    pub fn with<R>(slots: &[Option<Stack>], width: usize, work: impl FnOnce(&Grid<'_>) -> R) -> R {
+        let mut grid = Grid { cells: SmallVec::new(), is_three_by_three: width == 3 && slots.len() == 9 };
+        // Slots are read 64 at a time into a mask, as a branch on each is mispredicted half the time.
+        for (chunk, start) in slots.chunks(64).zip((0u16..).step_by(64)) {
+            let mut filled = chunk.iter().rev().fold(0u64, |mask, slot| mask << 1 | u64::from(slot.is_some()));
+            while let Some(Some(stack)) = chunk.get(filled.trailing_zeros() as usize) {
+                let slot = start + filled.trailing_zeros() as u16;
+                let (x, y) = (slot % width as u16, slot / width as u16);
+                grid.cells.push(Cell { stack, slot, position: position(x.into(), y.into()) });
+                filled &= filled - 1;
             }
         }
-        Self { cells, is_three_by_three: width == 3 && slots.len() == 9 }
+        work(&grid)
     }
 }
 

@@ -49,7 +49,7 @@ impl<'a> Match<'a> {
     /// Where they could pair in several ways, the lowest slots are used, and among those the first
     /// ingredient has the lowest that it can.
     pub fn slots(&self) -> Vec<usize> {
-        self.frozen.index.slots_of(self.variant, &Grid::new(self.slots, self.width))
+        Grid::with(self.slots, self.width, |grid| self.frozen.index.slots_of(self.variant, grid))
     }
 }
 
@@ -96,12 +96,12 @@ impl Catalog {
     }
 
     fn best<'a>(&'a self, categories: &[u32], slots: &'a [Option<Stack>], width: usize) -> Option<Match<'a>> {
-        let variant = self.0.index.best(categories, &Grid::new(slots, width))?;
+        let variant = Grid::with(slots, width, |grid| self.0.index.best(categories, grid))?;
         Some(Match { frozen: &self.0, slots, width, variant })
     }
 
     fn all<'a>(&'a self, categories: &[u32], slots: &'a [Option<Stack>], width: usize) -> Vec<Match<'a>> {
-        let variants = self.0.index.all(categories, &Grid::new(slots, width));
+        let variants = Grid::with(slots, width, |grid| self.0.index.all(categories, grid));
         variants.into_iter().map(|variant| Match { frozen: &self.0, slots, width, variant }).collect()
     }
 }

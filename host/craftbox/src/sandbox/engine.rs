@@ -38,18 +38,19 @@ pub(crate) struct Compiled {
 
 /// These leave compiled code for the runtime, which takes far longer than a plain instruction.
 fn operator_cost() -> OperatorCost {
-    let mut cost = OperatorCost::default();
-    cost.MemoryGrow = u8::MAX;
-    cost.TableGrow = u8::MAX;
-    cost.TableFill = 100;
-    cost.TableCopy = 100;
-    cost.TableInit = 100;
-    cost.ElemDrop = 100;
-    cost.RefFunc = 100;
-    cost.MemoryInit = 30;
-    cost.MemoryFill = 20;
-    cost.MemoryCopy = 20;
-    cost
+    OperatorCost {
+        MemoryGrow: u8::MAX,
+        TableGrow: u8::MAX,
+        TableFill: 100,
+        TableCopy: 100,
+        TableInit: 100,
+        ElemDrop: 100,
+        RefFunc: 100,
+        MemoryInit: 30,
+        MemoryFill: 20,
+        MemoryCopy: 20,
+        ..OperatorCost::default()
+    }
 }
 
 impl Engine {

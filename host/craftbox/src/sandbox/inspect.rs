@@ -1,16 +1,116 @@
 //! Refuses, before compiling, components whose cost fuel would not bound.
 
-use wasmtime::wasmparser::{CanonicalFunction, Encoding, FunctionBody, Operator, Parser, Payload};
+use std::collections::BTreeSet;
+
+use wasmtime::wasmparser::{
+    CanonicalFunction, ComponentAlias, ComponentExternalKind, ComponentInstance, ComponentOuterAliasKind,
+    ComponentTypeRef, Encoding, FromReader, FunctionBody, Operator, Parser, Payload, SectionLimited,
+};
 
 use super::Unfit;
 
-/// Compile time grows faster than a function's size. CPython's largest is a tenth of this.
+/// Compile time grows faster than a function's size.
 const MAX_FUNCTION_BYTES: usize = 2 << 20;
 /// A function's locals times its blocks, which the compiler's memory grows with.
 const MAX_FUNCTION_COMPLEXITY: u64 = 50_000_000;
 const MAX_FUNCTIONS: usize = 500_000;
+const MAX_NESTING: usize = 4;
 const ONE_COMPONENT: &str = "link its parts into one component, for the world of `craftbox wit` alone";
 const SMALLER: &str = "optimise it for size, and split its largest functions";
+
+/// Strings pass from one component to another without fuel, and instantiating a nested one twice at
+/// each level takes exponential time. Toolchains do nest: to name an export's types, or to plug an
+/// import with a stub. So at most one component may have code that does anything, and each is used
+/// only where it stands, and once.
+#[derive(Default)]
+struct Nesting {
+    /// The components around the present section, outermost first.
+    open: Vec<Level>,
+    has_live_code: bool,
+}
+
+#[derive(Default)]
+struct Level {
+    is_live: bool,
+    has_lifted: bool,
+    instantiated: BTreeSet<u32>,
+}
+
+fn composed() -> Unfit {
+    Unfit::new("it is composed of several components, and a mod is one", ONE_COMPONENT)
+}
+
+fn none_of<'a, T: FromReader<'a>>(
+    section: SectionLimited<'a, T>,
+    mut is_forbidden: impl FnMut(T) -> bool,
+) -> Result<(), Unfit> {
+    section
+        .into_iter()
+        .try_for_each(|item| if is_forbidden(item.map_err(Unfit::invalid)?) { Err(composed()) } else { Ok(()) })
+}
+
+impl Nesting {
+    fn level(&mut self) -> Result<&mut Level, Unfit> {
+        self.open.last_mut().ok_or_else(composed)
+    }
+
+    fn mark_live(&mut self) -> Result<(), Unfit> {
+        let was_live = std::mem::replace(&mut self.level()?.is_live, true);
+        if !was_live && std::mem::replace(&mut self.has_live_code, true) { Err(composed()) } else { Ok(()) }
+    }
+
+    fn canonical(&mut self, function: &CanonicalFunction) -> Result<(), Unfit> {
+        match function {
+            CanonicalFunction::Lift { .. } => self.level().map(|level| level.has_lifted = true),
+            CanonicalFunction::Lower { .. } if self.level()?.has_lifted => {
+                Err(Unfit::new("it calls its own exports", ONE_COMPONENT))
+            }
+            CanonicalFunction::Lower { .. } | CanonicalFunction::ResourceDrop { .. } => self.mark_live(),
+            _ => Err(Unfit::new(
+                "it defines resources or asynchronous functions, and the contract has neither",
+                ONE_COMPONENT,
+            )),
+        }
+    }
+
+    fn follow(&mut self, payload: Payload<'_>) -> Result<(), Unfit> {
+        use ComponentExternalKind::{Component, Module};
+        match payload {
+            Payload::Version { encoding: Encoding::Component, .. } if self.open.len() == MAX_NESTING => Err(composed()),
+            Payload::Version { encoding: Encoding::Component, .. } => {
+                self.open.push(Level::default());
+                Ok(())
+            }
+            // No locals, and then only `end`, or `unreachable` and `end`.
+            Payload::CodeSectionEntry(body) if matches!(body.as_bytes(), [0, 0x0b] | [0, 0, 0x0b]) => Ok(()),
+            Payload::CodeSectionEntry(_) => self.mark_live(),
+            Payload::ComponentCanonicalSection(section) => {
+                section.into_iter().try_for_each(|function| self.canonical(&function.map_err(Unfit::invalid)?))
+            }
+            Payload::ComponentInstanceSection(section) => {
+                let instantiated = &mut self.level()?.instantiated;
+                none_of(
+                    section,
+                    |instance| matches!(instance, ComponentInstance::Instantiate { component_index, .. } if !instantiated.insert(component_index)),
+                )
+            }
+            Payload::ComponentImportSection(section) => none_of(section, |import| {
+                matches!(import.ty, ComponentTypeRef::Module(_) | ComponentTypeRef::Component(_))
+            }),
+            Payload::ComponentExportSection(section) => {
+                none_of(section, |export| matches!(export.kind, Module | Component))
+            }
+            Payload::ComponentAliasSection(section) => none_of(section, |alias| match alias {
+                ComponentAlias::InstanceExport { kind, .. } => matches!(kind, Module | Component),
+                ComponentAlias::Outer { kind, .. } => {
+                    matches!(kind, ComponentOuterAliasKind::CoreModule | ComponentOuterAliasKind::Component)
+                }
+                ComponentAlias::CoreInstanceExport { .. } => false,
+            }),
+            _ => Ok(()),
+        }
+    }
+}
 
 pub(super) fn check(bytes: &[u8]) -> Result<(), Unfit> {
     if !bytes.starts_with(b"\0asm") {
@@ -19,54 +119,29 @@ pub(super) fn check(bytes: &[u8]) -> Result<(), Unfit> {
             "`component` names the .wasm file that `craftbox build` makes",
         ));
     }
-    let mut open = Vec::new();
-    let (mut has_lifted, mut functions) = (false, 0);
+    if Parser::is_core_wasm(bytes) {
+        return Err(Unfit::new(
+            "it is a core module, not a component",
+            "use `craftbox build`; by hand, Rust needs `--target wasm32-wasip2`",
+        ));
+    }
+    let (mut nesting, mut is_in_module, mut functions) = (Nesting::default(), false, 0);
     for payload in Parser::new(0).parse_all(bytes) {
-        let is_nested = open.len() > 1;
-        match payload.map_err(Unfit::invalid)? {
-            Payload::Version { encoding: Encoding::Module, .. } if open.is_empty() => {
-                return Err(Unfit::new(
-                    "it is a core module, not a component",
-                    "use `craftbox build`; by hand, Rust needs `--target wasm32-wasip2`",
-                ));
-            }
-            Payload::Version { encoding, .. } => open.push(encoding),
-            Payload::End(_) => drop(open.pop()),
-            // Toolchains nest a component only to name an export's types. Nesting code would let
-            // instantiation grow exponentially, and strings pass between the parts without fuel.
-            Payload::ModuleSection { .. }
-            | Payload::ComponentSection { .. }
-            | Payload::ComponentCanonicalSection(_)
-                if is_nested =>
-            {
-                return Err(Unfit::new("it is composed of several components, and a mod is one", ONE_COMPONENT));
-            }
-            Payload::ComponentCanonicalSection(section) => {
-                for function in section {
-                    match function.map_err(Unfit::invalid)? {
-                        CanonicalFunction::Lift { .. } => has_lifted = true,
-                        CanonicalFunction::Lower { .. } if has_lifted => {
-                            return Err(Unfit::new("it calls its own exports", ONE_COMPONENT));
-                        }
-                        CanonicalFunction::Lower { .. } | CanonicalFunction::ResourceDrop { .. } => {}
-                        _ => {
-                            return Err(Unfit::new(
-                                "it defines resources or asynchronous functions, and the contract has neither",
-                                ONE_COMPONENT,
-                            ));
-                        }
-                    }
-                }
+        let payload = payload.map_err(Unfit::invalid)?;
+        match &payload {
+            Payload::ModuleSection { .. } => is_in_module = true,
+            Payload::End(_) if is_in_module => is_in_module = false,
+            Payload::End(_) => _ = nesting.open.pop(),
+            Payload::CodeSectionEntry(_) if functions == MAX_FUNCTIONS => {
+                return Err(Unfit::new(format!("it has more than {MAX_FUNCTIONS} functions"), SMALLER));
             }
             Payload::CodeSectionEntry(body) => {
                 functions += 1;
-                if functions > MAX_FUNCTIONS {
-                    return Err(Unfit::new(format!("it has more than {MAX_FUNCTIONS} functions"), SMALLER));
-                }
-                check_function(&body)?;
+                check_function(body)?;
             }
             _ => {}
         }
+        nesting.follow(payload)?;
     }
     Ok(())
 }
