@@ -1,7 +1,6 @@
 // Builds a mod's component: node build.mjs TOOLS MOD OUT.wasm
 //
-// TOOLS holds the packages of tools.json. That pins some of ComponentizeJS's own dependencies too:
-// its ranges admit a preview2-shim with which it cannot read the WIT.
+// TOOLS holds the packages of tools.json. Before 0.5.0, componentize-qjs rounds 64-bit integers.
 
 import fs from "node:fs";
 import { createRequire } from "node:module";
@@ -11,12 +10,37 @@ import process from "node:process";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
 const SDK = path.dirname(fileURLToPath(import.meta.url));
-const SDK_MODULES = ["craftbox.js", "entry.js", "state.js", "values.js"];
+const SDK_MODULES = ["console.js", "craftbox.js", "entry.js", "state.js", "values.js"];
 const ROOT_MODULE = `
+import "./.craftbox/console.js";
 import { requireInit } from "./.craftbox/state.js";
 import "./main.js";
 export * from "./.craftbox/entry.js";
 requireInit();
+`;
+// The contract, and as much of WASI as console.js uses.
+const WORLD = `
+package craftbox:javascript;
+
+world javascript {
+  include craftbox:mods/guest@1.0.0;
+  import wasi:cli/stdout@0.2.12;
+  import wasi:cli/stderr@0.2.12;
+}
+
+package wasi:io@0.2.12 {
+  interface error { resource error; }
+  interface streams {
+    use error.{error};
+    variant stream-error { last-operation-failed(error), closed }
+    resource output-stream { blocking-write-and-flush: func(contents: list<u8>) -> result<_, stream-error>; }
+  }
+}
+
+package wasi:cli@0.2.12 {
+  interface stdout { use wasi:io/streams@0.2.12.{output-stream}; get-stdout: func() -> output-stream; }
+  interface stderr { use wasi:io/streams@0.2.12.{output-stream}; get-stderr: func() -> output-stream; }
+}
 `;
 
 /** @typedef {{ value: string, start: number, end: number, loc: { start: { line: number } } }} Specifier */
@@ -81,25 +105,29 @@ function stageModules(parser, mod, stage) {
 async function build(tools, mod, out) {
   const stage = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "craftbox-")));
   try {
-    stageModules(createRequire(path.join(tools, "package.json"))("acorn"), mod, stage);
+    const require = createRequire(path.join(tools, "package.json"));
+    stageModules(require("acorn"), mod, stage);
     fs.mkdirSync(path.join(stage, ".craftbox"));
     for (const name of SDK_MODULES) fs.copyFileSync(path.join(SDK, name), path.join(stage, ".craftbox", name));
-    const sourcePath = path.join(stage, ".craftbox-root.js");
-    fs.writeFileSync(sourcePath, ROOT_MODULE);
+    const jsPath = path.join(stage, ".craftbox-root.js");
+    fs.writeFileSync(jsPath, ROOT_MODULE);
+    const witPath = path.join(stage, ".craftbox", "wit");
+    fs.cpSync(path.join(SDK, "wit"), path.join(witPath, "deps", "mods"), { recursive: true });
+    fs.writeFileSync(path.join(witPath, "world.wit"), WORLD);
 
-    // File names in stack traces are relative to the working directory.
-    process.chdir(stage);
-    const toolchain = path.join(tools, "node_modules/@bytecodealliance/componentize-js/src/componentize.js");
-    const { componentize } = await import(pathToFileURL(toolchain).href);
+    const { componentize } = await import(pathToFileURL(require.resolve("componentize-qjs")).href);
     const { component } = await componentize({
-      sourcePath,
-      witPath: path.join(SDK, "wit"),
-      worldName: "guest",
-      disableFeatures: ["http", "fetch-event"],
+      jsSource: ROOT_MODULE,
+      jsPath,
+      // File names in stack traces are relative to this.
+      moduleRoot: stage,
+      witPath,
+      world: "javascript",
+      // The host does not have the component model's async ABI.
+      sync: true,
     });
     fs.writeFileSync(out, component);
   } finally {
-    process.chdir(SDK);
     fs.rmSync(stage, { recursive: true, force: true });
   }
 }
@@ -109,13 +137,15 @@ async function build(tools, mod, out) {
  * @param {unknown} error
  */
 function explain(error) {
-  const lines = (error instanceof Error ? error.message : String(error)).split("\n");
-  if (!lines[0].startsWith("Failed to initialize component")) return lines.join("\n");
-  const noise = /@.*(\.craftbox[/-]|initializer\.js)|^(Exception while evaluating|Additionally, some promises|Stack:|\s*$)/;
-  const said = lines
-    .slice(1)
-    .filter((line) => !noise.test(line))
-    .map((line) => line.replace("Promise rejected but never handled: ", "").replace(/^ +@/, "  at "));
+  const message = error instanceof Error ? error.message : String(error);
+  const wrapping = /(: )?Failed to evaluate user JavaScript module: (Failed to [^:]*: )?/;
+  if (!wrapping.test(message)) return message;
+  const said = message
+    .replace(wrapping, "")
+    .replace("module '/.craftbox/craftbox.js'", "module 'craftbox'")
+    .split("\n")
+    .filter((line) => line.trim() && !/^ +at .*(\.craftbox[/-]|\(native\))/.test(line))
+    .map((line) => line.replace(/^ +at <anonymous> \(\/(.*)\)$/, "  at $1").replace(/^ +at (.*) \(\//, "  at $1 ("));
   return ["the mod failed to start:", ...said].join("\n");
 }
 

@@ -9,7 +9,7 @@ import * as registry from "craftbox:mods/registry@1.0.0";
 import * as witStorage from "craftbox:mods/storage@1.0.0";
 import * as witTimers from "craftbox:mods/timers@1.0.0";
 import { callback, requirePhase, state } from "./state.js";
-import { entries, fields, liftData, liftValue, list, toStack, whole } from "./values.js";
+import { entries, fields, liftData, liftValue, list, show, text, toStack, whole } from "./values.js";
 import { lowerData, lowerIngredient, lowerOutput, lowerValue } from "./values.js";
 
 export { Float } from "./values.js";
@@ -41,7 +41,7 @@ function during(phase, functions) {
 }
 
 /**
- * Drops the handle at once: the host limits how many are live, and the collector may never run.
+ * Drops the handle at once: the host limits how many are live.
  * @type {<H extends Disposable>(handle: H, describe: (handle: H) => void) => void}
  */
 const withHandle = (handle, describe) => {
@@ -51,6 +51,12 @@ const withHandle = (handle, describe) => {
     handle[Symbol.dispose]();
   }
 };
+
+/** @param {Api.Scope} scope */
+function toScope(scope) {
+  if (scope !== "mod" && scope !== "machine") throw new TypeError(`a scope is "mod" or "machine", not ${show(scope)}`);
+  return scope;
+}
 
 /** @type {typeof Api.init} */
 export const init = (register) => {
@@ -62,38 +68,38 @@ export const init = (register) => {
 const addEntry = (add, { name, renamedFrom = [], properties = {}, maxStack, maxDamage, remainder, slots }) => {
   requirePhase("init");
   withHandle(add(), (handle) => {
-    if (name !== undefined) handle.name(name);
-    for (const id of list(renamedFrom, "renamedFrom")) handle.renamedFrom(id);
-    for (const [key, value] of entries(properties)) handle.property(key, lowerValue(value));
+    if (name !== undefined) handle.name(text(name, "a name"));
+    for (const id of list(renamedFrom, "renamedFrom")) handle.renamedFrom(text(id, "an id"));
+    for (const [key, value] of entries(properties)) handle.property(text(key, "a key"), lowerValue(value));
     if (maxStack !== undefined) handle.maxStack(whole(maxStack, "maxStack"));
     if (maxDamage !== undefined) handle.maxDamage(whole(maxDamage, "maxDamage"));
-    if (remainder !== undefined) handle.remainder(remainder);
+    if (remainder !== undefined) handle.remainder(text(remainder, "remainder"));
     if (slots !== undefined) handle.slots(whole(slots, "slots"));
   });
 };
 
 /** @type {typeof Api.item} */
 export const item = (id, options = {}) =>
-  addEntry(() => registry.addItem(id), fields(options, "an item's options", ITEM_OPTIONS));
+  addEntry(() => registry.addItem(text(id, "an id")), fields(options, "an item's options", ITEM_OPTIONS));
 
 /** @type {typeof Api.block} */
 export const block = (id, options = {}) =>
-  addEntry(() => registry.addBlock(id), fields(options, "a block's options", BLOCK_OPTIONS));
+  addEntry(() => registry.addBlock(text(id, "an id")), fields(options, "a block's options", BLOCK_OPTIONS));
 
 /** @type {typeof Api.entry} */
 export const entry = (kind, id, options = {}) =>
-  addEntry(() => registry.addEntry(kind, id), fields(options, "an entry's options", ENTRY_OPTIONS));
+  addEntry(() => registry.addEntry(text(kind, "a kind"), text(id, "an id")), fields(options, "an entry's options", ENTRY_OPTIONS));
 
 /** @type {typeof Api.tag} */
 export const tag = (id, members) => {
   requirePhase("init");
-  registry.addToTag(id, list(members, "a tag's members"));
+  registry.addToTag(text(id, "an id"), list(members, "a tag's members").map((member) => text(member, "a tag's member")));
 };
 
 /** @type {typeof Api.category} */
 export const category = (id, name) => {
   requirePhase("init");
-  registry.addCategory(id, name);
+  registry.addCategory(text(id, "an id"), text(name, "a name"));
 };
 
 /** @type {typeof Api.machine} */
@@ -101,15 +107,15 @@ export const machine = (id, options = {}) => {
   requirePhase("init");
   fields(options, "a machine's options", MACHINE_OPTIONS);
   const { name, grid, outputSlots, categories = [], parameters = {}, renamedFrom = [] } = options;
-  withHandle(registry.addMachine(id), (handle) => {
-    if (name !== undefined) handle.name(name);
+  withHandle(registry.addMachine(text(id, "an id")), (handle) => {
+    if (name !== undefined) handle.name(text(name, "a name"));
     if (grid !== undefined) handle.grid(whole(list(grid, "grid")[0], "a grid's width"), whole(grid[1], "a grid's height"));
     if (outputSlots !== undefined) handle.outputSlots(whole(outputSlots, "outputSlots"));
-    for (const made of list(categories, "categories")) handle.category(made);
-    if (options.processor !== undefined) handle.processor(options.processor);
+    for (const made of list(categories, "categories")) handle.category(text(made, "a category"));
+    if (options.processor !== undefined) handle.processor(text(options.processor, "processor"));
     if (options.automatic) handle.automatic();
-    for (const [key, value] of entries(parameters)) handle.parameter(key, lowerValue(value));
-    for (const old of list(renamedFrom, "renamedFrom")) handle.renamedFrom(old);
+    for (const [key, value] of entries(parameters)) handle.parameter(text(key, "a key"), lowerValue(value));
+    for (const old of list(renamedFrom, "renamedFrom")) handle.renamedFrom(text(old, "an id"));
   });
 };
 
@@ -122,7 +128,7 @@ export const recipe = (id, options) => {
   if (!STRUCTURES.includes(structure)) throw new TypeError(`"${structure}" is no structure; there are ${STRUCTURES.join(", ")}`);
   list(/** @type {unknown[]} */ (inputs), "inputs");
   const rows = /** @type {Api.Ingredient[][]} */ (Array.isArray(inputs[0]) ? inputs : [inputs]);
-  withHandle(registry.addRecipe(id, options.category, structure), (handle) => {
+  withHandle(registry.addRecipe(text(id, "an id"), text(options.category, "category"), structure), (handle) => {
     for (const row of rows) handle.row(list(row, "a row of inputs").map(lowerIngredient));
     for (const output of list(outputs, "outputs")) handle.output(lowerOutput(output));
     if (ticks !== undefined) handle.ticks(whole(ticks, "ticks"));
@@ -130,7 +136,7 @@ export const recipe = (id, options) => {
     if (options.mirrored) handle.mirrored();
     if (options.guideOnly) handle.guideOnly();
     if (dataFrom !== undefined) handle.dataFrom(whole(dataFrom, "dataFrom"));
-    if (options.handler !== undefined) handle.handler(options.handler);
+    if (options.handler !== undefined) handle.handler(text(options.handler, "handler"));
   });
 };
 
@@ -139,7 +145,7 @@ export const processor = (name, plan, options = {}) => {
   requirePhase("init");
   const { examples = [] } = fields(options, "a processor's options", ["examples"]);
   state.processors.set(name, callback(plan));
-  withHandle(registry.addProcessor(name), (handle) => {
+  withHandle(registry.addProcessor(text(name, "a name")), (handle) => {
     for (const example of list(examples, "examples")) {
       const { inputs, outputs } = fields(example, "an example", ["inputs", "outputs"]);
       handle.example(list(inputs, "inputs").map(lowerIngredient), list(outputs, "outputs").map(lowerOutput));
@@ -151,7 +157,7 @@ export const processor = (name, plan, options = {}) => {
 export const handler = (name, amend) => {
   requirePhase("init");
   state.handlers.set(name, callback(amend));
-  registry.addHandler(name);
+  registry.addHandler(text(name, "a name"));
 };
 
 /** @type {typeof Api.damage} */
@@ -191,11 +197,11 @@ export const hooks = during("init", {
   },
   every(ticks, name, hook) {
     state.timers.set(name, callback(hook));
-    registry.every(whole(ticks, "ticks", 1), name);
+    registry.every(whole(ticks, "ticks", 1), text(name, "a name"));
   },
   onEvent(id, hook) {
     state.events.set(id, callback(hook));
-    registry.subscribeEvent(id);
+    registry.subscribeEvent(text(id, "an id"));
   },
   onMigrate(hook) {
     state.hooks.migrate = callback(hook);
@@ -205,21 +211,18 @@ export const hooks = during("init", {
 /** @type {typeof Api.environment} */
 export const environment = during(undefined, {
   modId: witEnvironment.modId,
-  modVersion: witEnvironment.modVersion,
-  setting: (name) => liftValue(witEnvironment.setting(name)),
-  asset(path) {
-    const bytes = witEnvironment.asset(path);
-    return bytes && new Uint8Array(bytes);
-  },
+  modVersion: (id) => witEnvironment.modVersion(text(id, "an id")) ?? undefined,
+  setting: (name) => liftValue(witEnvironment.setting(text(name, "a name"))),
+  asset: (path) => witEnvironment.asset(text(path, "a path")) ?? undefined,
 });
 
 /** @type {typeof Api.catalog} */
 export const catalog = during("play", {
-  maxStack: witCatalog.maxStack,
-  maxDamage: witCatalog.maxDamage,
-  hasTag: witCatalog.hasTag,
-  tagItems: (id) => [...witCatalog.tagItems(id)],
-  property: (kind, id, name) => liftValue(witCatalog.property(kind, id, name)),
+  maxStack: (id) => witCatalog.maxStack(text(id, "an id")) ?? undefined,
+  maxDamage: (id) => witCatalog.maxDamage(text(id, "an id")) ?? undefined,
+  hasTag: (id, tagId) => witCatalog.hasTag(text(id, "an id"), text(tagId, "a tag")),
+  tagItems: (id) => witCatalog.tagItems(text(id, "a tag")),
+  property: (kind, id, name) => liftValue(witCatalog.property(text(kind, "a kind"), text(id, "an id"), text(name, "a name"))),
 });
 
 /** @param {number | bigint} below */
@@ -240,41 +243,42 @@ const draw = (choices) => {
   return choices[weights.findIndex((weight) => (roll -= weight) < 0)][1];
 };
 
-/** @type {<T extends object>(record: T | undefined) => T | undefined} */
-const copy = (record) => record && { ...record };
+/** @type {(identity: Wit.Identity | null) => Api.Identity | undefined} */
+const liftIdentity = (identity) => (identity ? { ...identity, faction: identity.faction ?? undefined } : undefined);
 
 /** @type {typeof Api.context} */
 export const context = during("play", {
   tick: () => Number(witContext.tick()),
-  block: witContext.block,
-  position: () => copy(witContext.position()),
-  parameter: (name) => liftValue(witContext.parameter(name)),
-  actor: () => copy(witContext.actor()),
-  owner: () => copy(witContext.owner()),
-  builder: () => copy(witContext.builder()),
+  block: () => witContext.block() ?? undefined,
+  position: () => witContext.position() ?? undefined,
+  parameter: (name) => liftValue(witContext.parameter(text(name, "a name"))),
+  actor: () => liftIdentity(witContext.actor()),
+  owner: () => liftIdentity(witContext.owner()),
+  builder: () => liftIdentity(witContext.builder()),
   random: /** @type {typeof Api.context.random} */ (random),
   draw,
   call(name, data) {
+    text(name, "a name");
     const nodes = lowerData(data);
     try {
       return liftData(witContext.call(name, nodes));
     } catch (error) {
-      // The bindings' own error is of another realm, and so is no `Error` to the mod.
-      throw new Error(/** @type {Error} */ (error).message, { cause: error });
+      // The host's reason is the payload of the bindings' error.
+      throw new Error(String(Object(error).payload ?? error), { cause: error });
     }
   },
 });
 
 /** @type {typeof Api.storage} */
 export const storage = during("play", {
-  get: (scope, key) => liftValue(witStorage.get(scope, key)),
-  set: (scope, key, value) => witStorage.set(scope, key, lowerValue(value)),
-  remove: witStorage.remove,
-  keys: (scope, prefix = "") => [...witStorage.keys(scope, prefix)],
+  get: (scope, key) => liftValue(witStorage.get(toScope(scope), text(key, "a key"))),
+  set: (scope, key, value) => witStorage.set(toScope(scope), text(key, "a key"), lowerValue(value)),
+  remove: (scope, key) => witStorage.remove(toScope(scope), text(key, "a key")),
+  keys: (scope, prefix = "") => witStorage.keys(toScope(scope), text(prefix, "a prefix")),
 });
 
 /** @type {typeof Api.timers} */
 export const timers = during("play", {
-  start: (scope, name, ticks) => witTimers.start(scope, name, whole(ticks, "ticks", 1)),
-  cancel: witTimers.cancel,
+  start: (scope, name, ticks) => witTimers.start(toScope(scope), text(name, "a name"), whole(ticks, "ticks", 1)),
+  cancel: (scope, name) => witTimers.cancel(toScope(scope), text(name, "a name")),
 });

@@ -3,31 +3,33 @@
 /** @import * as Api from "./index.js" */
 
 import { state } from "./state.js";
-import { fields, liftCraft, liftData, liftSlots, liftStack, lowerCraft, lowerData, show } from "./values.js";
+import { fields, liftCraft, liftData, liftSlots, liftStack, lowerCraft, lowerData, show, text } from "./values.js";
 
 const MAX_FRAMES = 12;
+
+// The SDK's own frames count towards the engine's limit.
+Object.assign(Error, { stackTraceLimit: 2 * MAX_FRAMES });
 
 /** The mod's own stack frames. @param {Error | undefined} error */
 function frames(error) {
   return (error?.stack ?? "")
     .split("\n")
-    .filter((frame) => frame && !/\.craftbox[/-]|initializer\.js/.test(frame))
+    .filter((frame) => frame && !/\.craftbox[/-]|\(native\)/.test(frame))
     .slice(0, MAX_FRAMES)
-    .map((frame) => frame.replace(/^[^@]*<@|^@/, "").replace(/^([^@]*)@(.*)$/, "$1 ($2)"));
+    .map((frame) => frame.replace(/^ *at /, "").replace(/(^|\()\//, "$1").replace(/^<anonymous> \((.*)\)$/, "$1"));
 }
 
 /** @param {unknown} thrown */
 function describe(thrown) {
-  // Not `instanceof`, which fails on the bindings' errors.
-  const error = typeof Object(thrown).stack === "string" ? /** @type {Error} */ (thrown) : undefined;
+  const error = thrown instanceof Error ? thrown : undefined;
   const places = frames(error).map((frame) => `  at ${frame}`);
   if (places.length === 0) places.push(`  from the function registered at ${frames(state.site)[0]}`);
   return [error ? String(error) : `it threw ${show(thrown)}`, ...places].join("\n");
 }
 
 /**
- * The engine traps on an uncaught exception, but its own report would leave out the error's name
- * and add the frames of the SDK and the bindings.
+ * The engine traps on an uncaught exception, but its own report would bury the mod's line among
+ * the frames of the SDK.
  * @template {unknown[]} P
  * @template R
  * @param {(...parameters: P) => R} action
@@ -53,7 +55,7 @@ function verdict(answer) {
   const { refuse } = /** @type {Api.Refusal} */ (answer);
   if (typeof refuse !== "string") throw new TypeError(`expected { refuse: "why" } or nothing, not ${show(answer)}`);
   fields(answer, "a refusal", ["refuse"]);
-  return { tag: "refuse", val: refuse };
+  return { tag: "refuse", val: text(refuse, "a refusal") };
 }
 
 export const setup = {
@@ -93,13 +95,15 @@ export const inventoryHook = {
 };
 
 export const beforeCraftHook = {
-  /** @type {(recipe: string | undefined, slots: Wit.Slots, planned: Wit.Craft) => object} */
-  beforeCraft: reported((recipe, slots, planned) => verdict(hook("before-craft", recipe, liftSlots(slots), liftCraft(planned)))),
+  /** @type {(recipe: string | null, slots: Wit.Slots, planned: Wit.Craft) => object} */
+  beforeCraft: reported((recipe, slots, planned) =>
+    verdict(hook("before-craft", recipe ?? undefined, liftSlots(slots), liftCraft(planned))),
+  ),
 };
 
 export const afterCraftHook = {
-  /** @type {(recipe: string | undefined, produced: Wit.Stack[]) => void} */
-  afterCraft: reported((recipe, produced) => hook("after-craft", recipe, Array.from(produced, liftStack))),
+  /** @type {(recipe: string | null, produced: Wit.Stack[]) => void} */
+  afterCraft: reported((recipe, produced) => hook("after-craft", recipe ?? undefined, produced.map(liftStack))),
 };
 
 export const beforePlaceHook = { beforePlace: reported(() => verdict(hook("before-place"))) };

@@ -1,6 +1,6 @@
-// Between what mods write and the WIT's types. The bindings wrap or truncate a number that does not
-// fit, and nothing else would notice a misspelt option, so both are checked here. The bindings also
-// run in a realm of their own, so what they give is copied: otherwise `instanceof` would fail on it.
+// Between what mods write and the WIT's types. The bindings trap on a value that does not fit, with
+// no line of the mod's, and nothing else would notice a misspelt option, so both are checked here.
+// The bindings give `null` for an absent value, where mods get `undefined`.
 
 /** @import * as Api from "./index.js" */
 
@@ -21,6 +21,13 @@ export const whole = (value, what, least = 0, most = 2 ** 32 - 1) => {
   const number = value instanceof Float || typeof value === "bigint" ? Number(value) : value;
   if (typeof number === "number" && Number.isInteger(number) && number >= least && number <= most) return number;
   throw new RangeError(`${what} must be a whole number from ${least} to ${most}, not ${show(value)}`);
+};
+
+/** @type {(value: unknown, what: string) => string} */
+export const text = (value, what) => {
+  if (typeof value !== "string") throw new TypeError(`${what} must be a string, not ${show(value)}`);
+  if (!value.isWellFormed()) throw new TypeError(`${what} holds half of a surrogate pair: ${show(value)}`);
+  return value;
 };
 
 /** @type {<T>(value: T[], what: string) => T[]} */
@@ -50,7 +57,7 @@ export const fields = (value, what, known) => {
 /** @type {(value: unknown) => Wit.Content} */
 const scalar = (value) => {
   if (typeof value === "boolean") return { tag: "flag", val: value };
-  if (typeof value === "string") return { tag: "text", val: value };
+  if (typeof value === "string") return { tag: "text", val: text(value, "a value") };
   if (value instanceof Uint8Array) return { tag: "bytes", val: value };
   if (typeof value === "bigint") {
     if (BigInt.asIntN(64, value) !== value) throw new RangeError(`${value} does not fit in a signed 64-bit integer`);
@@ -73,6 +80,7 @@ export function entries(data) {
 /** @type {(nodes: Wit.Nodes, key: string, value: unknown, depth: number) => void} */
 const write = (nodes, key, value, depth) => {
   if (depth > MAX_DEPTH) throw new RangeError(`a value nests more than ${MAX_DEPTH} deep, or holds itself`);
+  text(key, "a key");
   if (Array.isArray(value)) {
     nodes.push({ key, content: { tag: "list", val: value.length } });
     for (const element of value) write(nodes, "", element, depth + 1);
@@ -109,8 +117,6 @@ const read = (from) => {
       return [key, Number.isSafeInteger(Number(content.val)) ? Number(content.val) : content.val];
     case "float":
       return [key, Number.isSafeInteger(content.val) ? new Float(content.val) : content.val];
-    case "bytes":
-      return [key, new Uint8Array(content.val)];
     case "list":
       return [key, Array.from({ length: content.val }, () => read(from)[1])];
     case "map":
@@ -121,8 +127,8 @@ const read = (from) => {
   }
 };
 
-/** @param {Wit.Nodes | undefined} nodes */
-export const liftValue = (nodes) => nodes && read({ nodes, at: 0 })[1];
+/** @param {Wit.Nodes | null} nodes */
+export const liftValue = (nodes) => (nodes ? read({ nodes, at: 0 })[1] : undefined);
 
 /** @type {(nodes: Wit.Nodes) => Api.Data} */
 export const liftData = (nodes) => {
@@ -133,10 +139,9 @@ export const liftData = (nodes) => {
   return Object.fromEntries(members);
 };
 
-/** A count that is no number stays in the id, where the host reports it. @param {string} text */
-function splitCount(text) {
-  if (typeof text !== "string") throw new TypeError(`an item must be a string, not ${show(text)}`);
-  const item = text.trim();
+/** A count that is no number stays in the id, where the host reports it. @param {string} written */
+function splitCount(written) {
+  const item = text(written, "an item").trim();
   const match = item.includes(" ") && /^(\d+) +(.*)$/s.exec(item);
   return match ? { count: Number(match[1]), item: match[2] } : { count: 1, item };
 }
@@ -179,14 +184,14 @@ class Slots extends Array {
 /** @type {(stacks: Wit.Slots) => Api.Slots} */
 export const liftSlots = (stacks) => {
   const slots = new Slots();
-  for (const stack of stacks) slots.push(stack && liftStack(stack));
+  for (const stack of stacks) slots.push(stack ? liftStack(stack) : undefined);
   return slots;
 };
 
 /** @type {(craft: Wit.Craft) => Api.Craft} */
 export const liftCraft = ({ consume, produce, ticks }) => ({
-  consume: Array.from(consume, (take) => ({ ...take })),
-  produce: Array.from(produce, liftStack),
+  consume,
+  produce: produce.map(liftStack),
   ticks,
 });
 

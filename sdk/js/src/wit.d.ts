@@ -1,8 +1,8 @@
-// The WIT as ComponentizeJS presents it. Only the SDK uses this.
+// The WIT as componentize-qjs presents it. Only the SDK uses this.
 
 declare namespace Wit {
   type Scope = import("./index.js").Scope;
-  type Identity = import("./index.js").Identity;
+  type Identity = { id: bigint; name: string; faction: string | null };
   type Position = import("./index.js").Position;
   type Structure = import("./index.js").Structure;
   type Content =
@@ -14,7 +14,7 @@ declare namespace Wit {
     | { tag: "list" | "map"; val: number };
   type Nodes = { key: string; content: Content }[];
   type Stack = { item: string; count: number; data: Nodes };
-  type Slots = (Stack | undefined)[];
+  type Slots = (Stack | null)[];
   type Craft = { consume: { slot: number; count: number }[]; produce: Stack[]; ticks: number };
   type Pickup = { slots: Slots; incoming: Stack; capacity: number; needed: number };
   type Usage = { tag: "consume" | "keep" } | { tag: "wear"; val: number };
@@ -71,33 +71,33 @@ declare module "craftbox:mods/registry@1.0.0" {
 
 declare module "craftbox:mods/environment@1.0.0" {
   function modId(): string;
-  function modVersion(id: string): string | undefined;
-  function setting(name: string): Wit.Nodes | undefined;
-  function asset(path: string): Uint8Array | undefined;
+  function modVersion(id: string): string | null;
+  function setting(name: string): Wit.Nodes | null;
+  function asset(path: string): Uint8Array | null;
 }
 
 declare module "craftbox:mods/catalog@1.0.0" {
-  function maxStack(item: string): number | undefined;
-  function maxDamage(item: string): number | undefined;
+  function maxStack(item: string): number | null;
+  function maxDamage(item: string): number | null;
   function hasTag(item: string, tag: string): boolean;
   function tagItems(tag: string): string[];
-  function property(kind: string, id: string, name: string): Wit.Nodes | undefined;
+  function property(kind: string, id: string, name: string): Wit.Nodes | null;
 }
 
 declare module "craftbox:mods/context@1.0.0" {
   function tick(): bigint;
-  function block(): string | undefined;
-  function position(): Wit.Position | undefined;
-  function parameter(name: string): Wit.Nodes | undefined;
-  function actor(): Wit.Identity | undefined;
-  function owner(): Wit.Identity | undefined;
-  function builder(): Wit.Identity | undefined;
+  function block(): string | null;
+  function position(): Wit.Position | null;
+  function parameter(name: string): Wit.Nodes | null;
+  function actor(): Wit.Identity | null;
+  function owner(): Wit.Identity | null;
+  function builder(): Wit.Identity | null;
   function random(below: bigint): bigint;
   function call(name: string, data: Wit.Nodes): Wit.Nodes;
 }
 
 declare module "craftbox:mods/storage@1.0.0" {
-  function get(scope: Wit.Scope, key: string): Wit.Nodes | undefined;
+  function get(scope: Wit.Scope, key: string): Wit.Nodes | null;
   function set(scope: Wit.Scope, key: string, value: Wit.Nodes): void;
   function remove(scope: Wit.Scope, key: string): void;
   function keys(scope: Wit.Scope, prefix: string): string[];
@@ -106,4 +106,12 @@ declare module "craftbox:mods/storage@1.0.0" {
 declare module "craftbox:mods/timers@1.0.0" {
   function start(scope: Wit.Scope, name: string, ticks: number): void;
   function cancel(scope: Wit.Scope, name: string): void;
+}
+
+declare module "wasi:cli/stdout@0.2.12" {
+  export function getStdout(): Disposable & { blockingWriteAndFlush(contents: Uint8Array): void };
+}
+
+declare module "wasi:cli/stderr@0.2.12" {
+  export function getStderr(): Disposable & { blockingWriteAndFlush(contents: Uint8Array): void };
 }
