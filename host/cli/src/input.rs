@@ -18,6 +18,13 @@ pub fn lines(mut reader: impl BufRead) -> impl Iterator<Item = (usize, io::Resul
             return Ok(Some(Err(anyhow!("the line is longer than {MAX_LINE_BYTES} bytes"))));
         }
         let text = str::from_utf8(&bytes).map_err(|_| anyhow!("the line is not UTF-8 text"));
+        let text = text.and_then(|text| {
+            anyhow::ensure!(
+                !text.trim().contains('\r'),
+                "lines end in a carriage return alone; save the file with LF or CRLF"
+            );
+            Ok(text)
+        });
         Ok((!bytes.is_empty()).then(|| text.map(|text| text.trim_start_matches('\u{feff}').trim().to_owned())))
     };
     let all = std::iter::repeat_with(next).map_while(Result::transpose);

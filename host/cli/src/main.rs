@@ -14,6 +14,7 @@ mod project;
 mod saves;
 mod scenario;
 mod show;
+mod trial;
 mod watch;
 
 use std::io::{self, IsTerminal, Write};

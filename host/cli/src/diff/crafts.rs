@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
-use craftbox::{Context, Id, Machine, MachineKey, NamedStack, Runtime, RuntimeError, State};
+use craftbox::{Context, Id, Machine, NamedStack, Runtime, RuntimeError, State};
 use fastrand::Rng;
 use serde_json::json;
 
 use super::inputs::{Grid, Source};
 use super::{Divergence, shrink};
 use crate::show;
+use crate::trial::{KEY, make_ready};
 
 const NOTHING: &str = "no craft";
 const FAULT: &str = "a fault";
@@ -28,10 +29,11 @@ struct Case {
 /// What the last craft did. The second part is detail that two languages may word differently.
 type Outcome = (String, String);
 
-fn craft(runtime: &mut Runtime, state: &mut State, key: &MachineKey, grid: &Grid) -> Result<String, RuntimeError> {
+fn craft(runtime: &mut Runtime, state: &mut State, machine: &Id, grid: &Grid) -> Result<String, RuntimeError> {
     let catalog = &runtime.catalog().clone();
+    catalog.machine(machine.as_str()).map(|machine| make_ready(state, machine)).transpose()?;
     let mut inputs: Vec<_> = grid.iter().map(|slot| slot.as_ref().map(|stack| catalog.resolve_stack(stack))).collect();
-    let Some(plan) = runtime.plan(state, key, &inputs, &Context::new())? else { return Ok(NOTHING.into()) };
+    let Some(plan) = runtime.plan(state, &KEY, &inputs, &Context::new())? else { return Ok(NOTHING.into()) };
     let (ticks, mut outputs) = (plan.ticks(), vec![None; 64]);
     let mut text =
         format!("makes {} in {}", show::stacks(catalog, plan.products()), show::counted(ticks as usize, "tick"));
@@ -41,7 +43,7 @@ fn craft(runtime: &mut Runtime, state: &mut State, key: &MachineKey, grid: &Grid
         describe(inputs.iter().map(|slot| slot.as_ref().map(|stack| show::stack(catalog, stack))))
     );
     for (id, _) in state.mods_with_storage() {
-        let on_machine = state.machine(key).into_iter().flat_map(|machine| machine.storage(id));
+        let on_machine = state.machine(&KEY).into_iter().flat_map(|machine| machine.storage(id));
         text += &format!(
             "; {id} stores {} and {}",
             json!(state.storage(id).collect::<BTreeMap<_, _>>()),
@@ -56,15 +58,10 @@ fn describe(slots: impl Iterator<Item = Option<String>>) -> String {
 }
 
 fn outcome(runtime: &mut Runtime, machine: &Id, case: &Case) -> Outcome {
-    let (catalog, mut state, key) = (runtime.catalog().clone(), State::new(case.seed), MachineKey::from(0));
+    let mut state = State::new(case.seed);
     let mut last = Ok(NOTHING.into());
     for _ in 0..case.times {
-        // A job is not waited for: the next craft has a new machine.
-        if state.machine(&key).is_none_or(|machine| machine.job().is_some()) {
-            state.remove_machine(&key).ok();
-            catalog.machine(machine.as_str()).map(|machine| state.add_machine(key.clone(), machine));
-        }
-        last = craft(runtime, &mut state, &key, &case.grid);
+        last = craft(runtime, &mut state, machine, &case.grid);
         if last.as_deref().ok().is_none_or(|text| text == NOTHING) {
             break;
         }

@@ -1,10 +1,11 @@
 //! `expect flint 40% of 10,000 runs of MACHINE on gravel`.
 
 use anyhow::{Context as _, Result, anyhow, ensure};
-use craftbox::{Context, Loader, MachineKey, State, WorldError};
+use craftbox::{Context, Loader, State, WorldError};
 
 use super::Miss;
 use super::stacks::{Pattern, split};
+use crate::trial::{KEY, make_ready};
 
 const FORM: &str = "write `expect ITEM 40%, ... of 1,000 runs of MACHINE on STACK, ...`";
 const MOST_RUNS: u32 = 10_000_000;
@@ -36,14 +37,10 @@ pub fn check(claim: &str, loader: &Loader, seed: u64) -> Result<Option<Miss>> {
     };
     let mut shares = split(shares).into_iter().map(share).collect::<Result<Vec<_>>>()?;
 
-    let (mut state, key) = (State::new(seed), MachineKey::from(0));
+    let mut state = State::new(seed);
     for _ in 0..runs {
-        // A job is not waited for: the next run has a new machine.
-        if state.machine(&key).is_none_or(|machine| machine.job().is_some()) {
-            state.remove_machine(&key).ok();
-            state.add_machine(key.clone(), machine)?;
-        }
-        let Some(plan) = runtime.plan(&state, &key, &inputs, &Context::new()).map_err(WorldError::from)? else {
+        make_ready(&mut state, machine)?;
+        let Some(plan) = runtime.plan(&state, &KEY, &inputs, &Context::new()).map_err(WorldError::from)? else {
             continue;
         };
         for (_, pattern, _, hits) in &mut shares {

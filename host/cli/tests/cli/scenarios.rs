@@ -68,6 +68,7 @@ fn a_failure_shows_the_line_and_what_was_expected_and_found() {
     }
     assert_eq!(run("break 0 0 0\nexpect error is full")["line"], 2);
     assert_eq!(run("# nothing")["passed"], false);
+    assert!(craftbox(&["play"], "# old line ends\rtick\r").stdout.contains("carriage return"));
 }
 
 #[test]

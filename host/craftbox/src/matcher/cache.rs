@@ -19,8 +19,8 @@ struct Question {
 
 /// Remembers the latest answers of [`Catalog::find`], for a machine that repeats a craft.
 ///
-/// Counts above any recipe's need are left out of the key, so a shrinking stack still hits. It
-/// pays for large shapeless and subset grids; on small ones the index is as quick.
+/// Counts above any recipe's need are left out of the key, so a shrinking stack still hits. On
+/// ordinary recipes the index is as quick: measure before you use it.
 pub struct MatchCache {
     catalog: Catalog,
     answers: LruCache<Question, Option<u32>>,

@@ -296,7 +296,7 @@ impl<'a> Search<'a> {
         let needs = self.index.needs_of(variant);
         let first = self.cells[0].position;
         let in_place = match variant.structure {
-            Structure::Shapeless | Structure::Subset => return self.pair_off(needs, variant.structure),
+            Structure::Shapeless | Structure::Subset => return self.pair_off(needs),
             Structure::Identical => first == variant.anchor,
             Structure::Rotating => first == variant.anchor && self.is_three_by_three,
             Structure::Shaped => true,
@@ -307,15 +307,25 @@ impl<'a> Search<'a> {
         in_place && needs.len() == self.cells.len() && needs.iter().zip(self.cells).all(fits)
     }
 
-    fn pair_off(&self, needs: &[Need], structure: Structure) -> bool {
-        let mut masks = SmallVec::<[Mask; 81]>::new();
-        for cell in self.cells {
-            match self.index.met_by(needs, cell.stack) {
-                0 if structure == Structure::Shapeless => return false,
-                0 => {}
-                mask => masks.push(mask),
+    /// A shapeless variant is only reached with as many cells as it has ingredients.
+    fn pair_off(&self, needs: &[Need]) -> bool {
+        // Giving each ingredient the first cell that is free nearly always settles it.
+        let (mut taken, mut is_settled) = (0u64, true);
+        for need in needs {
+            let mut meeting =
+                (0u32..).zip(self.cells).filter(|(_, cell)| self.index.meets(need, cell.stack)).peekable();
+            if meeting.peek().is_none() {
+                return false;
             }
+            let free = meeting.filter_map(|(place, _)| 1u64.checked_shl(place)).find(|bit| taken & bit == 0);
+            (taken, is_settled) = (taken | free.unwrap_or(0), is_settled && free.is_some());
         }
-        Pairing::find(&masks, needs.len()).is_some()
+        is_settled || self.pair_off_in_full(needs)
+    }
+
+    #[cold]
+    fn pair_off_in_full(&self, needs: &[Need]) -> bool {
+        let masks = self.cells.iter().map(|cell| self.index.met_by(needs, cell.stack)).filter(|&mask| mask != 0);
+        Pairing::find(&masks.collect::<SmallVec<[Mask; 81]>>(), needs.len()).is_some()
     }
 }

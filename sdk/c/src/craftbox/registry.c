@@ -1,0 +1,165 @@
+// Registering.
+
+#define EACH_ID(id, ids) for (const char *const *id = (ids); id && *id; id++)
+
+static void describe(REGISTRY(own_entry_t) own, cb_entry_options options) {
+    REGISTRY(borrow_entry_t) entry = REGISTRY(borrow_entry)(own);
+    if (options.name) REGISTRY(method_entry_name)(entry, STRING(options.name));
+    EACH_ID(id, options.renamed_from) REGISTRY(method_entry_renamed_from)(entry, STRING(*id));
+    for (size_t i = 0; i < pair_count(options.properties); i++) {
+        cb_pair property = options.properties.map[i];
+        REGISTRY(method_entry_property)(entry, STRING(property.key), lower_value(property.value));
+    }
+    if (options.max_stack) REGISTRY(method_entry_max_stack)(entry, options.max_stack);
+    if (options.max_damage) REGISTRY(method_entry_max_damage)(entry, options.max_damage);
+    if (options.remainder) REGISTRY(method_entry_remainder)(entry, STRING(options.remainder));
+    if (options.slots) REGISTRY(method_entry_slots)(entry, options.slots);
+    REGISTRY(entry_drop_own)(own);
+}
+
+void cb_add_item(const char *id, cb_entry_options options) { describe(REGISTRY(add_item)(STRING(id)), options); }
+void cb_add_block(const char *id, cb_entry_options options) { describe(REGISTRY(add_block)(STRING(id)), options); }
+
+void cb_add_entry(const char *kind, const char *id, cb_entry_options options) {
+    describe(REGISTRY(add_entry)(STRING(kind), STRING(id)), options);
+}
+
+void cb_add_to_tag(const char *id, const char *const *members) {
+    guest_list_string_t list = {0};
+    EACH_ID(member, members) list.len++;
+    list.ptr = cb_alloc(list.len, sizeof *list.ptr);
+    for (size_t i = 0; i < list.len; i++) list.ptr[i] = view(members[i]);
+    REGISTRY(add_to_tag)(STRING(id), &list);
+}
+
+void cb_category(const char *id, const char *name) { REGISTRY(add_category)(STRING(id), STRING(name)); }
+
+void cb_add_machine(const char *id, cb_machine_options options) {
+    REGISTRY(own_machine_t) own = REGISTRY(add_machine)(STRING(id));
+    REGISTRY(borrow_machine_t) machine = REGISTRY(borrow_machine)(own);
+    if (options.name) REGISTRY(method_machine_name)(machine, STRING(options.name));
+    REGISTRY(method_machine_grid)(machine, options.width ? options.width : 1, options.height ? options.height : 1);
+    if (options.output_slots) REGISTRY(method_machine_output_slots)(machine, options.output_slots);
+    EACH_ID(category, options.categories) REGISTRY(method_machine_category)(machine, STRING(*category));
+    if (options.processor) REGISTRY(method_machine_processor)(machine, STRING(options.processor));
+    if (options.automatic) REGISTRY(method_machine_automatic)(machine);
+    for (size_t i = 0; i < pair_count(options.parameters); i++) {
+        cb_pair parameter = options.parameters.map[i];
+        REGISTRY(method_machine_parameter)(machine, STRING(parameter.key), lower_value(parameter.value));
+    }
+    EACH_ID(old, options.renamed_from) REGISTRY(method_machine_renamed_from)(machine, STRING(*old));
+    REGISTRY(machine_drop_own)(own);
+}
+
+cb_yield cb_pool(const cb_weighted *choices, size_t count) {
+    cb_weighted *copy = copy_array(choices, count, sizeof *copy, count);
+    for (size_t i = 0; i < count; i++) copy[i].stack.item = copy_text(copy[i].stack.item);
+    return (cb_yield){copy, count, 1};
+}
+
+cb_yield cb_just(cb_stack stack) { return cb_pool(&(cb_weighted){1, stack}, 1); }
+cb_yield cb_chance(double chance, cb_yield yield) { return (cb_yield){yield.choices, yield.count, chance}; }
+
+// The author never says when a recipe or processor is complete, so its handle is never dropped.
+#define RECIPE(recipe) ((REGISTRY(borrow_recipe_t)){(recipe).handle})
+
+cb_recipe_ref cb_add_recipe(const char *id, const char *category, cb_structure structure, cb_recipe_options options) {
+    cb_recipe_ref recipe = {REGISTRY(add_recipe)(STRING(id), STRING(category), structure).__handle};
+    if (options.ticks) REGISTRY(method_recipe_ticks)(RECIPE(recipe), options.ticks);
+    if (options.priority) REGISTRY(method_recipe_priority)(RECIPE(recipe), options.priority);
+    if (options.mirrored) REGISTRY(method_recipe_mirrored)(RECIPE(recipe));
+    if (options.guide_only) REGISTRY(method_recipe_guide_only)(RECIPE(recipe));
+    if (options.handler) REGISTRY(method_recipe_handler)(RECIPE(recipe), STRING(options.handler));
+    return recipe;
+}
+
+void cb_add_row(cb_recipe_ref recipe, const cb_ingredient *cells, size_t count) {
+    REGISTRY(list_ingredient_t) row = lower_ingredients(cells, count);
+    REGISTRY(method_recipe_row)(RECIPE(recipe), &row);
+}
+
+void cb_output_yield(cb_recipe_ref recipe, cb_yield yield) {
+    REGISTRY(output_t) output = lower_yield(yield);
+    REGISTRY(method_recipe_output)(RECIPE(recipe), &output);
+}
+
+void cb_output(cb_recipe_ref recipe, const char *stack) { cb_output_yield(recipe, cb_just(cb_stack_of(stack))); }
+
+void cb_data_from(cb_recipe_ref recipe, uint32_t ingredient) {
+    REGISTRY(method_recipe_data_from)(RECIPE(recipe), ingredient);
+}
+
+typedef struct callback {
+    struct callback *previous;
+    const char *name;
+    union {
+        bool (*plan)(cb_slots, cb_craft *);
+        cb_amendment (*amend)(const char *, cb_slots, cb_craft);
+        void (*timer)(void);
+        cb_value (*event)(cb_value);
+    };
+} callback;
+
+static callback *processors, *handlers, *timers, *events;
+static void (*migrate)(const char *);
+
+// Not in the arena: `cb_on_timer` asks nothing of the host, which cannot refuse it in a later call.
+static callback *add_callback(callback **list, const char *name) {
+    callback *added = heap_alloc(1, sizeof *added);
+    added->previous = *list;
+    added->name = (char *)lower_bytes(heap_alloc, name, length_of(name) + 1);
+    return *list = added;
+}
+
+static const callback *find_callback(const callback *list, const char *name) {
+    while (list && !cb_is(list->name, name)) list = list->previous;
+    return list;
+}
+
+cb_processor_ref cb_processor(const char *name, bool (*plan)(cb_slots, cb_craft *)) {
+    add_callback(&processors, name)->plan = plan;
+    return (cb_processor_ref){REGISTRY(add_processor)(STRING(name)).__handle};
+}
+
+void cb_example(cb_processor_ref processor, const cb_ingredient *inputs, size_t input_count, const cb_yield *yields,
+                size_t yield_count) {
+    REGISTRY(list_ingredient_t) ingredients = lower_ingredients(inputs, input_count);
+    REGISTRY(list_output_t) outputs = {cb_alloc(yield_count, sizeof *outputs.ptr), yield_count};
+    for (size_t i = 0; i < yield_count; i++) outputs.ptr[i] = lower_yield(yields[i]);
+    REGISTRY(method_processor_example)((REGISTRY(borrow_processor_t)){processor.handle}, &ingredients, &outputs);
+}
+
+void cb_handler(const char *name, cb_amendment (*amend)(const char *, cb_slots, cb_craft)) {
+    add_callback(&handlers, name)->amend = amend;
+    REGISTRY(add_handler)(STRING(name));
+}
+
+// The host calls a hook only if the mod subscribed, which also set it.
+#define HOOK(name, NAME, answer, ...)                            \
+    static answer (*name##_hook)(__VA_ARGS__);                   \
+    void cb_##name(answer (*hook)(__VA_ARGS__)) {                \
+        name##_hook = hook;                                      \
+        REGISTRY(subscribe)(CRAFTBOX_MODS_REGISTRY_HOOK_##NAME); \
+    }
+
+HOOK(check_inventory, CHECK_INVENTORY, cb_carry, cb_pickup)
+HOOK(before_craft, BEFORE_CRAFT, cb_verdict, const char *, cb_slots, cb_craft)
+HOOK(after_craft, AFTER_CRAFT, void, const char *, cb_slots)
+HOOK(before_place, BEFORE_PLACE, cb_verdict, void)
+HOOK(after_place, AFTER_PLACE, void, void)
+HOOK(before_break, BEFORE_BREAK, cb_verdict, void)
+HOOK(after_break, AFTER_BREAK, void, void)
+HOOK(access, ACCESS, cb_verdict, cb_action)
+
+void cb_on_timer(const char *name, void (*hook)(void)) { add_callback(&timers, name)->timer = hook; }
+void cb_on_migrate(void (*hook)(const char *)) { migrate = hook; }
+
+void cb_every(uint32_t ticks, const char *name, void (*hook)(void)) {
+    cb_on_timer(name, hook);
+    REGISTRY(every)(ticks, STRING(name));
+}
+
+void cb_on_event(const char *id, cb_value (*hook)(cb_value)) {
+    add_callback(&events, id)->event = hook;
+    REGISTRY(subscribe_event)(STRING(id));
+}
