@@ -1,4 +1,4 @@
-//! What the CLI carries for `new`, `build` and `wit`.
+//! What the CLI carries for `new`, `build`, `wit` and `guide`.
 
 use crate::packages::{Files, read_folder};
 use crate::root;
@@ -18,6 +18,7 @@ pub fn files() -> Files {
     let folders = [
         ("wit", "wit"),
         ("templates", "host/cli/templates"),
+        ("site", "host/cli/site"),
         ("sdk/rust/src", "sdk/rust/src"),
         ("sdk/python", "sdk/python/src"),
         ("sdk/js", "sdk/js/src"),

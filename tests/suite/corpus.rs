@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use craftbox::{Catalog, Definitions, Loader, Package, Stack, Structure};
+use craftbox::{Catalog, Definitions, Guide, Loader, Package, Stack, Structure};
 use craftbox_tests::corpus::{self, Counted};
 use craftbox_tests::linear::Linear;
 use serde::Deserialize;
@@ -196,4 +196,52 @@ fn each_smeltery_recipe_beats_those_that_are_subsets_of_it() {
         pairs += found.len() - 1;
     }
     assert_eq!(pairs, 38);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn slimefuns_two_apple_pies_conflict() {
+    let (catalog, _) = slimefun();
+    let findings = catalog.analyze();
+    let conflicts = findings.iter().filter(|finding| finding.diagnostic().code() == "recipe-conflict");
+    let names: Vec<Vec<_>> = conflicts.map(|finding| finding.subjects().iter().map(|id| id.name()).collect()).collect();
+    assert_eq!(names, [["enhanced_crafting_table/christmas_apple_pie", "enhanced_crafting_table/easter_apple_pie"]]);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn vanilla_with_create_is_analysed_in_full() {
+    let catalog = load("1.20.1", &["create.zip"]);
+    let findings = catalog.analyze();
+    assert!(findings.iter().all(|finding| finding.diagnostic().code() != "analysis-incomplete"));
+    let conflicts: Vec<_> =
+        findings.iter().filter(|finding| finding.diagnostic().code() == "recipe-conflict").collect();
+    assert!(!conflicts.is_empty());
+    for finding in conflicts {
+        let (machine, grid) = finding.example().unwrap();
+        let matches: Vec<_> =
+            Linear::new(&catalog, machine).find_all(grid).iter().map(|(recipe, _)| recipe.id()).collect();
+        assert_eq!(matches, finding.subjects());
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn the_tree_of_every_craftable_vanilla_item_can_be_carried_out() {
+    let mut runtime = Loader::new(corpus::path("vanilla-26.1.zip")).load().unwrap();
+    let catalog = &runtime.catalog().clone();
+    let (guide, mut crafted) = (Guide::new(catalog), 0);
+    for item in catalog.items().iter().map(|item| item.item_id()).filter(|&item| !guide.recipes_for(item).is_empty()) {
+        // What only a cycle makes counts as raw, until its recipe is asked for.
+        let own = guide.tree(item, 1).unwrap().steps().is_empty().then(|| {
+            let have: Vec<_> = guide.recipes_for(item)[0].ingredients().iter().map(|each| each.items()[0]).collect();
+            Guide::with_preferences(catalog, &have, &guide.recipes_for(item)[..1])
+        });
+        crafted += usize::from(own.is_none());
+        let guide = own.as_ref().unwrap_or(&guide);
+        for count in [1, 7] {
+            crate::guide::carry_out(&mut runtime, guide, &guide.tree(item, count).unwrap(), item, count);
+        }
+    }
+    assert!(crafted > 900, "only {crafted} have steps");
 }

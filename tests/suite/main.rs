@@ -1,6 +1,8 @@
 //! End-to-end tests of the library, through its public API. One program, as linking is slow.
 
 mod access;
+mod analysis;
+mod analysis_properties;
 mod bench;
 mod budgets;
 mod compile_cache;
@@ -9,7 +11,9 @@ mod crafting;
 mod data;
 mod data_packs;
 mod diagnostics;
+mod edits;
 mod examples;
+mod guide;
 mod handshake;
 mod histories;
 mod hooks;
@@ -24,6 +28,7 @@ mod misbehaving_loads;
 mod model;
 mod moving;
 mod multiplayer;
+mod near_misses;
 mod neighbours;
 mod packages;
 mod registries;

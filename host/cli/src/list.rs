@@ -1,6 +1,6 @@
 //! `craftbox list`.
 
-use craftbox::{Catalog, Ingredient, Recipe, Usage};
+use craftbox::{Catalog, Ingredient, Recipe};
 use serde_json::{Value as Json, json};
 
 use crate::{Out, Verdict, load, show};
@@ -41,7 +41,7 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
             let row = if out.json { recipe_json } else { recipe_text };
             (
                 "recipes",
-                &["id", "category", "structure", "inputs", "outputs"],
+                &["id", "category", "structure", "inputs", "outputs", "edited_by"],
                 catalog.recipes().iter().map(|r| row(catalog, r)).collect(),
             )
         }
@@ -89,28 +89,12 @@ fn tags(catalog: &Catalog) -> Vec<Json> {
     catalog.tags().map(|(id, items)| json!({ "id": id, "items": ids(items) })).collect()
 }
 
-fn ingredient_text(ingredient: &Ingredient) -> String {
-    let data = if ingredient.data().is_empty() { String::new() } else { format!(" {}", json!(ingredient.data())) };
-    match ingredient.usage() {
-        Usage::Keep => format!("{ingredient}{data} (kept)"),
-        Usage::Wear(damage) => format!("{ingredient}{data} (worn by {damage})"),
-        _ => format!("{ingredient}{data}"),
-    }
-}
-
-/// Rows are divided by ` / `, and an empty cell is `_`.
 fn recipe_text(catalog: &Catalog, recipe: &Recipe) -> Json {
-    let (width, height) = recipe.size();
-    let mut rows = vec![vec!["_".to_owned(); width]; height];
-    if recipe.structure().is_positional() {
-        recipe.ingredients().iter().for_each(|each| rows[each.position().1][each.position().0] = ingredient_text(each));
-    } else {
-        rows.push(recipe.ingredients().iter().map(ingredient_text).collect());
-    }
     json!({
         "id": recipe.id(), "category": recipe.category(), "structure": recipe.structure().to_string(),
-        "inputs": rows.iter().map(|row| row.join(", ")).collect::<Vec<_>>().join(" / "),
+        "inputs": show::pattern(recipe),
         "outputs": recipe.outputs().iter().map(|output| show::output(catalog, output)).collect::<Vec<_>>(),
+        "edited_by": recipe.edited_by().collect::<Vec<_>>(),
     })
 }
 
@@ -127,5 +111,6 @@ pub fn recipe_json(catalog: &Catalog, recipe: &Recipe) -> Json {
         "outputs": recipe.outputs().iter().map(output).collect::<Vec<_>>(),
         "ticks": recipe.ticks(), "priority": recipe.priority(), "mirrored": recipe.is_mirrored(),
         "guide_only": recipe.is_guide_only(), "handler": recipe.handler(), "data_from": recipe.data_from(),
+        "edited_by": recipe.edited_by().collect::<Vec<_>>(),
     })
 }

@@ -5,10 +5,13 @@ mod console;
 mod demo;
 mod diagnostics;
 mod diff;
+mod grids;
+mod guide;
 mod input;
 mod list;
 mod load;
 mod matching;
+mod plan;
 mod play;
 mod project;
 mod saves;
@@ -16,6 +19,7 @@ mod scenario;
 mod show;
 mod trial;
 mod watch;
+mod why;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
@@ -51,10 +55,16 @@ enum Command {
     Pack(project::pack::Args),
     /// Write out the contract, to make a mod in any other language
     Wit(project::WitArgs),
-    /// Load mods and report every problem
-    Check(load::Args),
+    /// Load mods, and report every problem, conflict and loop
+    Check(check::Args),
     /// Read grids as JSON lines, and say what a machine makes of each
     Match(matching::Args),
+    /// Say what is off when a grid gives nothing, or the wrong thing
+    Why(why::Args),
+    /// Show the crafting tree for an item, with its raw materials and leftovers
+    Plan(plan::Args),
+    /// Write the recipe guide, a web page that needs no server
+    Guide(guide::Args),
     /// List the mods, ids or recipes that load
     List(list::Args),
     /// Play in a world from a console; with no PATH, on the example mods
@@ -114,6 +124,9 @@ fn main() -> ExitCode {
         Command::Wit(args) => project::write_wit(&args, out),
         Command::Check(args) => check::run(&args, out),
         Command::Match(args) => matching::run(&args, out),
+        Command::Why(args) => why::run(&args, out),
+        Command::Plan(args) => plan::run(&args, out),
+        Command::Guide(args) => guide::run(&args, out),
         Command::List(args) => list::run(&args, out),
         Command::Play(args) => play::run(&args, out),
         Command::Save(command) => saves::run(&command, out),

@@ -1,7 +1,7 @@
 //! The library's values as text, tables and JSON.
 
 use comfy_table::{Table, presets};
-use craftbox::{Catalog, Ingredient, Output, Stack, Usage, printable};
+use craftbox::{Catalog, Ingredient, Output, Recipe, Stack, Usage, printable};
 use serde_json::{Value as Json, json};
 
 pub fn counted(count: usize, noun: &str) -> String {
@@ -33,6 +33,27 @@ pub fn stack_json(catalog: &Catalog, stack: &Stack) -> Json {
         json["missing"] = true.into();
     }
     json
+}
+
+pub fn ingredient(ingredient: &Ingredient) -> String {
+    let data = if ingredient.data().is_empty() { String::new() } else { format!(" {}", json!(ingredient.data())) };
+    match ingredient.usage() {
+        Usage::Keep => format!("{ingredient}{data} (kept)"),
+        Usage::Wear(damage) => format!("{ingredient}{data} (worn by {damage})"),
+        _ => format!("{ingredient}{data}"),
+    }
+}
+
+/// A recipe's inputs. Rows are divided by ` / `, and an empty cell is `_`.
+pub fn pattern(recipe: &Recipe) -> String {
+    let (width, height) = recipe.size();
+    let mut rows = vec![vec!["_".to_owned(); width]; height];
+    if recipe.structure().is_positional() {
+        recipe.ingredients().iter().for_each(|each| rows[each.position().1][each.position().0] = ingredient(each));
+    } else {
+        rows.push(recipe.ingredients().iter().map(ingredient).collect());
+    }
+    rows.iter().map(|row| row.join(", ")).collect::<Vec<_>>().join(" / ")
 }
 
 pub fn ingredient_json(each: &Ingredient) -> Json {

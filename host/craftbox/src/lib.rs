@@ -29,8 +29,12 @@ mod stack;
 mod tables;
 mod text;
 
+#[cfg(feature = "analysis")]
+mod analysis;
 #[cfg(feature = "runtime")]
 mod error;
+#[cfg(feature = "analysis")]
+mod guide;
 #[cfg(feature = "runtime")]
 mod runtime;
 #[cfg(feature = "runtime")]
@@ -45,11 +49,11 @@ pub use catalog::{
     Permission, Processor, Recipe, Registry, Side, Structure, Usage,
 };
 pub use data::{Data, DataError, Value};
-pub use definitions::{Definitions, EntryDef, IngredientDef, KindDef, MachineDef, OutputDef, RecipeDef};
+pub use definitions::{Definitions, EntryDef, IngredientDef, KindDef, MachineDef, OutputDef, RecipeDef, RecipeEdit};
 pub use diagnostic::{Diagnostic, Location, Severity};
 pub use id::{Id, IdError};
 pub use limits::Limits;
-pub use load::{LoadError, Loader};
+pub use load::{Assets, LoadError, Loader};
 pub use matcher::{GridError, Match, MatchCache};
 pub use net::{Handshake, HandshakeError, Mismatch, Session};
 pub use package::Package;
@@ -60,6 +64,11 @@ pub use text::printable;
 pub use world::{
     EntryReport, GridId, Holder, OnMissing, Opened, Placed, Position, SaveError, SaveInfo, SaveProblem, SaveReport,
     World, WorldError,
+};
+#[cfg(feature = "analysis")]
+pub use {
+    analysis::{Finding, NearMiss, Problem},
+    guide::{CraftingTree, Guide, Route, Step, Tally, TreeError},
 };
 #[cfg(feature = "runtime")]
 pub use {

@@ -289,6 +289,35 @@ void cb_output_yield(cb_recipe_ref recipe, cb_yield yield);
 /// Gives the first output the data of the stack that met this ingredient, counted from 0.
 void cb_data_from(cb_recipe_ref recipe, uint32_t ingredient);
 
+/// A recipe must meet one of each list that is given. Inputs and outputs may be "#tags".
+typedef struct {
+    const char *const *ids, *const *mods, *const *categories, *const *inputs, *const *outputs;
+} cb_selector;
+
+typedef struct {
+    int32_t handle;
+} cb_edit_ref;
+
+/// Selects recipes to edit: `cb_edit_recipes(.outputs = CB_IDS("base:stick"))`. Here and below, what
+/// others defined needs the `edit` permission.
+#define cb_edit_recipes(...) cb_add_recipe_edit((cb_selector){__VA_ARGS__})
+cb_edit_ref cb_add_recipe_edit(cb_selector selector);
+void cb_remove_recipes(cb_edit_ref edit);
+/// Wherever an ingredient names `old`. Counts stay, and so do tags that hold it.
+void cb_replace_input(cb_edit_ref edit, const char *old, const char *replacement);
+/// The count stays, unless one is written: "8 stick".
+void cb_replace_output(cb_edit_ref edit, const char *old, const char *replacement);
+/// In the pools that have the item. 0 takes it out.
+void cb_set_weight(cb_edit_ref edit, const char *item, uint32_t weight);
+/// Of the outputs that may yield the item; from 0 to 1.
+void cb_set_chance(cb_edit_ref edit, const char *item, double chance);
+
+/// Changes what is given of an item: `cb_edit_item("base:stick", .max_stack = 16)`.
+#define cb_edit_item(id, ...) cb_add_item_edit(id, (cb_entry_options){__VA_ARGS__})
+void cb_add_item_edit(const char *id, cb_entry_options options);
+/// Lets a machine make the recipes of one more category.
+void cb_add_to_machine(const char *machine, const char *category);
+
 typedef struct {
     int32_t handle;
 } cb_processor_ref;

@@ -21,6 +21,9 @@ const BLOCK_OPTIONS = [...ENTRY_OPTIONS, "slots"];
 const MACHINE_OPTIONS = ["name", "grid", "outputSlots", "categories", "processor", "automatic", "parameters", "renamedFrom"];
 const REQUIRED_RECIPE_OPTIONS = /** @type {const} */ (["category", "structure", "inputs", "outputs"]);
 const RECIPE_OPTIONS = [...REQUIRED_RECIPE_OPTIONS, "ticks", "priority", "mirrored", "guideOnly", "dataFrom", "handler"];
+const ITEM_CHANGES = ITEM_OPTIONS.filter((option) => option !== "renamedFrom");
+const SELECTORS = /** @type {const} */ ([["id", "withId"], ["mod", "withMod"], ["category", "withCategory"], ["input", "withInput"], ["output", "withOutput"]]);
+const RECIPE_CHANGES = ["remove", "replaceInput", "replaceOutput", "setWeight", "setChance"];
 const STRUCTURES = ["identical", "rotating", "shaped", "shapeless", "subset"];
 
 /**
@@ -138,6 +141,38 @@ export const recipe = (id, options) => {
     if (dataFrom !== undefined) handle.dataFrom(whole(dataFrom, "dataFrom"));
     if (options.handler !== undefined) handle.handler(text(options.handler, "handler"));
   });
+};
+
+/** @type {typeof Api.editRecipes} */
+export const editRecipes = (selector, changes) => {
+  requirePhase("init");
+  fields(selector, "a selector", SELECTORS.map(([key]) => key));
+  const { remove, replaceInput = {}, replaceOutput = {}, setWeight = {}, setChance = {} } = fields(changes, "an edit", RECIPE_CHANGES);
+  withHandle(registry.editRecipes(), (edit) => {
+    for (const [key, method] of SELECTORS.filter(([name]) => name in selector)) {
+      const names = [selector[key]].flat();
+      if (names.length === 0) throw new TypeError(`${key} is an empty list, which would select nothing`);
+      for (const name of names) edit[method](text(name, key));
+    }
+    if (remove) edit.remove();
+    for (const [old, put] of entries(replaceInput)) edit.replaceInput(text(old, "an item"), text(put, "a replacement"));
+    for (const [old, put] of entries(replaceOutput)) edit.replaceOutput(text(old, "an item"), text(put, "a replacement"));
+    for (const [id, weight] of entries(setWeight)) edit.setWeight(text(id, "an item"), whole(weight, "a weight"));
+    for (const [id, chance] of entries(setChance)) {
+      if (typeof chance !== "number") throw new TypeError(`a chance must be a number, not ${show(chance)}`);
+      edit.setChance(text(id, "an item"), chance);
+    }
+  });
+};
+
+/** @type {typeof Api.editItem} */
+export const editItem = (id, changes) =>
+  addEntry(() => registry.editItem(text(id, "an id")), fields(changes, "an item's changes", ITEM_CHANGES));
+
+/** @type {typeof Api.addToMachine} */
+export const addToMachine = (id, added) => {
+  requirePhase("init");
+  registry.addToMachine(text(id, "a machine"), text(added, "a category"));
 };
 
 /** @type {typeof Api.processor} */

@@ -175,6 +175,21 @@ export interface RecipeOptions {
   handler?: string;
 }
 
+/** A recipe must meet every key that is given, and one name of a list. Inputs and outputs may be `#tags`. */
+export type RecipeSelector = { [key in "id" | "mod" | "category" | "input" | "output"]?: string | string[] };
+
+export interface RecipeChanges {
+  remove?: boolean;
+  /** From the item or tag that an ingredient names to its replacement. Counts stay. */
+  replaceInput?: Record<string, string>;
+  /** From an item to its replacement. The count stays, unless one is written: `"8 stick"`. */
+  replaceOutput?: Record<string, string>;
+  /** Items' weights in the pools that have them. 0 takes one out. */
+  setWeight?: Record<string, number>;
+  /** The chances, from 0 to 1, of the outputs that may yield these items. */
+  setChance?: Record<string, number>;
+}
+
 export interface ProcessorOptions {
   /** Typical crafts, for players. List all that a random processor can draw. */
   examples?: { inputs: Ingredient[]; outputs: Output[] }[];
@@ -203,6 +218,12 @@ export function category(id: string, name: string): void;
 export function machine(id: string, options?: MachineOptions): void;
 /** Registers a recipe. */
 export function recipe(id: string, options: RecipeOptions): void;
+/** Edits recipes. Here and in the next two, what others defined needs the `edit` permission. */
+export function editRecipes(selector: RecipeSelector, changes: RecipeChanges): void;
+/** Changes what is given of an item, and keeps the rest. */
+export function editItem(id: string, changes: Omit<ItemOptions, "renamedFrom">): void;
+/** Lets a machine make the recipes of one more category. */
+export function addToMachine(machine: string, category: string): void;
 /**
  * Registers a function that plans a craft from a machine's slots, or returns nothing. The plan may
  * never be carried out, so change nothing but storage and timers in it.

@@ -52,6 +52,18 @@ declare module "craftbox:mods/registry@1.0.0" {
     dataFrom(ingredient: number): void;
     handler(id: string): void;
   }
+  interface RecipeEdit extends Disposable {
+    withId(id: string): void;
+    withMod(id: string): void;
+    withCategory(id: string): void;
+    withInput(item: string): void;
+    withOutput(item: string): void;
+    remove(): void;
+    replaceInput(old: string, replacement: string): void;
+    replaceOutput(old: string, replacement: string): void;
+    setWeight(item: string, weight: number): void;
+    setChance(item: string, chance: number): void;
+  }
   interface Processor extends Disposable {
     example(inputs: Wit.Ingredient[], outputs: Wit.Output[]): void;
   }
@@ -62,6 +74,9 @@ declare module "craftbox:mods/registry@1.0.0" {
   function addCategory(id: string, name: string): void;
   function addMachine(id: string): Machine;
   function addRecipe(id: string, category: string, structure: Wit.Structure): Recipe;
+  function editRecipes(): RecipeEdit;
+  function editItem(id: string): Entry;
+  function addToMachine(machine: string, category: string): void;
   function addProcessor(name: string): Processor;
   function addHandler(name: string): void;
   function subscribe(hook: string): void;

@@ -32,7 +32,8 @@ pub use data::{Data, Value};
 pub use host::{catalog, context, environment, storage, timers};
 pub use ingredient::{Ingredient, Output};
 pub use registry::{
-    Entry, Machine, Processor, Recipe, block, category, entry, handler, item, machine, processor, recipe, tag,
+    Entry, Machine, Processor, Recipe, RecipeEdit, add_to_machine, block, category, edit_item, edit_recipes, entry,
+    handler, item, machine, processor, recipe, tag,
 };
 pub use wit::registry::Structure;
 pub use wit::types::{Action, Carry, Identity, Position, Scope};
@@ -41,9 +42,9 @@ pub use wit::types::{Action, Carry, Identity, Position, Scope};
 pub mod prelude {
     pub use crate::hooks::Verdict;
     pub use crate::{
-        Action, Amendment, Carry, Craft, Data, Ingredient, Output, Scope, Slots, Stack, Structure, Value, block,
-        catalog, category, context, entry, environment, handler, hooks, item, machine, processor, recipe, storage, tag,
-        timers,
+        Action, Amendment, Carry, Craft, Data, Ingredient, Output, Scope, Slots, Stack, Structure, Value,
+        add_to_machine, block, catalog, category, context, edit_item, edit_recipes, entry, environment, handler, hooks,
+        item, machine, processor, recipe, storage, tag, timers,
     };
 }
 

@@ -143,6 +143,51 @@ impl Recipe {
     }
 }
 
+/// Edits recipes, once every mod has registered its own. Other mods' need the `edit` permission.
+pub fn edit_recipes() -> RecipeEdit {
+    RecipeEdit(wit::edit_recipes())
+}
+
+/// A change to recipes. It starts with all of them, and each `with_` method narrows them; calling
+/// the same one again adds an alternative.
+#[derive(Debug)]
+pub struct RecipeEdit(wit::RecipeEdit);
+
+impl RecipeEdit {
+    setters! {
+        /// Selects the recipe with this id.
+        with_id(id: &str);
+        /// Selects the recipes that this mod defined.
+        with_mod(id: &str);
+        /// Selects the recipes of this category.
+        with_category(id: &str);
+        /// Selects the recipes that accept this item, or an item of this `#tag`.
+        with_input(item: &str);
+        /// Selects the recipes that may yield this item, or an item of this `#tag`.
+        with_output(item: &str);
+        /// Removes them.
+        remove();
+        /// Puts `new` wherever an ingredient names `old`. Counts stay, and so do tags that hold it.
+        replace_input(old: &str, new: &str);
+        /// Yields `new` in place of `old`. The count stays, unless `new` has one: `"8 stick"`.
+        replace_output(old: &str, new: &str);
+        /// Sets an item's weight in the pools that have it. 0 takes it out.
+        set_weight(item: &str, weight: u32);
+        /// Sets the chance, from 0 to 1, of the outputs that may yield an item.
+        set_chance(item: &str, chance: f64);
+    }
+}
+
+/// Changes an item's name, properties, stack limit, maximum damage or remainder.
+pub fn edit_item(id: &str) -> Entry {
+    Entry(wit::edit_item(id))
+}
+
+/// Lets a machine make the recipes of one more category.
+pub fn add_to_machine(machine: &str, category: &str) {
+    wit::add_to_machine(machine, category);
+}
+
 /// Registers a function that plans a craft from a machine's slots, or gives `None`.
 ///
 /// The plan may never be carried out, so change nothing but storage and timers in it.

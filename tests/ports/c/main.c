@@ -31,6 +31,16 @@ static void define(void) {
     cb_recipe_ref handled = cb_recipe("handled", "sawing", CB_SUBSET, .handler = "amend");
     cb_row(handled, {"base:sugar"});
     cb_output(handled, "base:cake");
+
+    cb_remove_recipes(cb_edit_recipes(.ids = CB_IDS("base:torch", "base:hammer")));
+    cb_edit_ref edit = cb_edit_recipes(.mods = CB_IDS("tour"), .categories = CB_IDS("sawing"),
+                                       .inputs = CB_IDS("base:oak_log"), .outputs = CB_IDS("base:coal"));
+    cb_replace_input(edit, "#base:logs", "base:oak_log | base:paper");
+    cb_replace_output(edit, "base:stick", "3 base:string");
+    cb_set_weight(edit, "base:coal", 7);
+    cb_set_chance(edit, "base:flint", 0.25);
+    cb_edit_item("base:string", .name = "Twine", .max_stack = 8);
+    cb_add_to_machine("base:furnace", "sawing");
 }
 
 static cb_value or_false(cb_value value) { return value.kind == CB_NONE ? cb_flag(false) : value; }

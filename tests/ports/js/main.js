@@ -2,6 +2,7 @@
 
 /** @import { Amend, Identity, Plan, Scope } from "craftbox" */
 
+import { addToMachine, editItem, editRecipes } from "craftbox";
 import { block, catalog, category, context, entry, environment, handler, hooks, init, item } from "craftbox";
 import { machine, processor, recipe, storage, tag, timers } from "craftbox";
 
@@ -56,6 +57,19 @@ function define() {
     outputs: ["base:cake"],
     handler: "amend",
   });
+
+  editRecipes({ id: ["base:torch", "base:hammer"] }, { remove: true });
+  editRecipes(
+    { mod: "tour", category: "sawing", input: "base:oak_log", output: "base:coal" },
+    {
+      replaceInput: { "#base:logs": "base:oak_log | base:paper" },
+      replaceOutput: { "base:stick": "3 base:string" },
+      setWeight: { "base:coal": 7 },
+      setChance: { "base:flint": 0.25 },
+    },
+  );
+  editItem("base:string", { name: "Twine", maxStack: 8 });
+  addToMachine("base:furnace", "sawing");
 }
 
 /** @param {Identity | undefined} identity */

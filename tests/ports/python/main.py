@@ -66,6 +66,20 @@ def define() -> None:
     craftbox.recipe("shown", "sawing", "identical", inputs=["jar"], outputs=["saw"], guide_only=True)
     craftbox.recipe("handled", "sawing", "subset", inputs=["base:sugar"], outputs=["base:cake"], handler="amend")
 
+    craftbox.edit_recipes(id=["base:torch", "base:hammer"], remove=True)
+    craftbox.edit_recipes(
+        mod="tour",
+        category="sawing",
+        input="base:oak_log",
+        output="base:coal",
+        replace_input={"#base:logs": "base:oak_log | base:paper"},
+        replace_output={"base:stick": "3 base:string"},
+        set_weight={"base:coal": 7},
+        set_chance={"base:flint": 0.25},
+    )
+    craftbox.edit_item("base:string", name="Twine", max_stack=8)
+    craftbox.add_to_machine("base:furnace", "sawing")
+
 
 def or_false(value: Value | None) -> Value:
     return False if value is None else value

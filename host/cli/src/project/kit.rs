@@ -12,7 +12,7 @@ use crate::{Out, Verdict};
 const KIT: &[u8] = include_bytes!("../../embedded/kit.zip");
 
 /// The paths and texts below one of the kit's folders.
-pub(super) fn files(folder: &str) -> Result<Vec<(String, String)>> {
+pub fn files(folder: &str) -> Result<Vec<(String, String)>> {
     let (mut archive, mut files) = (zip::ZipArchive::new(Cursor::new(KIT))?, Vec::new());
     for number in 0..archive.len() {
         let mut file = archive.by_index(number)?;

@@ -2,7 +2,7 @@
 
 pub mod build;
 mod c;
-mod kit;
+pub mod kit;
 pub mod new;
 pub mod pack;
 mod tools;

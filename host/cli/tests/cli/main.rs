@@ -3,6 +3,7 @@
 mod commands;
 mod diff;
 mod languages;
+mod packs;
 mod play;
 mod saves;
 mod scenarios;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Ingredient, Output};
+use super::{Ingredient, Output, Recipe, Structure};
 use crate::data::Value;
 use crate::id::Id;
 
@@ -13,6 +13,7 @@ pub struct Category {
     pub(crate) id: Id,
     pub(crate) name: Option<String>,
     pub(crate) number: u32,
+    pub(crate) is_menu: bool,
 }
 
 impl Category {
@@ -24,6 +25,11 @@ impl Category {
     /// What players call it, if its mod says.
     pub fn name(&self) -> Option<&str> {
         self.name.as_deref()
+    }
+
+    /// Whether its recipes share their inputs by design, for the player to choose from.
+    pub fn is_menu(&self) -> bool {
+        self.is_menu
     }
 }
 
@@ -125,6 +131,21 @@ impl Machine {
     /// The categories of recipes that it makes.
     pub fn categories(&self) -> &[Id] {
         &self.categories
+    }
+
+    /// Whether it lists the recipe's category, and its grid has room for the inputs.
+    pub fn can_make(&self, recipe: &Recipe) -> bool {
+        self.categories.binary_search(&recipe.category).is_ok() && self.has_room_for(recipe)
+    }
+
+    pub(crate) fn has_room_for(&self, recipe: &Recipe) -> bool {
+        match recipe.structure {
+            Structure::Rotating => (self.width, self.height) == (3, 3),
+            Structure::Shapeless | Structure::Subset => recipe.ingredients.len() <= self.input_slots(),
+            _ => {
+                recipe.ingredients.iter().all(|each| each.position().0 < self.width && each.position().1 < self.height)
+            }
+        }
     }
 
     /// What it asks when no recipe matches.

@@ -17,7 +17,7 @@ pub(crate) use machine::Callback;
 pub use machine::{Category, Example, Machine, Processor};
 pub(crate) use mods::Hook;
 pub use mods::{ModInfo, Permission, Side};
-pub(crate) use recipe::Choice;
+pub(crate) use recipe::{Choice, Superseded};
 pub use recipe::{Ingredient, Output, Recipe, Structure, Usage};
 pub use registry::{Block, CatalogId, Entry, Item, Registry};
 
@@ -54,7 +54,11 @@ impl<T> Table<T> {
     }
 
     pub fn get(&self, id: &str) -> Option<&T> {
-        self.values.get(*self.places.get(id)? as usize)
+        self.values.get(self.place(id)?)
+    }
+
+    pub fn place(&self, id: &str) -> Option<usize> {
+        self.places.get(id).map(|&place| place as usize)
     }
 
     pub fn ids(&self) -> impl Iterator<Item = &str> {
@@ -73,6 +77,8 @@ pub(crate) struct Frozen {
     pub categories: Table<Category>,
     pub machines: Table<Machine>,
     pub recipes: Table<Recipe>,
+    #[cfg_attr(not(feature = "analysis"), allow(dead_code))]
+    pub superseded: Vec<Superseded>,
     pub events: Vec<Id>,
     pub index: Index,
     pub diagnostics: Vec<Diagnostic>,

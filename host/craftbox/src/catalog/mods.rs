@@ -24,6 +24,12 @@ pub enum Side {
 impl Side {
     pub(crate) const NAMES: [(&str, Self); 3] =
         [("both", Self::Both), ("client", Self::Client), ("server", Self::Server)];
+
+    /// Whether a mod of the `other` side may know of a mod of this one. If any could, peers would
+    /// define different things.
+    pub(crate) fn is_seen_from(self, other: Self) -> bool {
+        self == Self::Both || self == other
+    }
 }
 
 impl fmt::Display for Side {
@@ -38,7 +44,8 @@ impl fmt::Display for Side {
 pub enum Permission {
     /// To refuse crafts, placing, breaking, access and carrying.
     Veto,
-    /// To change other mods' content: to take over their ids, or an absent mod's storage.
+    /// To change other mods' content: to edit their recipes, items and machines, and to take over
+    /// their ids or an absent mod's storage.
     Edit,
 }
 

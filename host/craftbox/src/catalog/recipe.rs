@@ -126,7 +126,7 @@ impl fmt::Display for Ingredient {
 }
 
 /// One thing that a recipe yields: with its chance, one of its choices.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Output {
     pub(crate) choices: Box<[(u32, Stack)]>,
     pub(crate) chance: f64,
@@ -145,10 +145,11 @@ impl Output {
 }
 
 /// A recipe.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Recipe {
     pub(crate) id: Id,
     pub(crate) mod_id: Arc<str>,
+    pub(crate) edited_by: Box<[Arc<str>]>,
     pub(crate) category: Id,
     pub(crate) structure: Structure,
     pub(crate) size: (u8, u8),
@@ -171,6 +172,11 @@ impl Recipe {
     /// The mod that defined it.
     pub fn mod_id(&self) -> &str {
         &self.mod_id
+    }
+
+    /// The mods that changed it, in order.
+    pub fn edited_by(&self) -> impl Iterator<Item = &str> {
+        self.edited_by.iter().map(AsRef::as_ref)
     }
 
     /// Its category. Machines that list the category make it.
@@ -228,4 +234,13 @@ impl Recipe {
     pub fn handler(&self) -> Option<&Id> {
         self.handler.as_ref().map(|handler| &handler.id)
     }
+}
+
+/// A recipe as it was before a mod removed it, or first replaced one of its ingredients.
+#[derive(Debug)]
+#[cfg_attr(not(feature = "analysis"), allow(dead_code))]
+pub(crate) struct Superseded {
+    pub recipe: Recipe,
+    pub by: Arc<str>,
+    pub is_removed: bool,
 }

@@ -90,6 +90,10 @@ impl Registry {
         }
     }
 
+    pub(crate) fn replace(&mut self, place: usize, entry: Entry) {
+        self.entries[place] = entry;
+    }
+
     /// `item`, `block`, or the name that the game declared.
     pub fn kind(&self) -> &str {
         &self.kind

@@ -1,11 +1,14 @@
 //! What a mod or game says exists, as text and not yet checked. A guest's `init`, a
 //! `content.toml`, a data pack and the game's own calls all come to this one form.
 
+mod edit;
 mod entry;
 mod recipe;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub use edit::RecipeEdit;
+pub(crate) use edit::{Amend, Selector};
 pub use entry::{EntryDef, KindDef, MachineDef};
 pub use recipe::{IngredientDef, OutputDef, RecipeDef};
 pub(crate) use recipe::{Inputs, StackDef};
@@ -52,6 +55,7 @@ pub(crate) struct TagDef {
 pub(crate) struct CategoryDef {
     pub id: Name,
     pub name: Option<String>,
+    pub is_menu: bool,
 }
 
 #[derive(Debug, Clone, Hash)]
@@ -97,6 +101,10 @@ pub struct Definitions {
     pub(crate) machines: Vec<MachineDef>,
     pub(crate) recipes: Vec<RecipeDef>,
     pub(crate) events: Vec<Name>,
+    pub(crate) recipe_edits: Vec<RecipeEdit>,
+    pub(crate) item_edits: Vec<EntryDef>,
+    /// Machines, each with a category to add to it.
+    pub(crate) machine_edits: Vec<(Name, Name)>,
     pub(crate) callbacks: Callbacks,
 }
 
@@ -135,7 +143,7 @@ impl Definitions {
     /// Defines a category of recipes, with a name for players. Naming one in a machine is enough
     /// to define it.
     pub fn category(&mut self, id: &str, name: &str) {
-        self.categories.push(CategoryDef { id: id.into(), name: Some(name.into()) });
+        self.categories.push(CategoryDef { id: id.into(), name: Some(name.into()), is_menu: false });
     }
 
     /// Defines a machine, with its block and item.
@@ -148,6 +156,21 @@ impl Definitions {
         self.recipes.push_mut(RecipeDef::new(id.into(), category.into(), structure))
     }
 
+    /// Changes or removes recipes, once every mod has defined its own.
+    pub fn edit_recipes(&mut self) -> &mut RecipeEdit {
+        self.recipe_edits.push_mut(RecipeEdit::default())
+    }
+
+    /// Changes an item's name, properties, stack limit, maximum damage or remainder.
+    pub fn edit_item(&mut self, id: &str) -> &mut EntryDef {
+        self.item_edits.push_mut(EntryDef::new(ITEM.into(), id.into()))
+    }
+
+    /// Lets any mod's machine make the recipes of one more category.
+    pub fn add_to_machine(&mut self, machine: &str, category: &str) {
+        self.machine_edits.push((machine.into(), category.into()));
+    }
+
     /// Declares an event that mods may subscribe to.
     pub fn event(&mut self, id: &str) {
         self.events.push(id.into());
@@ -158,6 +181,7 @@ impl Definitions {
         let Callbacks { processors, handlers, events, intervals, .. } = &self.callbacks;
         let content = self.kinds.len() + self.entries.len() + self.tags.len() + self.categories.len();
         let callbacks = processors.len() + handlers.len() + events.len() + intervals.len();
-        content + self.machines.len() + self.recipes.len() + self.events.len() + callbacks
+        let edits = self.recipe_edits.len() + self.item_edits.len() + self.machine_edits.len();
+        content + self.machines.len() + self.recipes.len() + self.events.len() + edits + callbacks
     }
 }

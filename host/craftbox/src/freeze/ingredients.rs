@@ -12,8 +12,8 @@ use crate::stack::{ItemId, MAX_COUNT, Stack};
 use crate::text::quoted;
 
 pub(super) struct Resolver<'a> {
-    items: &'a Registry,
-    tags: &'a Tags,
+    pub items: &'a Registry,
+    pub tags: &'a Tags,
     missing: MissingTags,
     memberships: Memberships,
     choices: HashMap<Box<[Box<str>]>, Arc<Choice>>,
@@ -53,7 +53,7 @@ impl<'a> Resolver<'a> {
         Ok(format!("#{tag}").into())
     }
 
-    fn items_of(&self, member: &str) -> Arc<[ItemId]> {
+    pub fn items_of(&self, member: &str) -> Arc<[ItemId]> {
         match member.strip_prefix('#') {
             Some(tag) => self.tags.get(tag).cloned().unwrap_or_default(),
             None => self.items.get(member).map(|entry| ItemId(entry.integer.0)).into_iter().collect(),
@@ -61,7 +61,16 @@ impl<'a> Resolver<'a> {
     }
 
     fn choice(&mut self, names: &[Name], owner: &Name, scope: &mut Scope<'_>) -> Result<Arc<Choice>, Unresolved> {
-        let written: Box<[_]> = present(names.iter().map(|name| self.member(name, scope)))?.into();
+        let written = present(names.iter().map(|name| self.member(name, scope)))?.into();
+        self.choice_of(written, owner, scope)
+    }
+
+    pub fn choice_of(
+        &mut self,
+        written: Box<[Box<str>]>,
+        owner: &Name,
+        scope: &mut Scope<'_>,
+    ) -> Result<Arc<Choice>, Unresolved> {
         if let Some(known) = self.choices.get(&written) {
             return Ok(known.clone());
         }
@@ -97,7 +106,7 @@ impl<'a> Resolver<'a> {
         Ok(Ingredient { choice: choice?, count, data: def.data.clone(), usage: def.usage, x: 0, y: 0 })
     }
 
-    fn stack(&self, def: &StackDef, scope: &mut Scope<'_>) -> Result<Stack, Unresolved> {
+    pub fn stack(&self, def: &StackDef, scope: &mut Scope<'_>) -> Result<Stack, Unresolved> {
         if def.item.text.starts_with('#') {
             let diagnostic =
                 scope.report.error("bad-recipe", format!("the output {} is a tag", quoted(&def.item.text)));

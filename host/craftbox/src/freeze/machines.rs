@@ -36,20 +36,21 @@ pub(super) fn freeze(
 }
 
 fn define_categories(scope: &mut Scope<'_>, categories: &mut Table<Category>) {
-    let add = |categories: &mut Table<Category>, id: Id, name| {
-        categories.push(id.clone(), Category { id, name, number: categories.values.len() as u32 });
+    let add = |categories: &mut Table<Category>, id: Id, name, is_menu| {
+        categories.push(id.clone(), Category { id, name, is_menu, number: categories.values.len() as u32 });
     };
     for def in scope.source.all(|d| &d.categories) {
         if let Some(id) = scope.new_id("category", &def.id, |id| categories.get(id).is_some()) {
-            add(categories, id, def.name.clone());
+            add(categories, id, def.name.clone(), def.is_menu);
         }
     }
-    for name in scope.source.all(|d| &d.machines).flat_map(|machine| &machine.categories) {
+    let added = scope.source.all(|d| &d.machine_edits).map(|(_, category)| category);
+    for name in scope.source.all(|d| &d.machines).flat_map(|machine| &machine.categories).chain(added) {
         if let Ok(id) = Id::qualify(&name.text, &scope.source.info.id)
             && scope.may_define(&id)
             && categories.get(id.as_str()).is_none()
         {
-            add(categories, id, None);
+            add(categories, id, None, false);
         }
     }
 }

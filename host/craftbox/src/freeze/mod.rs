@@ -1,5 +1,6 @@
 //! The one validator. Checks every mod's definitions together, and makes a catalog of them.
 
+mod edits;
 mod ingredients;
 mod machines;
 mod recipes;
@@ -13,8 +14,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::HashSet;
 use crate::catalog::{Frozen, ModInfo, Side};
-use crate::definitions::Definitions;
-use crate::diagnostic::Report;
+use crate::definitions::{Definitions, Name};
+use crate::diagnostic::{Origin, Report};
 use crate::id::Id;
 use crate::matcher::Index;
 #[cfg(feature = "runtime")]
@@ -25,6 +26,8 @@ use scope::Scope;
 pub(crate) struct Source<'a> {
     pub info: &'a ModInfo,
     pub parts: Vec<&'a Definitions>,
+    /// Whether its manifest asks for the `edit` permission, granted or not.
+    pub asks_to_edit: bool,
     /// Its optional dependencies that are not there. What refers to them is left out.
     pub absent: HashSet<&'a str>,
     /// Its required dependencies that are not there. Their ids raise no further errors.
@@ -41,6 +44,8 @@ impl<'a> Source<'a> {
 pub(crate) struct Sources<'a> {
     /// The game, then the mods in load order.
     pub mods: Vec<Source<'a>>,
+    /// Places in `mods`, in the order that all peers share.
+    pub edit_order: Vec<usize>,
     /// Prefixes that belong to a craftbox mod, which a data pack cannot define under.
     pub owned: HashSet<&'a str>,
     /// Mods that could not be read whole. Their ids raise no further errors.
@@ -61,13 +66,16 @@ impl Sources<'_> {
 /// If it reports errors, the result lacks what they are about, and is good for nothing.
 pub(crate) fn freeze(sources: &Sources<'_>, report: &mut Report) -> Frozen {
     sources.each(report, check_side);
-    let (registries, items, blocks) = registries::freeze(sources, report);
+    let (mut registries, mut items, blocks) = registries::freeze(sources, report);
+    edits::items(sources, &mut registries[0], &mut items, report);
     let mut missing_tags = tags::MissingTags::default();
     let tags = tags::freeze(sources, &registries[0], &mut missing_tags, report);
     let events = events(sources, report);
     let mut resolver = ingredients::Resolver::new(&registries[0], &tags, missing_tags);
-    let (categories, machines) = machines::freeze(sources, &mut resolver, report);
+    let (categories, mut machines) = machines::freeze(sources, &mut resolver, report);
+    edits::machines(sources, &registries[1], &categories, &mut machines, report);
     let recipes = recipes::freeze(sources, &mut resolver, &categories, report);
+    let (recipes, superseded) = edits::recipes(sources, &mut resolver, recipes, report);
     let frozen = Frozen {
         mods: sources.mods.iter().map(|source| source.info.clone()).collect(),
         index: Index::new(&recipes.values, &categories),
@@ -78,6 +86,7 @@ pub(crate) fn freeze(sources: &Sources<'_>, report: &mut Report) -> Frozen {
         categories,
         machines,
         recipes,
+        superseded,
         events,
         diagnostics: Vec::new(),
     };
@@ -87,24 +96,33 @@ pub(crate) fn freeze(sources: &Sources<'_>, report: &mut Report) -> Frozen {
 
 /// Peers that differ in one-sided mods must agree on items and blocks, and on what a craft gives.
 fn check_side(scope: &mut Scope<'_>) {
+    fn first<'a>(mut names: impl Iterator<Item = &'a Name>) -> Option<&'a Origin> {
+        names.next().map(|name| &name.origin)
+    }
     let (source, side) = (scope.source, scope.source.info.side);
     if side == Side::Both {
         return;
     }
-    let mut forbidden = BTreeMap::new();
     let entries = source.all(|d| &d.entries).filter(|entry| matches!(&*entry.kind.text, "item" | "block"));
-    let mut things = entries.map(|entry| &entry.id).chain(source.all(|d| &d.machines).map(|machine| &machine.id));
-    forbidden.insert("items, blocks or machines", things.next());
+    let things = entries.map(|entry| &entry.id).chain(source.all(|d| &d.machines).map(|machine| &machine.id));
+    let mut forbidden = BTreeMap::from([
+        ("items, blocks or machines", first(things)),
+        ("edits of items", first(source.all(|d| &d.item_edits).map(|edit| &edit.id))),
+    ]);
     if side == Side::Client {
-        forbidden.insert("recipes", source.all(|d| &d.recipes).map(|recipe| &recipe.id).next());
-        forbidden.insert("tags", source.all(|d| &d.tags).map(|tag| &tag.id).next());
-        forbidden.insert("categories", source.all(|d| &d.categories).map(|category| &category.id).next());
         let processors = source.all(|d| &d.callbacks.processors).map(|processor| &processor.id);
-        forbidden.insert("processors or handlers", processors.chain(source.all(|d| &d.callbacks.handlers)).next());
+        forbidden.extend([
+            ("recipes", first(source.all(|d| &d.recipes).map(|recipe| &recipe.id))),
+            ("tags", first(source.all(|d| &d.tags).map(|tag| &tag.id))),
+            ("categories", first(source.all(|d| &d.categories).map(|category| &category.id))),
+            ("processors or handlers", first(processors.chain(source.all(|d| &d.callbacks.handlers)))),
+            ("edits of machines", first(source.all(|d| &d.machine_edits).map(|(machine, _)| machine))),
+            ("edits of recipes", source.all(|d| &d.recipe_edits).next().map(|edit| &edit.origin)),
+        ]);
     }
     for (what, first) in forbidden.into_iter().filter_map(|(what, first)| Some((what, first?))) {
         let diagnostic = scope.report.error("wrong-side", format!("a {side}-only mod cannot define {what}"));
-        diagnostic.at(&first.origin).remedy("set `side = \"both\"` in mod.toml");
+        diagnostic.at(first).remedy("set `side = \"both\"` in mod.toml");
     }
 }
 

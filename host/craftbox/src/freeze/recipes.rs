@@ -136,6 +136,7 @@ fn recipe(
     Ok(Recipe {
         id,
         mod_id: scope.source.info.id.clone(),
+        edited_by: Box::default(),
         category: category?.id.clone(),
         structure: def.structure,
         size: lay_out(def, &mut ingredients),

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use super::candidate::{Candidate, gather};
 use super::code::{Code, Started};
 use super::{LoadError, Loader, order};
-use crate::catalog::{Catalog, Frozen, Side};
+use crate::catalog::{Catalog, Frozen, ModInfo, Permission, Side};
 use crate::definitions::Definitions;
 use crate::diagnostic::{Report, Severity};
 use crate::freeze::{Source, Sources, freeze};
 use crate::minecraft;
+use crate::package::content;
 
 #[cfg_attr(not(feature = "runtime"), allow(dead_code))]
 pub(super) struct Loaded {
@@ -47,7 +48,8 @@ pub(super) fn load(loader: &Loader) -> Result<Loaded, LoadError> {
                 return Err(LoadError { diagnostics: kept.diagnostics, load_order });
             }
             frozen.diagnostics = kept.diagnostics;
-            let hook_order = hook_order(&running, &frozen);
+            let mut hook_order = shared_order(&running, frozen.mods.iter());
+            hook_order.extend((0..frozen.mods.len()).filter(|&place| frozen.mods[place].side == Side::Client));
             return Ok(Loaded { catalog: Catalog(Arc::new(frozen)), guests, hook_order });
         }
         // The others start afresh, so that what they register is as if the failed had never been.
@@ -80,13 +82,26 @@ fn with_dependents(mut failed: BTreeSet<String>, mods: &[&Candidate], report: &m
     failed
 }
 
-/// The order that every peer computes alike, and then the client-only mods.
-fn hook_order(running: &[&Candidate], frozen: &Frozen) -> Vec<usize> {
-    let places: BTreeMap<_, _> = frozen.mods.iter().map(|info| info.id()).zip(0..).collect();
+/// Places among the `loaded` mods that are not client-only, in the order that every peer computes alike.
+fn shared_order<'a>(running: &[&Candidate], loaded: impl Iterator<Item = &'a ModInfo>) -> Vec<usize> {
+    let places: BTreeMap<_, _> = loaded.map(ModInfo::id).zip(0..).collect();
     let shared: Vec<_> =
         running.iter().map(|c| &c.manifest).filter(|manifest| manifest.info.side != Side::Client).collect();
-    let order = order::sort(&shared, &mut Report::default()).into_iter().map(|place| places[shared[place].info.id()]);
-    order.chain((0..frozen.mods.len()).filter(|&place| frozen.mods[place].side == Side::Client)).collect()
+    order::sort(&shared, &mut Report::default()).into_iter().map(|place| places[shared[place].info.id()]).collect()
+}
+
+/// Each mod's `content.toml`, as it reads with these mods.
+fn parse_contents(mods: &[(&Candidate, ModInfo)], report: &mut Report) -> Vec<Option<Definitions>> {
+    let mut sides = BTreeMap::new();
+    for (candidate, info) in mods {
+        let aliases = candidate.pack.iter().flat_map(|pack| pack.aliases.iter().map(String::as_str));
+        sides.extend(aliases.chain(info.renamed_from()).chain([info.id()]).map(|id| (id, info.side)));
+    }
+    let parse = |(candidate, info): &(&Candidate, ModInfo)| {
+        let is_loaded = |id: &str| sides.get(id).is_some_and(|side| side.is_seen_from(info.side));
+        content::parse(candidate.content.as_ref()?, info.id(), &is_loaded, report.about(&info.id))
+    };
+    mods.iter().map(parse).collect()
 }
 
 fn attempt(
@@ -113,9 +128,12 @@ fn attempt(
     let mut from_packs = from_packs.iter();
 
     let present: BTreeSet<_> = mods.iter().map(|(_, info)| info.id()).collect();
-    let mut sources = Sources { mods: Vec::new(), owned: owned.into_iter().collect(), broken: Default::default() };
-    for ((candidate, info), guest) in mods.iter().zip(&guests) {
-        let mut parts = vec![&candidate.content];
+    let contents = parse_contents(&mods, report);
+    let edit_order = shared_order(running, mods.iter().map(|(_, info)| info));
+    let mut sources =
+        Sources { mods: Vec::new(), edit_order, owned: owned.into_iter().collect(), broken: Default::default() };
+    for (((candidate, info), guest), content) in mods.iter().zip(&guests).zip(&contents) {
+        let mut parts = Vec::from_iter(content);
         parts.extend(loader.definitions.iter().filter(|_| sources.mods.is_empty()));
         parts.extend(guest.iter().map(|(_, definitions)| definitions));
         parts.extend(candidate.pack.as_ref().and_then(|_| from_packs.next()));
@@ -129,7 +147,8 @@ fn attempt(
                 .remedy("define less, or have the game raise the limit");
             parts.clear();
         }
-        if is_too_much || candidate.is_incomplete || info.has_code && guest.is_none() {
+        let is_unread = candidate.is_incomplete || candidate.content.is_some() && content.is_none();
+        if is_too_much || is_unread || info.has_code && guest.is_none() {
             sources.broken.insert(info.id());
         }
         let missing =
@@ -137,7 +156,13 @@ fn attempt(
         let missing = |optional| {
             missing.clone().filter(move |relation| relation.optional == optional).map(|relation| &*relation.other.text)
         };
-        sources.mods.push(Source { info, parts, absent: missing(true).collect(), lacking: missing(false).collect() });
+        sources.mods.push(Source {
+            info,
+            parts,
+            asks_to_edit: candidate.manifest.info.may(Permission::Edit),
+            absent: missing(true).collect(),
+            lacking: missing(false).collect(),
+        });
     }
     let frozen = freeze(&sources, report);
     (frozen, guests)

@@ -1,27 +1,27 @@
 //! Reads each package that was found, once.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Loader;
 use crate::HashMap;
 use crate::catalog::{ModInfo, Permission, Side};
 use crate::data::Value;
-use crate::definitions::Definitions;
-use crate::diagnostic::Report;
+use crate::diagnostic::{Report, SourceFile};
 use crate::id::BUILTIN_PREFIX;
 use crate::limits::Limits;
 use crate::minecraft::{NAMESPACE, Pack, pack_id};
 use crate::package::manifest::Manifest;
-use crate::package::{CONTENT, Files, Found, MANIFEST, content};
+use crate::package::{CONTENT, Files, Found, MANIFEST};
 use crate::text::quoted;
 
 /// A mod that may load.
 pub(super) struct Candidate {
     pub manifest: Manifest,
-    #[cfg_attr(not(feature = "runtime"), allow(dead_code))]
     pub files: Files,
     pub limits: Limits,
-    pub content: Definitions,
+    /// Parsed only once it is known which mods load, as its conditions ask.
+    pub content: Option<Arc<SourceFile>>,
     pub pack: Option<Pack>,
     /// Some of what it defines could not be read.
     pub is_incomplete: bool,
@@ -29,10 +29,10 @@ pub(super) struct Candidate {
     pub report: Report,
 }
 
-/// The game first. Mods of the other side are there, but unread. `None` if there is no game.
+/// The game first, with only the manifests read. `None` if there is no game.
 ///
 /// `report` gets what is wrong with packages that do not become candidates.
-pub(super) fn gather(loader: &Loader, report: &mut Report) -> Option<Vec<Candidate>> {
+pub(super) fn find(loader: &Loader, report: &mut Report) -> Option<Vec<Candidate>> {
     let mut games = loader.game.discover(&loader.limits, report);
     if games.len() != 1 && report.errors_from(0).next().is_none() {
         let message = format!("the game must be one mod or data pack, and {:?} holds {}", loader.game, games.len());
@@ -64,7 +64,12 @@ pub(super) fn gather(loader: &Loader, report: &mut Report) -> Option<Vec<Candida
     }
     candidates.append(&mut named);
     follow_mod_renames(loader, &mut candidates);
+    Some(candidates)
+}
 
+/// The same, with the files of the mods that run on this side read.
+pub(super) fn gather(loader: &Loader, report: &mut Report) -> Option<Vec<Candidate>> {
+    let mut candidates = find(loader, report)?;
     let mut game_format = None;
     for (place, candidate) in candidates.iter_mut().enumerate() {
         if loader.runs(candidate.manifest.info.side) {
@@ -83,8 +88,9 @@ pub(super) fn gather(loader: &Loader, report: &mut Report) -> Option<Vec<Candida
         game.manifest.info.side = Side::Both;
     }
     let unswapped = loader.mod_options.iter().filter(|(_, options)| !options.is_swapped()).map(|(id, _)| id);
-    for id in unswapped.filter(|id| !labels.contains_key(id.as_str())) {
-        let spelling = report.spelling(id, labels.keys().map(AsRef::as_ref));
+    let ids: BTreeSet<_> = candidates.iter().map(|candidate| candidate.manifest.info.id()).collect();
+    for id in unswapped.filter(|id| !ids.contains(id.as_str())) {
+        let spelling = report.spelling(id, ids.iter().copied());
         report
             .warning("unknown-mod", format!("the game has options for {}, which is not there", quoted(id)))
             .suggest(spelling);
@@ -111,7 +117,7 @@ fn identify(
         return None;
     };
     let limits = loader.limits.clone();
-    Some(Candidate { manifest, files, limits, content: Definitions::new(), pack: None, is_incomplete: false, report })
+    Some(Candidate { manifest, files, limits, content: None, pack: None, is_incomplete: false, report })
 }
 
 /// Puts the game's replacements in place of the mods that were found.
@@ -208,10 +214,8 @@ impl Candidate {
         if self.manifest.info.is_data_pack {
             self.pack = Some(Pack::read(id, &self.files, game_format, &self.limits, &mut self.report));
         } else if self.files.has(CONTENT) {
-            let file = self.files.text(CONTENT, &self.limits, &mut self.report);
-            let content = file.and_then(|file| content::parse(&file, &id, &mut self.report));
-            self.is_incomplete = content.is_none();
-            self.content = content.unwrap_or_default();
+            self.content = self.files.text(CONTENT, &self.limits, &mut self.report);
+            self.is_incomplete = self.content.is_none();
         } else if let Some(name) =
             self.files.children("").ok().and_then(|names| names.into_keys().find(|name| is_like_content(name)))
         {

@@ -1,5 +1,6 @@
 //! From packages to a catalog and a runtime.
 
+mod assets;
 mod attempt;
 mod candidate;
 #[cfg_attr(not(feature = "runtime"), path = "no_code.rs")]
@@ -8,6 +9,8 @@ mod order;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+
+pub use assets::Assets;
 
 use crate::catalog::{Catalog, ModInfo, Permission, Side};
 use crate::data::Value;

@@ -4,23 +4,21 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::index::{Index, Need, Node, Roots, SHARED, Variant, edge, key_bit, position, shape_hash};
+use super::index::{Index, Membership, Need, Node, Roots, SHARED, Variant, edge, key_bit, position};
 use crate::HashMap;
 use crate::catalog::{Category, Ingredient, Recipe, Structure, Table};
 use crate::data::Data;
 use crate::stack::ItemId;
 
 /// The altar's ring, clockwise.
-const RING: [(usize, usize); 8] = [(0, 0), (1, 0), (2, 0), (2, 1), (2, 2), (1, 2), (0, 2), (0, 1)];
-/// So few variants are quicker to check than to tell apart.
-const LEAF_SIZE: usize = 1;
+pub(crate) const RING: [(usize, usize); 8] = [(0, 0), (1, 0), (2, 0), (2, 1), (2, 2), (1, 2), (0, 2), (0, 1)];
 /// Bounds the recursion of building and of lookup.
 const MAX_DEPTH: usize = 48;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Root {
-    Positional(u32),
-    Shapeless(usize),
+    Positional(u64),
+    Shapeless(u64),
     Subset,
 }
 
@@ -69,8 +67,11 @@ impl<'a> Builder<'a> {
         if let [only] = **items {
             return only.0;
         }
-        let next = SHARED | self.shared.len() as u32;
-        *self.shared_at.entry(items.as_ptr()).or_insert_with(|| *self.shared.entry(items).or_insert(next))
+        let new_key = || {
+            self.index.members.push(items.clone());
+            SHARED | (self.index.members.len() as u32 - 1)
+        };
+        *self.shared_at.entry(items.as_ptr()).or_insert_with(|| *self.shared.entry(items).or_insert_with(new_key))
     }
 
     fn need(&mut self, number: usize, ingredient: &'a Ingredient) -> Need {
@@ -126,17 +127,32 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Lists, for each item, the shared sets that hold it.
+    /// Lists, for each item, its family and the shared sets that hold it.
     fn invert_sets(&mut self) {
-        let memberships = self.shared.iter().flat_map(|(items, &set)| items.iter().map(move |item| (item.0, set)));
+        let Index { members, items, sets, .. } = &mut self.index;
+        let memberships =
+            (SHARED..).zip(&*members).flat_map(|(set, items)| items.iter().map(move |item| (item.0, set)));
         let mut memberships: Vec<_> = memberships.collect();
         memberships.sort_unstable();
-        let starts = &mut self.index.set_starts;
-        for (place, &(item, _)) in memberships.iter().enumerate() {
-            starts.resize(item as usize + 1, place as u32);
+        for of_item in memberships.chunk_by(|a, b| a.0 == b.0) {
+            let (start, item) = (sets.len() as u32, of_item[0].0);
+            sets.extend(of_item.iter().map(|&(_, set)| set));
+            items.extend((items.len() as u32..=item).map(|family| Membership { family, start, end: start }));
+            items[item as usize].end = sets.len() as u32;
         }
-        starts.push(memberships.len() as u32);
-        self.index.sets = memberships.into_iter().map(|(_, set)| set).collect();
+
+        let head = |items: &mut [Membership], mut item: u32| {
+            while items[item as usize].family != item {
+                let above = items[items[item as usize].family as usize].family;
+                (items[item as usize].family, item) = (above, above);
+            }
+            item
+        };
+        for pair in members.iter().flat_map(|members| members.windows(2)) {
+            let (a, b) = (head(items, pair[0].0), head(items, pair[1].0));
+            items[a.max(b) as usize].family = a.min(b);
+        }
+        (0..items.len()).for_each(|item| items[item].family = head(items, item as u32));
     }
 
     fn plant(&mut self, category_of: impl Fn(usize) -> Option<u32>) {
@@ -149,9 +165,9 @@ impl<'a> Builder<'a> {
             let needs = self.index.needs_of(variant);
             let mut keys: Vec<_> = needs.iter().map(|need| need.set).collect();
             let root = match variant.structure {
-                Structure::Shapeless => Root::Shapeless(needs.len()),
+                Structure::Shapeless => Root::Shapeless(self.index.digest(needs).unordered),
                 Structure::Subset => Root::Subset,
-                _ => Root::Positional(shape_hash(needs.iter().map(|need| need.offset))),
+                _ => Root::Positional(self.index.digest(needs).placed),
             };
             if !variant.structure.is_positional() {
                 // The rarest ingredient rules out the most.
@@ -167,11 +183,8 @@ impl<'a> Builder<'a> {
             let node = self.grow(&paths, 0);
             let roots = &mut self.index.roots[category as usize];
             match root {
-                Root::Positional(shape) => drop(roots.positional.insert(shape, node)),
-                Root::Shapeless(length) => {
-                    roots.shapeless.resize(length, None);
-                    roots.shapeless.push(Some(node));
-                }
+                Root::Positional(digest) => drop(roots.positional.insert(digest, node)),
+                Root::Shapeless(digest) => drop(roots.shapeless.insert(digest, node)),
                 Root::Subset => roots.subset = Some(node),
             }
         }
@@ -179,12 +192,10 @@ impl<'a> Builder<'a> {
 
     /// `paths` are sorted, and agree in their first `depth` keys.
     fn grow(&mut self, paths: &[(Vec<u32>, u32)], depth: usize) -> Node {
-        let alike = paths.first().map(|path| &path.0) == paths.last().map(|path| &path.0);
-        let ending = if paths.len() <= LEAF_SIZE || alike && paths.len() <= 8 {
-            paths.len()
-        } else {
-            paths.partition_point(|(keys, _)| keys.len() == depth)
-        };
+        // A key that all of them have tells none apart.
+        let (first, last) = (&paths[0].0, &paths[paths.len() - 1].0);
+        let depth = depth + first[depth..].iter().zip(&last[depth..]).take_while(|(a, b)| a == b).count();
+        let ending = paths.partition_point(|(keys, _)| keys.len() == depth);
         let (here, below) = paths.split_at(ending);
 
         let start = self.index.listed.len();
@@ -197,6 +208,7 @@ impl<'a> Builder<'a> {
             best: self.index.listed.get(start).copied().unwrap_or(u32::MAX),
             start: start as u32,
             end: self.index.listed.len() as u32,
+            cell: depth as u16,
         };
         for branch in below.chunk_by(|a, b| a.0[depth] == b.0[depth]) {
             let key = branch[0].0[depth];

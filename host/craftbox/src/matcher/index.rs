@@ -3,8 +3,12 @@
 //! Each way in which a recipe can lie (a turn, a mirror image) is a *variant*. Variants are sorted
 //! by precedence, so the lowest that matches is the winner. An ingredient is keyed by the *set* of
 //! items that it accepts, and each item knows the sets that hold it, so tags are never expanded
-//! into combinations. A tree over those keys narrows the variants to a few, which are then checked
-//! in full: the tree only has to never hide a match.
+//! into combinations. Items that a chain of sets links are of one *family*.
+//!
+//! A hash of the cells' families leads to a tree over the sets, which is most often a single leaf.
+//! Its variants are then checked in full: hash and tree only have to never hide a match.
+
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
@@ -12,12 +16,12 @@ use super::pairing::{Mask, Pairing};
 use crate::HashMap;
 use crate::catalog::Structure;
 use crate::data::Data;
-use crate::stack::Stack;
+use crate::stack::{ItemId, Stack};
 
 /// Marks a set that is not just one item. A set of one item has that item's integer as its key.
 pub(super) const SHARED: u32 = 1 << 31;
 /// Rows lie further apart than any two columns, so that no shift wraps a pattern over a row's end.
-const ROW_STRIDE: i16 = 256;
+pub(super) const ROW_STRIDE: i16 = 256;
 
 pub(super) fn position(x: usize, y: usize) -> i16 {
     y as i16 * ROW_STRIDE + x as i16
@@ -55,6 +59,8 @@ pub(super) struct Node {
     /// The variants to check here, as a range of `Index::listed`.
     pub start: u32,
     pub end: u32,
+    /// In a positional tree, the cell that tells its children apart.
+    pub cell: u16,
 }
 
 pub(super) fn key_bit(key: u32) -> u64 {
@@ -65,19 +71,39 @@ pub(super) fn edge(node: u32, key: u32) -> u64 {
     u64::from(node) << 32 | u64::from(key)
 }
 
-/// Two shapes may share a hash: the full check compares positions.
-pub(super) fn shape_hash(offsets: impl Iterator<Item = i16>) -> u32 {
-    offsets.fold(1, |hash: u32, offset| (hash.rotate_left(5) ^ offset as u32).wrapping_mul(0x9e37_79b9))
+/// Hashes of the filled cells' families: with their places, and in any order.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Digest {
+    pub placed: u64,
+    pub unordered: u64,
+}
+
+impl Digest {
+    #[inline]
+    pub fn add(&mut self, family: u32, offset: i16) {
+        let mix = |value: u64| (value ^ value >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let family = mix(mix(u64::from(family) + 1));
+        self.unordered = self.unordered.wrapping_add(family);
+        self.placed = self.placed.wrapping_add(mix(family ^ u64::from(offset as u16)));
+    }
 }
 
 /// The trees of one category.
 #[derive(Default)]
 pub(super) struct Roots {
-    /// By the shape of the filled cells.
-    pub positional: HashMap<u32, Node>,
-    /// By the number of ingredients.
-    pub shapeless: Vec<Option<Node>>,
+    pub positional: HashMap<u64, Node>,
+    pub shapeless: HashMap<u64, Node>,
     pub subset: Option<Node>,
+}
+
+/// What the index knows of one item.
+#[derive(Clone, Copy)]
+pub(super) struct Membership {
+    /// The lowest integer in its family.
+    pub family: u32,
+    /// Its shared sets, sorted, as a range of `Index::sets`.
+    pub start: u32,
+    pub end: u32,
 }
 
 #[derive(Default)]
@@ -88,9 +114,11 @@ pub(crate) struct Index {
     pub(super) variants: Vec<Variant>,
     pub(super) needs: Vec<Need>,
     pub(super) data: Vec<Data>,
-    /// For each item's integer, where its sorted shared sets start in `sets`.
-    pub(super) set_starts: Vec<u32>,
+    /// By integer, as far as any item is in a shared set.
+    pub(super) items: Vec<Membership>,
     pub(super) sets: Vec<u32>,
+    /// The items of each shared set.
+    pub(super) members: Vec<Arc<[ItemId]>>,
     /// Larger counts than this make no difference to any recipe.
     pub(super) largest_count: u32,
 }
@@ -174,17 +202,35 @@ impl Index {
     }
 
     #[inline]
-    fn shared_sets(&self, stack: &Stack) -> &[u32] {
-        let item = stack.item.0 as usize;
-        match self.set_starts.get(item..item + 2) {
-            Some(&[start, end]) => &self.sets[start as usize..end as usize],
-            _ => &[],
+    pub(super) fn shared_sets(&self, item: ItemId) -> &[u32] {
+        self.items.get(item.0 as usize).map_or(&[], |item| &self.sets[item.start as usize..item.end as usize])
+    }
+
+    #[inline]
+    fn family(&self, item: ItemId) -> u32 {
+        self.items.get(item.0 as usize).map_or(item.0, |item| item.family)
+    }
+
+    pub(super) fn digest(&self, needs: &[Need]) -> Digest {
+        let mut digest = Digest::default();
+        for need in needs {
+            let shared = (need.set & SHARED != 0).then(|| self.members[(need.set & !SHARED) as usize][0]);
+            digest.add(self.family(shared.unwrap_or(ItemId(need.set))), need.offset);
         }
+        digest
+    }
+
+    #[inline]
+    pub(super) fn child(&self, node: &Node, key: u32) -> Option<&Node> {
+        if node.children & key_bit(key) == 0 {
+            return None;
+        }
+        self.edges.get(&edge(node.number, key))
     }
 
     #[inline]
     fn holds(&self, set: u32, stack: &Stack) -> bool {
-        set == stack.item.0 || set & SHARED != 0 && self.shared_sets(stack).binary_search(&set).is_ok()
+        set == stack.item.0 || set & SHARED != 0 && self.shared_sets(stack.item).binary_search(&set).is_ok()
     }
 
     #[inline]
@@ -217,12 +263,15 @@ impl<'a> Search<'a> {
 
     fn run(&mut self, categories: &[u32]) {
         let Some(first) = self.cells.first() else { return };
-        let shape = shape_hash(self.cells.iter().map(|cell| cell.position - first.position));
+        let mut digest = Digest::default();
+        self.cells
+            .iter()
+            .for_each(|cell| digest.add(self.index.family(cell.stack.item), cell.position - first.position));
         for roots in categories.iter().filter_map(|&category| self.index.roots.get(category as usize)) {
-            if let Some(root) = roots.positional.get(&shape) {
-                self.walk_in_order(root, 0);
+            if let Some(root) = roots.positional.get(&digest.placed) {
+                self.walk_in_order(root);
             }
-            if let Some(Some(root)) = roots.shapeless.get(self.cells.len()) {
+            if let Some(root) = roots.shapeless.get(&digest.unordered) {
                 self.walk_any_order(root);
             }
             if let Some(root) = &roots.subset {
@@ -232,16 +281,8 @@ impl<'a> Search<'a> {
     }
 
     #[inline]
-    fn child(&self, node: &Node, key: u32) -> Option<&'a Node> {
-        if node.children & key_bit(key) == 0 {
-            return None;
-        }
-        self.index.edges.get(&edge(node.number, key))
-    }
-
-    #[inline]
     fn keys(&self, cell: &Cell<'_>) -> impl Iterator<Item = u32> + use<'a> {
-        std::iter::once(cell.stack.item.0).chain(self.index.shared_sets(cell.stack).iter().copied())
+        std::iter::once(cell.stack.item.0).chain(self.index.shared_sets(cell.stack.item).iter().copied())
     }
 
     /// Checks the node's own variants, and says whether to go below it.
@@ -264,13 +305,13 @@ impl<'a> Search<'a> {
         node.children != 0
     }
 
-    fn walk_in_order(&mut self, node: &Node, depth: usize) {
+    fn walk_in_order(&mut self, node: &Node) {
         if self.visit(node)
-            && let Some(cell) = self.cells.get(depth)
+            && let Some(cell) = self.cells.get(usize::from(node.cell))
         {
             for key in self.keys(cell) {
-                if let Some(child) = self.child(node, key) {
-                    self.walk_in_order(child, depth + 1);
+                if let Some(child) = self.index.child(node, key) {
+                    self.walk_in_order(child);
                 }
             }
         }
@@ -283,7 +324,7 @@ impl<'a> Search<'a> {
         for (place, cell) in self.cells.iter().enumerate() {
             for key in self.keys(cell) {
                 // Only the first cell that has a key follows it, so no node is visited twice.
-                if let Some(child) = self.child(node, key)
+                if let Some(child) = self.index.child(node, key)
                     && !self.cells[..place].iter().rev().any(|earlier| self.index.holds(key, earlier.stack))
                 {
                     self.walk_any_order(child);
@@ -296,7 +337,8 @@ impl<'a> Search<'a> {
         let needs = self.index.needs_of(variant);
         let first = self.cells[0].position;
         let in_place = match variant.structure {
-            Structure::Shapeless | Structure::Subset => return self.pair_off(needs),
+            Structure::Shapeless => return needs.len() == self.cells.len() && self.pair_off(needs),
+            Structure::Subset => return self.pair_off(needs),
             Structure::Identical => first == variant.anchor,
             Structure::Rotating => first == variant.anchor && self.is_three_by_three,
             Structure::Shaped => true,
@@ -307,7 +349,6 @@ impl<'a> Search<'a> {
         in_place && needs.len() == self.cells.len() && needs.iter().zip(self.cells).all(fits)
     }
 
-    /// A shapeless variant is only reached with as many cells as it has ingredients.
     fn pair_off(&self, needs: &[Need]) -> bool {
         // Giving each ingredient the first cell that is free nearly always settles it.
         let (mut taken, mut is_settled) = (0u64, true);

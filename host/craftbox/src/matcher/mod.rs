@@ -4,12 +4,20 @@ mod build;
 mod cache;
 mod index;
 mod pairing;
+#[cfg(feature = "analysis")]
+mod rivals;
 
 use std::fmt;
 
 pub use cache::MatchCache;
 pub(crate) use index::Index;
 pub(crate) use pairing::MAX_INGREDIENTS;
+#[cfg(feature = "analysis")]
+pub(crate) use {
+    build::RING,
+    pairing::{Mask, Pairing},
+    rivals::{Rivals, Way},
+};
 
 use crate::catalog::{Catalog, Category, Frozen, MAX_SIDE, Machine, Recipe};
 use crate::stack::Stack;

@@ -1,11 +1,11 @@
 //! Bipartite matching of cells to ingredients, by augmenting paths over bit masks.
 
 /// The ingredients that one cell could meet.
-pub(super) type Mask = u128;
+pub(crate) type Mask = u128;
 /// The most ingredients of a shapeless or subset recipe.
 pub(crate) const MAX_INGREDIENTS: usize = Mask::BITS as usize;
 
-pub(super) struct Pairing<'a> {
+pub(crate) struct Pairing<'a> {
     masks: &'a [Mask],
     ingredients: usize,
     /// The ingredients that have a cell.

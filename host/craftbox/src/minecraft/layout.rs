@@ -16,7 +16,7 @@ use crate::text::quoted;
 pub(crate) struct Pack {
     pub(super) id: Arc<str>,
     /// The ids under which mod-loaded conditions know it.
-    pub(super) aliases: Vec<String>,
+    pub aliases: Vec<String>,
     pub(super) recipes: BTreeMap<Id, Document>,
     pub(super) tags: BTreeMap<Id, Document>,
     pub(super) names: Vec<(String, String)>,

@@ -10,7 +10,7 @@ use std::sync::Arc;
 pub(crate) use layout::{Pack, pack_id};
 use serde_json::Value as Json;
 
-use crate::definitions::{Definitions, EntryDef, ITEM, Name, RecipeDef, TagDef, TagStep};
+use crate::definitions::{CategoryDef, Definitions, EntryDef, ITEM, Name, RecipeDef, TagDef, TagStep};
 use crate::diagnostic::{Origin, Report, SourceFile};
 use crate::id::Id;
 use crate::text::quoted;
@@ -106,6 +106,7 @@ pub(crate) fn define(packs: &[&Pack], mods: &[&str], report: &mut Report) -> Vec
 }
 
 fn define_machines(definitions: &mut Definitions) {
+    definitions.categories.push(CategoryDef { id: "minecraft:stonecutting".into(), name: None, is_menu: true });
     for (id, name, category, (width, height)) in MACHINES {
         let machine = definitions.machine(id).name(name).grid(width, height).category(category);
         machine.automatic = recipe::cooking_ticks(category).is_some();

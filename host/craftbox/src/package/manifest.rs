@@ -9,7 +9,6 @@ use super::toml_reader::{Fields, Node, Reader};
 use crate::catalog::{ModInfo, Permission, Side};
 use crate::definitions::Name;
 use crate::diagnostic::{Origin, Report, SourceFile};
-use crate::id::check_word;
 use crate::text::quoted;
 
 /// Each of them is a former id of each of the mod's entries, too.
@@ -81,20 +80,9 @@ impl Manifest {
     }
 }
 
-fn mod_id(reader: &mut Reader<'_>, name: Name) -> Option<Name> {
-    let Err(error) = check_word(&name.text) else { return Some(name) };
-    reader
-        .report
-        .error("bad-id", error.to_string())
-        .at(&name.origin)
-        .remedy("a mod's id is a plain word such as `wires`");
-    None
-}
-
 fn read_header<'t>(reader: &mut Reader<'_>, fields: &mut Fields<'t>, node: &'t Node<'t>) -> Option<Manifest> {
     let header = reader.origin(node);
-    let id =
-        reader.required(fields, "id", &header).and_then(|node| reader.name(node)).and_then(|id| mod_id(reader, id));
+    let id = reader.required(fields, "id", &header).and_then(|node| reader.name(node)).and_then(|id| reader.mod_id(id));
     let mut manifest = Manifest::new(id.as_ref().map_or("", |id| &id.text));
 
     if let Some(node) = reader.required(fields, "version", &header)
@@ -121,7 +109,7 @@ fn read_header<'t>(reader: &mut Reader<'_>, fields: &mut Fields<'t>, node: &'t N
         info.renamed_from = formers
             .into_iter()
             .take(MAX_FORMER_IDS)
-            .filter_map(|name| Some(mod_id(reader, name)?.text.into()))
+            .filter_map(|name| Some(reader.mod_id(name)?.text.into()))
             .collect();
     }
     info.description = reader.string(fields.get("description"));
@@ -161,7 +149,7 @@ fn relations<'t>(reader: &mut Reader<'_>, table: Option<&'t Node<'t>>, may_be_op
             range(reader, node)
         };
         let versions = versions.unwrap_or(VersionReq::STAR);
-        relations.extend(mod_id(reader, other).map(|other| Relation { other, versions, optional }));
+        relations.extend(reader.mod_id(other).map(|other| Relation { other, versions, optional }));
     }
     relations
 }

@@ -1,6 +1,7 @@
 //! Packages: where mods come from, and our own file formats.
 
 pub(crate) mod content;
+mod edit_table;
 mod files;
 pub(crate) mod manifest;
 mod recipe_table;
@@ -14,9 +15,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cap_std::fs::Dir;
-#[cfg(feature = "runtime")]
-pub(crate) use files::tidy_path;
-pub(crate) use files::{FileError, Files};
+pub(crate) use files::{FileError, Files, tidy_path};
 
 use crate::diagnostic::Report;
 use crate::limits::Limits;

@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 use crate::data::{Data, Value};
 use crate::definitions::Name;
 use crate::diagnostic::{Origin, Report, SourceFile};
-use crate::id::Id;
+use crate::id::{Id, check_word};
 use crate::text::quoted;
 
 /// The newest `format` of `mod.toml` and `content.toml` that this release reads.
@@ -25,13 +25,22 @@ pub(super) struct Reader<'a> {
 /// A table whose keys are ticked off as they are asked for.
 pub(super) struct Fields<'t> {
     table: &'t DeTable<'t>,
-    known: Vec<&'static str>,
+    known: Vec<&'t str>,
 }
 
 impl<'t> Fields<'t> {
     pub fn get(&mut self, key: &'static str) -> Option<&'t Node<'t>> {
         self.known.push(key);
         self.table.get(key)
+    }
+
+    pub fn has_unknown(&self) -> bool {
+        self.table.keys().any(|key| key.get_ref() != "extra" && !self.known.contains(&key.get_ref().as_ref()))
+    }
+
+    /// For a table that is so wrong that its keys mean nothing.
+    pub fn allow_any(&mut self) {
+        self.known.extend(self.table.keys().map(|key| key.get_ref().as_ref()));
     }
 }
 
@@ -154,6 +163,13 @@ impl<'a> Reader<'a> {
 
     pub fn name(&mut self, node: &Node<'_>) -> Option<Name> {
         Some(Name { text: self.text(node)?.trim().into(), origin: self.origin(node) })
+    }
+
+    pub fn mod_id(&mut self, name: Name) -> Option<Name> {
+        let Err(error) = check_word(&name.text) else { return Some(name) };
+        let diagnostic = self.report.error("bad-id", error.to_string());
+        diagnostic.at(&name.origin).remedy("a mod's id is a plain word such as `wires`");
+        None
     }
 
     /// One name, or a list of them.

@@ -36,10 +36,7 @@ pub(crate) struct Environment {
 impl Environment {
     /// The version of a mod, if this one may know of it.
     pub(super) fn version_of(&self, mod_id: &str) -> Option<&String> {
-        self.mods
-            .get(mod_id)
-            .filter(|(side, _)| *side == Side::Both || *side == self.info.side)
-            .map(|(_, version)| version)
+        self.mods.get(mod_id).filter(|(side, _)| side.is_seen_from(self.info.side)).map(|(_, version)| version)
     }
 }
 

@@ -4,16 +4,18 @@ use wasmtime::Result;
 use wasmtime::component::Resource;
 
 use super::host::{Host, misuse};
-use super::wit::registry::{self, Entry, Machine, Processor, Recipe};
+use super::wit::registry::{self, Entry, Machine, Processor, Recipe, RecipeEdit};
 use super::wit::{self, Node};
 use crate::catalog::{Hook, Structure, Usage};
 use crate::definitions::{
-    BLOCK, Definitions, EntryDef, ITEM, IngredientDef, MachineDef, OutputDef, ProcessorDef, RecipeDef, StackDef,
+    Amend, BLOCK, Definitions, EntryDef, ITEM, IngredientDef, MachineDef, OutputDef, ProcessorDef, RecipeDef, StackDef,
 };
 use crate::error::Cause;
 
 /// What a call or a name takes on the host besides its text.
 const OVERHEAD_BYTES: usize = 64;
+/// Marks an entry's handle as a place among the edits of items.
+const ITEM_EDIT: u32 = 1 << 31;
 
 fn names_size(names: &[String]) -> usize {
     names.iter().map(|name| OVERHEAD_BYTES + name.len()).sum()
@@ -43,7 +45,13 @@ impl Host {
     }
 
     fn entry(&mut self, handle: Resource<Entry>, bytes: usize) -> Result<&mut EntryDef> {
-        at(&mut self.registering(bytes)?.entries, &handle)
+        let Definitions { entries, item_edits, .. } = self.registering(bytes)?;
+        let list = if handle.rep() & ITEM_EDIT == 0 { entries } else { item_edits };
+        at(list, &Resource::<Entry>::new_borrow(handle.rep() & !ITEM_EDIT))
+    }
+
+    fn edit(&mut self, handle: Resource<RecipeEdit>, bytes: usize) -> Result<&mut crate::RecipeEdit> {
+        at(&mut self.registering(size_of::<Amend>() + bytes)?.recipe_edits, &handle)
     }
 
     fn machine(&mut self, handle: Resource<Machine>, bytes: usize) -> Result<&mut MachineDef> {
@@ -132,6 +140,30 @@ impl registry::HostRecipe for Host {
     }
 }
 
+impl registry::HostRecipeEdit for Host {
+    setters!(edit: RecipeEdit; text: with_id, with_mod, with_category, with_input, with_output; plain: remove());
+
+    fn replace_input(&mut self, handle: Resource<RecipeEdit>, old: String, new: String) -> Result<()> {
+        self.edit(handle, old.len() + new.len() + OVERHEAD_BYTES * new.matches('|').count())?.replace_input(&old, &new);
+        Ok(())
+    }
+
+    fn replace_output(&mut self, handle: Resource<RecipeEdit>, old: String, new: String) -> Result<()> {
+        self.edit(handle, old.len() + new.len())?.replace_output(&old, &new);
+        Ok(())
+    }
+
+    fn set_weight(&mut self, handle: Resource<RecipeEdit>, item: String, weight: u32) -> Result<()> {
+        self.edit(handle, item.len())?.set_weight(&item, weight);
+        Ok(())
+    }
+
+    fn set_chance(&mut self, handle: Resource<RecipeEdit>, item: String, chance: f64) -> Result<()> {
+        self.edit(handle, item.len())?.set_chance(&item, chance);
+        Ok(())
+    }
+}
+
 impl registry::HostProcessor for Host {
     fn example(
         &mut self,
@@ -192,6 +224,23 @@ impl registry::Host for Host {
         let definitions = self.registering(size_of::<RecipeDef>() + id.len() + category.len())?;
         definitions.recipe(&id, &category, structure);
         Ok(newest(&definitions.recipes))
+    }
+
+    fn edit_recipes(&mut self) -> Result<Resource<RecipeEdit>> {
+        let definitions = self.registering(size_of::<crate::RecipeEdit>())?;
+        definitions.edit_recipes();
+        Ok(newest(&definitions.recipe_edits))
+    }
+
+    fn edit_item(&mut self, id: String) -> Result<Resource<Entry>> {
+        let definitions = self.registering(size_of::<EntryDef>() + id.len())?;
+        definitions.edit_item(&id);
+        Ok(Resource::new_own(newest::<Entry, _>(&definitions.item_edits).rep() | ITEM_EDIT))
+    }
+
+    fn add_to_machine(&mut self, machine: String, category: String) -> Result<()> {
+        self.registering(OVERHEAD_BYTES + machine.len() + category.len())?.add_to_machine(&machine, &category);
+        Ok(())
     }
 
     fn add_processor(&mut self, name: String) -> Result<Resource<Processor>> {

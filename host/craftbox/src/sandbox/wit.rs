@@ -10,10 +10,10 @@ use crate::state;
 
 wasmtime::component::bindgen!({ path: "wit", world: "imports", imports: { default: trappable } });
 
-pub use craftbox::mods::types::{
+pub use self::craftbox::mods::types::{
     Action, Amendment, Carry, Content, Identity, Node, Pickup, Position, Scope, Stack, Take, Verdict,
 };
-pub use craftbox::mods::{catalog, context, environment, registry, storage, timers, types};
+pub use self::craftbox::mods::{catalog, context, environment, registry, storage, timers, types};
 
 pub type Slots = Vec<Option<Stack>>;
 

@@ -89,6 +89,42 @@ void cb_data_from(cb_recipe_ref recipe, uint32_t ingredient) {
     REGISTRY(method_recipe_data_from)(RECIPE(recipe), ingredient);
 }
 
+#define EDIT(edit) ((REGISTRY(borrow_recipe_edit_t)){(edit).handle})
+
+cb_edit_ref cb_add_recipe_edit(cb_selector selector) {
+    cb_edit_ref edit = {REGISTRY(edit_recipes)().__handle};
+    EACH_ID(id, selector.ids) REGISTRY(method_recipe_edit_with_id)(EDIT(edit), STRING(*id));
+    EACH_ID(id, selector.mods) REGISTRY(method_recipe_edit_with_mod)(EDIT(edit), STRING(*id));
+    EACH_ID(id, selector.categories) REGISTRY(method_recipe_edit_with_category)(EDIT(edit), STRING(*id));
+    EACH_ID(id, selector.inputs) REGISTRY(method_recipe_edit_with_input)(EDIT(edit), STRING(*id));
+    EACH_ID(id, selector.outputs) REGISTRY(method_recipe_edit_with_output)(EDIT(edit), STRING(*id));
+    return edit;
+}
+
+void cb_remove_recipes(cb_edit_ref edit) { REGISTRY(method_recipe_edit_remove)(EDIT(edit)); }
+
+void cb_replace_input(cb_edit_ref edit, const char *old, const char *replacement) {
+    REGISTRY(method_recipe_edit_replace_input)(EDIT(edit), STRING(old), STRING(replacement));
+}
+
+void cb_replace_output(cb_edit_ref edit, const char *old, const char *replacement) {
+    REGISTRY(method_recipe_edit_replace_output)(EDIT(edit), STRING(old), STRING(replacement));
+}
+
+void cb_set_weight(cb_edit_ref edit, const char *item, uint32_t weight) {
+    REGISTRY(method_recipe_edit_set_weight)(EDIT(edit), STRING(item), weight);
+}
+
+void cb_set_chance(cb_edit_ref edit, const char *item, double chance) {
+    REGISTRY(method_recipe_edit_set_chance)(EDIT(edit), STRING(item), chance);
+}
+
+void cb_add_item_edit(const char *id, cb_entry_options options) { describe(REGISTRY(edit_item)(STRING(id)), options); }
+
+void cb_add_to_machine(const char *machine, const char *category) {
+    REGISTRY(add_to_machine)(STRING(machine), STRING(category));
+}
+
 typedef struct callback {
     struct callback *previous;
     const char *name;

@@ -15,6 +15,7 @@ the same things. Keep what must last in `storage`.
 from . import catalog, context, environment, hooks, storage, timers
 from ._craft import Craft, Refuse, Slots, Stack
 from ._data import Data, Value
+from ._edits import add_to_machine, edit_item, edit_recipes
 from ._ingredient import Example, Ingredient, Output
 from ._registry import Structure, block, category, entry, handler, init, item, machine, processor, recipe, tag
 from .context import GameError, Identity, Position
@@ -39,10 +40,13 @@ __all__ = [
     "Stack",
     "Structure",
     "Value",
+    "add_to_machine",
     "block",
     "catalog",
     "category",
     "context",
+    "edit_item",
+    "edit_recipes",
     "entry",
     "environment",
     "handler",

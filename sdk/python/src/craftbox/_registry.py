@@ -29,7 +29,7 @@ def init(function: Init) -> Init:
     return function
 
 
-def _describe(
+def describe(
     handle: wit.Entry, name: str | None, renamed_from: Iterable[str], properties: Mapping[str, Value] | None
 ) -> None:
     if name is not None:
@@ -38,6 +38,15 @@ def _describe(
         handle.renamed_from(old_id)
     for key, value in check.pairs(properties, "properties"):
         handle.property(check.text(key, "a property's name"), lower_value(value))
+
+
+def describe_item(handle: wit.Entry, max_stack: int | None, max_damage: int | None, remainder: str | None) -> None:
+    if max_stack is not None:
+        handle.max_stack(check.whole(max_stack, "max_stack"))
+    if max_damage is not None:
+        handle.max_damage(check.whole(max_damage, "max_damage"))
+    if remainder is not None:
+        handle.remainder(check.text(remainder, "remainder"))
 
 
 @only_in("init")
@@ -57,13 +66,8 @@ def item(
     a recipe uses it up. What `properties` mean is up to the game.
     """
     with wit.add_item(check.text(id, "id")) as handle:
-        _describe(handle, name, renamed_from, properties)
-        if max_stack is not None:
-            handle.max_stack(check.whole(max_stack, "max_stack"))
-        if max_damage is not None:
-            handle.max_damage(check.whole(max_damage, "max_damage"))
-        if remainder is not None:
-            handle.remainder(check.text(remainder, "remainder"))
+        describe(handle, name, renamed_from, properties)
+        describe_item(handle, max_stack, max_damage, remainder)
 
 
 @only_in("init")
@@ -77,7 +81,7 @@ def block(
 ) -> None:
     """Registers a block, and the item of the same id that places it. `slots` makes it a container."""
     with wit.add_block(check.text(id, "id")) as handle:
-        _describe(handle, name, renamed_from, properties)
+        describe(handle, name, renamed_from, properties)
         if slots is not None:
             handle.slots(check.whole(slots, "slots"))
 
@@ -93,7 +97,7 @@ def entry(
 ) -> None:
     """Registers an entry of one of the game's kinds, such as `creature`."""
     with wit.add_entry(check.text(kind, "kind"), check.text(id, "id")) as handle:
-        _describe(handle, name, renamed_from, properties)
+        describe(handle, name, renamed_from, properties)
 
 
 @only_in("init")

@@ -38,6 +38,19 @@ fn define() {
         .data_from(0);
     recipe("shown", "sawing", Structure::Identical).row(["jar"]).output("saw").guide_only();
     recipe("handled", "sawing", Structure::Subset).row(["base:sugar"]).output("base:cake").handler("amend");
+
+    edit_recipes().with_id("base:torch").with_id("base:hammer").remove();
+    edit_recipes()
+        .with_mod("tour")
+        .with_category("sawing")
+        .with_input("base:oak_log")
+        .with_output("base:coal")
+        .replace_input("#base:logs", "base:oak_log | base:paper")
+        .replace_output("base:stick", "3 base:string")
+        .set_weight("base:coal", 7)
+        .set_chance("base:flint", 0.25);
+    edit_item("base:string").name("Twine").max_stack(8);
+    add_to_machine("base:furnace", "sawing");
 }
 
 fn names(identity: Option<Identity>) -> Value {

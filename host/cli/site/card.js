@@ -1,0 +1,154 @@
+// Draws one recipe, or one of a processor's examples, on its machine's grid.
+/* exported card, outputSlot, machineLink, recipeLink, modLink, anyLink, tallyRow */
+"use strict";
+
+/** The cells of a 3 by 3 grid, clockwise from the top left. */
+const RING = [0, 1, 2, 5, 8, 7, 6, 3];
+
+const STRUCTURES = {
+  identical: ["Exact", "Every slot must be as shown."],
+  rotating: ["Ring", "The ring may be turned, but not mirrored."],
+  shaped: ["Shaped", "The pattern may stand anywhere in the grid."],
+  shapeless: ["Shapeless", "In any slots, with nothing else."],
+  subset: ["Subset", "In any slots. Other items are ignored."],
+};
+
+/** @param {Machine} machine */
+const machineLink = (machine) =>
+  el("a", { class: "machine", href: linkTo({ machine: machine.id }) }, machineIcon(machine), el("bdi", "", machineName(machine)));
+/** @param {number} recipe */
+const recipeLink = (recipe) => linkTo({ recipe: guide.recipes[recipe][0] });
+/** @param {number} mod */
+const modLink = (mod) => el("a", { href: linkTo({ mod: guide.mods[mod].id }) }, el("bdi", "", modName(mod)));
+/** @param {string[]} names */
+const anyLink = (names) => linkTo({ any: names.join(" ") });
+
+const emptySlot = () => el("span", "slot");
+
+/** One slot for all that these outputs may give. @param {Output[]} outputs */
+function outputSlot(outputs) {
+  const faces = outputs.flatMap(yieldsOf);
+  if (faces.length === 0) return el("span", { class: "slot", role: "img", "aria-label": "The mod's code decides" }, "?");
+  return slot(faces.length, (place) => faces[place]);
+}
+
+/** @param {Craft} craft @param {Machine | undefined} machine @param {number} [first] */
+function inputGrid(craft, machine, first) {
+  const [inputs, recipe] = [inputsOf(craft), typeof craft === "number" ? guide.recipes[craft] : null];
+  const pattern = recipe && !isUnordered(recipe) ? { width: recipe[4], height: recipe[5] } : null;
+  const { width, height } = machine ?? pattern ?? { width: Math.ceil(Math.sqrt(inputs.length)), height: 1 };
+  const filled = new Map(inputs.map((each, place) => [pattern ? each[3] * width + each[2] : place, each]));
+  /** @param {number} cell */
+  const draw = (cell) => {
+    const each = filled.get(cell);
+    return each ? inputSlot(each, first) : emptySlot();
+  };
+  const about = { role: "group", "aria-label": "Ingredients" };
+  if (recipe?.[3] === "rotating") {
+    return el("div", { class: "ring", ...about }, draw(4), RING.map((cell, place) => styled(draw(cell), { place })));
+  }
+  const cells = Array.from({ length: width * Math.max(height, Math.ceil(inputs.length / width)) }, (_, cell) => draw(cell));
+  return styled(el("div", { class: "grid inputs", ...about }, cells), { columns: width });
+}
+
+/** @param {HTMLElement} picture @param {Child} amount @param {Child} label @param {Child[]} notes */
+function listRow(picture, amount, label, ...notes) {
+  const small = notes.filter(Boolean).map((note) => el("small", "", note));
+  return el("li", "row", picture, el("span", "label", amount, label, small));
+}
+
+/** @param {number | bigint} count */
+const amountOf = (count) => [el("b", "amount", numeral(count)), " "];
+
+/** @param {Face} face @param {Child} [note] @param {string} [href] */
+function tallyRow({ item, count = 1, data }, note, href = itemLink(item)) {
+  const label = el("a", { href, "data-item": itemId(item) }, el("bdi", "", itemName(item)));
+  return listRow(icon(item), amountOf(count), label, data && el("span", "data", dataText(data)), note);
+}
+
+/** Like ingredients are added up. @param {Ingredient[]} inputs */
+function needs(inputs) {
+  /** @type {Map<string, { each: Ingredient, count: number }>} */
+  const totals = new Map();
+  for (const each of inputs) {
+    const key = JSON.stringify([each[0], each[4]]);
+    totals.set(key, { each, count: each[1] + (totals.get(key)?.count ?? 0) });
+  }
+  return growing(el("ul", "needs"), [...totals.values()], 24, ({ each, count }) => {
+    const [[names, items], data] = [guide.choices[each[0]], each[4]?.data];
+    if (items.length === 1) {
+      const remainder = guide.items[items[0]][6];
+      return tallyRow({ item: items[0], count, data }, usageText(each) || (remainder !== null && `leaves ${itemName(remainder)}`));
+    }
+    const isListed = names.length === items.length && items.every((item) => names.includes(itemId(item)));
+    const words = isListed ? items.slice(0, 3).map(itemName) : names.slice(0, 3);
+    const label = el("a", { href: anyLink(names) }, el("bdi", "", words.join(" or "), names.length > 3 && " or …"));
+    const size = items.length > 0 ? `any of ${numeral(items.length)}` : "matches nothing";
+    return listRow(items.length > 0 ? icon(items[0]) : el("span", "icon unmet", "∅"), amountOf(count), label, size, dataText(data), usageText(each));
+  });
+}
+
+/** @param {Output} output */
+function gives(output) {
+  const list = growing(el("ul", "gives"), yieldsOf(output), 24, (face) => {
+    const row = tallyRow(face);
+    if (face.odds < 1) row.append(styled(el("span", "odds", percent(face.odds)), { odds: face.odds }));
+    return row;
+  });
+  return [output[1].length > 1 && el("p", "pool", output[0] < 1 ? "At most one of" : "One of"), list];
+}
+
+/** @param {Craft} craft */
+function remarks(craft) {
+  if (typeof craft !== "number") {
+    return el("p", "", el("b", "", "Example. "), "This machine's code works out each result.");
+  }
+  const [id, mod, category, structure, , , , , { mirrored, guideOnly, handler, editedBy = [] } = {}] = guide.recipes[craft];
+  const editors = editedBy.map((editor, place) => [place === 0 ? ", edited by " : ", then ", modLink(editor)]);
+  return [
+    el(
+      "p",
+      "",
+      el("b", "", `${STRUCTURES[structure][0]}. `),
+      STRUCTURES[structure][1],
+      mirrored && " It may be mirrored.",
+      handler && " The mod's code may change or refuse the result.",
+      guideOnly && " For the guide only: no machine matches it.",
+    ),
+    el("p", "credit", el("bdi", "", categoryName(category)), " recipe ", el("a", { class: "id", href: recipeLink(craft) }, id), " by ", modLink(mod), editors),
+  ];
+}
+
+/**
+ * @param {Craft} craft
+ * @param {{ machine?: Machine, first?: number, pager?: Child }} [options] The machine to draw it on, and the item
+ *   that ingredients show first.
+ */
+function card(craft, { machine, first, pager } = {}) {
+  const [machines, outputs] = [machine ? [machine] : machinesFor(craft), outputsOf(craft)];
+  const ticks = typeof craft === "number" && guide.recipes[craft][8]?.ticks;
+  const results = outputs.length > 0 ? outputs.map((output) => outputSlot([output])) : outputSlot([]);
+  const columns = Math.max(1, Math.ceil(Math.sqrt(outputs.length)));
+  const makers = growing(el("ul", "makers"), machines, 4, (each) => el("li", "", machineLink(each)));
+  return el(
+    "article",
+    "card recipe",
+    el("header", "", machines.length > 0 ? makers : el("span", "warning", "No machine can make this"), pager),
+    el(
+      "div",
+      "stage",
+      inputGrid(craft, machines[0], first),
+      el("div", "arrow", ticks ? el("small", "", counted(ticks, "tick")) : null),
+      styled(el("div", { class: "grid outputs", role: "group", "aria-label": "Results" }, results), { columns }),
+    ),
+    el(
+      "div",
+      "legend",
+      el("h2", "", "Takes"),
+      needs(inputsOf(craft)),
+      el("h2", "", "Gives"),
+      outputs.length > 0 ? outputs.map(gives) : el("p", "pool", "What the mod's code decides"),
+    ),
+    el("div", "remarks", remarks(craft)),
+  );
+}

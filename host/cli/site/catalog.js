@@ -1,0 +1,103 @@
+// Questions about the data. Each is one pass over it: that takes milliseconds, whereas indexes
+// of every recipe would have to be built while the reader waits for the first page.
+/* exported guide, itemId, itemName, itemNamed, modName, machineName, categoryName, tagsOf, itemsAmong,
+   inputsOf, outputsOf, yieldsOf, craftsFor, craftsUsing, craftsOf, machinesFor, isUnordered */
+"use strict";
+
+const guide = window.CRAFTBOX_GUIDE;
+
+/** `base:oak_log` becomes `Oak Log`. @param {string} id */
+function nameFromId(id) {
+  const words = id.slice(id.indexOf(":") + 1).replaceAll("_", " ").trim();
+  return words.replace(/\b[a-z]/g, (letter) => letter.toUpperCase()) || id;
+}
+
+/** @param {number} item */
+const itemId = (item) => guide.items[item][0];
+/** @param {number} item */
+const itemName = (item) => guide.items[item][1]?.trim() || nameFromId(itemId(item));
+/** -1 if there is none. @param {string} id */
+const itemNamed = (id) => guide.items.findIndex((row) => row[0] === id);
+/** @param {number} mod */
+const modName = (mod) => guide.mods[mod].name?.trim() || guide.mods[mod].id;
+/** @param {Machine} machine */
+const machineName = (machine) => machine.name?.trim() || nameFromId(machine.id);
+/** @param {number} category */
+const categoryName = (category) => guide.categories[category][1]?.trim() || nameFromId(guide.categories[category][0]);
+
+/** @param {number} item */
+const tagsOf = (item) => guide.tags.filter(([, items]) => items.includes(item)).map(([id]) => id);
+
+/** The items that these ids and `#tags` stand for. @param {string[]} names */
+function itemsAmong(names) {
+  const wanted = new Set(names);
+  const tagged = new Set(guide.tags.flatMap(([id, items]) => (wanted.has(`#${id}`) ? items : [])));
+  return [...guide.items.keys()].filter((item) => tagged.has(item) || wanted.has(itemId(item)));
+}
+
+/** @param {Craft} craft */
+const inputsOf = (craft) => (typeof craft === "number" ? guide.recipes[craft][6] : craft.inputs);
+/** @param {Craft} craft */
+const outputsOf = (craft) => (typeof craft === "number" ? guide.recipes[craft][7] : craft.outputs);
+
+/** What an output may give, the likeliest first. @param {Output} output @returns {(Face & { odds: number })[]} */
+function yieldsOf([chance, pool]) {
+  const total = pool.reduce((sum, [weight]) => sum + weight, 0);
+  const faces = pool.map(([weight, item, count, data]) => ({ item, count, data, odds: chance * (weight / total) }));
+  return faces.sort((a, b) => b.odds - a.odds);
+}
+
+/** @param {Machine} machine @returns {Example[]} */
+const examplesOf = (machine) => machine.examples.map((example) => ({ machine, ...example }));
+
+/** @param {(craft: Craft) => boolean} isWanted */
+function craftsWhere(isWanted) {
+  /** @type {Craft[]} */
+  const found = [];
+  for (let recipe = 0; recipe < guide.recipes.length; recipe++) {
+    if (isWanted(recipe)) found.push(recipe);
+  }
+  return found.concat(guide.machines.flatMap(examplesOf).filter(isWanted));
+}
+
+/**
+ * Paging asks the same question again and again.
+ * @template K, V @param {(key: K) => V} answer @returns {(key: K) => V}
+ */
+function keepingLast(answer) {
+  /** @type {{ key: K, value: V } | undefined} */
+  let last;
+  return (key) => (last = last?.key === key ? last : { key, value: answer(key) }).value;
+}
+
+const craftsFor = keepingLast((/** @type {number} */ item) =>
+  craftsWhere((craft) => outputsOf(craft).some((output) => output[1].some((stack) => stack[1] === item))),
+);
+
+const craftsUsing = keepingLast((/** @type {number} */ item) => {
+  const accepts = guide.choices.map((choice) => choice[1].includes(item));
+  return craftsWhere((craft) => inputsOf(craft).some((each) => accepts[each[0]]));
+});
+
+/** Its examples, then the recipes that it can make. */
+const craftsOf = keepingLast((/** @type {Machine} */ machine) => [
+  ...examplesOf(machine),
+  ...craftsWhere((craft) => typeof craft === "number" && canMake(machine, guide.recipes[craft])),
+]);
+
+/** @param {RecipeRow} recipe */
+const isUnordered = (recipe) => recipe[3] === "shapeless" || recipe[3] === "subset";
+
+/** @param {Machine} machine @param {RecipeRow} recipe */
+function canMake({ categories, width, height }, recipe) {
+  if (!categories.includes(recipe[2])) return false;
+  if (recipe[3] === "rotating") return width === 3 && height === 3;
+  if (isUnordered(recipe)) return recipe[6].length <= width * height;
+  return recipe[6].every((each) => each[2] < width && each[3] < height);
+}
+
+/** Sorted by id, so the first is the one that `craftbox plan` names. @param {Craft} craft */
+function machinesFor(craft) {
+  if (typeof craft !== "number") return [craft.machine];
+  return guide.machines.filter((machine) => canMake(machine, guide.recipes[craft])).sort((a, b) => (a.id < b.id ? -1 : 1));
+}

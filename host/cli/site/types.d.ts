@@ -1,0 +1,115 @@
+// The form of `data.js`, which `src/guide/data.rs` writes, and the types that the scripts share.
+// A number that stands for a mod, item, category, choice or recipe is its place in that list.
+
+interface Window {
+  CRAFTBOX_GUIDE: GuideData;
+}
+
+interface GuideData {
+  /** In load order. */
+  mods: { id: string; name: string | null; version: string }[];
+  /** Sorted by id. */
+  items: ItemRow[];
+  tags: [id: string, sortedItems: number[]][];
+  categories: [id: string, name: string | null][];
+  /** What ingredients accept: the ids and `#tags` as written, and the items that those come to. */
+  choices: [names: string[], sortedItems: number[]][];
+  machines: Machine[];
+  recipes: RecipeRow[];
+  /** How trees make each item that is not raw. An item comes after those that it is made from. */
+  routes: [item: number, recipe: number, picks: number[]][];
+}
+
+type ItemData = Record<string, unknown>;
+
+/** The icon is the file `icons/N.png`. */
+type ItemRow = [
+  id: string,
+  name: string | null,
+  mod: number,
+  icon: number | null,
+  maxStack: number,
+  maxDamage: number,
+  remainder: number | null,
+];
+
+type Ingredient = [
+  choice: number,
+  count: number,
+  x: number,
+  y: number,
+  extras?: { keep?: true; wear?: number; data?: ItemData },
+];
+
+/** With this chance, one stack of the pool, drawn by weight. */
+type Output = [chance: number, pool: [weight: number, item: number, count: number, data?: ItemData][]];
+
+type RecipeRow = [
+  id: string,
+  mod: number,
+  category: number,
+  structure: "identical" | "rotating" | "shaped" | "shapeless" | "subset",
+  width: number,
+  height: number,
+  ingredients: Ingredient[],
+  outputs: Output[],
+  extras?: { ticks?: number; mirrored?: true; guideOnly?: true; handler?: true; editedBy?: number[] },
+];
+
+interface Machine {
+  id: string;
+  name: string | null;
+  item: number | null;
+  width: number;
+  height: number;
+  automatic: boolean;
+  categories: number[];
+  examples: { inputs: Ingredient[]; outputs: Output[] }[];
+}
+
+interface Example {
+  machine: Machine;
+  inputs: Ingredient[];
+  outputs: Output[];
+}
+
+/** What one card shows: a recipe or a processor's example. */
+type Craft = number | Example;
+
+/** One thing that a slot can show. `odds` is a probability. */
+interface Face {
+  item: number;
+  count?: number | bigint;
+  data?: ItemData;
+  odds?: number;
+}
+
+interface Tally {
+  item: number;
+  count: bigint;
+  data?: ItemData;
+}
+
+interface Step {
+  item: number;
+  recipe: number;
+  times: bigint;
+  inputs: Tally[];
+}
+
+interface Totals {
+  steps: Step[];
+  materials: Tally[];
+  leftovers: Tally[];
+}
+
+/** What the address's fragment says. */
+type Place = Record<string, string | undefined>;
+
+interface Page {
+  title: string;
+  content: Child;
+}
+
+/** Strings become text; what is false or absent is left out. */
+type Child = Node | string | false | null | undefined | Child[];

@@ -1,0 +1,138 @@
+//! The catalog as the guide's scripts read it: arrays, with places in them for references.
+//! `site/types.d.ts` describes the form.
+
+use std::collections::HashMap;
+
+use craftbox::{Catalog, Guide, Ingredient, Item, ItemId, Machine, Output, Recipe, Stack, Usage};
+use serde_json::{Value as Json, json};
+
+struct Writer<'a> {
+    mods: HashMap<&'a str, usize>,
+    items: HashMap<ItemId, usize>,
+    categories: HashMap<&'a str, usize>,
+    choice_places: HashMap<Vec<&'a str>, usize>,
+    choices: Vec<Json>,
+}
+
+/// Adds to `row` an object of the fields that are not null, if there are any.
+fn with_extras<const N: usize>(mut row: Vec<Json>, fields: [(&str, Option<Json>); N]) -> Json {
+    let fields = fields.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?)));
+    row.extend(Some(fields.collect::<serde_json::Map<_, _>>()).filter(|map| !map.is_empty()).map(Json::Object));
+    row.into()
+}
+
+/// `items` are sorted by id, each with the number of its icon.
+pub fn of(catalog: &Catalog, items: &[(&Item, Option<usize>)]) -> Json {
+    let mut writer = Writer {
+        mods: catalog.mods().iter().map(|info| info.id()).zip(0..).collect(),
+        items: items.iter().map(|(item, _)| item.item_id()).zip(0..).collect(),
+        categories: catalog.categories().iter().map(|category| category.id().as_str()).zip(0..).collect(),
+        choice_places: HashMap::new(),
+        choices: Vec::new(),
+    };
+    let recipes: Json = catalog.recipes().iter().map(|recipe| writer.recipe(recipe)).collect();
+    let machines: Json = catalog.machines().iter().map(|machine| writer.machine(catalog, machine)).collect();
+    let places: HashMap<_, usize> = catalog.recipes().iter().map(Recipe::id).zip(0..).collect();
+    let route = |route: &craftbox::Route<'_>| {
+        let picks: Vec<_> = route.picks().iter().map(|pick| writer.items[pick]).collect();
+        json!([writer.items[&route.item()], places[route.recipe().id()], picks])
+    };
+    let item = |&(item, icon): &(&Item, _)| {
+        let (entry, remainder) = (item.entry(), item.remainder().map(|left| writer.items[&left]));
+        json!([
+            entry.id(),
+            entry.name(),
+            writer.mods[entry.mod_id()],
+            icon,
+            item.max_stack(),
+            item.max_damage(),
+            remainder
+        ])
+    };
+    let info = |info: &craftbox::ModInfo| json!({ "id": info.id(), "name": info.name(), "version": info.version() });
+    Json::from_iter([
+        ("mods", catalog.mods().iter().map(info).collect::<Json>()),
+        ("items", items.iter().map(item).collect()),
+        ("tags", catalog.tags().map(|(id, items)| json!([id, writer.sorted(items)])).collect()),
+        ("categories", catalog.categories().iter().map(|category| json!([category.id(), category.name()])).collect()),
+        ("routes", Guide::new(catalog).routes().iter().map(route).collect()),
+        ("machines", machines),
+        ("recipes", recipes),
+        ("choices", writer.choices.into()),
+    ])
+}
+
+impl<'a> Writer<'a> {
+    fn sorted(&self, items: &[ItemId]) -> Vec<usize> {
+        let mut places: Vec<_> = items.iter().map(|item| self.items[item]).collect();
+        places.sort_unstable();
+        places
+    }
+
+    fn ingredient(&mut self, each: &'a Ingredient) -> Json {
+        let names: Vec<_> = each.names().collect();
+        let choice = *self.choice_places.entry(names.clone()).or_insert(self.choices.len());
+        if choice == self.choices.len() {
+            self.choices.push(json!([names, self.sorted(each.items())]));
+        }
+        let extras = [
+            ("keep", (each.usage() == Usage::Keep).then_some(true.into())),
+            ("wear", if let Usage::Wear(damage) = each.usage() { Some(damage.into()) } else { None }),
+            ("data", (!each.data().is_empty()).then(|| json!(each.data()))),
+        ];
+        with_extras(
+            vec![choice.into(), each.count().into(), each.position().0.into(), each.position().1.into()],
+            extras,
+        )
+    }
+
+    fn outputs(&self, outputs: &[Output]) -> Json {
+        let choice = |(weight, stack): &(u32, Stack)| {
+            let data = (!stack.data().is_empty()).then(|| json!(stack.data()));
+            [json!(weight), json!(self.items[&stack.item()]), json!(stack.count())]
+                .into_iter()
+                .chain(data)
+                .collect::<Json>()
+        };
+        outputs
+            .iter()
+            .map(|output| json!([output.chance(), output.choices().iter().map(choice).collect::<Json>()]))
+            .collect()
+    }
+
+    fn recipe(&mut self, recipe: &'a Recipe) -> Json {
+        let row = vec![
+            json!(recipe.id()),
+            self.mods[recipe.mod_id()].into(),
+            self.categories[recipe.category().as_str()].into(),
+            recipe.structure().to_string().into(),
+            recipe.size().0.into(),
+            recipe.size().1.into(),
+            recipe.ingredients().iter().map(|each| self.ingredient(each)).collect(),
+            self.outputs(recipe.outputs()),
+        ];
+        let editors: Vec<_> = recipe.edited_by().map(|id| self.mods[id]).collect();
+        let extras = [
+            ("ticks", (recipe.ticks() > 0).then(|| recipe.ticks().into())),
+            ("mirrored", recipe.is_mirrored().then_some(true.into())),
+            ("guideOnly", recipe.is_guide_only().then_some(true.into())),
+            ("handler", recipe.handler().map(|_| true.into())),
+            ("editedBy", (!editors.is_empty()).then(|| editors.into())),
+        ];
+        with_extras(row, extras)
+    }
+
+    fn machine(&mut self, catalog: &Catalog, machine: &'a Machine) -> Json {
+        let examples = machine.processor().into_iter().flat_map(|processor| processor.examples()).map(|example| {
+            let inputs: Json = example.inputs().iter().map(|each| self.ingredient(each)).collect();
+            json!({ "inputs": inputs, "outputs": self.outputs(example.outputs()) })
+        });
+        let examples: Json = examples.collect();
+        let categories: Vec<_> = machine.categories().iter().map(|id| self.categories[id.as_str()]).collect();
+        json!({
+            "id": machine.id(), "name": machine.name(), "item": catalog.item_id(machine.id().as_str()).map(|item| self.items[&item]),
+            "width": machine.width(), "height": machine.height(), "automatic": machine.is_automatic(),
+            "categories": categories, "examples": examples,
+        })
+    }
+}

@@ -1,0 +1,64 @@
+//! `craftbox guide`.
+
+mod data;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, ensure};
+use craftbox::{Assets, Catalog};
+use serde_json::json;
+
+use crate::project::kit;
+use crate::show::counted;
+use crate::{Out, Verdict, load};
+
+/// How `data.js` starts, which also tells a folder that holds a guide.
+const DATA_START: &str = "window.CRAFTBOX_GUIDE = ";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder to write `index.html` and its files into
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    load: load::Args,
+}
+
+pub fn run(args: &Args, out: &mut Out) -> Verdict {
+    let (runtime, assets) = (args.load.load()?, args.load.loader()?.assets()?);
+    let (catalog, index) = (runtime.catalog(), args.out.join("index.html"));
+    write(catalog, &assets, &args.out).with_context(|| format!("cannot write the guide to {}", args.out.display()))?;
+    let (items, recipes) = (catalog.items().len(), catalog.recipes().len());
+    let text = format!("wrote {}: {}, {}", index.display(), counted(items, "item"), counted(recipes, "recipe"));
+    out.result(&json!({ "index": index.to_string_lossy(), "items": items, "recipes": recipes }), text)
+}
+
+fn write(catalog: &Catalog, assets: &Assets, folder: &Path) -> anyhow::Result<()> {
+    let mut site = kit::files("site")?;
+    site.retain(|(name, _)| !name.ends_with(".d.ts") && name != "tsconfig.json");
+    if !fs::read(folder.join("data.js")).is_ok_and(|data| data.starts_with(DATA_START.as_bytes())) {
+        for name in site.iter().map(|(name, _)| name.as_str()).chain(["data.js", "icons"]) {
+            ensure!(!folder.join(name).exists(), "it has an `{name}` that is not a guide's; choose another folder");
+        }
+    }
+    let mut items: Vec<_> = catalog.items().iter().map(|item| (item, None)).collect();
+    items.sort_by_key(|(item, _)| item.entry().id());
+    fs::create_dir_all(folder)?;
+    // First of all, so that a run that is cut short leaves a folder that the next one knows.
+    fs::write(folder.join("data.js"), DATA_START)?;
+    let icon_path = |number| folder.join(format!("icons/{number}.png"));
+    fs::create_dir_all(folder.join("icons"))?;
+    let mut icons = 0;
+    for (item, icon) in &mut items {
+        if let Some(bytes) = assets.icon(item.entry()) {
+            fs::write(icon_path(icons), bytes)?;
+            (*icon, icons) = (Some(icons), icons + 1);
+        }
+    }
+    (icons..).map(icon_path).take_while(|stale| stale.exists()).try_for_each(fs::remove_file)?;
+    site.iter().try_for_each(|(name, bytes)| fs::write(folder.join(name), bytes))?;
+    // A string, since browsers read JSON far faster than a script of that size.
+    let text = json!(data::of(catalog, &items).to_string());
+    Ok(fs::write(folder.join("data.js"), format!("{DATA_START}JSON.parse({text});\n"))?)
+}

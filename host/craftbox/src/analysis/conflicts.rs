@@ -1,0 +1,170 @@
+//! Finds recipes that match the same grid.
+//!
+//! Only grids that hold the inputs of one of the two, and nothing else, count. Any two subset
+//! recipes match a grid that holds the inputs of both, and that is no news.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::finding::{Finding, listed, yield_of};
+use super::shared_grid::SharedGrids;
+use super::{Workshops, never_wins};
+use crate::catalog::{Catalog, Machine, Recipe, Structure};
+use crate::matcher::{Rivals, Way};
+use crate::stack::Stack;
+use crate::{HashMap, HashSet};
+
+/// The steps that the search may take.
+const WORK: usize = 20_000_000;
+const WORK_PER_RECIPE: usize = 1000;
+const MAX_FINDINGS: usize = 10_000;
+
+pub(super) type Example<'a> = (&'a Machine, Vec<Option<Stack>>);
+
+/// How a recipe fares against those that come before it.
+pub(super) struct Contest<'a> {
+    /// Places of the recipes that beat it on some grid.
+    pub rivals: BTreeSet<usize>,
+    pub example: Example<'a>,
+}
+
+/// Whether a player could not tell which of the two was made, other than by its time.
+fn have_one_result(a: &Recipe, b: &Recipe) -> bool {
+    let times = |recipe: &Recipe, output| recipe.outputs().iter().filter(|each| *each == output).count();
+    a.outputs().len() == b.outputs().len()
+        && a.outputs().iter().all(|output| times(a, output) == times(b, output))
+        && (a.handler(), a.data_from().is_some()) == (b.handler(), b.data_from().is_some())
+}
+
+/// Whether `loser` gives way because that is what it is for.
+fn yields_by_design(catalog: &Catalog, winner: &Recipe, loser: &Recipe) -> bool {
+    let is_smaller = loser.structure() == Structure::Subset && loser.ingredients().len() < winner.ingredients().len();
+    is_smaller || winner.category() == loser.category() && is_on_menu(catalog, loser)
+}
+
+fn is_on_menu(catalog: &Catalog, recipe: &Recipe) -> bool {
+    catalog.category(recipe.category().as_str()).is_some_and(|category| category.is_menu())
+}
+
+struct Search<'a, 'w> {
+    catalog: &'a Catalog,
+    workshops: &'w Workshops<'a>,
+    ways: Vec<Way>,
+    /// For a way, the later ones of its category and priority that match the same grids.
+    twins: HashMap<usize, Vec<usize>>,
+    grids: SharedGrids<'a>,
+    contests: BTreeMap<usize, Contest<'a>>,
+    findings: Vec<Finding<'a>>,
+    /// For each recipe, the findings that name it.
+    named_in: HashMap<usize, Vec<usize>>,
+}
+
+pub(super) fn find<'a>(catalog: &'a Catalog, workshops: &Workshops<'a>) -> Vec<Finding<'a>> {
+    let (index, recipes) = (&catalog.0.index, catalog.recipes());
+    let (ways, grids) = (index.ways().collect::<Vec<_>>(), SharedGrids::new(catalog));
+    let (mut firsts, mut twins, mut later) = (HashMap::default(), HashMap::<_, Vec<_>>::default(), HashSet::default());
+    for (number, way) in ways.iter().enumerate() {
+        let recipe = &recipes[way.recipe];
+        let first = *firsts.entry((recipe.category(), recipe.priority(), index.look(number))).or_insert(number);
+        twins.entry(first).or_default().push(number);
+        later.extend((first != number).then_some(number));
+    }
+    let (contests, findings, named_in) = Default::default();
+    let mut search = Search { catalog, workshops, ways, twins, grids, contests, findings, named_in };
+
+    let (mut rivals, mut neighbours) = (Rivals::new(index), HashMap::default());
+    let budget = WORK + WORK_PER_RECIPE * recipes.len();
+    let is_complete = (0..search.ways.len()).filter(|way| !later.contains(way)).all(|way| {
+        let category = recipes[search.ways[way].recipe].category();
+        let categories = neighbours.entry(category).or_insert_with(|| {
+            let numbers = workshops.listing(category).iter().flat_map(|machine| &machine.category_numbers);
+            Vec::from_iter(numbers.inspect(|_| rivals.work += 1).copied().collect::<BTreeSet<_>>())
+        });
+        rivals.of(way, categories).into_iter().filter(|other| !later.contains(other)).all(|other| {
+            search.compare(way, other);
+            rivals.work + search.grids.work <= budget && search.findings.len() < MAX_FINDINGS
+        })
+    });
+
+    let Search { mut findings, mut contests, ways, .. } = search;
+    if is_complete {
+        contests.retain(|&recipe, _| !is_on_menu(catalog, &recipes[recipe]));
+        findings.extend(never_wins::find(catalog, workshops, &ways, contests, budget));
+    } else {
+        let what = format!("so many recipes are alike that the search stopped after {} conflicts", findings.len());
+        findings.push(Finding::incomplete(what));
+    }
+    findings
+}
+
+impl<'a> Search<'a, '_> {
+    /// Looks for a grid of just `full`'s inputs that `other` matches too. A way is compared with
+    /// itself for the sake of its twins.
+    fn compare(&mut self, full: usize, other: usize) {
+        let recipes = self.catalog.recipes();
+        let places = |way| self.twins[&way].iter().map(|&twin| self.ways[twin].recipe).collect::<Vec<_>>();
+        let (winners, losers) = (places(full.min(other)), places(full.max(other)));
+        self.grids.work += winners.len() + losers.len();
+        if winners.iter().chain(&losers).all(|&recipe| recipe == winners[0]) {
+            return;
+        }
+        let Some(example) = self.example(full, other) else { return };
+        let (winner, loser) = (&recipes[winners[0]], &recipes[losers[0]]);
+        for &recipe in losers.iter().filter(|&&recipe| recipe != winners[0]) {
+            let contest = || Contest { rivals: BTreeSet::new(), example: example.clone() };
+            self.contests.entry(recipe).or_insert_with(contest).rivals.insert(winners[0]);
+        }
+        let mut involved = [winners, losers].concat();
+        involved.sort_unstable();
+        involved.dedup();
+        let differ = involved.iter().any(|&recipe| !have_one_result(winner, &recipes[recipe]));
+        if differ && !yields_by_design(self.catalog, winner, loser) && !self.is_known(&involved) {
+            self.report(example);
+        }
+    }
+
+    fn example(&mut self, full: usize, other: usize) -> Option<Example<'a>> {
+        let (full, other) = (&self.ways[full], &self.ways[other]);
+        let (recipe, rival) = (&self.catalog.recipes()[full.recipe], &self.catalog.recipes()[other.recipe]);
+        let stacks = self.grids.stacks(full, other)?;
+        let (machine, slots) = self.workshops.making(recipe).find_map(|machine| {
+            self.grids.work += 1;
+            Some((machine, machine.can_make(rival).then(|| self.grids.slots(full, other, machine))??))
+        })?;
+        self.grids.work += machine.input_slots();
+        let mut grid = vec![None; machine.input_slots()];
+        slots.into_iter().zip(stacks).for_each(|(slot, stack)| grid[slot] = Some(stack));
+        Some((machine, grid))
+    }
+
+    /// Whether one finding already names them all.
+    fn is_known(&mut self, recipes: &[usize]) -> bool {
+        let named_in = |recipe| self.named_in.get(recipe).map_or(&[][..], Vec::as_slice);
+        self.grids.work += named_in(&recipes[0]).len();
+        named_in(&recipes[0]).iter().any(|finding| recipes.iter().all(|r| named_in(r).binary_search(finding).is_ok()))
+    }
+
+    fn report(&mut self, (machine, grid): Example<'a>) {
+        let catalog = self.catalog;
+        let matches = catalog.find_all(machine, &grid).unwrap_or_default();
+        let mut places: Vec<_> =
+            matches.iter().filter_map(|m| catalog.0.recipes.place(m.recipe().id().as_str())).collect();
+        self.grids.work += places.len();
+        // Subset recipes that come after all that use every slot have given way to larger ones.
+        let filled = grid.iter().flatten().count();
+        while places.pop_if(|&mut last| catalog.recipes()[last].ingredients().len() < filled).is_some() {}
+        let recipes: Vec<_> = places.iter().map(|&place| &catalog.recipes()[place]).collect();
+        let [winner, losers @ ..] = &recipes[..] else { return };
+        let described = |recipe: &&Recipe| format!("`{}` ({})", recipe.id(), yield_of(catalog, recipe));
+        let message = format!(
+            "in `{}`, {} matches the same input as {}, and wins",
+            machine.id(),
+            described(winner),
+            listed(losers.iter().map(described)),
+        );
+        let remedy = "change or remove one with an edit, or allow the finding";
+        let mut finding = Finding::new("recipe-conflict", losers.first().copied(), message, remedy);
+        finding.example = Some((machine, grid.clone()));
+        places.iter().for_each(|&place| self.named_in.entry(place).or_default().push(self.findings.len()));
+        self.findings.push(finding.about(recipes.iter().map(|recipe| recipe.id())));
+    }
+}

@@ -1,0 +1,46 @@
+//! Finds recipes that no machine can make, and tags with nothing in them.
+
+use std::collections::BTreeMap;
+
+use super::Workshops;
+use super::finding::{Finding, recipe_names};
+use crate::catalog::{Catalog, Recipe};
+
+/// Why it cannot be made, and the remedy.
+fn obstacle(catalog: &Catalog, workshops: &Workshops<'_>, recipe: &Recipe) -> Option<(String, &'static str)> {
+    let unmet = recipe.ingredients().iter().find(|each| catalog.usable_items(each).next().is_none());
+    let category = recipe.category();
+    Some(match unmet {
+        _ if workshops.listing(category).is_empty() => {
+            (format!("no machine lists the category `{category}`"), "add the category to a machine")
+        }
+        _ if workshops.making(recipe).next().is_none() => {
+            (format!("no machine of the category `{category}` has a grid that fits"), "add a larger machine")
+        }
+        Some(each) if each.items().is_empty() => {
+            let names = each.names().collect::<Vec<_>>().join(" | ");
+            (format!("no item is in `{names}`"), "add an item to the tag, or load the mod or pack that does")
+        }
+        Some(each) => (format!("no slot holds `{each}`"), "ask for fewer, or raise the item's `max_stack`"),
+        None => return None,
+    })
+}
+
+pub(super) fn find<'a>(catalog: &'a Catalog, workshops: &Workshops<'a>) -> Vec<Finding<'a>> {
+    // One finding for each cause, as one missing tag can stop a hundred recipes.
+    let mut stopped = BTreeMap::<_, Vec<_>>::new();
+    for recipe in catalog.recipes().iter().filter(|recipe| !recipe.is_guide_only()) {
+        if let Some(obstacle) = obstacle(catalog, workshops, recipe) {
+            stopped.entry((recipe.mod_id(), obstacle)).or_default().push(recipe);
+        }
+    }
+    let unmakeable = stopped.into_iter().map(|((_, (cause, remedy)), recipes)| {
+        let message = format!("{} cannot be made: {cause}", recipe_names(&recipes));
+        Finding::new("cannot-be-made", Some(recipes[0]), message, remedy)
+            .about(recipes.iter().map(|recipe| recipe.id()))
+    });
+    let empty = catalog.tags().filter(|(_, items)| items.is_empty()).map(|(tag, _)| {
+        Finding::new("empty-tag", None, format!("the tag `#{tag}` is empty"), "add an item to it").about([tag])
+    });
+    unmakeable.chain(empty).collect()
+}

@@ -1,0 +1,99 @@
+//! What is wrong with a pack as a whole, or with one grid. Reads only the frozen catalog.
+
+mod conflicts;
+mod dead_ends;
+mod finding;
+mod loops;
+mod near_misses;
+mod never_wins;
+mod shared_grid;
+
+pub use finding::Finding;
+pub use near_misses::{NearMiss, Problem};
+
+use crate::HashMap;
+use crate::catalog::{Catalog, Ingredient, Item, Machine, Recipe};
+use crate::id::Id;
+use crate::stack::ItemId;
+
+/// The machines of each category, sorted by id so that no result depends on the load order.
+pub(crate) struct Workshops<'a>(HashMap<&'a Id, Vec<&'a Machine>>);
+
+impl<'a> Workshops<'a> {
+    pub fn new(catalog: &'a Catalog) -> Self {
+        let mut machines: Vec<_> = catalog.machines().iter().collect();
+        machines.sort_by_key(|machine| machine.id());
+        let mut of_category = HashMap::<_, Vec<_>>::default();
+        for machine in machines {
+            machine.categories().iter().for_each(|category| of_category.entry(category).or_default().push(machine));
+        }
+        Self(of_category)
+    }
+
+    pub fn listing(&self, category: &Id) -> &[&'a Machine] {
+        self.0.get(category).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn making(&self, recipe: &Recipe) -> impl Iterator<Item = &'a Machine> {
+        self.listing(recipe.category()).iter().copied().filter(|machine| machine.has_room_for(recipe))
+    }
+
+    /// Whether some machine can be given its inputs.
+    pub fn can_craft(&self, catalog: &Catalog, recipe: &Recipe) -> bool {
+        let can_be_met = |each| catalog.usable_items(each).next().is_some();
+        !recipe.is_guide_only() && self.making(recipe).next().is_some() && recipe.ingredients().iter().all(can_be_met)
+    }
+
+    /// Keeps one of the machines that match alike.
+    fn distinct(mut self) -> Self {
+        for machines in self.0.values_mut() {
+            let mut seen = crate::HashSet::default();
+            machines.retain(|machine| seen.insert((machine.width(), machine.height(), machine.categories())));
+        }
+        self
+    }
+}
+
+impl Catalog {
+    /// Looks over the whole pack for recipes that conflict, never win or cannot be made, for empty
+    /// tags, and for loops that yield items from nothing.
+    ///
+    /// The work is bounded by the pack's size. Where a bound is reached, a finding with the code
+    /// `analysis-incomplete` says so.
+    ///
+    /// ```
+    /// use craftbox::{Definitions, Loader, Package, Structure};
+    ///
+    /// let mut game = Definitions::new();
+    /// ["apple", "pie", "tart"].map(|id| _ = game.item(id));
+    /// game.machine("oven").category("baking");
+    /// game.recipe("pie", "baking", Structure::Shapeless).row(["apple"]).output("pie");
+    /// game.recipe("tart", "baking", Structure::Shapeless).row(["apple"]).output("tart");
+    /// let catalog = Loader::new(Package::empty("base", "1.0.0")).define(game).load_catalog()?;
+    ///
+    /// let findings = catalog.analyze();
+    /// let (oven, grid) = findings[0].example().expect("a conflict has an example");
+    /// assert_eq!(catalog.find_all(oven, grid)?.len(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn analyze(&self) -> Vec<Finding<'_>> {
+        let workshops = Workshops::new(self).distinct();
+        let mut findings = conflicts::find(self, &workshops);
+        findings.extend(dead_ends::find(self, &workshops));
+        findings.extend(loops::find(self, &workshops));
+        findings
+    }
+
+    /// The items of which one slot can hold as many as the ingredient asks for.
+    pub(crate) fn usable_items<'a>(&'a self, ingredient: &'a Ingredient) -> impl Iterator<Item = &'a Item> {
+        ingredient
+            .items()
+            .iter()
+            .filter_map(|&item| self.item(item))
+            .filter(|item| item.max_stack() >= ingredient.count())
+    }
+
+    pub(crate) fn item_name(&self, item: ItemId) -> &str {
+        self.item(item).map_or("craftbox:unknown", |item| item.entry().id().as_str())
+    }
+}

@@ -1,0 +1,227 @@
+//! Why a grid does not give what somebody expected.
+
+use super::Workshops;
+use crate::catalog::{Catalog, Ingredient, Machine, Recipe, Structure};
+use crate::matcher::{GridError, RING};
+use crate::stack::{ItemId, Stack};
+
+/// One reason why a grid does not make a recipe. Slots count from 0, row by row.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub enum Problem<'a> {
+    /// The slot is empty, and should hold this. There is no slot if any will do.
+    Missing(Option<usize>, &'a Ingredient),
+    /// The slot holds another item than this.
+    WrongItem(usize, &'a Ingredient),
+    /// The slot holds the right item, but fewer than this.
+    TooFew(usize, &'a Ingredient),
+    /// The slot holds the right item, but without this ingredient's data.
+    WrongData(usize, &'a Ingredient),
+    /// The slot should be empty.
+    Extra(usize),
+    /// Left and right are swapped, and the recipe is not mirrored.
+    Mirrored,
+    /// The items are right, but they do not lie as the pattern says.
+    Arrangement,
+    /// This machine does not make the recipe. These do.
+    WrongMachine(Vec<&'a Machine>),
+    /// This mod removed the recipe.
+    Removed(&'a str),
+    /// This is the recipe as it was before this mod changed its ingredients.
+    Changed(&'a str),
+    /// The recipe is only listed, and never matches.
+    GuideOnly,
+    /// The recipe matches, but this one wins.
+    LosesTo(&'a Recipe),
+}
+
+/// A recipe that a grid nearly makes. From [`Catalog::near_misses`].
+#[derive(Debug, Clone)]
+pub struct NearMiss<'a> {
+    recipe: &'a Recipe,
+    problems: Vec<Problem<'a>>,
+}
+
+impl<'a> NearMiss<'a> {
+    /// The recipe, which may be one that a mod removed or changed.
+    pub fn recipe(&self) -> &'a Recipe {
+        self.recipe
+    }
+
+    /// What is off; at least one thing.
+    pub fn problems(&self) -> &[Problem<'a>] {
+        &self.problems
+    }
+}
+
+fn distance(problems: &[Problem<'_>]) -> usize {
+    let weight = |problem: &Problem<'_>| match problem {
+        Problem::LosesTo(_) => 0,
+        Problem::Removed(_) | Problem::Changed(_) | Problem::GuideOnly => 1,
+        Problem::TooFew(..) | Problem::WrongData(..) | Problem::Mirrored => 2,
+        Problem::WrongMachine(_) | Problem::Arrangement => 3,
+        Problem::Missing(..) | Problem::Extra(_) => 4,
+        Problem::WrongItem(..) => 5,
+    };
+    problems.iter().map(weight).sum()
+}
+
+fn has_item(ingredient: &Ingredient, stack: &Stack) -> bool {
+    ingredient.items().binary_search_by_key(&stack.item().0, |item| item.0).is_ok()
+}
+
+impl Catalog {
+    /// The recipes that `slots` come closest to making in `machine`, other than the winner, nearest
+    /// first. With `wanted`, those that may yield that item; without, those that take one of the
+    /// grid's items. It reads every recipe, so it is for a person's question and not for each tick.
+    pub fn near_misses<'a>(
+        &'a self,
+        machine: &Machine,
+        slots: &[Option<Stack>],
+        wanted: Option<ItemId>,
+    ) -> Result<Vec<NearMiss<'a>>, GridError> {
+        let winner = self.find(machine, slots)?.and_then(|found| self.recipe(found.recipe().id().as_str()));
+        let filled: Vec<_> =
+            slots.iter().enumerate().filter_map(|(slot, stack)| Some((slot, stack.as_ref()?))).collect();
+        let (grid, workshops) = (Grid { machine, slots, filled }, Workshops::new(self));
+        let is_of_interest = |recipe: &Recipe| match wanted {
+            Some(item) => {
+                recipe.outputs().iter().flat_map(|output| output.choices()).any(|(_, stack)| stack.item() == item)
+            }
+            None => recipe.ingredients().iter().any(|each| grid.filled.iter().any(|(_, stack)| has_item(each, stack))),
+        };
+        let present = self.recipes().iter().filter(|recipe| winner.is_none_or(|winner| winner.id() != recipe.id()));
+        let superseded = self.0.superseded.iter().map(|old| {
+            (&old.recipe, Some(if old.is_removed { Problem::Removed(&old.by) } else { Problem::Changed(&old.by) }))
+        });
+        let mut misses = Vec::new();
+        for (recipe, fate) in present.map(|recipe| (recipe, None)).chain(superseded).filter(|(r, _)| is_of_interest(r))
+        {
+            let mut problems = grid.problems(recipe);
+            // A recipe's old form explains only the grids that it would have matched.
+            let is_moot = !problems.is_empty() || winner.is_some_and(|winner| winner.id() == recipe.id());
+            if matches!(fate, Some(Problem::Changed(_))) && is_moot {
+                continue;
+            }
+            problems.extend(fate.or(recipe.is_guide_only().then_some(Problem::GuideOnly)));
+            problems
+                .extend((!machine.can_make(recipe)).then(|| Problem::WrongMachine(workshops.making(recipe).collect())));
+            problems.extend(winner.filter(|_| problems.is_empty()).map(Problem::LosesTo));
+            misses.push(NearMiss { recipe, problems });
+        }
+        // Of two that are as far off, the one with more that is right.
+        misses.sort_by_cached_key(|miss| {
+            (distance(&miss.problems), std::cmp::Reverse(miss.recipe.ingredients().len()), miss.recipe.id())
+        });
+        Ok(misses)
+    }
+}
+
+struct Grid<'g> {
+    machine: &'g Machine,
+    slots: &'g [Option<Stack>],
+    filled: Vec<(usize, &'g Stack)>,
+}
+
+impl Grid<'_> {
+    fn problems<'a>(&self, recipe: &'a Recipe) -> Vec<Problem<'a>> {
+        let unordered = self.in_any_order(recipe);
+        if !recipe.structure().is_positional() || !self.machine.has_room_for(recipe) {
+            return unordered;
+        }
+        let Some(laid) = self.as_laid(recipe, recipe.is_mirrored()) else { return unordered };
+        if laid.is_empty() || !unordered.is_empty() {
+            return laid;
+        }
+        let is_mirror_image = self.as_laid(recipe, true).is_some_and(|problems| problems.is_empty());
+        vec![if is_mirror_image { Problem::Mirrored } else { Problem::Arrangement }]
+    }
+
+    /// What is off when the ingredients have these slots.
+    fn with_slots<'a>(&self, recipe: &'a Recipe, slots: &[Option<usize>]) -> Vec<Problem<'a>> {
+        let mut problems = Vec::new();
+        let mut is_used = vec![recipe.structure() == Structure::Subset; self.slots.len()];
+        for (each, &slot) in recipe.ingredients().iter().zip(slots) {
+            let Some((slot, stack)) = slot.and_then(|slot| Some((slot, self.slots[slot].as_ref()?))) else {
+                problems.push(Problem::Missing(slot, each));
+                continue;
+            };
+            is_used[slot] = true;
+            if !has_item(each, stack) {
+                problems.push(Problem::WrongItem(slot, each));
+                continue;
+            }
+            problems.extend((stack.count() < each.count()).then_some(Problem::TooFew(slot, each)));
+            problems.extend((!stack.data().contains(each.data())).then_some(Problem::WrongData(slot, each)));
+        }
+        problems.extend(self.filled.iter().filter(|(slot, _)| !is_used[*slot]).map(|&(slot, _)| Problem::Extra(slot)));
+        problems
+    }
+
+    /// At the best shift or turn.
+    fn as_laid<'a>(&self, recipe: &'a Recipe, may_mirror: bool) -> Option<Vec<Problem<'a>>> {
+        /// On a large grid, only shifts near the filled slots are worth their time.
+        const MOST_SHIFTS: usize = 256;
+        let (width, (across, down)) = (self.machine.width(), recipe.size());
+        let shifts: Vec<_> = match recipe.structure() {
+            Structure::Shaped => {
+                let (x, y) = self.filled.first().map_or((0, 0), |(slot, _)| (slot % width, slot / width));
+                let rows = 0..=self.machine.height() - down;
+                let mut shifts: Vec<_> =
+                    rows.flat_map(|top| (0..=width - across).map(move |left| (left, top))).collect();
+                shifts.sort_by_key(|&(left, top)| x.abs_diff(left) + across * y.abs_diff(top));
+                shifts.into_iter().take(MOST_SHIFTS).map(|(left, top)| top * width + left).collect()
+            }
+            _ => vec![0],
+        };
+        let turns = if recipe.structure() == Structure::Rotating { RING.len() } else { 1 };
+        let ways =
+            (0..turns).flat_map(|turn| [(turn, false), (turn, true)]).filter(|&(_, mirror)| may_mirror || !mirror);
+        let lay = |shift: usize, (turn, mirror): (usize, bool)| {
+            let slot = |each: &Ingredient| {
+                let step = RING.iter().position(|&cell| turn > 0 && cell == each.position());
+                let (x, y) = step.map_or(each.position(), |step| RING[(step + turn) % RING.len()]);
+                let x = if mirror { across - 1 - x } else { x };
+                (x < width).then_some(shift + y * width + x)
+            };
+            self.with_slots(recipe, &recipe.ingredients().iter().map(slot).collect::<Vec<_>>())
+        };
+        ways.flat_map(|way| shifts.iter().map(move |&shift| lay(shift, way))).min_by_key(|problems| distance(problems))
+    }
+
+    /// Pairs off as many as can be; then by the item alone; then whatever is left.
+    fn in_any_order<'a>(&self, recipe: &'a Recipe) -> Vec<Problem<'a>> {
+        let ingredients = recipe.ingredients();
+        let mut holders = vec![None; self.filled.len()];
+        let mut unseated: Vec<_> = (0..ingredients.len()).collect();
+        unseated.retain(|&next| !self.seat(ingredients, next, &mut holders, &mut vec![false; self.filled.len()]));
+        let takes_any = recipe.structure() != Structure::Subset;
+        for is_last_resort in [false, takes_any] {
+            let fits = |each, stack| is_last_resort || has_item(each, stack);
+            unseated.retain(|&next| {
+                let mut free = holders.iter_mut().zip(&self.filled).filter(|(holder, _)| holder.is_none());
+                free.find(|(_, (_, stack))| fits(&ingredients[next], stack))
+                    .map(|(holder, _)| *holder = Some(next))
+                    .is_none()
+            });
+        }
+        let mut slots = vec![None; ingredients.len()];
+        for (holder, &(slot, _)) in holders.into_iter().zip(&self.filled) {
+            holder.into_iter().for_each(|ingredient| slots[ingredient] = Some(slot));
+        }
+        self.with_slots(recipe, &slots)
+    }
+
+    /// Finds `next` a cell that meets it, moving others along if need be.
+    fn seat(&self, ingredients: &[Ingredient], next: usize, holders: &mut [Option<usize>], tried: &mut [bool]) -> bool {
+        let meeting = (0..holders.len()).filter(|&cell| ingredients[next].accepts(self.filled[cell].1));
+        let cell = meeting.clone().find(|&cell| holders[cell].is_none()).or_else(|| {
+            // A large pattern is not worth the depth of recursion.
+            meeting.take_while(|_| ingredients.len() <= crate::matcher::MAX_INGREDIENTS).find(|&cell| {
+                !std::mem::replace(&mut tried[cell], true)
+                    && holders[cell].is_some_and(|holder| self.seat(ingredients, holder, holders, tried))
+            })
+        });
+        cell.map(|cell| holders[cell] = Some(next)).is_some()
+    }
+}

@@ -1,0 +1,63 @@
+//! The files that packages hold for the game to show.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use super::{LoadError, Loader, candidate};
+use crate::catalog::Entry;
+use crate::diagnostic::Report;
+use crate::package::{Files, tidy_path};
+
+const MAX_ICON_BYTES: u64 = 1 << 20;
+const PNG_SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
+
+/// The `assets` folders of the game and the mods. From [`Loader::assets`].
+///
+/// As for guests, `..`, absolute paths and links lead nowhere.
+pub struct Assets {
+    mods: BTreeMap<String, Files>,
+    /// Later ones override earlier ones.
+    packs: Vec<Files>,
+}
+
+impl Loader {
+    /// Opens the packages for their assets. No guest runs.
+    pub fn assets(&self) -> Result<Assets, LoadError> {
+        let mut report = Report::default();
+        let Some(candidates) = candidate::find(self, &mut report) else {
+            return Err(LoadError { diagnostics: report.diagnostics, load_order: Vec::new() });
+        };
+        let packs = candidates.iter().filter(|c| c.manifest.info.is_data_pack).map(|c| c.files.clone()).collect();
+        Ok(Assets { mods: candidates.into_iter().map(|c| (c.manifest.info.id().into(), c.files)).collect(), packs })
+    }
+}
+
+fn read(files: &Files, path: &str, most: u64) -> Option<Vec<u8>> {
+    files.read(&format!("assets/{}", tidy_path(path)?), "", most).ok()
+}
+
+impl Assets {
+    /// A file in a mod's `assets` folder; `None` if it is missing or larger than `max_bytes`.
+    pub fn read(&self, mod_id: &str, path: &str, max_bytes: u64) -> Option<Vec<u8>> {
+        read(self.mods.get(mod_id)?, path, max_bytes)
+    }
+
+    /// An item's or block's picture, if it has one that starts as a PNG does and is at most 1 MiB.
+    ///
+    /// That is its mod's `assets/icons/NAME.png`, or a data pack's texture of that name.
+    pub fn icon(&self, entry: &Entry) -> Option<Vec<u8>> {
+        let (prefix, name) = (entry.id().prefix(), entry.id().name());
+        let textures = ["item", "block"].into_iter().flat_map(|kind| {
+            let path = format!("{prefix}/textures/{kind}/{name}.png");
+            self.packs.iter().rev().filter_map(move |pack| read(pack, &path, MAX_ICON_BYTES))
+        });
+        let own = self.read(entry.mod_id(), &format!("icons/{name}.png"), MAX_ICON_BYTES);
+        own.into_iter().chain(textures).find(|bytes| bytes.starts_with(PNG_SIGNATURE))
+    }
+}
+
+impl fmt::Debug for Assets {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.mods.keys()).finish()
+    }
+}

@@ -1,0 +1,81 @@
+"""Changing what is registered. What other mods or the game defined needs the `edit` permission."""
+
+from collections.abc import Iterable, Mapping
+
+from wit_world.imports import registry as wit
+
+from . import _check as check
+from ._data import Value
+from ._registry import describe, describe_item
+from ._state import only_in
+
+
+@only_in("init")
+def edit_recipes(
+    *,
+    id: str | Iterable[str] | None = None,
+    mod: str | Iterable[str] | None = None,
+    category: str | Iterable[str] | None = None,
+    input: str | Iterable[str] | None = None,
+    output: str | Iterable[str] | None = None,
+    remove: bool = False,
+    replace_input: Mapping[str, str] | None = None,
+    replace_output: Mapping[str, str] | None = None,
+    set_weight: Mapping[str, int] | None = None,
+    set_chance: Mapping[str, float] | None = None,
+) -> None:
+    """Edits the recipes that meet every selector given: `id`, `mod`, `category`, `input` and `output`.
+
+    Each selector is one name, or a list of alternatives. The `replace_` dicts lead from old items to
+    new ones; counts stay, unless a new output has one, as in `"8 stick"`.
+    """
+    with wit.edit_recipes() as edit:
+        selectors = [
+            ("id", id, edit.with_id),
+            ("mod", mod, edit.with_mod),
+            ("category", category, edit.with_category),
+            ("input", input, edit.with_input),
+            ("output", output, edit.with_output),
+        ]
+        for what, given, select in selectors:
+            if given is None:
+                continue
+            names = check.texts([given] if isinstance(given, str) else given, what)
+            if not names:
+                raise ValueError(f"{what} is an empty list, which would select nothing")
+            for name in names:
+                select(name)
+        if remove:
+            edit.remove()
+        for old, new in check.pairs(replace_input, "replace_input"):
+            edit.replace_input(check.text(old, "an item"), check.text(new, "a replacement"))
+        for old, new in check.pairs(replace_output, "replace_output"):
+            edit.replace_output(check.text(old, "an item"), check.text(new, "a replacement"))
+        for item, weight in check.pairs(set_weight, "set_weight"):
+            edit.set_weight(check.text(item, "an item"), check.whole(weight, "a weight"))
+        for item, chance in check.pairs(set_chance, "set_chance"):
+            if not isinstance(chance, int | float):
+                raise check.wrong("a chance", "a number", chance)
+            edit.set_chance(check.text(item, "an item"), float(chance))
+
+
+@only_in("init")
+def edit_item(
+    id: str,
+    *,
+    name: str | None = None,
+    max_stack: int | None = None,
+    max_damage: int | None = None,
+    remainder: str | None = None,
+    properties: Mapping[str, Value] | None = None,
+) -> None:
+    """Changes what is given of an item, and keeps the rest."""
+    with wit.edit_item(check.text(id, "id")) as handle:
+        describe(handle, name, (), properties)
+        describe_item(handle, max_stack, max_damage, remainder)
+
+
+@only_in("init")
+def add_to_machine(machine: str, category: str) -> None:
+    """Lets a machine make the recipes of one more category."""
+    wit.add_to_machine(check.text(machine, "machine"), check.text(category, "category"))
