@@ -4,6 +4,7 @@
 pub mod corpus;
 pub mod guests;
 pub mod kit;
+pub mod large_packs;
 pub mod linear;
 pub mod packages;
 pub mod timing;

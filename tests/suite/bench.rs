@@ -1,7 +1,7 @@
 //! One machine on level 2, with slots of the test's own.
 
 use craftbox::{
-    Catalog, Context, Crafted, Diagnostic, Loader, MachineKey, Machines, Plan, Runtime, RuntimeError, Slots, Stack,
+    Catalog, Context, Crafted, Diagnostic, Loader, MachineKey, SlotSource, Plan, Runtime, RuntimeError, MachineSlots, Stack,
     State, TickEvent,
 };
 use craftbox_tests::packages::{data_mod, padded};
@@ -18,9 +18,9 @@ pub struct Bench {
 
 struct Lent<'a>(&'a mut [Option<Stack>], &'a mut [Option<Stack>]);
 
-impl Machines for Lent<'_> {
-    fn slots(&mut self, _: &MachineKey) -> Option<Slots<'_>> {
-        Some(Slots::new(self.0, self.1, Context::new()))
+impl SlotSource for Lent<'_> {
+    fn slots(&mut self, _: &MachineKey) -> Option<MachineSlots<'_>> {
+        Some(MachineSlots::new(self.0, self.1, Context::new()))
     }
 }
 

@@ -25,7 +25,7 @@ fn crafts(site: &Site, mod_id: &str) -> Vec<u64> {
         .state()
         .machines()
         .iter()
-        .filter(|machine| machine.kind().prefix() == mod_id)
+        .filter(|machine| machine.machine_id().prefix() == mod_id)
         .map(|machine| machine.crafts())
         .collect()
 }

@@ -26,11 +26,11 @@ outputs = ["0 wire"]
     let places: Vec<_> =
         found.iter().map(|d| (d.code(), d.mod_id().unwrap(), d.location().unwrap().to_string())).collect();
     let expected = [
+        ("unknown-key", "b", "b/mod.toml:4:1"),
+        ("missing-dependency", "b", "b/mod.toml:6:1"),
         ("unknown-key", "a", "a/content.toml:2:1"),
         ("bad-value", "a", "a/content.toml:6:13"),
-        ("unknown-key", "b", "b/mod.toml:4:1"),
         ("syntax", "b", "b/content.toml:1:7"),
-        ("missing-dependency", "b", "b/mod.toml:6:1"),
         ("unknown-item", "a", "a/content.toml:7:11"),
         ("bad-id", "a", "a/content.toml:7:24"),
         ("bad-value", "a", "a/content.toml:8:12"),

@@ -85,7 +85,7 @@ fn the_anvil_mends_by_its_tier_and_keeps_other_data() {
             let tool = bench.catalog.parse_stack(item).unwrap();
             bench.fill("2 auto_anvil:duct_tape, 2 auto_anvil:duct_tape").inputs[tool_slot] =
                 Some(tool.clone().with_data(other.with_damage(before)));
-            assert_eq!(bench.craft(), Ok(Some(Crafted::Started { done_at: bench.state.tick() + 60 })));
+            assert_eq!(bench.craft(), Ok(Some(Crafted::Started { done_at: bench.state.current_tick() + 60 })));
             bench.tick(60);
             assert_eq!(bench.outputs[0].take(), Some(tool.with_data(other.with_damage(after[tier]))));
             bench.assert_slots(["_, auto_anvil:duct_tape", "auto_anvil:duct_tape"][tool_slot], "_");

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use craftbox::{
-    Catalog, Context, CraftingTree, Guide, ItemId, MachineKey, Machines, Recipe, Runtime, Slots, Stack, State, Tally,
+    Catalog, Context, CraftingTree, Guide, ItemId, MachineKey, SlotSource, Recipe, Runtime, MachineSlots, Stack, State, Tally,
 };
 use craftbox_tests::guests::{base, examples};
 
@@ -23,9 +23,9 @@ fn texts(catalog: &Catalog, tallies: &[Tally]) -> Vec<String> {
 
 struct Lent(Vec<Option<Stack>>, Vec<Option<Stack>>);
 
-impl Machines for Lent {
-    fn slots(&mut self, _: &MachineKey) -> Option<Slots<'_>> {
-        Some(Slots::new(&mut self.0, &mut self.1, Context::new()))
+impl SlotSource for Lent {
+    fn slots(&mut self, _: &MachineKey) -> Option<MachineSlots<'_>> {
+        Some(MachineSlots::new(&mut self.0, &mut self.1, Context::new()))
     }
 }
 

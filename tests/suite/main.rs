@@ -1,6 +1,7 @@
 //! End-to-end tests of the library, through its public API. One program, as linking is slow.
 
 mod access;
+mod allocations;
 mod analysis;
 mod analysis_properties;
 mod bench;

@@ -36,7 +36,7 @@ fn pack(rng: &mut Rng, width: u32, height: u32) -> Catalog {
         members.extend((tag > 0 && rng.u8(0..3) == 0).then(|| format!("#t{}", rng.usize(..tag))));
         game.tag(&format!("t{tag}"), members);
     }
-    game.category("unlisted", "Unlisted");
+    game.category("unlisted");
     game.machine("m").grid(width, height).category("one").category("two");
     for number in 0..80 {
         let (structure, category) = (STRUCTURES[rng.usize(..5)], ["one", "one", "two", "unlisted"][rng.usize(..4)]);
@@ -106,7 +106,7 @@ fn the_index_agrees_with_the_linear_search() {
         let catalog = pack(rng, width as u32, height as u32);
         let machine = catalog.machine("g:m").unwrap();
         let (linear, mut cache) =
-            (Linear::new(&catalog, machine), MatchCache::new(&catalog, NonZeroUsize::new(8).unwrap()));
+            (Linear::new(&catalog, machine), MatchCache::new(NonZeroUsize::new(8).unwrap()));
         for _ in 0..100 {
             let recipe = rng.choice(catalog.recipes()).unwrap();
             let mut grid = grid_near(rng, &catalog, machine, recipe);
@@ -128,7 +128,7 @@ fn the_index_agrees_with_the_linear_search() {
                 );
                 for _ in 0..2 {
                     assert_eq!(
-                        cache.find(machine, &grid).unwrap().map(|found| found.recipe().id()),
+                        cache.find(&catalog, machine, &grid).unwrap().map(|found| found.recipe().id()),
                         winner,
                         "seed {seed}, cached"
                     );

@@ -1,7 +1,7 @@
 //! Guests that misbehave in a call. Nothing changes, the error says why, and both the next call and
 //! a good mod beside it still craft.
 
-use craftbox::{Cause, Fault, Holder, Limits, Loader, ModStatus, RuntimeError, WorldError};
+use craftbox::{FaultCause, Fault, Holder, Limits, Loader, ModStatus, RuntimeError, WorldError};
 use craftbox_tests::guests::{base, example, hooked, probe, probe_files};
 use craftbox_tests::packages::write_folder;
 
@@ -46,40 +46,40 @@ macro_rules! cases {
 }
 
 cases! {
-    a_loop: "loop" => Cause::Limit("fuel_per_call"), "fuel_per_call";
-    a_loop_after_a_write: "count-then loop" => Cause::Limit("fuel_per_call"), "";
-    deep_recursion: "recurse" => Cause::Limit("stack_bytes"), "";
-    hoarding_memory: "hoard" => Cause::Limit("memory_bytes"), "";
-    an_exit: "exit" => Cause::Misuse(_), "exit";
-    a_flood_of_host_calls: "flood-calls" => Cause::Limit("fuel_per_call"), "";
-    a_flood_of_logs: "flood-log" => Cause::Limit("fuel_per_call"), "";
-    a_flood_of_storage: "flood-storage" => Cause::Limit("fuel_per_call"), "";
-    a_flood_of_timers: "flood-timers" => Cause::Limit("fuel_per_call"), "";
-    a_huge_argument: "huge-argument" => Cause::Limit("bytes_per_call"), "";
-    a_long_key: "long-key" => Cause::Misuse(_), "longer than 1024";
-    registering_after_init: "register late" => Cause::Misuse(_), "outside `init`";
-    a_timer_of_no_ticks: "zero-timer" => Cause::Misuse(_), "0 ticks";
-    a_random_number_below_zero: "zero-random" => Cause::Misuse(_), "below 0";
-    an_unknown_item: "answer unknown-item" => Cause::BadAnswer(_), "did you mean `base:paper`?";
-    a_malformed_id: "answer bad-id" => Cause::BadAnswer(_), "not a valid id";
-    a_count_of_zero: "answer zero-count" => Cause::BadAnswer(_), "a count of 0";
-    an_overflowing_count: "answer huge-count" => Cause::BadAnswer(_), "4294967295";
-    taking_nothing: "answer take-zero" => Cause::BadAnswer(_), "count of 0 from slot 0";
-    taking_too_many: "answer take-too-many" => Cause::BadAnswer(_), "takes 2 from slot 0, which holds 1";
-    taking_twice: "answer take-twice" => Cause::BadAnswer(_), "takes 2 from slot 0";
-    takes_that_overflow: "answer take-overflow" => Cause::BadAnswer(_), "takes 4294967297";
-    taking_from_an_empty_slot: "answer take-empty" => Cause::BadAnswer(_), "slot 1, which holds 0";
-    a_wrong_slot: "answer wrong-slot" => Cause::BadAnswer(_), "slot 99, and the machine has 2";
-    too_many_stacks: "answer many-stacks" => Cause::BadAnswer(_), "more than 256";
-    data_that_is_not_a_number: "answer nan-data" => Cause::BadAnswer(_), "not finite";
-    data_that_nests_too_deep: "answer deep-data" => Cause::BadAnswer(_), "more than 32 deep";
-    data_that_is_too_large: "answer large-data" => Cause::BadAnswer(_), "larger than";
+    a_loop: "loop" => FaultCause::Limit("fuel_per_call"), "fuel_per_call";
+    a_loop_after_a_write: "count-then loop" => FaultCause::Limit("fuel_per_call"), "";
+    deep_recursion: "recurse" => FaultCause::Limit("stack_bytes"), "";
+    hoarding_memory: "hoard" => FaultCause::Limit("memory_bytes"), "";
+    an_exit: "exit" => FaultCause::Misuse(_), "exit";
+    a_flood_of_host_calls: "flood-calls" => FaultCause::Limit("fuel_per_call"), "";
+    a_flood_of_logs: "flood-log" => FaultCause::Limit("fuel_per_call"), "";
+    a_flood_of_storage: "flood-storage" => FaultCause::Limit("fuel_per_call"), "";
+    a_flood_of_timers: "flood-timers" => FaultCause::Limit("fuel_per_call"), "";
+    a_huge_argument: "huge-argument" => FaultCause::Limit("bytes_per_call"), "";
+    a_long_key: "long-key" => FaultCause::Misuse(_), "longer than 1024";
+    registering_after_init: "register late" => FaultCause::Misuse(_), "outside `init`";
+    a_timer_of_no_ticks: "zero-timer" => FaultCause::Misuse(_), "0 ticks";
+    a_random_number_below_zero: "zero-random" => FaultCause::Misuse(_), "below 0";
+    an_unknown_item: "answer unknown-item" => FaultCause::BadAnswer(_), "did you mean `base:paper`?";
+    a_malformed_id: "answer bad-id" => FaultCause::BadAnswer(_), "not a valid id";
+    a_count_of_zero: "answer zero-count" => FaultCause::BadAnswer(_), "a count of 0";
+    an_overflowing_count: "answer huge-count" => FaultCause::BadAnswer(_), "4294967295";
+    taking_nothing: "answer take-zero" => FaultCause::BadAnswer(_), "count of 0 from slot 0";
+    taking_too_many: "answer take-too-many" => FaultCause::BadAnswer(_), "takes 2 from slot 0, which holds 1";
+    taking_twice: "answer take-twice" => FaultCause::BadAnswer(_), "takes 2 from slot 0";
+    takes_that_overflow: "answer take-overflow" => FaultCause::BadAnswer(_), "takes 4294967297";
+    taking_from_an_empty_slot: "answer take-empty" => FaultCause::BadAnswer(_), "slot 1, which holds 0";
+    a_wrong_slot: "answer wrong-slot" => FaultCause::BadAnswer(_), "slot 99, and the machine has 2";
+    too_many_stacks: "answer many-stacks" => FaultCause::BadAnswer(_), "more than 256";
+    data_that_is_not_a_number: "answer nan-data" => FaultCause::BadAnswer(_), "not finite";
+    data_that_nests_too_deep: "answer deep-data" => FaultCause::BadAnswer(_), "more than 32 deep";
+    data_that_is_too_large: "answer large-data" => FaultCause::BadAnswer(_), "larger than";
 }
 
 #[test]
 fn a_panic_brings_its_message_and_backtrace() {
     let fault = fault_of(base(), "panic \u{1b}[2J");
-    assert!(matches!(fault.cause(), Cause::Trap(_)));
+    assert!(matches!(fault.cause(), FaultCause::Trap(_)));
     assert!(fault.message()[0].contains("misdeeds.rs") && fault.message()[1] == "on purpose \\u{1b}[2J", "{fault}");
     assert!(fault.backtrace().iter().any(|frame| frame.starts_with("probe::")), "{fault:#}");
 }
@@ -89,21 +89,21 @@ fn deep_recursion_on_a_thread_with_a_small_stack() {
     // Building the guests is no part of the test.
     probe("bad", "");
     let thread = std::thread::Builder::new().stack_size(128 * 1024).spawn(|| fault_of(base(), "recurse"));
-    assert_eq!(thread.unwrap().join().unwrap().cause(), &Cause::Limit("stack_bytes"));
+    assert_eq!(thread.unwrap().join().unwrap().cause(), &FaultCause::Limit("stack_bytes"));
 }
 
 #[test]
 fn storage_is_limited_across_calls_and_machines() {
     let mut limits = Limits::default();
     limits.storage_bytes = 400;
-    assert_eq!(fault_of(base().limits(limits.clone()), "flood-storage").cause(), &Cause::Limit("storage_bytes"));
+    assert_eq!(fault_of(base().limits(limits.clone()), "flood-storage").cause(), &FaultCause::Limit("storage_bytes"));
 
     let mut site = site(base().limits(limits).mods(probe("bad", "")));
     for x in 1..=2 {
         site.build(ADA, "bad:manual", [x, 0, 0]).ask([x, 0, 0], "count");
     }
     assert!(
-        matches!(try_order(&mut site, "count"), RuntimeError::Fault(fault) if *fault.cause() == Cause::Limit("storage_bytes"))
+        matches!(try_order(&mut site, "count"), RuntimeError::Fault(fault) if *fault.cause() == FaultCause::Limit("storage_bytes"))
     );
     site.world.break_block(ADA, [1, 0, 0]).unwrap();
     assert_eq!(site.ask(HERE, "count"), "3 1", "breaking a machine frees its storage");
@@ -138,7 +138,7 @@ fn an_init_that_registers_something_else_the_second_time() {
     std::fs::write(folder.path().join("assets/name"), "second").unwrap();
     try_order(&mut site, "panic");
     assert!(
-        matches!(try_order(&mut site, "nothing"), RuntimeError::Fault(fault) if *fault.cause() == Cause::ChangedDefinitions)
+        matches!(try_order(&mut site, "nothing"), RuntimeError::Fault(fault) if *fault.cause() == FaultCause::ChangedDefinitions)
     );
     assert_eq!(site.stats("bad").status, ModStatus::Quarantined);
 }

@@ -84,7 +84,7 @@ fn drop_seen_by(homes: &[tempfile::TempDir; 3], stack: &str) -> [String; 2] {
 fn three_peers_with_three_integers_for_one_item() {
     let homes = [0, 3, 4].map(|removed| home(removed, &[("items_mod", "", "items.new_item = {}")]));
     let saved = |home: &tempfile::TempDir| {
-        World::inspect(home.path().join("save"))
+        World::inspect_save(home.path().join("save"))
             .unwrap()
             .tables
             .table("item")

@@ -1,6 +1,6 @@
 //! Why a grid does not give what was expected.
 
-use craftbox::{Catalog, Problem};
+use craftbox::{Catalog, MissReason};
 use craftbox_tests::guests::base;
 use craftbox_tests::packages::{data_mod, padded};
 
@@ -17,12 +17,12 @@ fn nearest(catalog: &Catalog, grid: &str, wanted: Option<&str>) -> String {
     let (table, grid) = (catalog.parse_machine("crafting_table").unwrap(), padded(catalog, grid, 9));
     let misses =
         catalog.near_misses(table, &grid, wanted.map(|item| catalog.parse_stack(item).unwrap().item())).unwrap();
-    let text = |problem: &Problem<'_>| match problem {
-        Problem::Missing(slot, each) => format!("{slot:?} lacks {each}"),
-        Problem::WrongItem(slot, each) => format!("{slot} is not {each}"),
-        Problem::TooFew(slot, each) => format!("{slot} is short of {each}"),
-        Problem::WrongMachine(machines) => format!("made in {}", machines[0].id()),
-        Problem::LosesTo(winner) => format!("loses to {}", winner.id()),
+    let text = |problem: &MissReason<'_>| match problem {
+        MissReason::Missing(slot, each) => format!("{slot:?} lacks {each}"),
+        MissReason::WrongItem(slot, each) => format!("{slot} is not {each}"),
+        MissReason::TooFew(slot, each) => format!("{slot} is short of {each}"),
+        MissReason::WrongMachine(machines) => format!("made in {}", machines[0].id()),
+        MissReason::LosesTo(winner) => format!("loses to {}", winner.id()),
         other => format!("{other:?}"),
     };
     format!(

@@ -22,8 +22,8 @@ fn saved() -> (tempfile::TempDir, PathBuf, Site) {
 fn refusal(path: &Path) -> String {
     let folder = || craftbox_tests::packages::read_folder(path.parent().unwrap());
     let (before, mut runtime) = (folder(), base().load().unwrap());
-    let problem = World::inspect(path).unwrap_err().problem;
-    assert_eq!(World::check(&mut runtime, path).unwrap_err().problem, problem);
+    let problem = World::inspect_save(path).unwrap_err().problem;
+    assert_eq!(World::check_save(&mut runtime, path).unwrap_err().problem, problem);
     assert_eq!(World::open(runtime, path, OnMissing::Purge).unwrap_err().problem, problem);
     assert!(folder() == before);
     problem.to_string()
@@ -87,7 +87,7 @@ fn a_foreign_newer_or_damaged_file_is_refused_and_left_untouched() {
         std::fs::write(&path, bytes).unwrap();
         assert!(refusal(&path).contains(words), "{words}");
     }
-    assert!(matches!(World::inspect(path.with_extension("absent")).unwrap_err().problem, SaveProblem::Io(_)));
+    assert!(matches!(World::inspect_save(path.with_extension("absent")).unwrap_err().problem, SaveProblem::Io(_)));
 }
 
 #[test]

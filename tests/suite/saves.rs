@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use craftbox::{Change, Data, Holder, Loader, OnMissing, Package, SaveProblem, SaveReport, World, WorldError};
+use craftbox::{IdChangeKind, Data, Holder, Loader, OnMissing, Package, SaveProblem, SaveReport, World, WorldError};
 use craftbox_tests::guests::{base, probe, probe_files};
 use craftbox_tests::packages::data_mod;
 use fastrand::Rng;
@@ -57,7 +57,7 @@ fn findings(report: &SaveReport, mod_id: &str) -> Vec<String> {
 /// Opens the save, and checks that a dry run says the same and that neither writes.
 fn open(loader: &Loader, path: &PathBuf) -> (Site, SaveReport) {
     let (before, mut runtime) = (std::fs::read(path).unwrap(), loader.load().unwrap());
-    let dry = World::check(&mut runtime, path).unwrap();
+    let dry = World::check_save(&mut runtime, path).unwrap();
     assert_eq!(World::open(runtime, path, OnMissing::Keep).unwrap().report, dry);
     assert!(std::fs::read(path).unwrap() == before);
     (Site::open(loader, path), dry)
@@ -77,7 +77,7 @@ fn the_report_says_by_mod_what_differs_and_how_much_it_affects() {
         "block press Missing 0 1",
     ];
     assert_eq!(findings(&report, "gems"), missing);
-    let moved = report.entries["p"].iter().filter(|each| matches!(each.entry.change, Change::Moved(_)));
+    let moved = report.entries["p"].iter().filter(|each| matches!(each.entry.change, IdChangeKind::Moved(_)));
     assert_eq!(moved.map(|each| each.blocks).collect::<Vec<_>>(), [0, 0, 1, 0]);
     assert_eq!(report.missing_mods, [("gems".into(), "1.0.0".into())].into());
 }
@@ -255,7 +255,7 @@ fn storage_migrates_once_and_all_or_nothing() {
         base().mods(Package::from_files("p", files))
     };
     // It fails on the machine, after the mod's own storage has gone through.
-    let (before, mut state) = (std::fs::read(&path).unwrap(), World::inspect(&path).unwrap().state);
+    let (before, mut state) = (std::fs::read(&path).unwrap(), World::inspect_save(&path).unwrap().state);
     let (unmigrated, mut failing) = (serde_json::to_string(&state).unwrap(), second_version("panic").load().unwrap());
     assert!(failing.reconcile(&mut state).is_err() && serde_json::to_string(&state).unwrap() == unmigrated);
     assert!(

@@ -132,7 +132,7 @@ impl Site {
         let named = |slots: &[Option<Stack>]| {
             slots.iter().map(|slot| slot.as_ref().map(|s| self.catalog.name_stack(s))).collect::<Vec<_>>()
         };
-        let block = |b: &craftbox::Placed| {
+        let block = |b: &craftbox::PlacedBlock| {
             format!(
                 "{:?}",
                 (

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use craftbox::{Catalog, CraftingTree, Data, Guide, ItemId, Step, Tally, printable};
+use craftbox::{Catalog, CraftingTree, Data, Guide, ItemId, CraftingStep, Tally, printable};
 use serde_json::{Value as Json, json};
 
 use crate::{Out, Verdict, load};
@@ -36,7 +36,7 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
     let tree = Guide::with_preferences(catalog, &have, &recipes).tree(target, args.count)?;
     if out.json {
         let tallies = |tallies: &[Tally]| tallies.iter().map(|tally| tally_json(catalog, tally)).collect::<Vec<_>>();
-        let step = |step: &Step<'_>| {
+        let step = |step: &CraftingStep<'_>| {
             json!({
                 "item": name(catalog, step.route().item()), "recipe": step.route().recipe().id(),
                 "machine": step.route().machine().id(), "times": step.times(), "inputs": tallies(step.inputs()),

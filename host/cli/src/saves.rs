@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use craftbox::{Change, EntryReport, OnMissing, SaveReport, World, printable};
+use craftbox::{IdChangeKind, EntryReport, OnMissing, SaveReport, World, printable};
 use serde_json::{Value as Json, json};
 
 use crate::show::{self, counted};
@@ -33,7 +33,7 @@ pub struct WithMods {
 pub fn run(command: &Command, out: &mut Out) -> Verdict {
     let (report, backup) = match command {
         Command::Inspect { file } => return inspect(file, out),
-        Command::Check(args) => (World::check(&mut args.load.or_examples().load()?, &args.file)?, None),
+        Command::Check(args) => (World::check_save(&mut args.load.or_examples().load()?, &args.file)?, None),
         Command::Purge(args) if !args.load.examples && args.load.sources().next().is_none() => {
             anyhow::bail!("name the mods to keep, by PATH, --game or --examples: all else would be deleted")
         }
@@ -52,7 +52,7 @@ pub fn run(command: &Command, out: &mut Out) -> Verdict {
         out.json_line(&json!({ "entries": mods, "missing_mods": report.missing_mods, "migrations": migrations, "backup": backup }))?;
         return Ok(true);
     }
-    let needs_a_look = |each: &&EntryReport| matches!(each.entry.change, Change::Missing | Change::Renamed(_));
+    let needs_a_look = |each: &&EntryReport| matches!(each.entry.change, IdChangeKind::Missing | IdChangeKind::Renamed(_));
     let rows: Vec<_> = report.entries.values().flatten().filter(needs_a_look).map(entry_json).collect();
     if !rows.is_empty() {
         out.line(show::json_columns(&["change", "kind", "id", "from", "stacks", "blocks"], &rows))?;
@@ -64,12 +64,12 @@ pub fn run(command: &Command, out: &mut Out) -> Verdict {
     Ok(true)
 }
 
-fn word(change: &Change) -> &'static str {
+fn word(change: &IdChangeKind) -> &'static str {
     match change {
-        Change::Added => "added",
-        Change::Moved(_) => "moved",
-        Change::Renamed(_) => "renamed",
-        Change::Missing => "missing",
+        IdChangeKind::Added => "added",
+        IdChangeKind::Moved(_) => "moved",
+        IdChangeKind::Renamed(_) => "renamed",
+        IdChangeKind::Missing => "missing",
         _ => "changed",
     }
 }
@@ -80,8 +80,8 @@ fn entry_json(EntryReport { entry, stacks, blocks, .. }: &EntryReport) -> Json {
         "stacks": stacks, "blocks": blocks,
     });
     match &entry.change {
-        Change::Moved(integer) => json["default_integer"] = integer.0.into(),
-        Change::Renamed(former) => json["from"] = json!(former),
+        IdChangeKind::Moved(integer) => json["default_integer"] = integer.0.into(),
+        IdChangeKind::Renamed(former) => json["from"] = json!(former),
         _ => {}
     }
     json
@@ -112,8 +112,8 @@ pub fn summary(report: &SaveReport, backup: Option<&Path>) -> Vec<String> {
 }
 
 fn inspect(file: &Path, out: &mut Out) -> Verdict {
-    let info = World::inspect(file)?;
-    let (seed, tick, identities) = (info.state.seed(), info.state.tick(), info.state.identities().count());
+    let info = World::inspect_save(file)?;
+    let (seed, tick, identities) = (info.state.seed(), info.state.current_tick(), info.state.identities().count());
     let tables = info.tables.tables();
     if out.json {
         let ids = |table: &craftbox::IdTable<_>| {

@@ -1,6 +1,6 @@
 //! `craftbox why`.
 
-use craftbox::{Catalog, Machine, NearMiss, Problem, RuntimeError, Stack, State, printable};
+use craftbox::{Catalog, Machine, NearMiss, MissReason, RuntimeError, Stack, State, printable};
 use serde_json::{Value as Json, json};
 
 use crate::{Out, Verdict, grids, load, matching, show};
@@ -72,7 +72,7 @@ impl Grid<'_> {
         json!({ "recipe": recipe.id(), "mod": recipe.mod_id(), "problems": problems })
     }
 
-    fn describe(&self, problem: &Problem<'_>, miss: &NearMiss<'_>) -> (&'static str, Option<usize>, String) {
+    fn describe(&self, problem: &MissReason<'_>, miss: &NearMiss<'_>) -> (&'static str, Option<usize>, String) {
         let at = |kind, slot: usize, needs: String| {
             let (row, column) = (slot / self.machine.width() + 1, slot % self.machine.width() + 1);
             let held = show::stacks(self.catalog, &self.slots[slot]);
@@ -80,23 +80,23 @@ impl Grid<'_> {
         };
         let needs = |each| format!("needs {}", show::ingredient(each));
         let (kind, message) = match *problem {
-            Problem::Missing(Some(slot), each) => return at("missing", slot, needs(each)),
-            Problem::WrongItem(slot, each) => return at("wrong-item", slot, needs(each)),
-            Problem::TooFew(slot, each) => return at("too-few", slot, needs(each)),
-            Problem::WrongData(slot, each) => return at("wrong-data", slot, needs(each)),
-            Problem::Extra(slot) => return at("extra", slot, "must be empty".into()),
-            Problem::Missing(None, each) => ("missing", format!("it also {}", needs(each))),
-            Problem::Mirrored => ("mirrored", "left and right are swapped, and it is not a mirrored recipe".into()),
-            Problem::Arrangement => ("arrangement", format!("the items must lie as {}", show::pattern(miss.recipe()))),
-            Problem::WrongMachine(ref machines) if machines.is_empty() => {
+            MissReason::Missing(Some(slot), each) => return at("missing", slot, needs(each)),
+            MissReason::WrongItem(slot, each) => return at("wrong-item", slot, needs(each)),
+            MissReason::TooFew(slot, each) => return at("too-few", slot, needs(each)),
+            MissReason::WrongData(slot, each) => return at("wrong-data", slot, needs(each)),
+            MissReason::Extra(slot) => return at("extra", slot, "must be empty".into()),
+            MissReason::Missing(None, each) => ("missing", format!("it also {}", needs(each))),
+            MissReason::Mirrored => ("mirrored", "left and right are swapped, and it is not a mirrored recipe".into()),
+            MissReason::Arrangement => ("arrangement", format!("the items must lie as {}", show::pattern(miss.recipe()))),
+            MissReason::WrongMachine(ref machines) if machines.is_empty() => {
                 ("wrong-machine", "no machine makes it".into())
             }
-            Problem::WrongMachine(ref machines) => {
+            MissReason::WrongMachine(ref machines) => {
                 let machines: Vec<_> = machines.iter().take(5).map(|machine| machine.id().as_str()).collect();
                 ("wrong-machine", format!("it is made in {}, not in {}", machines.join(" or "), self.machine.id()))
             }
-            Problem::Removed(by) => ("removed", format!("the mod {by} removed it")),
-            Problem::Changed(by) => {
+            MissReason::Removed(by) => ("removed", format!("the mod {by} removed it")),
+            MissReason::Changed(by) => {
                 let now = self.catalog.recipe(miss.recipe().id().as_str()).map(show::pattern);
                 (
                     "changed",
@@ -106,8 +106,8 @@ impl Grid<'_> {
                     ),
                 )
             }
-            Problem::GuideOnly => ("guide-only", "it is only listed, and never matches".into()),
-            Problem::LosesTo(winner) => ("loses", format!("{} matches too, and wins", winner.id())),
+            MissReason::GuideOnly => ("guide-only", "it is only listed, and never matches".into()),
+            MissReason::LosesTo(winner) => ("loses", format!("{} matches too, and wins", winner.id())),
             ref other => ("other", format!("{other:?}")),
         };
         (kind, None, message)

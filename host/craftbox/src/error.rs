@@ -114,7 +114,7 @@ impl fmt::Display for ModStatus {
 /// What a guest did wrong.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum Cause {
+pub enum FaultCause {
     /// It went over the limit that has this name in [`Limits`](crate::Limits).
     #[error("it went over the limit `{0}`")]
     Limit(&'static str),
@@ -136,7 +136,7 @@ pub enum Cause {
 pub(crate) struct FaultDetails {
     pub mod_id: Arc<str>,
     pub call: String,
-    pub cause: Cause,
+    pub cause: FaultCause,
     pub message: Vec<String>,
     pub backtrace: Vec<String>,
 }
@@ -159,7 +159,7 @@ impl Fault {
     }
 
     /// What went wrong.
-    pub fn cause(&self) -> &Cause {
+    pub fn cause(&self) -> &FaultCause {
         &self.0.cause
     }
 

@@ -45,11 +45,11 @@ mod state;
 mod world;
 
 pub use catalog::{
-    Block, Catalog, CatalogId, Category, Entry, Example, Ingredient, Item, LookupError, Machine, ModInfo, Output,
+    Block, Catalog, CatalogId, Category, Entry, ProcessorExample, Ingredient, Item, LookupError, Machine, ModInfo, Output,
     Permission, Processor, Recipe, Registry, Side, Structure, Usage,
 };
 pub use data::{Data, DataError, Value};
-pub use definitions::{Definitions, EntryDef, IngredientDef, KindDef, MachineDef, OutputDef, RecipeDef, RecipeEdit};
+pub use definitions::{CategoryDef, Definitions, EntryDef, IngredientDef, KindDef, MachineDef, OutputDef, RecipeDef, RecipeEdit};
 pub use diagnostic::{Diagnostic, Location, Severity};
 pub use id::{Id, IdError};
 pub use limits::Limits;
@@ -57,23 +57,24 @@ pub use load::{Assets, LoadError, Loader};
 pub use matcher::{GridError, Match, MatchCache};
 pub use net::{Handshake, HandshakeError, Mismatch, Session};
 pub use package::Package;
+pub use slots::refit_slots;
 pub use stack::{ItemId, NamedStack, Stack};
-pub use tables::{Change, IdChange, IdTable, Integer, PackedStack, SaveId, SaveTables, TableError, Translator, WireId};
+pub use tables::{IdChangeKind, IdChange, IdTable, TableInteger, PackedStack, SaveId, SaveTables, TableError, Translator, WireId};
 pub use text::printable;
 #[cfg(feature = "world")]
 pub use world::{
-    EntryReport, GridId, Holder, OnMissing, Opened, Placed, Position, SaveError, SaveInfo, SaveProblem, SaveReport,
+    EntryReport, GridId, Holder, OnMissing, OpenedWorld, PlacedBlock, Position, SaveError, SaveInfo, SaveProblem, SaveReport,
     World, WorldError,
 };
 #[cfg(feature = "analysis")]
 pub use {
-    analysis::{Finding, NearMiss, Problem},
-    guide::{CraftingTree, Guide, Route, Step, Tally, TreeError},
+    analysis::{Finding, NearMiss, MissReason},
+    guide::{CraftingTree, Guide, Route, CraftingStep, Tally, TreeError},
 };
 #[cfg(feature = "runtime")]
 pub use {
-    error::{Cause, Fault, ModStatus, RuntimeError},
-    runtime::{Crafted, Machines, Migration, Plan, Runtime, Slots, TickEvent},
+    error::{FaultCause, Fault, ModStatus, RuntimeError},
+    runtime::{Crafted, SlotSource, Migration, Plan, Runtime, MachineSlots, TickEvent},
     sandbox::{FunctionCall, ModStats},
     state::{
         Action, Context, Identity, IdentityId, IdentityKind, Job, MachineKey, MachineState, Ownership, Share, State,

@@ -136,7 +136,7 @@ impl Console {
                 }
             }
         }
-        let tick = self.world.state().tick();
+        let tick = self.world.state().current_tick();
         let mut text = format!("tick {tick}: {started} started, {delivered} delivered");
         stalled.iter().for_each(|(at, cause)| text += &format!("\nthe machine at {} stalled: {cause}", spot(*at)));
         let stalled: Vec<_> = stalled.iter().map(|(at, cause)| json!({ "position": at, "cause": cause })).collect();

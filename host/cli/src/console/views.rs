@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, anyhow, bail};
-use craftbox::{MachineState, Placed, Position, Stack, WorldError, printable};
+use craftbox::{MachineState, PlacedBlock, Position, Stack, WorldError, printable};
 use serde_json::{Value as Json, json};
 
 use super::{Console, NONE, Reply, command, spot};
@@ -31,7 +31,7 @@ impl Console {
         Ok(Reply::new(json!({ "inventory": stacks }), format!("inventory:{}", self.draw(slots, 0))))
     }
 
-    fn block_json(&self, block: &Placed) -> Json {
+    fn block_json(&self, block: &PlacedBlock) -> Json {
         let ownership = block.ownership();
         json!({
             "block": block.id(), "position": block.position(), "grid": block.grid().0,
@@ -76,7 +76,7 @@ impl Console {
         Ok(reply)
     }
 
-    fn describe_machine(&self, block: &Placed, machine: &MachineState, Reply { json, text }: &mut Reply) {
+    fn describe_machine(&self, block: &PlacedBlock, machine: &MachineState, Reply { json, text }: &mut Reply) {
         let catalog = self.world.catalog();
         let found = catalog.machine(block.id().as_str()).and_then(|kind| catalog.find_all(kind, block.inputs()).ok());
         let matches: Vec<_> = found.iter().flatten().map(|found| found.recipe().id().as_str()).collect();
@@ -88,7 +88,7 @@ impl Console {
         }
         (json["matches"], json["choice"], json["job"]) = (json!(matches), json!(machine.choice()), Json::Null);
         if let Some(job) = machine.job() {
-            let left = job.done_at().saturating_sub(self.world.state().tick());
+            let left = job.done_at().saturating_sub(self.world.state().current_tick());
             let held: Vec<_> = job.held().iter().map(|stack| catalog.resolve_stack(stack)).collect();
             *text += &match job.is_done() {
                 true => format!("\njob: done, and waiting for room for {}", show::stacks(catalog, &held)),
@@ -110,9 +110,9 @@ impl Console {
         }
     }
 
-    pub(super) fn list_blocks<'a>(&self, blocks: impl Iterator<Item = &'a Placed>) -> Reply {
+    pub(super) fn list_blocks<'a>(&self, blocks: impl Iterator<Item = &'a PlacedBlock>) -> Reply {
         let blocks: Vec<_> = blocks.collect();
-        let row = |block: &&Placed| {
+        let row = |block: &&PlacedBlock| {
             let ownership = block.ownership();
             let (owner, builder) =
                 (ownership.owner().map_or("", |owner| self.name(owner)), self.name(ownership.builder()));

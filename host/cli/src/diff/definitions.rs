@@ -71,7 +71,7 @@ fn describe(catalog: &Catalog) -> Described {
     catalog.recipes().iter().for_each(|recipe| _ = add("recipe", recipe.id(), list::recipe_json(catalog, recipe)));
     catalog.machines().iter().for_each(|each| _ = add("machine", each.id(), machine(each)));
     for processor in catalog.machines().iter().filter_map(Machine::processor) {
-        let example = |example: &craftbox::Example| {
+        let example = |example: &craftbox::ProcessorExample| {
             let outputs: Vec<_> = example.outputs().iter().map(|output| show::output_json(catalog, output)).collect();
             json!({ "inputs": example.inputs().iter().map(show::ingredient_json).collect::<Vec<_>>(), "outputs": outputs })
         };

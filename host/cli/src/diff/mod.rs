@@ -7,7 +7,7 @@ mod scripts;
 
 use std::path::PathBuf;
 
-use craftbox::{Catalog, Change, Runtime, SaveTables, World, printable};
+use craftbox::{Catalog, IdChangeKind, Runtime, SaveTables, World, printable};
 use fastrand::Rng;
 use serde_json::{Value as Json, json};
 
@@ -57,17 +57,17 @@ fn losses(args: &Args, old: &Catalog, new: &mut Runtime) -> anyhow::Result<Vec<J
         let changes = SaveTables::new(old).reconcile(new.catalog())?;
         return Ok(changes
             .iter()
-            .filter(|each| each.change == Change::Missing)
+            .filter(|each| each.change == IdChangeKind::Missing)
             .map(|each| json!({ "kind": each.kind, "id": each.id }))
             .collect());
     };
-    let report = World::check(new, world)?;
+    let report = World::check_save(new, world)?;
     // What the old mods lack too is not this change's doing.
     let was_there = |entry: &craftbox::IdChange| {
         old.registry(&entry.kind).is_some_and(|registry| registry.get(entry.id.as_str()).is_some())
     };
     let lost =
-        report.entries.values().flatten().filter(|each| each.entry.change == Change::Missing && was_there(&each.entry));
+        report.entries.values().flatten().filter(|each| each.entry.change == IdChangeKind::Missing && was_there(&each.entry));
     Ok(lost.map(|each| json!({ "kind": each.entry.kind, "id": each.entry.id, "stacks": each.stacks, "blocks": each.blocks })).collect())
 }
 

@@ -70,8 +70,8 @@ fn generation(file: &str) -> u64 {
         .blocks()
         .map(|chest| chest.inputs().iter().flatten().map(|stack| u64::from(stack.count())).sum())
         .collect();
-    assert_eq!(coal, [world.state().tick(); CHESTS as usize]);
-    world.state().tick()
+    assert_eq!(coal, [world.state().current_tick(); CHESTS as usize]);
+    world.state().current_tick()
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::stack::{ItemId, Stack};
 /// One reason why a grid does not make a recipe. Slots count from 0, row by row.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
-pub enum Problem<'a> {
+pub enum MissReason<'a> {
     /// The slot is empty, and should hold this. There is no slot if any will do.
     Missing(Option<usize>, &'a Ingredient),
     /// The slot holds another item than this.
@@ -39,7 +39,7 @@ pub enum Problem<'a> {
 #[derive(Debug, Clone)]
 pub struct NearMiss<'a> {
     recipe: &'a Recipe,
-    problems: Vec<Problem<'a>>,
+    problems: Vec<MissReason<'a>>,
 }
 
 impl<'a> NearMiss<'a> {
@@ -49,19 +49,19 @@ impl<'a> NearMiss<'a> {
     }
 
     /// What is off; at least one thing.
-    pub fn problems(&self) -> &[Problem<'a>] {
+    pub fn problems(&self) -> &[MissReason<'a>] {
         &self.problems
     }
 }
 
-fn distance(problems: &[Problem<'_>]) -> usize {
-    let weight = |problem: &Problem<'_>| match problem {
-        Problem::LosesTo(_) => 0,
-        Problem::Removed(_) | Problem::Changed(_) | Problem::GuideOnly => 1,
-        Problem::TooFew(..) | Problem::WrongData(..) | Problem::Mirrored => 2,
-        Problem::WrongMachine(_) | Problem::Arrangement => 3,
-        Problem::Missing(..) | Problem::Extra(_) => 4,
-        Problem::WrongItem(..) => 5,
+fn distance(problems: &[MissReason<'_>]) -> usize {
+    let weight = |problem: &MissReason<'_>| match problem {
+        MissReason::LosesTo(_) => 0,
+        MissReason::Removed(_) | MissReason::Changed(_) | MissReason::GuideOnly => 1,
+        MissReason::TooFew(..) | MissReason::WrongData(..) | MissReason::Mirrored => 2,
+        MissReason::WrongMachine(_) | MissReason::Arrangement => 3,
+        MissReason::Missing(..) | MissReason::Extra(_) => 4,
+        MissReason::WrongItem(..) => 5,
     };
     problems.iter().map(weight).sum()
 }
@@ -92,7 +92,7 @@ impl Catalog {
         };
         let present = self.recipes().iter().filter(|recipe| winner.is_none_or(|winner| winner.id() != recipe.id()));
         let superseded = self.0.superseded.iter().map(|old| {
-            (&old.recipe, Some(if old.is_removed { Problem::Removed(&old.by) } else { Problem::Changed(&old.by) }))
+            (&old.recipe, Some(if old.is_removed { MissReason::Removed(&old.by) } else { MissReason::Changed(&old.by) }))
         });
         let mut misses = Vec::new();
         for (recipe, fate) in present.map(|recipe| (recipe, None)).chain(superseded).filter(|(r, _)| is_of_interest(r))
@@ -100,13 +100,13 @@ impl Catalog {
             let mut problems = grid.problems(recipe);
             // A recipe's old form explains only the grids that it would have matched.
             let is_moot = !problems.is_empty() || winner.is_some_and(|winner| winner.id() == recipe.id());
-            if matches!(fate, Some(Problem::Changed(_))) && is_moot {
+            if matches!(fate, Some(MissReason::Changed(_))) && is_moot {
                 continue;
             }
-            problems.extend(fate.or(recipe.is_guide_only().then_some(Problem::GuideOnly)));
+            problems.extend(fate.or(recipe.is_guide_only().then_some(MissReason::GuideOnly)));
             problems
-                .extend((!machine.can_make(recipe)).then(|| Problem::WrongMachine(workshops.making(recipe).collect())));
-            problems.extend(winner.filter(|_| problems.is_empty()).map(Problem::LosesTo));
+                .extend((!machine.can_make(recipe)).then(|| MissReason::WrongMachine(workshops.making(recipe).collect())));
+            problems.extend(winner.filter(|_| problems.is_empty()).map(MissReason::LosesTo));
             misses.push(NearMiss { recipe, problems });
         }
         // Of two that are as far off, the one with more that is right.
@@ -124,7 +124,7 @@ struct Grid<'g> {
 }
 
 impl Grid<'_> {
-    fn problems<'a>(&self, recipe: &'a Recipe) -> Vec<Problem<'a>> {
+    fn problems<'a>(&self, recipe: &'a Recipe) -> Vec<MissReason<'a>> {
         let unordered = self.in_any_order(recipe);
         if !recipe.structure().is_positional() || !self.machine.has_room_for(recipe) {
             return unordered;
@@ -134,32 +134,32 @@ impl Grid<'_> {
             return laid;
         }
         let is_mirror_image = self.as_laid(recipe, true).is_some_and(|problems| problems.is_empty());
-        vec![if is_mirror_image { Problem::Mirrored } else { Problem::Arrangement }]
+        vec![if is_mirror_image { MissReason::Mirrored } else { MissReason::Arrangement }]
     }
 
     /// What is off when the ingredients have these slots.
-    fn with_slots<'a>(&self, recipe: &'a Recipe, slots: &[Option<usize>]) -> Vec<Problem<'a>> {
+    fn with_slots<'a>(&self, recipe: &'a Recipe, slots: &[Option<usize>]) -> Vec<MissReason<'a>> {
         let mut problems = Vec::new();
         let mut is_used = vec![recipe.structure() == Structure::Subset; self.slots.len()];
         for (each, &slot) in recipe.ingredients().iter().zip(slots) {
             let Some((slot, stack)) = slot.and_then(|slot| Some((slot, self.slots[slot].as_ref()?))) else {
-                problems.push(Problem::Missing(slot, each));
+                problems.push(MissReason::Missing(slot, each));
                 continue;
             };
             is_used[slot] = true;
             if !has_item(each, stack) {
-                problems.push(Problem::WrongItem(slot, each));
+                problems.push(MissReason::WrongItem(slot, each));
                 continue;
             }
-            problems.extend((stack.count() < each.count()).then_some(Problem::TooFew(slot, each)));
-            problems.extend((!stack.data().contains(each.data())).then_some(Problem::WrongData(slot, each)));
+            problems.extend((stack.count() < each.count()).then_some(MissReason::TooFew(slot, each)));
+            problems.extend((!stack.data().contains(each.data())).then_some(MissReason::WrongData(slot, each)));
         }
-        problems.extend(self.filled.iter().filter(|(slot, _)| !is_used[*slot]).map(|&(slot, _)| Problem::Extra(slot)));
+        problems.extend(self.filled.iter().filter(|(slot, _)| !is_used[*slot]).map(|&(slot, _)| MissReason::Extra(slot)));
         problems
     }
 
     /// At the best shift or turn.
-    fn as_laid<'a>(&self, recipe: &'a Recipe, may_mirror: bool) -> Option<Vec<Problem<'a>>> {
+    fn as_laid<'a>(&self, recipe: &'a Recipe, may_mirror: bool) -> Option<Vec<MissReason<'a>>> {
         /// On a large grid, only shifts near the filled slots are worth their time.
         const MOST_SHIFTS: usize = 256;
         let (width, (across, down)) = (self.machine.width(), recipe.size());
@@ -190,7 +190,7 @@ impl Grid<'_> {
     }
 
     /// Pairs off as many as can be; then by the item alone; then whatever is left.
-    fn in_any_order<'a>(&self, recipe: &'a Recipe) -> Vec<Problem<'a>> {
+    fn in_any_order<'a>(&self, recipe: &'a Recipe) -> Vec<MissReason<'a>> {
         let ingredients = recipe.ingredients();
         let mut holders = vec![None; self.filled.len()];
         let mut unseated: Vec<_> = (0..ingredients.len()).collect();

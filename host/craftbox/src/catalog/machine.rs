@@ -48,7 +48,7 @@ pub(crate) struct Callback {
 #[derive(Debug)]
 pub struct Processor {
     pub(crate) callback: Callback,
-    pub(crate) examples: Vec<Example>,
+    pub(crate) examples: Vec<ProcessorExample>,
 }
 
 impl Processor {
@@ -58,19 +58,19 @@ impl Processor {
     }
 
     /// What its mod says that it does, for players.
-    pub fn examples(&self) -> &[Example] {
+    pub fn examples(&self) -> &[ProcessorExample] {
         &self.examples
     }
 }
 
 /// A typical craft of a [`Processor`].
 #[derive(Debug)]
-pub struct Example {
+pub struct ProcessorExample {
     pub(crate) inputs: Box<[Ingredient]>,
     pub(crate) outputs: Box<[Output]>,
 }
 
-impl Example {
+impl ProcessorExample {
     /// What goes in.
     pub fn inputs(&self) -> &[Ingredient] {
         &self.inputs

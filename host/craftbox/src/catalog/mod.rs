@@ -14,7 +14,7 @@ use std::sync::Arc;
 pub(crate) use fingerprint::Digest;
 pub(crate) use fingerprint::Fingerprint;
 pub(crate) use machine::Callback;
-pub use machine::{Category, Example, Machine, Processor};
+pub use machine::{Category, ProcessorExample, Machine, Processor};
 pub(crate) use mods::Hook;
 pub use mods::{ModInfo, Permission, Side};
 pub(crate) use recipe::{Choice, Superseded};
@@ -27,7 +27,7 @@ use crate::diagnostic::Diagnostic;
 use crate::id::{Id, IdError};
 use crate::matcher::Index;
 use crate::stack::{ItemId, NamedStack, Stack};
-use crate::text::{hint, quoted, split_count};
+use crate::text::{closest, quoted, split_count};
 
 /// The widest and tallest grid.
 pub(crate) const MAX_SIDE: usize = 64;
@@ -98,15 +98,15 @@ pub enum LookupError {
     #[error(transparent)]
     Id(#[from] IdError),
     /// Nothing of that kind has the id.
-    #[error("unknown {kind} `{id}`{hint}")]
+    #[error("unknown {kind} `{id}`{}", .closest.as_ref().map(|id| format!("; did you mean `{id}`?")).unwrap_or_default())]
     #[non_exhaustive]
     Unknown {
         /// Such as `item` or `machine`.
         kind: &'static str,
         /// What was asked for.
         id: Id,
-        /// A likely spelling, as the end of a sentence; or nothing.
-        hint: String,
+        /// What it may have been meant to be.
+        closest: Option<Id>,
     },
     /// A stack's count is 0, or too large.
     #[error("the count in {0} must be from 1 to {max}", max = u32::MAX)]
@@ -238,7 +238,7 @@ impl Catalog {
         known: impl Iterator<Item = &'a str>,
     ) -> Result<T, LookupError> {
         let id = Id::qualify(text.trim(), self.game())?;
-        find(id.as_str()).ok_or_else(|| LookupError::Unknown { kind, hint: hint(id.as_str(), known), id })
+        find(id.as_str()).ok_or_else(|| LookupError::Unknown { kind, closest: closest(id.as_str(), known).and_then(|id| id.parse().ok()), id })
     }
 
     /// The stack with its item named by text.

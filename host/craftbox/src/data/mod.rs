@@ -117,6 +117,26 @@ impl Hash for Value {
     }
 }
 
+macro_rules! accessors {
+    ($($name:ident: $case:ident -> $result:ty = $convert:expr;)*) => {
+        impl Value {$(
+            #[doc = concat!("What it holds, if it is a [`", stringify!($case), "`](Self::", stringify!($case), ").")]
+            pub fn $name(&self) -> Option<$result> {
+                if let Self::$case(inside) = self { Some($convert(inside)) } else { None }
+            }
+        )*}
+    };
+}
+accessors! {
+    as_flag: Flag -> bool = Clone::clone;
+    as_integer: Integer -> i64 = Clone::clone;
+    as_float: Float -> f64 = Clone::clone;
+    as_text: Text -> &str = String::as_str;
+    as_bytes: Bytes -> &[u8] = Vec::as_slice;
+    as_list: List -> &[Value] = Vec::as_slice;
+    as_map: Map -> &BTreeMap<String, Value> = std::convert::identity;
+}
+
 macro_rules! value_from {
     ($($source:ty => $case:ident),*) => {$(
         impl From<$source> for Value {

@@ -109,6 +109,28 @@ impl EntryDef {
     }
 }
 
+/// A category of recipes. Made by [`Definitions::category`](crate::Definitions::category).
+#[derive(Debug, Clone, Hash)]
+pub struct CategoryDef {
+    pub(crate) id: Name,
+    pub(crate) name: Option<String>,
+    pub(crate) is_menu: bool,
+}
+
+impl CategoryDef {
+    /// What players call it.
+    pub fn name(&mut self, name: &str) -> &mut Self {
+        self.name = Some(name.into());
+        self
+    }
+
+    /// Says that its recipes share their inputs by design, as a stonecutter's do, and so do not conflict.
+    pub fn menu(&mut self) -> &mut Self {
+        self.is_menu = true;
+        self
+    }
+}
+
 /// A machine. Made by [`Definitions::machine`](crate::Definitions::machine).
 #[derive(Debug, Clone, Hash)]
 pub struct MachineDef {

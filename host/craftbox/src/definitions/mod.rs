@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub use edit::RecipeEdit;
 pub(crate) use edit::{Amend, Selector};
-pub use entry::{EntryDef, KindDef, MachineDef};
+pub use entry::{CategoryDef, EntryDef, KindDef, MachineDef};
 pub use recipe::{IngredientDef, OutputDef, RecipeDef};
 pub(crate) use recipe::{Inputs, StackDef};
 
@@ -49,13 +49,6 @@ pub(crate) enum TagStep {
 pub(crate) struct TagDef {
     pub id: Name,
     pub steps: Vec<TagStep>,
-}
-
-#[derive(Debug, Clone, Hash)]
-pub(crate) struct CategoryDef {
-    pub id: Name,
-    pub name: Option<String>,
-    pub is_menu: bool,
 }
 
 #[derive(Debug, Clone, Hash)]
@@ -140,10 +133,9 @@ impl Definitions {
         self.tags.push(TagDef { id: id.into(), steps });
     }
 
-    /// Defines a category of recipes, with a name for players. Naming one in a machine is enough
-    /// to define it.
-    pub fn category(&mut self, id: &str, name: &str) {
-        self.categories.push(CategoryDef { id: id.into(), name: Some(name.into()), is_menu: false });
+    /// Defines a category of recipes. Naming one in a machine is enough to define it.
+    pub fn category(&mut self, id: &str) -> &mut CategoryDef {
+        self.categories.push_mut(CategoryDef { id: id.into(), name: None, is_menu: false })
     }
 
     /// Defines a machine, with its block and item.

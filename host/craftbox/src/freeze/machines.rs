@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::ingredients::Resolver;
 use super::scope::Unresolved;
 use super::{Scope, Sources};
-use crate::catalog::{Callback, Category, Example, MAX_SIDE, MAX_SLOTS, Machine, Processor, Table};
+use crate::catalog::{Callback, Category, ProcessorExample, MAX_SIDE, MAX_SLOTS, Machine, Processor, Table};
 use crate::definitions::{MachineDef, ProcessorDef};
 use crate::diagnostic::Report;
 use crate::id::Id;
@@ -60,7 +60,7 @@ fn processor(id: Id, def: &ProcessorDef, scope: &mut Scope<'_>, resolver: &mut R
         let inputs: Vec<_> = inputs.iter().map(|input| resolver.ingredient(input, &def.id, scope)).collect();
         let outputs: Vec<_> = outputs.iter().map(|output| resolver.output(output, &def.id, scope)).collect();
         let inputs = inputs.into_iter().collect::<Result<_, Unresolved>>().ok()?;
-        Some(Example { inputs, outputs: outputs.into_iter().collect::<Result<_, _>>().ok()? })
+        Some(ProcessorExample { inputs, outputs: outputs.into_iter().collect::<Result<_, _>>().ok()? })
     };
     let examples = def.examples.iter().filter_map(|(inputs, outputs)| example(inputs, outputs)).collect();
     Processor { callback: Callback { id, registered_as: def.id.text.clone(), mod_index: scope.index }, examples }

@@ -7,11 +7,11 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 pub use routes::Route;
-pub use tree::{CraftingTree, Step, Tally, TreeError};
+pub use tree::{CraftingTree, CraftingStep, Tally, TreeError};
 
 use crate::HashMap;
 use crate::analysis::Workshops;
-use crate::catalog::{Catalog, Choice, Example, Ingredient, Item, Machine, Output, Recipe, Structure};
+use crate::catalog::{Catalog, Choice, ProcessorExample, Ingredient, Item, Machine, Output, Recipe, Structure};
 use crate::stack::ItemId;
 
 /// A catalog's recipes, by what they make and take. Make one for as long as its catalog lasts.
@@ -98,18 +98,18 @@ impl<'a> Guide<'a> {
     }
 
     /// The processors' examples that may yield `item`, each with its machine.
-    pub fn examples_for(&self, item: ItemId) -> Vec<(&'a Machine, &'a Example)> {
+    pub fn examples_for(&self, item: ItemId) -> Vec<(&'a Machine, &'a ProcessorExample)> {
         self.examples().filter(|(_, example)| yields(example.outputs()).any(|made| made == item)).collect()
     }
 
     /// The processors' examples that accept `item`, each with its machine.
-    pub fn examples_using(&self, item: ItemId) -> Vec<(&'a Machine, &'a Example)> {
+    pub fn examples_using(&self, item: ItemId) -> Vec<(&'a Machine, &'a ProcessorExample)> {
         self.examples()
             .filter(|(_, example)| example.inputs().iter().any(|each| each.items().contains(&item)))
             .collect()
     }
 
-    fn examples(&self) -> impl Iterator<Item = (&'a Machine, &'a Example)> + use<'a> {
+    fn examples(&self) -> impl Iterator<Item = (&'a Machine, &'a ProcessorExample)> + use<'a> {
         let examples =
             |machine: &'a Machine| machine.processor().into_iter().flat_map(|processor| processor.examples());
         self.catalog.machines().iter().flat_map(move |machine| examples(machine).map(move |example| (machine, example)))

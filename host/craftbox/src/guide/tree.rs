@@ -42,13 +42,13 @@ impl Tally {
 
 /// All the crafts of one item in a [`CraftingTree`].
 #[derive(Debug, Clone)]
-pub struct Step<'a> {
+pub struct CraftingStep<'a> {
     route: Route<'a>,
     times: u64,
     inputs: Vec<Tally>,
 }
 
-impl<'a> Step<'a> {
+impl<'a> CraftingStep<'a> {
     /// What is made, and how.
     pub fn route(&self) -> &Route<'a> {
         &self.route
@@ -68,7 +68,7 @@ impl<'a> Step<'a> {
 /// How to make so many of an item. From [`Guide::tree`].
 #[derive(Debug, Clone)]
 pub struct CraftingTree<'a> {
-    steps: Vec<Step<'a>>,
+    steps: Vec<CraftingStep<'a>>,
     materials: Vec<Tally>,
     leftovers: Vec<Tally>,
 }
@@ -76,7 +76,7 @@ pub struct CraftingTree<'a> {
 impl<'a> CraftingTree<'a> {
     /// The crafts, in an order in which they can be done, one step for each item. There are none for
     /// a raw material.
-    pub fn steps(&self) -> &[Step<'a>] {
+    pub fn steps(&self) -> &[CraftingStep<'a>] {
         &self.steps
     }
 
@@ -159,7 +159,7 @@ impl<'a> Guide<'a> {
 }
 
 impl Totals {
-    fn craft<'a>(&mut self, catalog: &Catalog, route: &Route<'a>) -> Option<Step<'a>> {
+    fn craft<'a>(&mut self, catalog: &Catalog, route: &Route<'a>) -> Option<CraftingStep<'a>> {
         let (product, consumed) = (route.product, self.consumed.take(route.item()));
         let times = consumed.checked_add(self.lent.take(route.item()))?.div_ceil(route.output());
         self.leftovers.add(product.item(), product.data(), route.output().checked_mul(times)? - consumed, 1)?;
@@ -194,6 +194,6 @@ impl Totals {
             let lent = self.lent.0.entry(catalyst).or_default();
             *lent = count.max(*lent);
         }
-        Some(Step { route: route.clone(), times, inputs: inputs.sorted(catalog) })
+        Some(CraftingStep { route: route.clone(), times, inputs: inputs.sorted(catalog) })
     }
 }

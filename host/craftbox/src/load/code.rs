@@ -10,7 +10,7 @@ use super::candidate::Candidate;
 use crate::catalog::{Hook, ModInfo, Permission, Side};
 use crate::definitions::Definitions;
 use crate::diagnostic::Report;
-use crate::error::Cause;
+use crate::error::FaultCause;
 use crate::id::Id;
 use crate::package::FileError;
 use crate::sandbox::{Compiled, Engine, Environment, Function, Guest, Unfit};
@@ -91,7 +91,7 @@ impl Code {
                     Some((guest, definitions))
                 }
                 Err(fault) => {
-                    let code = if matches!(fault.cause(), Cause::Limit(_)) { "limit-exceeded" } else { "init-failed" };
+                    let code = if matches!(fault.cause(), FaultCause::Limit(_)) { "limit-exceeded" } else { "init-failed" };
                     let remedy = match fault.backtrace() {
                         [] => "mend the guest's `init`".into(),
                         frames => format!("it was in {}", frames.join(" < ")),

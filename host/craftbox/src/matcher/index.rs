@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 
 use super::pairing::{Mask, Pairing};
 use crate::HashMap;
-use crate::catalog::Structure;
+use crate::catalog::{MAX_SLOTS, Structure};
 use crate::data::Data;
 use crate::stack::{ItemId, Stack};
 
@@ -129,28 +129,41 @@ struct Cell<'a> {
     position: i16,
 }
 
-/// The filled slots. Up to 9 by 9 of them need no allocation.
+/// Room on the stack is taken for this many cells, or else for the largest grid.
+const FEW: usize = 81;
+
+/// The filled slots.
 pub(super) struct Grid<'a> {
-    cells: SmallVec<[Cell<'a>; 81]>,
+    cells: &'a [Cell<'a>],
     is_three_by_three: bool,
 }
 
 impl Grid<'_> {
-    /// Lends the grid, since returning it would copy all of its room.
+    /// Lends the grid, since its cells are on the stack.
     #[inline]
     pub fn with<R>(slots: &[Option<Stack>], width: usize, work: impl FnOnce(&Grid<'_>) -> R) -> R {
-        let mut grid = Grid { cells: SmallVec::new(), is_three_by_three: width == 3 && slots.len() == 9 };
+        if slots.len() <= FEW { Self::within::<FEW, R>(slots, width, work) } else { Self::large(slots, width, work) }
+    }
+
+    #[inline(never)]
+    fn large<R>(slots: &[Option<Stack>], width: usize, work: impl FnOnce(&Grid<'_>) -> R) -> R {
+        Self::within::<MAX_SLOTS, R>(slots, width, work)
+    }
+
+    #[inline]
+    fn within<const ROOM: usize, R>(slots: &[Option<Stack>], width: usize, work: impl FnOnce(&Grid<'_>) -> R) -> R {
+        let mut cells = SmallVec::<[Cell<'_>; ROOM]>::new();
         // Slots are read 64 at a time into a mask, as a branch on each is mispredicted half the time.
         for (chunk, start) in slots.chunks(64).zip((0u16..).step_by(64)) {
             let mut filled = chunk.iter().rev().fold(0u64, |mask, slot| mask << 1 | u64::from(slot.is_some()));
             while let Some(Some(stack)) = chunk.get(filled.trailing_zeros() as usize) {
                 let slot = start + filled.trailing_zeros() as u16;
                 let (x, y) = (slot % width as u16, slot / width as u16);
-                grid.cells.push(Cell { stack, slot, position: position(x.into(), y.into()) });
+                cells.push(Cell { stack, slot, position: position(x.into(), y.into()) });
                 filled &= filled - 1;
             }
         }
-        work(&grid)
+        work(&Grid { cells: &cells, is_three_by_three: width == 3 && slots.len() == 9 })
     }
 }
 
@@ -190,7 +203,7 @@ impl Index {
             return cells.into_iter().map(|cell| grid.cells[cell].slot.into()).collect();
         }
         let mut slots = vec![0; needs.len()];
-        for (need, cell) in needs.iter().zip(&grid.cells) {
+        for (need, cell) in needs.iter().zip(grid.cells) {
             slots[usize::from(need.ingredient)] = cell.slot.into();
         }
         slots
@@ -258,7 +271,7 @@ struct Search<'a> {
 impl<'a> Search<'a> {
     #[inline]
     fn new(index: &'a Index, grid: &'a Grid<'_>, all: Option<&'a mut Vec<u32>>) -> Self {
-        Self { index, cells: &grid.cells, is_three_by_three: grid.is_three_by_three, bound: u32::MAX, all }
+        Self { index, cells: grid.cells, is_three_by_three: grid.is_three_by_three, bound: u32::MAX, all }
     }
 
     fn run(&mut self, categories: &[u32]) {
@@ -361,12 +374,18 @@ impl<'a> Search<'a> {
             let free = meeting.filter_map(|(place, _)| 1u64.checked_shl(place)).find(|bit| taken & bit == 0);
             (taken, is_settled) = (taken | free.unwrap_or(0), is_settled && free.is_some());
         }
-        is_settled || self.pair_off_in_full(needs)
+        match self.cells.len() {
+            _ if is_settled => true,
+            ..=FEW => self.pair_off_in_full::<FEW>(needs),
+            _ => self.pair_off_in_full::<MAX_SLOTS>(needs),
+        }
     }
 
-    #[cold]
-    fn pair_off_in_full(&self, needs: &[Need]) -> bool {
+    #[inline(never)]
+    fn pair_off_in_full<const ROOM: usize>(&self, needs: &[Need]) -> bool {
         let masks = self.cells.iter().map(|cell| self.index.met_by(needs, cell.stack)).filter(|&mask| mask != 0);
-        Pairing::find(&masks.collect::<SmallVec<[Mask; 81]>>(), needs.len()).is_some()
+        let mut room = SmallVec::<[Mask; ROOM]>::new();
+        room.extend(masks);
+        Pairing::find(&room, needs.len()).is_some()
     }
 }

@@ -128,13 +128,13 @@ impl Runtime {
         let Self { catalog, guests } = self;
         actor(state, context)?;
         let mut after = inventory.clone();
-        if let Some(rest) = catalog.insert(&mut after, stack) {
+        if let Some(rest) = catalog.add_to_slots(&mut after, stack) {
             let (start, more) = (after.len(), rest.count().div_ceil(catalog.slot_limit(&rest)) as usize);
             if start + more > MAX_INVENTORY_SLOTS.max(capacity) {
                 return Err(RuntimeError::InventoryFull);
             }
             after.resize(start + more, None);
-            if catalog.insert(&mut after, &rest).is_some() {
+            if catalog.add_to_slots(&mut after, &rest).is_some() {
                 return Err(RuntimeError::InventoryFull);
             }
         }

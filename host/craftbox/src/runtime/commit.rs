@@ -2,7 +2,7 @@
 
 use super::plan::{Moment, Plan};
 use super::{Runtime, machine_of};
-use crate::catalog::{Catalog, Example, Hook, Machine, Output};
+use crate::catalog::{Catalog, ProcessorExample, Hook, Machine, Output};
 use crate::error::RuntimeError;
 use crate::stack::Stack;
 use crate::state::{Context, Job, MachineKey, News, State};
@@ -28,7 +28,7 @@ fn has_room_for_some_roll(catalog: &Catalog, kind: &Machine, plan: &Plan, output
     let declared: Vec<&Output> = match plan.recipe().and_then(|id| catalog.recipe(id.as_str())) {
         Some(recipe) => recipe.outputs().iter().collect(),
         None => {
-            kind.processor().into_iter().flat_map(|processor| processor.examples()).flat_map(Example::outputs).collect()
+            kind.processor().into_iter().flat_map(|processor| processor.examples()).flat_map(ProcessorExample::outputs).collect()
         }
     };
     let might_be_drawn = |held: &Stack| {
@@ -67,8 +67,8 @@ impl Runtime {
         let is_delivered = plan.ticks == 0 && !plan.is_random;
         let has_room = match plan.is_random {
             true => has_room_for_some_roll(catalog, machine_of(catalog, machine)?, &plan, outputs),
-            false if is_delivered => catalog.insert_all(outputs, made),
-            false => catalog.insert_all(&mut outputs.to_vec(), made),
+            false if is_delivered => catalog.add_all_to_slots(outputs, made),
+            false => catalog.add_all_to_slots(&mut outputs.to_vec(), made),
         };
         if !has_room {
             return Err(RuntimeError::OutputFull);
@@ -77,9 +77,9 @@ impl Runtime {
         // Nothing can fail from here on.
         let named = |stacks: &[Stack]| stacks.iter().map(|stack| catalog.name_stack(stack)).collect::<Vec<_>>();
         let Plan { key, context, recipe, ticks, settlement, effects, is_random, .. } = plan;
-        let (started_at, done_at) = (state.tick(), state.tick() + u64::from(ticks));
+        let (started_at, done_at) = (state.current_tick(), state.current_tick() + u64::from(ticks));
         let held: Vec<_> = match ticks {
-            0 if is_random => settlement.outputs.iter().filter_map(|stack| catalog.insert(outputs, stack)).collect(),
+            0 if is_random => settlement.outputs.iter().filter_map(|stack| catalog.add_to_slots(outputs, stack)).collect(),
             0 => Vec::new(),
             _ => settlement.outputs.clone(),
         };
@@ -163,7 +163,7 @@ impl Runtime {
         if let Some(job) = slot {
             job.outputs.retain_mut(|named| {
                 self.catalog
-                    .insert(outputs, &self.catalog.resolve_stack(named))
+                    .add_to_slots(outputs, &self.catalog.resolve_stack(named))
                     .map(|rest| named.count = rest.count)
                     .is_some()
             });

@@ -3,7 +3,7 @@
 use super::{Guests, Runtime, Subject};
 use crate::catalog::{Hook, Side};
 use crate::data::Data;
-use crate::error::{Cause, ModStatus, RuntimeError};
+use crate::error::{FaultCause, ModStatus, RuntimeError};
 use crate::id::Id;
 use crate::sandbox::{Call, Reply};
 use crate::state::{Context, MachineKey, News, Notice, State};
@@ -36,12 +36,12 @@ impl Guests {
 
 impl Runtime {
     /// Tells mods that the context's actor has placed `block`.
-    pub fn placed(&mut self, state: &mut State, block: &Id, context: &Context) {
+    pub fn notify_placed(&mut self, state: &mut State, block: &Id, context: &Context) {
         self.announce(state, Hook::AfterPlace, News::Placed, block, context);
     }
 
     /// Tells mods that the context's actor has broken `block`.
-    pub fn broken(&mut self, state: &mut State, block: &Id, context: &Context) {
+    pub fn notify_broken(&mut self, state: &mut State, block: &Id, context: &Context) {
         self.announce(state, Hook::AfterBreak, News::Broken, block, context);
     }
 
@@ -94,7 +94,7 @@ impl Runtime {
         } else if waiting as u64 * weight < target.limits().backlog {
             state.mod_state_mut(&target.info().id).backlog.push_back(notice);
         } else {
-            self.guests.running[guest].blame("its hooks", Cause::Limit("backlog"));
+            self.guests.running[guest].blame("its hooks", FaultCause::Limit("backlog"));
         }
     }
 

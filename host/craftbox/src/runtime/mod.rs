@@ -14,7 +14,7 @@ use std::fmt;
 pub use commit::Crafted;
 pub use plan::Plan;
 pub use reconcile::Migration;
-pub use tick::{Machines, Slots, TickEvent};
+pub use tick::{SlotSource, MachineSlots, TickEvent};
 
 use crate::catalog::{Catalog, Hook, Machine};
 use crate::definitions::Definitions;
@@ -27,10 +27,10 @@ use crate::text::quoted;
 /// A [`Catalog`] and its running mods. Make one with [`Loader::load`](crate::Loader::load).
 ///
 /// It holds nothing that lasts: that is in a [`State`], one for each world, and in the slots, which
-/// are the game's. It is `Send`.
+/// are the game's. It is `Send + Sync`, so it can be an engine's resource.
 ///
 /// ```
-/// use craftbox::{Context, Definitions, Loader, Package, State, Structure};
+/// use craftbox::{Context, Definitions, Loader, MachineKey, Package, State, Structure};
 ///
 /// let mut game = Definitions::new();
 /// game.item("log");
@@ -40,8 +40,8 @@ use crate::text::quoted;
 /// let mut runtime = Loader::new(Package::empty("base", "1.0.0")).define(game).load()?;
 /// let catalog = runtime.catalog().clone();
 ///
-/// let (mut state, saw) = (State::new(7), "my saw".into());
-/// state.add_machine(Clone::clone(&saw), catalog.parse_machine("saw")?)?;
+/// let (mut state, saw) = (State::new(7), MachineKey::from("my saw"));
+/// state.add_machine(saw.clone(), catalog.parse_machine("saw")?)?;
 /// let (mut inputs, mut outputs) = ([Some(catalog.parse_stack("log")?)], [None]);
 /// let plan = runtime.plan(&state, &saw, &inputs, &Context::new())?.expect("a log gives planks");
 /// runtime.commit(&mut state, plan, &mut inputs, &mut outputs)?;
@@ -103,7 +103,7 @@ impl Guests {
     ) -> Call {
         let identity = |id: Option<_>| id.and_then(|id| state.identity(id).ok().cloned());
         Call {
-            tick: state.tick(),
+            tick: state.current_tick(),
             block: block.cloned(),
             position: context.position,
             actor: identity(context.actor),

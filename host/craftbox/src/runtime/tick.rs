@@ -12,13 +12,13 @@ const RETRY_TICKS: u64 = 20;
 
 /// One machine's slots, lent by the game.
 #[derive(Debug)]
-pub struct Slots<'a> {
+pub struct MachineSlots<'a> {
     inputs: &'a mut [Option<Stack>],
     outputs: &'a mut [Option<Stack>],
     context: Context,
 }
 
-impl<'a> Slots<'a> {
+impl<'a> MachineSlots<'a> {
     /// `context` gives the machine's position and ownership. Its actor is ignored: an automatic
     /// machine acts as its owner.
     pub fn new(inputs: &'a mut [Option<Stack>], outputs: &'a mut [Option<Stack>], context: Context) -> Self {
@@ -27,10 +27,10 @@ impl<'a> Slots<'a> {
 }
 
 /// How [`Runtime::tick`] reaches the slots of the machines that have something to do.
-pub trait Machines {
+pub trait SlotSource {
     /// The slots of the machine `key`. With `None`, as for a chunk that is not loaded, the machine
     /// sleeps until it is [woken](State::wake).
-    fn slots(&mut self, key: &MachineKey) -> Option<Slots<'_>>;
+    fn slots(&mut self, key: &MachineKey) -> Option<MachineSlots<'_>>;
 }
 
 /// Something that a machine did in a tick.
@@ -62,7 +62,7 @@ impl Runtime {
     ///
     /// Each mod's calls stay within its [`fuel_per_tick`](crate::Limits::fuel_per_tick). Work that
     /// does not fit waits, and goes first in the next tick.
-    pub fn tick(&mut self, state: &mut State, machines: &mut impl Machines) -> Vec<TickEvent> {
+    pub fn tick(&mut self, state: &mut State, machines: &mut impl SlotSource) -> Vec<TickEvent> {
         self.guests.running.iter_mut().for_each(|guest| guest.begin_tick());
         self.guests.is_ticking = true;
         state.advance();
@@ -72,7 +72,7 @@ impl Runtime {
         }
         for place in 0..self.guests.intervals.len() {
             let (guest, name, period) = &self.guests.intervals[place];
-            if state.tick().is_multiple_of((*period).into()) {
+            if state.current_tick().is_multiple_of((*period).into()) {
                 self.notify(
                     *guest,
                     state,
@@ -93,7 +93,7 @@ impl Runtime {
                         RuntimeError::Unavailable { mod_id, .. } => {
                             state.set_aside(&key, Wait::Enabling(mod_id.as_str().into()))
                         }
-                        RuntimeError::Vetoed { .. } => state.schedule(&key, Some(state.tick() + RETRY_TICKS)),
+                        RuntimeError::Vetoed { .. } => state.schedule(&key, Some(state.current_tick() + RETRY_TICKS)),
                         _ => state.schedule(&key, None),
                     }
                     events.push(TickEvent::Stalled(key, error));
@@ -105,7 +105,7 @@ impl Runtime {
         events
     }
 
-    fn fire_timers(&mut self, guest: usize, state: &mut State, machines: &mut impl Machines) {
+    fn fire_timers(&mut self, guest: usize, state: &mut State, machines: &mut impl SlotSource) {
         while self.guests.is_ready(guest) && state.has_due_timer(self.guests.running[guest].info().id()) {
             let info = self.guests.running[guest].info();
             let Some((name, key)) = state.pop_timer(&info.id, info.version()) else { return };
@@ -125,10 +125,10 @@ impl Runtime {
         &mut self,
         state: &mut State,
         key: &MachineKey,
-        slots: Slots<'_>,
+        slots: MachineSlots<'_>,
         events: &mut Vec<TickEvent>,
     ) -> Result<Option<u64>, NoPlan> {
-        let (now, machine) = (state.tick(), state.known_machine(key)?);
+        let (now, machine) = (state.current_tick(), state.known_machine(key)?);
         // A missing mod's machine is inert.
         let Ok(kind) = machine_of(&self.catalog, machine) else { return Ok(None) };
         let (is_automatic, context) = (kind.is_automatic(), as_owner(slots.context));

@@ -6,7 +6,7 @@ use super::host::Host;
 use super::{Call, Craft, Guest, Reply, wit};
 use crate::catalog::{Callback, Catalog, Hook};
 use crate::data::Data;
-use crate::error::{Cause, RuntimeError};
+use crate::error::{FaultCause, RuntimeError};
 use crate::id::Id;
 use crate::slots::data_size;
 use crate::stack::Stack;
@@ -62,7 +62,7 @@ fn made_size(craft: &Craft) -> usize {
 }
 
 fn bad_answer(cause: String) -> wasmtime::Error {
-    Cause::BadAnswer(excerpt(&cause, 2000)).into()
+    FaultCause::BadAnswer(excerpt(&cause, 2000)).into()
 }
 
 fn checked_craft(

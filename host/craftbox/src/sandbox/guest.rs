@@ -13,7 +13,7 @@ use super::wasi::Wasi;
 use super::{Call, Compiled, Environment, Reply};
 use crate::catalog::{Catalog, ModInfo};
 use crate::definitions::Definitions;
-use crate::error::{Cause, Fault, FaultDetails, ModStatus, RuntimeError};
+use crate::error::{FaultCause, Fault, FaultDetails, ModStatus, RuntimeError};
 use crate::limits::Limits;
 
 /// Even a Python guest reads this much item data with a small part of its fuel.
@@ -145,7 +145,7 @@ impl Guest {
         if self.digest.0.hash_one(&definitions) == self.digest.1 {
             Ok(instance)
         } else {
-            Err(Cause::ChangedDefinitions.into())
+            Err(FaultCause::ChangedDefinitions.into())
         }
     }
 
@@ -189,13 +189,13 @@ impl Guest {
         self.stats.time += began.elapsed();
         result.map_err(|failure: Failure| {
             // Else one mod could get another quarantined, by making items that are costly to read.
-            let is_excused = data_bytes > ORDINARY_DATA_BYTES && matches!(failure.cause, Cause::Limit(_));
+            let is_excused = data_bytes > ORDINARY_DATA_BYTES && matches!(failure.cause, FaultCause::Limit(_));
             self.fail(name(), failure, is_excused).into()
         })
     }
 
     /// Counts a fault that was not met in a call.
-    pub fn blame(&mut self, call: &str, cause: Cause) -> Fault {
+    pub fn blame(&mut self, call: &str, cause: FaultCause) -> Fault {
         self.fail(call.into(), cause.into(), false)
     }
 
@@ -208,7 +208,7 @@ impl Guest {
         self.stats.last_fault = Some(fault.clone());
         self.faults_since_enabled += u64::from(!is_excused);
         // No later instance could be trusted to match the catalog, either.
-        if self.faults_since_enabled >= self.limits().faults || *fault.cause() == Cause::ChangedDefinitions {
+        if self.faults_since_enabled >= self.limits().faults || *fault.cause() == FaultCause::ChangedDefinitions {
             self.stats.status = ModStatus::Quarantined;
             tracing::error!(target: "craftbox", mod_id, "quarantined after {} faults", self.faults_since_enabled);
         }

@@ -12,7 +12,7 @@ use super::wasi::Wasi;
 use super::{Call, Function};
 use crate::catalog::{Catalog, ModInfo, Side};
 use crate::definitions::Definitions;
-use crate::error::Cause;
+use crate::error::FaultCause;
 use crate::id::Id;
 use crate::limits::Limits;
 use crate::package::Files;
@@ -58,7 +58,7 @@ pub(super) struct Host {
 }
 
 pub(super) fn misuse(message: impl AsRef<str>) -> wasmtime::Error {
-    Cause::Misuse(excerpt(message.as_ref(), 2000)).into()
+    FaultCause::Misuse(excerpt(message.as_ref(), 2000)).into()
 }
 
 impl Host {
@@ -82,7 +82,7 @@ impl Host {
     pub fn charge(&mut self, bytes: usize) -> Result<()> {
         self.host_fuel =
             self.host_fuel.saturating_add(CALL_FUEL).saturating_add((bytes as u64).saturating_mul(BYTE_FUEL));
-        if self.host_fuel > self.fuel_limit.1 { Err(Cause::Limit(self.fuel_limit.0).into()) } else { Ok(()) }
+        if self.host_fuel > self.fuel_limit.1 { Err(FaultCause::Limit(self.fuel_limit.0).into()) } else { Ok(()) }
     }
 
     /// The same, for a function that needs the frozen catalog and a world.

@@ -7,7 +7,7 @@ use super::host::{Host, misuse};
 use super::wit::{self, Identity, Node, Position};
 use crate::catalog::{Catalog, Item};
 use crate::data::Value;
-use crate::error::Cause;
+use crate::error::FaultCause;
 use crate::id::Id;
 use crate::package::{FileError, tidy_path};
 use crate::state::{Scope, Transaction};
@@ -91,7 +91,7 @@ impl Host {
         change(storage, scope);
         // A mod that is over a lowered limit may still tidy up.
         if storage.used > before && storage.used as u64 > limit {
-            Err(Cause::Limit("storage_bytes").into())
+            Err(FaultCause::Limit("storage_bytes").into())
         } else {
             Ok(())
         }
@@ -124,7 +124,7 @@ impl wit::environment::Host for Host {
         match self.environment.files.read(&format!("assets/{path}"), "bytes_per_call", limit) {
             Ok(bytes) => self.charge(bytes.len()).map(|()| Some(bytes)),
             Err(FileError::Missing | FileError::NotPlain) => Ok(None),
-            Err(FileError::Limit(name, _)) => Err(Cause::Limit(name).into()),
+            Err(FileError::Limit(name, _)) => Err(FaultCause::Limit(name).into()),
             Err(error) => Err(misuse(format!("its asset {} cannot be read: {error}", quoted(&path)))),
         }
     }

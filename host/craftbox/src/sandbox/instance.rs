@@ -10,7 +10,7 @@ use super::wit::{self, Node, Slots, Stack, Verdict, types::Craft};
 use super::{Compiled, Environment};
 use crate::catalog::Hook;
 use crate::definitions::Definitions;
-use crate::error::Cause;
+use crate::error::FaultCause;
 use crate::text::excerpt;
 
 pub(super) struct Export<P, R> {
@@ -113,27 +113,27 @@ impl Exports {
 
 /// A fault, before it is known by its mod and call.
 pub(super) struct Failure {
-    pub cause: Cause,
+    pub cause: FaultCause,
     pub message: Vec<String>,
     pub backtrace: Vec<String>,
 }
 
-impl From<Cause> for Failure {
-    fn from(cause: Cause) -> Self {
+impl From<FaultCause> for Failure {
+    fn from(cause: FaultCause) -> Self {
         Self { cause, message: Vec::new(), backtrace: Vec::new() }
     }
 }
 
-fn cause_of(error: &wasmtime::Error, fuel_limit: &'static str) -> Cause {
+fn cause_of(error: &wasmtime::Error, fuel_limit: &'static str) -> FaultCause {
     let text = error.root_cause().to_string();
-    match (error.downcast_ref::<Cause>(), error.downcast_ref::<Trap>()) {
+    match (error.downcast_ref::<FaultCause>(), error.downcast_ref::<Trap>()) {
         (Some(cause), _) => cause.clone(),
-        (_, Some(Trap::OutOfFuel)) => Cause::Limit(fuel_limit),
-        (_, Some(Trap::StackOverflow)) => Cause::Limit("stack_bytes"),
+        (_, Some(Trap::OutOfFuel)) => FaultCause::Limit(fuel_limit),
+        (_, Some(Trap::StackOverflow)) => FaultCause::Limit("stack_bytes"),
         // wasmtime has no types for these two.
-        _ if text.contains("too much data is being copied") => Cause::Limit("bytes_per_call"),
-        _ if text.contains("store handle limit exceeded") => Cause::Limit("handles"),
-        _ => Cause::Trap(excerpt(text.trim_start_matches("wasm trap: "), 2000)),
+        _ if text.contains("too much data is being copied") => FaultCause::Limit("bytes_per_call"),
+        _ if text.contains("store handle limit exceeded") => FaultCause::Limit("handles"),
+        _ => FaultCause::Trap(excerpt(text.trim_start_matches("wasm trap: "), 2000)),
     }
 }
 
@@ -161,7 +161,7 @@ pub(super) fn metered<R>(
     let output = &mut store.data_mut().output;
     output.flush();
     match result {
-        Ok(_) if used > limit.1 => Err(Cause::Limit(limit.0).into()),
+        Ok(_) if used > limit.1 => Err(FaultCause::Limit(limit.0).into()),
         Ok(answer) => Ok(answer),
         Err(error) => {
             Err(Failure { cause: cause_of(&error, limit.0), message: output.last_words(), backtrace: frames(&error) })

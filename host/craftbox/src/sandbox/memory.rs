@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use wasmtime::{ResourceLimiter, Result};
 
-use crate::error::Cause;
+use crate::error::FaultCause;
 use crate::limits::Limits;
 
 pub(super) struct Memory {
@@ -27,12 +27,12 @@ impl Memory {
         }
         let bytes = (desired.saturating_sub(current) as u64).saturating_mul(unit as u64);
         if self.used.saturating_add(bytes) > self.limit {
-            return Err(Cause::Limit("memory_bytes").into());
+            return Err(FaultCause::Limit("memory_bytes").into());
         }
         let take = |total: u64| total.checked_add(bytes).filter(|&total| total <= self.pool_limit);
         self.pool
             .fetch_update(Ordering::Relaxed, Ordering::Relaxed, take)
-            .map_err(|_| Cause::Limit("total_memory_bytes"))?;
+            .map_err(|_| FaultCause::Limit("total_memory_bytes"))?;
         self.used += bytes;
         Ok(true)
     }

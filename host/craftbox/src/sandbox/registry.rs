@@ -10,7 +10,7 @@ use crate::catalog::{Hook, Structure, Usage};
 use crate::definitions::{
     Amend, BLOCK, Definitions, EntryDef, ITEM, IngredientDef, MachineDef, OutputDef, ProcessorDef, RecipeDef, StackDef,
 };
-use crate::error::Cause;
+use crate::error::FaultCause;
 
 /// What a call or a name takes on the host besides its text.
 const OVERHEAD_BYTES: usize = 64;
@@ -36,9 +36,9 @@ impl Host {
         let limits = &self.environment.limits;
         match &mut self.definitions {
             None => Err(misuse("it used the registry outside `init`")),
-            Some(_) if self.definition_bytes > limits.definition_bytes => Err(Cause::Limit("definition_bytes").into()),
+            Some(_) if self.definition_bytes > limits.definition_bytes => Err(FaultCause::Limit("definition_bytes").into()),
             Some(definitions) if definitions.len() as u64 > limits.definitions => {
-                Err(Cause::Limit("definitions").into())
+                Err(FaultCause::Limit("definitions").into())
             }
             Some(definitions) => Ok(definitions),
         }
@@ -203,7 +203,7 @@ impl registry::Host for Host {
     }
 
     fn add_category(&mut self, id: String, name: String) -> Result<()> {
-        self.registering(id.len() + name.len())?.category(&id, &name);
+        self.registering(id.len() + name.len())?.category(&id).name(&name);
         Ok(())
     }
 

@@ -8,7 +8,7 @@ use wasmtime::component::{
 use wasmtime::{Result, StoreContextMut};
 
 use super::host::{Host, misuse};
-use crate::error::Cause;
+use crate::error::FaultCause;
 use crate::state::Stream;
 
 const NANOS_PER_TICK: u64 = 50_000_000;
@@ -92,7 +92,7 @@ fn write(host: &mut Host, (stream, bytes): (Handle, Vec<u8>)) -> Result<Result<(
 
 fn random_bytes(host: &mut Host, (length,): (u64,)) -> Result<Vec<u8>> {
     if length > host.environment.limits.bytes_per_call {
-        return Err(Cause::Limit("bytes_per_call").into());
+        return Err(FaultCause::Limit("bytes_per_call").into());
     }
     host.charge(length as usize)?;
     Ok(std::iter::repeat_with(|| host.wasi.random.next().to_le_bytes()).flatten().take(length as usize).collect())

@@ -107,7 +107,7 @@ impl MachineState {
     }
 
     /// The id of its [`Machine`](crate::Machine).
-    pub fn kind(&self) -> &Id {
+    pub fn machine_id(&self) -> &Id {
         &self.kind
     }
 

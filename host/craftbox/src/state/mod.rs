@@ -82,12 +82,13 @@ impl State {
     }
 
     /// How many ticks have passed.
-    pub fn tick(&self) -> u64 {
+    pub fn current_tick(&self) -> u64 {
         self.tick
     }
 
     /// Adds a machine under a key of the game's choice. It gets a random stream of its own.
-    pub fn add_machine(&mut self, key: MachineKey, machine: &Machine) -> Result<(), RuntimeError> {
+    pub fn add_machine(&mut self, key: impl Into<MachineKey>, machine: &Machine) -> Result<(), RuntimeError> {
+        let key = key.into();
         if self.machines.contains_key(&key) {
             return Err(RuntimeError::DuplicateKey(key));
         }

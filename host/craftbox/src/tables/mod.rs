@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::num::NonZeroU32;
 
-pub use save::{Change, IdChange, SaveTables};
+pub use save::{IdChangeKind, IdChange, SaveTables};
 use serde::{Deserialize, Serialize};
 pub use translator::Translator;
 
@@ -26,7 +26,7 @@ pub struct SaveId(pub u32);
 pub struct WireId(pub u32);
 
 /// The three kinds of integer: [`CatalogId`], [`SaveId`] and [`WireId`].
-pub trait Integer: Copy + sealed::Raw {}
+pub trait TableInteger: Copy + sealed::Raw {}
 
 mod sealed {
     pub trait Raw {
@@ -37,7 +37,7 @@ mod sealed {
 
 macro_rules! integers {
     ($($name:ident),*) => {$(
-        impl Integer for $name {}
+        impl TableInteger for $name {}
 
         impl sealed::Raw for $name {
             fn from_raw(raw: u32) -> Self {
@@ -108,7 +108,7 @@ pub enum TableError {
 
 /// A snapshot of one registry: which id has which integer. One that is deserialized is validated.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "Stored", into = "Stored", bound = "I: Integer + Serialize")]
+#[serde(try_from = "Stored", into = "Stored", bound = "I: TableInteger + Serialize")]
 pub struct IdTable<I> {
     kind: String,
     ids: BTreeMap<u32, Id>,
@@ -135,7 +135,7 @@ impl<I> From<IdTable<I>> for Stored {
     }
 }
 
-impl<I: Integer> TryFrom<Stored> for IdTable<I> {
+impl<I: TableInteger> TryFrom<Stored> for IdTable<I> {
     type Error = TableError;
 
     fn try_from(stored: Stored) -> Result<Self, TableError> {
@@ -153,7 +153,7 @@ impl<I: Integer> TryFrom<Stored> for IdTable<I> {
     }
 }
 
-impl<I: Integer> IdTable<I> {
+impl<I: TableInteger> IdTable<I> {
     fn empty(kind: &str) -> Self {
         Self {
             kind: kind.into(),

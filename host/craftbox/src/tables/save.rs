@@ -12,7 +12,7 @@ use crate::stack::{NamedStack, Stack};
 /// How one entry of a save stands to the mods that are loaded.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Change {
+pub enum IdChangeKind {
     /// The save did not have it.
     Added,
     /// The catalog has it at this other integer. The save keeps its own, and translates.
@@ -34,7 +34,7 @@ pub struct IdChange {
     /// The integer under which the save holds it.
     pub integer: SaveId,
     /// What is the matter with it.
-    pub change: Change,
+    pub change: IdChangeKind,
 }
 
 /// The id tables of one world or character, one for each kind. A serde value for the game's save.
@@ -154,15 +154,25 @@ impl SaveTables {
         let item = self.table(ITEM)?.id(stack.item)?.clone();
         Ok(catalog.resolve_stack(&NamedStack { item, count: stack.count, data: stack.data.clone() }))
     }
+
+    /// [Packs](Self::pack) an inventory.
+    pub fn pack_slots(&mut self, catalog: &Catalog, slots: &[Option<Stack>]) -> Result<Vec<Option<PackedStack<SaveId>>>, TableError> {
+        slots.iter().map(|slot| slot.as_ref().map(|stack| self.pack(catalog, stack)).transpose()).collect()
+    }
+
+    /// [Unpacks](Self::unpack) an inventory.
+    pub fn unpack_slots(&self, catalog: &Catalog, slots: &[Option<PackedStack<SaveId>>]) -> Result<Vec<Option<Stack>>, TableError> {
+        slots.iter().map(|slot| slot.as_ref().map(|stack| self.unpack(catalog, stack)).transpose()).collect()
+    }
 }
 
 impl IdTable<SaveId> {
     /// Follows renames, and notes what is missing or has another integer in the catalog.
-    fn review(&mut self, registry: Option<&Registry>, note: &mut impl FnMut(u32, &Id, Change)) {
+    fn review(&mut self, registry: Option<&Registry>, note: &mut impl FnMut(u32, &Id, IdChangeKind)) {
         let mut heirs = crate::HashMap::default();
         for (integer, id) in self.ids.clone() {
             match registry.and_then(|registry| registry.get(id.as_str())) {
-                None => note(integer, &id, Change::Missing),
+                None => note(integer, &id, IdChangeKind::Missing),
                 Some(entry) if *entry.id() != id => {
                     self.ids.remove(&integer);
                     self.integers.remove(&id);
@@ -174,26 +184,26 @@ impl IdTable<SaveId> {
                         }
                         None => self.insert(integer, entry.id().clone()),
                     }
-                    note(integer, entry.id(), Change::Renamed(id));
+                    note(integer, entry.id(), IdChangeKind::Renamed(id));
                 }
-                Some(entry) if entry.integer().0 != integer => note(integer, &id, Change::Moved(entry.integer())),
+                Some(entry) if entry.integer().0 != integer => note(integer, &id, IdChangeKind::Moved(entry.integer())),
                 Some(_) => {}
             }
         }
         self.retired.values_mut().flatten().for_each(|heir| *heir = heirs.get(heir).copied().unwrap_or(*heir));
     }
 
-    fn add_new(&mut self, registry: &Registry, note: &mut impl FnMut(u32, &Id, Change)) -> Result<(), TableError> {
+    fn add_new(&mut self, registry: &Registry, note: &mut impl FnMut(u32, &Id, IdChangeKind)) -> Result<(), TableError> {
         let new = registry.entries().iter().filter(|entry| !self.integers.contains_key(entry.id()));
         // Those that can have their default go first, so that the others do not take it.
         let (displaced, free): (Vec<_>, Vec<_>) = new.partition(|entry| self.is_used(entry.integer().0));
         for entry in free {
             self.insert(entry.integer().0, entry.id().clone());
-            note(entry.integer().0, entry.id(), Change::Added);
+            note(entry.integer().0, entry.id(), IdChangeKind::Added);
         }
         let mut lowest_gap = 0;
         for entry in displaced {
-            note(self.append(entry.id(), registry.max(), &mut lowest_gap)?, entry.id(), Change::Added);
+            note(self.append(entry.id(), registry.max(), &mut lowest_gap)?, entry.id(), IdChangeKind::Added);
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::{IdTable, Integer, TableError};
+use super::{IdTable, TableInteger, TableError};
 use crate::HashMap;
 use crate::id::Id;
 
@@ -34,7 +34,7 @@ pub struct Translator<A, B> {
     integers: PhantomData<fn(A) -> B>,
 }
 
-impl<A: Integer, B: Integer> Translator<A, B> {
+impl<A: TableInteger, B: TableInteger> Translator<A, B> {
     /// Entries that `to` lacks are an error only when they are asked for.
     pub fn new(from: &IdTable<A>, to: &IdTable<B>) -> Self {
         let (kind, dense_limit) = (from.kind.clone(), (1 << 16) + 4 * from.ids.len());

@@ -11,7 +11,7 @@ pub struct GridId(pub u64);
 
 /// A block in a [`World`](crate::World).
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Placed {
+pub struct PlacedBlock {
     pub(super) id: Id,
     pub(super) position: Position,
     pub(super) grid: GridId,
@@ -44,7 +44,7 @@ impl Layout {
     }
 }
 
-impl Placed {
+impl PlacedBlock {
     /// The id of its kind of block.
     pub fn id(&self) -> &Id {
         &self.id

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{INVENTORY_SLOTS, Placed, Position, World, WorldError};
+use super::{INVENTORY_SLOTS, PlacedBlock, Position, World, WorldError};
 use crate::{Action, Context, IdentityId, ItemId, RuntimeError, Stack};
 
 /// Where items come from, or go.
@@ -13,7 +13,7 @@ pub enum Holder {
     Inventory,
     /// A container; or a machine, which gives from its outputs and takes into its inputs.
     Block(Position),
-    /// One slot of a block, numbered as in [`Placed::inputs`] and [`Placed::outputs`].
+    /// One slot of a block, numbered as in [`PlacedBlock::inputs`] and [`PlacedBlock::outputs`].
     Slot(Position, usize),
 }
 
@@ -25,7 +25,7 @@ impl Holder {
         }
     }
 
-    fn slots_of(self, block: &Placed, action: Action) -> Result<Range<usize>, WorldError> {
+    fn slots_of(self, block: &PlacedBlock, action: Action) -> Result<Range<usize>, WorldError> {
         let end = if action == Action::Insert { block.layout.inputs } else { block.slots.len() };
         match self {
             Self::Slot(position, slot) if slot >= end => Err(WorldError::NoSlot(position, slot)),
@@ -151,7 +151,7 @@ impl World {
         }
         let mut trial: Slots = inventory.iter().flatten().cloned().map(Some).collect();
         trial.resize(trial.len().max(INVENTORY_SLOTS), None);
-        let fitting = stack.count() - self.catalog().insert(&mut trial, stack).map_or(0, |rest| rest.count());
+        let fitting = stack.count() - self.catalog().add_to_slots(&mut trial, stack).map_or(0, |rest| rest.count());
         self.pick_up(id, inventory, &stack.with_count(fitting).ok_or(RuntimeError::InventoryFull)?).map(|()| fitting)
     }
 
@@ -189,7 +189,7 @@ impl World {
                     obstacle = WorldError::NoRoom;
                     let slots = if is_one_block { &mut source } else { &mut target };
                     part.count()
-                        - self.catalog().insert(&mut slots[taking.clone()], &part).map_or(0, |rest| rest.count())
+                        - self.catalog().add_to_slots(&mut slots[taking.clone()], &part).map_or(0, |rest| rest.count())
                 }
             };
             source[slot] = held.with_count(held.count() - count);

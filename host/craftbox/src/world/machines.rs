@@ -1,14 +1,14 @@
 //! Using machines, and time.
 
 use super::{Blocks, Position, World, WorldError};
-use crate::{Action, IdentityId, MachineKey, Machines, Recipe, Slots, TickEvent};
+use crate::{Action, IdentityId, MachineKey, SlotSource, Recipe, MachineSlots, TickEvent};
 
-impl Machines for Blocks {
-    fn slots(&mut self, key: &MachineKey) -> Option<Slots<'_>> {
+impl SlotSource for Blocks {
+    fn slots(&mut self, key: &MachineKey) -> Option<MachineSlots<'_>> {
         let block = self.get_mut(self.position_of(key)?).ok()?;
         let context = block.context(None);
         let (inputs, outputs) = block.lend();
-        Some(Slots::new(inputs, outputs, context))
+        Some(MachineSlots::new(inputs, outputs, context))
     }
 }
 
@@ -64,7 +64,7 @@ impl World {
             return;
         };
         if machine.job().is_some()
-            || self.catalog().machine(machine.kind().as_str()).is_some_and(crate::Machine::is_automatic)
+            || self.catalog().machine(machine.machine_id().as_str()).is_some_and(crate::Machine::is_automatic)
         {
             self.state.wake(&machine.key().clone());
         }

@@ -13,10 +13,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 
-pub use block::{GridId, Placed, Position};
+pub use block::{GridId, PlacedBlock, Position};
 pub use error::WorldError;
 pub use items::Holder;
-pub use save::{EntryReport, OnMissing, Opened, SaveError, SaveInfo, SaveProblem, SaveReport};
+pub use save::{EntryReport, OnMissing, OpenedWorld, SaveError, SaveInfo, SaveProblem, SaveReport};
 
 use crate::{Catalog, Context, Data, IdentityId, IdentityKind, Runtime, SaveTables, Stack, State};
 
@@ -63,7 +63,7 @@ pub struct World {
 /// The blocks, with what finds them quickly and which of them a save has to write.
 #[derive(Debug, Default)]
 struct Blocks {
-    at: HashMap<Position, Placed>,
+    at: HashMap<Position, PlacedBlock>,
     machines: HashMap<u64, Position>,
     grids: BTreeSet<(GridId, Position)>,
     /// The next number for a grid or a machine's key.
@@ -73,11 +73,11 @@ struct Blocks {
 }
 
 impl Blocks {
-    fn get(&self, position: Position) -> Result<&Placed, WorldError> {
+    fn get(&self, position: Position) -> Result<&PlacedBlock, WorldError> {
         self.at.get(&position).ok_or(WorldError::NoBlock(position))
     }
 
-    fn get_mut(&mut self, position: Position) -> Result<&mut Placed, WorldError> {
+    fn get_mut(&mut self, position: Position) -> Result<&mut PlacedBlock, WorldError> {
         self.touch(position);
         self.at.get_mut(&position).ok_or(WorldError::NoBlock(position))
     }
@@ -93,14 +93,14 @@ impl Blocks {
         self.next_number
     }
 
-    fn insert(&mut self, block: Placed) {
+    fn insert(&mut self, block: PlacedBlock) {
         self.touch(block.position);
         self.machines.extend(block.machine.map(|number| (number, block.position)));
         self.grids.insert((block.grid, block.position));
         self.at.insert(block.position, block);
     }
 
-    fn remove(&mut self, position: Position) -> Option<Placed> {
+    fn remove(&mut self, position: Position) -> Option<PlacedBlock> {
         let block = self.at.remove(&position)?;
         self.touch(position);
         block.machine.map(|number| self.machines.remove(&number));
@@ -108,7 +108,7 @@ impl Blocks {
         Some(block)
     }
 
-    fn in_grid(&self, grid: GridId) -> impl Iterator<Item = &Placed> {
+    fn in_grid(&self, grid: GridId) -> impl Iterator<Item = &PlacedBlock> {
         self.grids
             .range((grid, [i32::MIN; 3])..=(grid, [i32::MAX; 3]))
             .filter_map(|(_, position)| self.at.get(position))
@@ -180,12 +180,12 @@ impl World {
     }
 
     /// The block at a position.
-    pub fn block(&self, position: Position) -> Option<&Placed> {
+    pub fn block(&self, position: Position) -> Option<&PlacedBlock> {
         self.blocks.at.get(&position)
     }
 
     /// Every block, by grid and then by position.
-    pub fn blocks(&self) -> impl Iterator<Item = &Placed> {
+    pub fn blocks(&self) -> impl Iterator<Item = &PlacedBlock> {
         self.blocks.grids.iter().filter_map(|&(_, position)| self.block(position))
     }
 

@@ -1,6 +1,6 @@
 //! Access, and changes of owner.
 
-use super::{GridId, Placed, Position, World, WorldError};
+use super::{GridId, PlacedBlock, Position, World, WorldError};
 use crate::{Action, IdentityId, Share};
 
 impl World {
@@ -10,7 +10,7 @@ impl World {
         actor: Option<IdentityId>,
         action: Action,
         position: Position,
-    ) -> Result<&Placed, WorldError> {
+    ) -> Result<&PlacedBlock, WorldError> {
         let block = self.blocks.get(position)?;
         if self.runtime.catalog().block(block.id.as_str()).is_none() {
             return Err(WorldError::Missing(block.id.clone()));
@@ -77,7 +77,7 @@ impl World {
 
     fn functional_blocks(&self, grid: GridId) -> Result<Vec<Position>, WorldError> {
         self.grid(grid).next().ok_or(WorldError::NoGrid(grid))?;
-        Ok(self.grid(grid).filter(|block| block.ownership.is_functional()).map(Placed::position).collect())
+        Ok(self.grid(grid).filter(|block| block.ownership.is_functional()).map(PlacedBlock::position).collect())
     }
 
     fn set_owners(&mut self, positions: &[Position], owner: Option<IdentityId>) -> Result<(), WorldError> {
@@ -91,18 +91,18 @@ impl World {
     }
 
     /// The blocks of one grid, by position.
-    pub fn grid(&self, grid: GridId) -> impl Iterator<Item = &Placed> {
+    pub fn grid(&self, grid: GridId) -> impl Iterator<Item = &PlacedBlock> {
         self.blocks.in_grid(grid)
     }
 
     /// The functional blocks that have this owner; with `None`, those that have no owner.
-    pub fn owned_by(&self, owner: Option<IdentityId>) -> Result<impl Iterator<Item = &Placed>, WorldError> {
+    pub fn owned_by(&self, owner: Option<IdentityId>) -> Result<impl Iterator<Item = &PlacedBlock>, WorldError> {
         owner.map(|owner| self.state.identity(owner)).transpose()?;
         Ok(self.blocks().filter(move |block| block.ownership.is_functional() && block.ownership.owner() == owner))
     }
 
     /// The blocks that an identity placed.
-    pub fn built_by(&self, builder: IdentityId) -> Result<impl Iterator<Item = &Placed>, WorldError> {
+    pub fn built_by(&self, builder: IdentityId) -> Result<impl Iterator<Item = &PlacedBlock>, WorldError> {
         self.state.identity(builder)?;
         Ok(self.blocks().filter(move |block| block.ownership.builder() == builder))
     }

@@ -1,7 +1,7 @@
 //! Placing and breaking.
 
 use super::block::Layout;
-use super::{GridId, Placed, Position, World, WorldError};
+use super::{GridId, PlacedBlock, Position, World, WorldError};
 use crate::{Action, Block, Data, IdentityId, Ownership, Stack};
 
 fn neighbours(position: Position) -> impl Iterator<Item = Position> {
@@ -65,24 +65,24 @@ impl World {
             return Err(WorldError::Occupied(position));
         }
         let mut touching = neighbours(position).filter_map(|next| self.blocks.at.get(&next));
-        let is_actors = |other: &&Placed| other.ownership.builder() == actor || other.ownership.owner() == Some(actor);
+        let is_actors = |other: &&PlacedBlock| other.ownership.builder() == actor || other.ownership.owner() == Some(actor);
         let grid = match grid {
             Some(grid) if !touching.any(|other| other.grid == grid) => {
                 return Err(WorldError::NotTouching(grid, position));
             }
             Some(grid) => Some(grid),
-            None => touching.filter(is_actors).map(Placed::grid).min(),
+            None => touching.filter(is_actors).map(PlacedBlock::grid).min(),
         };
         let (id, layout) = (block.entry().id(), Layout::of(&catalog, block));
         let (ownership, slots) = (Ownership::new(block, actor), vec![None; layout.inputs + layout.outputs]);
         let mut placed =
-            Placed { id: id.clone(), position, grid: GridId(0), ownership, data, machine: None, slots, layout };
+            PlacedBlock { id: id.clone(), position, grid: GridId(0), ownership, data, machine: None, slots, layout };
         self.runtime.check_place(&self.state, id, &placed.context(Some(actor)))?;
 
         placed.grid = grid.unwrap_or_else(|| GridId(self.blocks.take_number()));
         if let Some(machine) = catalog.machine(id.as_str()) {
             let number = self.blocks.take_number();
-            self.state.add_machine(number.into(), machine)?;
+            self.state.add_machine(number, machine)?;
             placed.machine = Some(number);
             // A processor may need no inputs.
             if machine.is_automatic() && machine.processor().is_some() {
@@ -91,7 +91,7 @@ impl World {
         }
         let (grid, context) = (placed.grid, placed.context(Some(actor)));
         self.blocks.insert(placed);
-        self.runtime.placed(&mut self.state, id, &context);
+        self.runtime.notify_placed(&mut self.state, id, &context);
         Ok(grid)
     }
 
@@ -111,7 +111,7 @@ impl World {
         block.machine_key().map(|key| self.state.remove_machine(&key)).transpose()?;
         self.blocks.remove(position);
         self.set_inventory(actor, inventory);
-        self.runtime.broken(&mut self.state, &block.id, &block.context(Some(actor)));
+        self.runtime.notify_broken(&mut self.state, &block.id, &block.context(Some(actor)));
         Ok(yielded)
     }
 }

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 pub(super) use file::SaveFile;
 use file::Write;
 use records::{Contents, Header, Slots, StoredBlock};
-pub use report::{EntryReport, Opened, SaveInfo, SaveReport};
+pub use report::{EntryReport, OpenedWorld, SaveInfo, SaveReport};
 
 use super::{Position, World};
 use crate::{Runtime, RuntimeError, SaveTables, Stack, TableError, printable};
@@ -98,11 +98,11 @@ fn entry_count(tables: &SaveTables) -> usize {
 impl World {
     /// Opens a save with the runtime's mods, whichever it was written with, and holds the file
     /// until the world is dropped. Nothing is written to it before [`save`](Self::save).
-    pub fn open(runtime: Runtime, path: impl AsRef<Path>, on_missing: OnMissing) -> Result<Opened, SaveError> {
+    pub fn open(runtime: Runtime, path: impl AsRef<Path>, on_missing: OnMissing) -> Result<OpenedWorld, SaveError> {
         Self::open_file(runtime, path.as_ref(), on_missing).map_err(|problem| problem.at(path.as_ref()))
     }
 
-    fn open_file(mut runtime: Runtime, path: &Path, on_missing: OnMissing) -> Result<Opened, SaveProblem> {
+    fn open_file(mut runtime: Runtime, path: &Path, on_missing: OnMissing) -> Result<OpenedWorld, SaveProblem> {
         let mut file = SaveFile::open(path, true)?;
         let mut contents = Contents::decode(file.read()?)?;
         let report = reconcile(&mut runtime, &mut contents)?;
@@ -117,11 +117,11 @@ impl World {
             world.purge();
         }
         world.file = Some(file);
-        Ok(Opened { world, report, backup })
+        Ok(OpenedWorld { world, report, backup })
     }
 
     /// The report that opening the save would give, migrations tried, with nothing kept or written.
-    pub fn check(runtime: &mut Runtime, path: impl AsRef<Path>) -> Result<SaveReport, SaveError> {
+    pub fn check_save(runtime: &mut Runtime, path: impl AsRef<Path>) -> Result<SaveReport, SaveError> {
         let contents = SaveFile::open(path.as_ref(), false).and_then(|mut file| Contents::decode(file.read()?));
         contents.and_then(|mut contents| reconcile(runtime, &mut contents)).map_err(|problem| problem.at(path.as_ref()))
     }
@@ -164,7 +164,7 @@ impl World {
     }
 
     /// Reads a save without any mods.
-    pub fn inspect(path: impl AsRef<Path>) -> Result<SaveInfo, SaveError> {
+    pub fn inspect_save(path: impl AsRef<Path>) -> Result<SaveInfo, SaveError> {
         let contents = SaveFile::open(path.as_ref(), false).and_then(|mut file| Contents::decode(file.read()?));
         let contents = contents.map_err(|problem| problem.at(path.as_ref()))?;
         let (blocks, stacks) = (contents.blocks.len(), contents.stacks().count());
@@ -234,10 +234,7 @@ impl World {
     }
 
     fn pack(&mut self, slots: &[Option<Stack>]) -> Result<Slots, TableError> {
-        slots
-            .iter()
-            .map(|slot| slot.as_ref().map(|stack| self.tables.pack(self.runtime.catalog(), stack)).transpose())
-            .collect()
+        self.tables.pack_slots(self.runtime.catalog(), slots)
     }
 
     fn stored_block(&mut self, position: Position) -> Result<Option<StoredBlock>, SaveProblem> {

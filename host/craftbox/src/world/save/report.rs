@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use super::records::Contents;
-use crate::{Catalog, Change, IdChange, Migration, SaveId, SaveTables};
+use crate::{Catalog, IdChangeKind, IdChange, Migration, SaveId, SaveTables};
 
 /// One entry that differs between a save and the loaded mods, and how much of it the world holds.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -61,7 +61,7 @@ impl SaveReport {
     /// The mods that are missing, or that lack entries which the save has.
     pub fn missing(&self) -> BTreeSet<&str> {
         let lacking =
-            self.entries.iter().filter(|(_, entries)| entries.iter().any(|each| each.entry.change == Change::Missing));
+            self.entries.iter().filter(|(_, entries)| entries.iter().any(|each| each.entry.change == IdChangeKind::Missing));
         lacking.map(|(id, _)| id).chain(self.missing_mods.keys()).map(String::as_str).collect()
     }
 }
@@ -69,7 +69,7 @@ impl SaveReport {
 /// A world that was opened.
 #[derive(Debug)]
 #[non_exhaustive]
-pub struct Opened {
+pub struct OpenedWorld {
     /// The world.
     pub world: super::World,
     /// How the save stood to the mods.

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::super::block::Layout;
-use super::super::{GridId, Placed, World};
+use super::super::{GridId, PlacedBlock, World};
 use super::records::{Contents, Slots, StoredBlock};
 use super::{SaveProblem, SaveReport};
-use crate::{ItemId, Runtime, Stack, TableError};
+use crate::{ItemId, Runtime, Stack, TableError, refit_slots};
 
 fn damaged(error: TableError) -> SaveProblem {
     SaveProblem::Damaged(error.to_string())
@@ -14,22 +14,11 @@ fn damaged(error: TableError) -> SaveProblem {
 
 /// Keeps each stack in its row and column, or its output slot, if there still is one. The others
 /// go after the outputs.
-fn rearrange(slots: Vec<Option<Stack>>, old: Layout, new: Layout) -> Vec<Option<Stack>> {
-    let mut arranged = vec![None; new.inputs + new.outputs];
-    for (slot, stack) in slots.into_iter().enumerate().filter(|(_, stack)| stack.is_some()) {
-        let place = match slot.checked_sub(old.inputs) {
-            None => {
-                let (x, y) = (slot % old.width.max(1), slot / old.width.max(1));
-                Some(y * new.width + x).filter(|&place| x < new.width && place < new.inputs)
-            }
-            Some(output) => (output < new.outputs).then_some(new.inputs + output),
-        };
-        match place {
-            Some(place) => arranged[place] = stack,
-            None => arranged.push(stack),
-        }
-    }
-    arranged
+fn rearrange(mut inputs: Vec<Option<Stack>>, old: Layout, new: Layout) -> Vec<Option<Stack>> {
+    let mut outputs = inputs.split_off(old.inputs);
+    let from_inputs = refit_slots(&mut inputs, old.width, new.width, new.inputs / new.width.max(1));
+    let from_outputs = refit_slots(&mut outputs, 1, 1, new.outputs);
+    inputs.into_iter().chain(outputs).chain(from_inputs.into_iter().chain(from_outputs).map(Some)).collect()
 }
 
 impl World {
@@ -51,12 +40,7 @@ impl World {
     }
 
     fn unpack(&self, slots: &Slots) -> Result<Vec<Option<Stack>>, SaveProblem> {
-        slots
-            .iter()
-            .map(|slot| {
-                slot.as_ref().map(|stack| self.tables.unpack(self.catalog(), stack)).transpose().map_err(damaged)
-            })
-            .collect()
+        self.tables.unpack_slots(self.catalog(), slots).map_err(damaged)
     }
 
     /// Adds a block, and says whether it had to be changed.
@@ -65,7 +49,7 @@ impl World {
         let id = self.tables.table("block").and_then(|table| table.id(block)).map_err(damaged)?.clone();
         let layout = Layout { width: width as usize, inputs: inputs as usize, outputs: outputs as usize };
         let mut placed =
-            Placed { id, position, grid: GridId(grid), ownership, data, machine, slots: self.unpack(&slots)?, layout };
+            PlacedBlock { id, position, grid: GridId(grid), ownership, data, machine, slots: self.unpack(&slots)?, layout };
 
         let catalog = self.catalog().clone();
         if let Some(block) = catalog.block(placed.id.as_str()) {
@@ -76,7 +60,7 @@ impl World {
             match (catalog.machine(placed.id.as_str()), machine) {
                 (Some(kind), None) => {
                     let number = self.blocks.take_number();
-                    self.state.add_machine(number.into(), kind)?;
+                    self.state.add_machine(number, kind)?;
                     self.state.wake(&number.into());
                     placed.machine = Some(number);
                 }

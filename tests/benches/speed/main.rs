@@ -1,0 +1,45 @@
+//! Each piece of work beside its baseline, as the rows of a table. Name groups to run only those.
+
+mod bare;
+mod guests;
+mod lookup;
+#[cfg(feature = "luau")]
+mod luau;
+mod pan;
+mod saves;
+mod ticks;
+
+use craftbox_tests::timing::{run_groups, show};
+
+enum Target {
+    Faster(f64),
+    Within(f64),
+}
+
+fn row(work: &str, ours: f64, baseline: &str, theirs: f64, target: Target) {
+    let (ratio, goal, is_met) = match target {
+        Target::Faster(goal) => {
+            let ratio = theirs / ours;
+            (format!("{ratio:.*}× as fast", if ratio < 10.0 { 2 } else { 0 }), format!("{goal}×"), ratio >= goal)
+        }
+        Target::Within(goal) => (format!("{:.2}× as long", ours / theirs), format!("within {goal}×"), ours / theirs <= goal),
+    };
+    let verdict = if is_met { "" } else { ", **missed**" };
+    println!("| {work} | {} | {baseline} | {} | {ratio} | {goal}{verdict} |", show(ours), show(theirs));
+}
+
+fn main() {
+    println!("| Work | Time | Baseline | Its time | Ratio | Target |\n|---|---|---|---|---|---|");
+    run_groups(&[
+        ("lookup", lookup::real_recipes),
+        ("worst", lookup::worst_cases),
+        ("repeat", lookup::repeating),
+        ("pan", pan::run),
+        ("tick", ticks::run),
+        ("load", guests::loading),
+        ("translate", saves::translating),
+        ("save", saves::saving),
+        ("threads", lookup::threads),
+        ("crafts", guests::crafts_in_a_tick),
+    ]);
+}
