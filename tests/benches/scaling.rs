@@ -16,7 +16,13 @@ fn measure<T>(work: impl Fn() -> T) -> [f64; 3] {
 fn row(what: &str, size: usize, at: impl Fn(usize) -> [f64; 3]) {
     let (small, [time, kept, peak]) = (at(size / 10), at(size));
     let heap = |bytes: f64, before: f64| format!("{:.1} MB ({:.1}×)", bytes / 1e6, bytes / before);
-    println!("| {what} | {size} | {} ({:.1}×) | {} | {} |", show(time), time / small[0], heap(kept, small[1]), heap(peak, small[2]));
+    println!(
+        "| {what} | {size} | {} ({:.1}×) | {} | {} |",
+        show(time),
+        time / small[0],
+        heap(kept, small[1]),
+        heap(peak, small[2])
+    );
 }
 
 fn copies(source: &Catalog, recipes: usize) -> Loader {
@@ -34,11 +40,13 @@ fn loading() {
     });
     row("Loading mods without code", 2000, |size| {
         let content = "items.a = {}\nrecipes.a = { category = 'base:crafting', structure = 'shapeless', inputs = ['a'], outputs = ['a'] }";
-        let one = |number: usize| data_mod(&format!("m{number}"), &format!("[dependencies]\nm{} = '*'", number / 2), content);
+        let one =
+            |number: usize| data_mod(&format!("m{number}"), &format!("[dependencies]\nm{} = '*'", number / 2), content);
         load((1..size).map(one).fold(guests::base().mods(data_mod("m0", "", "")), Loader::mods))
     });
     row("Loading mods with code, cache warm", 200, |size| {
-        let loader = (0..size).map(|number| guests::renamed_pan(&format!("pan{number}"))).fold(guests::base(), Loader::mods);
+        let loader =
+            (0..size).map(|number| guests::renamed_pan(&format!("pan{number}"))).fold(guests::base(), Loader::mods);
         // The heap is counted on this thread alone, so it has to be the one that compiles.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
         loader.load().unwrap();
@@ -50,7 +58,8 @@ fn machines() {
     row("Placing idle furnaces in a `World`", 100_000, |size| {
         measure(|| {
             let mut world = World::new(guests::base().load().unwrap(), 0);
-            let (catalog, owner) = (world.catalog().clone(), world.add_identity(IdentityKind::Player, "a", None).unwrap());
+            let (catalog, owner) =
+                (world.catalog().clone(), world.add_identity(IdentityKind::Player, "a", None).unwrap());
             let furnace = catalog.parse_block("furnace").unwrap();
             (0..size as i32).for_each(|x| _ = world.build(owner, furnace, [x, 0, 0], None).unwrap());
             world
@@ -59,7 +68,8 @@ fn machines() {
 }
 
 fn analysis() {
-    let source = Loader::new(corpus::path("vanilla-1.20.1.zip")).mods(corpus::path("create.zip")).load_catalog().unwrap();
+    let source =
+        Loader::new(corpus::path("vanilla-1.20.1.zip")).mods(corpus::path("create.zip")).load_catalog().unwrap();
     let (size, pack) = (10 * source.recipes().len(), |size| copies(&source, size).load_catalog().unwrap());
     row("Analysing ten copies of vanilla with Create", size, |size| {
         let catalog = pack(size);

@@ -98,5 +98,8 @@ pub fn renamed_pan(id: &str) -> Package {
     let manifest = std::fs::read_to_string(root().join("guest-examples/mods/gold_pan/mod.toml")).unwrap();
     let manifest = manifest.replace("\"gold_pan\"", &format!("\"{id}\"")).replace("gold_pan:", &format!("{id}:"));
     let custom_section = [&[0, id.len() as u8 + 1, id.len() as u8], id.as_bytes()].concat();
-    Package::from_files(id, [("mod.toml", manifest.into()), ("gold_pan.wasm", [component("gold_pan"), custom_section].concat())])
+    Package::from_files(
+        id,
+        [("mod.toml", manifest.into()), ("gold_pan.wasm", [component("gold_pan"), custom_section].concat())],
+    )
 }

@@ -2,7 +2,10 @@
 
 use std::collections::HashMap;
 
-use craftbox::{Catalog, Definitions, Ingredient, IngredientDef, ItemId, Limits, Loader, Machine, OutputDef, Package, Recipe, Stack, Structure};
+use craftbox::{
+    Catalog, Definitions, Ingredient, IngredientDef, ItemId, Limits, Loader, Machine, OutputDef, Package, Recipe,
+    Stack, Structure,
+};
 use fastrand::Rng;
 
 pub type Grid = Vec<Option<Stack>>;
@@ -40,7 +43,11 @@ pub fn copies_of(source: &Catalog, recipes: &[&Recipe], total: usize) -> Definit
         let copy = game.machine(machine.id().name()).grid(machine.width() as u32, machine.height() as u32);
         machine.categories().iter().for_each(|category| _ = copy.category(category.name()));
     }
-    source.categories().iter().filter(|each| each.is_menu()).for_each(|each| _ = game.category(each.id().name()).menu());
+    source
+        .categories()
+        .iter()
+        .filter(|each| each.is_menu())
+        .for_each(|each| _ = game.category(each.id().name()).menu());
     for copy in 0..total.div_ceil(recipes.len()) {
         source.items().iter().for_each(|each| _ = game.item(&item(copy, each.item_id())));
         for (tag, items) in source.tags() {
@@ -53,7 +60,8 @@ pub fn copies_of(source: &Catalog, recipes: &[&Recipe], total: usize) -> Definit
                 format!("{} {}", each.count(), each.names().map(|name| named(copy, name)).collect::<Vec<_>>().join("|"))
             };
             let new = game.recipe(&named(copy, recipe.id().as_str()), recipe.category().name(), recipe.structure());
-            let (width, height) = if recipe.structure().is_positional() { recipe.size() } else { (recipe.ingredients().len(), 1) };
+            let (width, height) =
+                if recipe.structure().is_positional() { recipe.size() } else { (recipe.ingredients().len(), 1) };
             let mut cells = vec![IngredientDef::from(""); width * height];
             for (number, each) in recipe.ingredients().iter().enumerate() {
                 cells[slot_of(recipe, number, width)] = IngredientDef::from(&*text(each));
@@ -61,7 +69,10 @@ pub fn copies_of(source: &Catalog, recipes: &[&Recipe], total: usize) -> Definit
             cells.chunks(width).for_each(|row| _ = new.row(row.to_vec()));
             for output in recipe.outputs() {
                 let (_, stack) = &output.choices()[0];
-                new.output(OutputDef::from(&*format!("{} {}", stack.count(), item(copy, stack.item()))).chance(output.chance()));
+                new.output(
+                    OutputDef::from(&*format!("{} {}", stack.count(), item(copy, stack.item())))
+                        .chance(output.chance()),
+                );
             }
             if recipe.is_mirrored() {
                 new.mirrored();
@@ -128,16 +139,20 @@ impl WorstCase {
 pub fn grids(catalog: &Catalog, machine: &Machine, count: usize, one_miss_in: usize) -> Vec<Grid> {
     let rng = &mut Rng::with_seed(2);
     let can_be_met = |recipe: &Recipe| recipe.ingredients().iter().all(|each| !each.items().is_empty());
-    let recipes: Vec<_> = catalog.recipes().iter().filter(|recipe| machine.can_make(recipe) && can_be_met(recipe)).collect();
+    let recipes: Vec<_> =
+        catalog.recipes().iter().filter(|recipe| machine.can_make(recipe) && can_be_met(recipe)).collect();
     let any_item = |rng: &mut Rng| Stack::new(rng.choice(catalog.items()).unwrap().item_id(), 1);
     let grid = |number: usize| {
         let (recipe, mut grid) = (*rng.choice(&recipes).unwrap(), vec![None; machine.input_slots()]);
         let shift = match (recipe.structure(), recipe.size()) {
-            (Structure::Shaped, (width, height)) => rng.usize(..=machine.height() - height) * machine.width() + rng.usize(..=machine.width() - width),
+            (Structure::Shaped, (width, height)) => {
+                rng.usize(..=machine.height() - height) * machine.width() + rng.usize(..=machine.width() - width)
+            }
             _ => 0,
         };
         for (number, each) in recipe.ingredients().iter().enumerate() {
-            grid[shift + slot_of(recipe, number, machine.width())] = Stack::new(*rng.choice(each.items()).unwrap(), each.count());
+            grid[shift + slot_of(recipe, number, machine.width())] =
+                Stack::new(*rng.choice(each.items()).unwrap(), each.count());
         }
         if number.is_multiple_of(one_miss_in) {
             grid[shift + slot_of(recipe, rng.usize(..recipe.ingredients().len()), machine.width())] = any_item(rng);

@@ -1,6 +1,7 @@
 //! What the tests and benchmarks share.
 #![allow(missing_docs, reason = "not a library for users")]
 
+pub mod copies;
 pub mod corpus;
 pub mod guests;
 pub mod kit;

@@ -32,7 +32,10 @@ pub fn show(seconds: f64) -> String {
 /// Runs the groups that the command line names, or else all.
 pub fn run_groups(groups: &[(&str, fn())]) {
     let asked: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    groups.iter().filter(|(name, _)| asked.is_empty() || asked.iter().any(|word| word == name)).for_each(|(_, run)| run());
+    groups
+        .iter()
+        .filter(|(name, _)| asked.is_empty() || asked.iter().any(|word| word == name))
+        .for_each(|(_, run)| run());
 }
 
 /// This process's resident memory, where the system is Linux.

@@ -8,7 +8,9 @@ use craftbox_tests::large_packs::{self, Grid, WorstCase};
 /// How many of the grids match, and how many allocations finding out takes.
 fn look_up(catalog: &Catalog, grids: &[Grid]) -> (usize, u64) {
     let (machine, mut hits) = (catalog.machine("g:bench").unwrap(), 0);
-    let counted = allocation_counter::measure(|| hits = grids.iter().filter_map(|grid| catalog.find(machine, grid).unwrap()).count());
+    let counted = allocation_counter::measure(|| {
+        hits = grids.iter().filter_map(|grid| catalog.find(machine, grid).unwrap()).count()
+    });
     (hits, counted.count_total)
 }
 

@@ -1,8 +1,8 @@
 //! One machine on level 2, with slots of the test's own.
 
 use craftbox::{
-    Catalog, Context, Crafted, Diagnostic, Loader, MachineKey, SlotSource, Plan, Runtime, RuntimeError, MachineSlots, Stack,
-    State, TickEvent,
+    Catalog, Context, Crafted, Diagnostic, Loader, MachineKey, MachineSlots, Plan, Runtime, RuntimeError, SlotSource,
+    Stack, State, TickEvent,
 };
 use craftbox_tests::packages::{data_mod, padded};
 

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use craftbox::{
-    Catalog, Context, CraftingTree, Guide, ItemId, MachineKey, SlotSource, Recipe, Runtime, MachineSlots, Stack, State, Tally,
+    Catalog, Context, CraftingTree, Guide, ItemId, MachineKey, MachineSlots, Recipe, Runtime, SlotSource, Stack, State,
+    Tally,
 };
 use craftbox_tests::guests::{base, examples};
 

@@ -87,7 +87,7 @@ fn each_session_translates_for_its_own_peer() {
     assert_eq!(with_bob.incoming("item").unwrap().get(WireId(8)), Ok(SaveId(5)));
     assert!(matches!(
         with_ada.receive_stack(&PackedStack { item: WireId(5), ..packet }),
-        Err(TableError::Unknown { integer: 5, .. })
+        Err(TableError::UnknownInteger { integer: 5, .. })
     ));
 }
 

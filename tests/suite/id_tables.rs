@@ -29,7 +29,10 @@ fn a_new_entry_takes_its_default_integer_if_that_was_never_used_and_else_the_nex
     let changes = tables.reconcile(&catalog("items.x = {}", &[a, b, c])).unwrap();
     assert_eq!(items(&tables), "0=g:x 1=b:x 3=c:x 4=a:x");
     let changes: Vec<_> = changes.iter().map(|each| (each.id.prefix(), each.change.clone())).collect();
-    assert_eq!(changes, [("b", IdChangeKind::Moved(CatalogId(2))), ("c", IdChangeKind::Added), ("a", IdChangeKind::Added)]);
+    assert_eq!(
+        changes,
+        [("b", IdChangeKind::Moved(CatalogId(2))), ("c", IdChangeKind::Added), ("a", IdChangeKind::Added)]
+    );
 
     let only_game = catalog("items.x = {}", &[]);
     assert!(tables.reconcile(&only_game).unwrap().iter().all(|each| each.change == IdChangeKind::Missing));

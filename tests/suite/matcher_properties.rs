@@ -105,8 +105,7 @@ fn the_index_agrees_with_the_linear_search() {
         let (width, height) = if seed < 100 { (seed % 5 + 1, seed / 5 % 5 + 1) } else { (3, 3) };
         let catalog = pack(rng, width as u32, height as u32);
         let machine = catalog.machine("g:m").unwrap();
-        let (linear, mut cache) =
-            (Linear::new(&catalog, machine), MatchCache::new(NonZeroUsize::new(8).unwrap()));
+        let (linear, mut cache) = (Linear::new(&catalog, machine), MatchCache::new(NonZeroUsize::new(8).unwrap()));
         for _ in 0..100 {
             let recipe = rng.choice(catalog.recipes()).unwrap();
             let mut grid = grid_near(rng, &catalog, machine, recipe);

@@ -1,7 +1,7 @@
 //! Guests that misbehave in a call. Nothing changes, the error says why, and both the next call and
 //! a good mod beside it still craft.
 
-use craftbox::{FaultCause, Fault, Holder, Limits, Loader, ModStatus, RuntimeError, WorldError};
+use craftbox::{Fault, FaultCause, Holder, Limits, Loader, ModStatus, RuntimeError, WorldError};
 use craftbox_tests::guests::{base, example, hooked, probe, probe_files};
 use craftbox_tests::packages::write_folder;
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use craftbox::{IdChangeKind, Data, Holder, Loader, OnMissing, Package, SaveProblem, SaveReport, World, WorldError};
+use craftbox::{Data, Holder, IdChangeKind, Loader, OnMissing, Package, SaveProblem, SaveReport, World, WorldError};
 use craftbox_tests::guests::{base, probe, probe_files};
 use craftbox_tests::packages::data_mod;
 use fastrand::Rng;

@@ -11,15 +11,10 @@ fn each_crates_wit_equals_the_contract() {
 }
 
 #[test]
-fn the_embedded_examples_register_what_their_sources_do() {
-    let embedded = root().join("host/cli/embedded");
-    let shipped =
-        craftbox::Loader::new(embedded.join("base.zip")).mods(embedded.join("examples.zip")).load_catalog().unwrap();
-    let built = craftbox_tests::guests::examples().load_catalog().unwrap();
-    let all = |c: &craftbox::Catalog| {
-        format!("{:?}", (c.mods(), c.items(), c.machines(), c.recipes(), c.tags().collect::<Vec<_>>()))
-    };
-    assert!(all(&shipped) == all(&built), "the embedded examples are out of date");
+fn each_crate_carries_the_licences() {
+    for (path, bytes) in craftbox_tests::copies::files() {
+        assert!(std::fs::read(root().join(&path)).is_ok_and(|copy| copy == bytes), "{path} is out of date");
+    }
 }
 
 #[test]

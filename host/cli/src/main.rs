@@ -5,6 +5,7 @@ mod console;
 mod demo;
 mod diagnostics;
 mod diff;
+mod examples;
 mod grids;
 mod guide;
 mod input;
@@ -24,7 +25,7 @@ mod why;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// Check, try and inspect craftbox mods.
 ///
@@ -72,6 +73,11 @@ enum Command {
     /// Look into a saved world, check it against mods, or purge it
     #[command(subcommand)]
     Save(saves::Command),
+    /// Print a shell's completion script
+    Completions {
+        /// The shell that is to load it
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Where a command's results go, and in which form.
@@ -108,7 +114,8 @@ impl Out {
 type Verdict = anyhow::Result<bool>;
 
 fn main() -> ExitCode {
-    let Cli { json, command } = Cli::parse();
+    let matches = examples::add_to(Cli::command()).get_matches();
+    let Cli { json, command } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     // A diff makes thousands of calls, and reports the faults that matter itself.
     if !matches!(command, Command::Diff(_)) {
         tracing_subscriber::fmt().with_writer(io::stderr).with_ansi(false).without_time().with_target(false).init();
@@ -130,6 +137,7 @@ fn main() -> ExitCode {
         Command::List(args) => list::run(&args, out),
         Command::Play(args) => play::run(&args, out),
         Command::Save(command) => saves::run(&command, out),
+        Command::Completions { shell } => completions(shell, out),
     };
     match verdict {
         Ok(true) => ExitCode::SUCCESS,
@@ -143,6 +151,14 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+fn completions(shell: clap_complete::Shell, out: &mut Out) -> Verdict {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "craftbox", &mut script);
+    let script = String::from_utf8(script)?;
+    if out.json { out.json_line(&serde_json::json!({ "script": script })) } else { out.line(script.trim_end()) }?;
+    Ok(true)
 }
 
 fn report(error: &anyhow::Error, out: &mut Out) -> io::Result<()> {

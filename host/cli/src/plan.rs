@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use craftbox::{Catalog, CraftingTree, Data, Guide, ItemId, CraftingStep, Tally, printable};
+use craftbox::{Catalog, CraftingStep, CraftingTree, Data, Guide, ItemId, Tally, printable};
 use serde_json::{Value as Json, json};
 
 use crate::{Out, Verdict, load};

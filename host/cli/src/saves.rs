@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use craftbox::{IdChangeKind, EntryReport, OnMissing, SaveReport, World, printable};
+use craftbox::{EntryReport, IdChangeKind, OnMissing, SaveReport, World, printable};
 use serde_json::{Value as Json, json};
 
 use crate::show::{self, counted};
@@ -52,7 +52,8 @@ pub fn run(command: &Command, out: &mut Out) -> Verdict {
         out.json_line(&json!({ "entries": mods, "missing_mods": report.missing_mods, "migrations": migrations, "backup": backup }))?;
         return Ok(true);
     }
-    let needs_a_look = |each: &&EntryReport| matches!(each.entry.change, IdChangeKind::Missing | IdChangeKind::Renamed(_));
+    let needs_a_look =
+        |each: &&EntryReport| matches!(each.entry.change, IdChangeKind::Missing | IdChangeKind::Renamed(_));
     let rows: Vec<_> = report.entries.values().flatten().filter(needs_a_look).map(entry_json).collect();
     if !rows.is_empty() {
         out.line(show::json_columns(&["change", "kind", "id", "from", "stacks", "blocks"], &rows))?;

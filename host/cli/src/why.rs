@@ -1,6 +1,6 @@
 //! `craftbox why`.
 
-use craftbox::{Catalog, Machine, NearMiss, MissReason, RuntimeError, Stack, State, printable};
+use craftbox::{Catalog, Machine, MissReason, NearMiss, RuntimeError, Stack, State, printable};
 use serde_json::{Value as Json, json};
 
 use crate::{Out, Verdict, grids, load, matching, show};
@@ -87,7 +87,9 @@ impl Grid<'_> {
             MissReason::Extra(slot) => return at("extra", slot, "must be empty".into()),
             MissReason::Missing(None, each) => ("missing", format!("it also {}", needs(each))),
             MissReason::Mirrored => ("mirrored", "left and right are swapped, and it is not a mirrored recipe".into()),
-            MissReason::Arrangement => ("arrangement", format!("the items must lie as {}", show::pattern(miss.recipe()))),
+            MissReason::Arrangement => {
+                ("arrangement", format!("the items must lie as {}", show::pattern(miss.recipe())))
+            }
             MissReason::WrongMachine(ref machines) if machines.is_empty() => {
                 ("wrong-machine", "no machine makes it".into())
             }

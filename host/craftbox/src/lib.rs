@@ -22,10 +22,12 @@ mod limits;
 mod load;
 mod matcher;
 mod minecraft;
+mod mod_info;
 mod net;
 mod package;
 mod slots;
 mod stack;
+mod structure;
 mod tables;
 mod text;
 
@@ -45,36 +47,42 @@ mod state;
 mod world;
 
 pub use catalog::{
-    Block, Catalog, CatalogId, Category, Entry, ProcessorExample, Ingredient, Item, LookupError, Machine, ModInfo, Output,
-    Permission, Processor, Recipe, Registry, Side, Structure, Usage,
+    Block, Catalog, CatalogId, Category, Entry, Ingredient, Item, LookupError, Machine, Output, Processor,
+    ProcessorExample, Recipe, Registry,
 };
 pub use data::{Data, DataError, Value};
-pub use definitions::{CategoryDef, Definitions, EntryDef, IngredientDef, KindDef, MachineDef, OutputDef, RecipeDef, RecipeEdit};
+pub use definitions::{
+    CategoryDef, Definitions, EntryDef, IngredientDef, KindDef, MachineDef, OutputDef, RecipeDef, RecipeEdit,
+};
 pub use diagnostic::{Diagnostic, Location, Severity};
 pub use id::{Id, IdError};
 pub use limits::Limits;
 pub use load::{Assets, LoadError, Loader};
 pub use matcher::{GridError, Match, MatchCache};
+pub use mod_info::{ModInfo, Permission, Side};
 pub use net::{Handshake, HandshakeError, Mismatch, Session};
 pub use package::Package;
 pub use slots::refit_slots;
 pub use stack::{ItemId, NamedStack, Stack};
-pub use tables::{IdChangeKind, IdChange, IdTable, TableInteger, PackedStack, SaveId, SaveTables, TableError, Translator, WireId};
+pub use structure::{Structure, Usage};
+pub use tables::{
+    IdChange, IdChangeKind, IdTable, PackedStack, SaveId, SaveTables, TableError, TableInteger, Translator, WireId,
+};
 pub use text::printable;
 #[cfg(feature = "world")]
 pub use world::{
-    EntryReport, GridId, Holder, OnMissing, OpenedWorld, PlacedBlock, Position, SaveError, SaveInfo, SaveProblem, SaveReport,
-    World, WorldError,
+    EntryReport, GridId, Holder, OnMissing, OpenedWorld, PlacedBlock, Position, SaveError, SaveInfo, SaveProblem,
+    SaveReport, World, WorldError,
 };
 #[cfg(feature = "analysis")]
 pub use {
-    analysis::{Finding, NearMiss, MissReason},
-    guide::{CraftingTree, Guide, Route, CraftingStep, Tally, TreeError},
+    analysis::{Finding, MissReason, NearMiss},
+    guide::{CraftingStep, CraftingTree, Guide, Route, Tally, TreeError},
 };
 #[cfg(feature = "runtime")]
 pub use {
-    error::{FaultCause, Fault, ModStatus, RuntimeError},
-    runtime::{Crafted, SlotSource, Migration, Plan, Runtime, MachineSlots, TickEvent},
+    error::{Fault, FaultCause, ModStatus, RuntimeError},
+    runtime::{Crafted, MachineSlots, Migration, Plan, Runtime, SlotSource, TickEvent},
     sandbox::{FunctionCall, ModStats},
     state::{
         Action, Context, Identity, IdentityId, IdentityKind, Job, MachineKey, MachineState, Ownership, Share, State,
@@ -85,3 +93,5 @@ pub use {
 // Seeded afresh in each process, so that a mod cannot pick ids that collide.
 type HashMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::RandomState>;
 type HashSet<T> = std::collections::HashSet<T, foldhash::fast::RandomState>;
+/// A list that is most often short enough to need no allocation.
+type Few<T> = smallvec::SmallVec<[T; 2]>;

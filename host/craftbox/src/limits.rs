@@ -2,6 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+/// The widest and tallest grid.
+pub(crate) const MAX_SIDE: usize = 64;
+/// The most slots of a container, or output slots of a machine.
+pub(crate) const MAX_SLOTS: usize = MAX_SIDE * MAX_SIDE;
+/// The most stacks that one craft makes.
+pub(crate) const MAX_OUTPUTS: usize = 256;
+
 const KIB: u64 = 1 << 10;
 const MIB: u64 = 1 << 20;
 

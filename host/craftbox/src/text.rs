@@ -59,11 +59,6 @@ pub(crate) fn closest<'a>(text: &str, candidates: impl IntoIterator<Item = &'a s
         .map(|(_, _, candidate)| candidate)
 }
 
-/// "; did you mean …?", or nothing.
-pub(crate) fn hint<'a>(text: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
-    closest(text, candidates).map_or_else(String::new, |best| format!("; did you mean {}?", quoted(best)))
-}
-
 /// Splits `"2 base:stick"` into its count and the rest. Without a number, the count is 1.
 pub(crate) fn split_count(text: &str) -> (u64, &str) {
     let text = text.trim();

@@ -2,7 +2,9 @@
 //! answer goes unchecked.
 
 use wasmtime::component::types::{ComponentItem, Type};
-use wasmtime::component::{Component, ComponentType, Linker, Lower, Resource, ResourceAny, ResourceType, TypedFunc, Val};
+use wasmtime::component::{
+    Component, ComponentType, Linker, Lower, Resource, ResourceAny, ResourceType, TypedFunc, Val,
+};
 use wasmtime::{Config, Engine, Store, StoreContextMut};
 
 use self::wit::craftbox::mods::types::{Content, Craft, Node};
@@ -41,7 +43,9 @@ fn link(engine: &Engine, component: &Component) -> wasmtime::Result<Linker<u64>>
         let mut linker = linker.instance(import)?;
         for (name, item) in interface.exports(engine) {
             match (name, item.ty) {
-                ("random", _) => linker.func_wrap(name, |store: StoreContextMut<'_, u64>, _: (u64,)| Ok((*store.data(),))),
+                ("random", _) => {
+                    linker.func_wrap(name, |store: StoreContextMut<'_, u64>, _: (u64,)| Ok((*store.data(),)))
+                }
                 ("setting", _) => linker.func_wrap(name, |_, _: (String,)| Ok((Some(drops()),))),
                 (_, ComponentItem::Resource(_)) => linker.resource(name, ResourceType::host::<()>(), |_, _| Ok(())),
                 (_, ComponentItem::ComponentFunc(_)) => linker.func_new(name, |store, signature, _, results| {

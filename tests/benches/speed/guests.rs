@@ -42,8 +42,14 @@ pub fn loading() {
 
 pub fn crafts_in_a_tick() {
     println!("\n| Guest | A craft | In 50 ms | Fuel a craft | In one mod's default budget |\n|---|---|---|---|---|");
-    for (language, package) in [("Rust", guests::example("gold_pan")), ("C", port("c")), ("JavaScript", port("js")), ("Python", port("python"))] {
-        let (mut runtime, mut state, key) = (guests::base().mods(package).load().unwrap(), State::new(1), MachineKey::from(0));
+    for (language, package) in [
+        ("Rust", guests::example("gold_pan")),
+        ("C", port("c")),
+        ("JavaScript", port("js")),
+        ("Python", port("python")),
+    ] {
+        let (mut runtime, mut state, key) =
+            (guests::base().mods(package).load().unwrap(), State::new(1), MachineKey::from(0));
         let catalog = runtime.catalog().clone();
         state.add_machine(key.clone(), catalog.machine("gold_pan:gold_pan").unwrap()).unwrap();
         let gravel = catalog.parse_stack("64 gravel").unwrap();

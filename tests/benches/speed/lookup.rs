@@ -26,7 +26,10 @@ impl<'a> Case<'a> {
         let machine = catalog.parse_machine(machine).unwrap();
         let linear = Linear::new(catalog, machine);
         for grid in &grids {
-            assert_eq!(catalog.find(machine, grid).unwrap().map(|found| found.recipe().id()), linear.find(grid).map(Recipe::id));
+            assert_eq!(
+                catalog.find(machine, grid).unwrap().map(|found| found.recipe().id()),
+                linear.find(grid).map(Recipe::id)
+            );
         }
         Self { catalog, machine, linear, grids }
     }
@@ -66,7 +69,8 @@ pub fn real_recipes() {
     let small = answer_key(&vanilla);
     small.against_search("Lookup, vanilla's 4,000 grids", 30.0);
 
-    let known: foldhash::HashMap<_, _> = small.grids.iter().filter_map(|grid| Some((key(grid), small.linear.find(grid)?))).collect();
+    let known: foldhash::HashMap<_, _> =
+        small.grids.iter().filter_map(|grid| Some((key(grid), small.linear.find(grid)?))).collect();
     for grid in &small.grids {
         assert_eq!(known.get(&key(grid)).map(|recipe| recipe.id()), small.linear.find(grid).map(Recipe::id));
     }
@@ -98,21 +102,36 @@ pub fn worst_cases() {
 pub fn repeating() {
     let catalog = vanilla();
     let Case { machine, linear, grids, .. } = answer_key(&catalog);
-    let shrinking = |grid: &Grid| (1..=64).rev().map(|count| grid.iter().map(|slot| slot.as_ref()?.with_count(count)).collect()).collect();
-    let runs: Vec<Vec<Grid>> = grids.iter().filter(|grid| linear.find(grid).is_some()).take(20).map(shrinking).collect();
+    let shrinking = |grid: &Grid| {
+        (1..=64).rev().map(|count| grid.iter().map(|slot| slot.as_ref()?.with_count(count)).collect()).collect()
+    };
+    let runs: Vec<Vec<Grid>> =
+        grids.iter().filter(|grid| linear.find(grid).is_some()).take(20).map(shrinking).collect();
     let room = NonZeroUsize::new(16).unwrap();
     let mut ours: Vec<_> = runs.iter().map(|_| MatchCache::new(room)).collect();
     let mut theirs: Vec<_> = runs.iter().map(|_| lru::LruCache::new(room)).collect();
-    let by_ours = |cache: &mut MatchCache, grid| cache.find(&catalog, machine, grid).unwrap().map(|found| found.recipe());
+    let by_ours =
+        |cache: &mut MatchCache, grid| cache.find(&catalog, machine, grid).unwrap().map(|found| found.recipe());
     let by_theirs = |cache: &mut lru::LruCache<_, _>, grid| *cache.get_or_insert(key(grid), || linear.find(grid));
     for (number, run) in runs.iter().enumerate() {
         for grid in run {
-            assert_eq!(by_ours(&mut ours[number], grid).map(Recipe::id), by_theirs(&mut theirs[number], grid).map(Recipe::id));
+            assert_eq!(
+                by_ours(&mut ours[number], grid).map(Recipe::id),
+                by_theirs(&mut theirs[number], grid).map(Recipe::id)
+            );
         }
     }
     let [ours, theirs] = race([
-        &mut || runs.iter().zip(&mut ours).for_each(|(run, cache)| run.iter().for_each(|grid| _ = black_box(by_ours(cache, grid)))),
-        &mut || runs.iter().zip(&mut theirs).for_each(|(run, cache)| run.iter().for_each(|grid| _ = black_box(by_theirs(cache, grid)))),
+        &mut || {
+            runs.iter()
+                .zip(&mut ours)
+                .for_each(|(run, cache)| run.iter().for_each(|grid| _ = black_box(by_ours(cache, grid))))
+        },
+        &mut || {
+            runs.iter()
+                .zip(&mut theirs)
+                .for_each(|(run, cache)| run.iter().for_each(|grid| _ = black_box(by_theirs(cache, grid))))
+        },
     ])
     .map(|seconds| seconds / (64 * runs.len()) as f64);
     row("A machine repeating a craft, with `MatchCache`", ours, "linear search with an LRU cache", theirs, Faster(1.0));
@@ -122,6 +141,7 @@ pub fn threads() {
     let (catalog, threads) = (vanilla(), std::thread::available_parallelism().unwrap().get());
     let case = answer_key(&catalog);
     let work = || (0..100).for_each(|_| case.by_index());
-    let [one, all] = race([&mut || work(), &mut || std::thread::scope(|scope| (0..threads).for_each(|_| _ = scope.spawn(work)))]);
+    let [one, all] =
+        race([&mut || work(), &mut || std::thread::scope(|scope| (0..threads).for_each(|_| _ = scope.spawn(work)))]);
     println!("\n{threads} threads on one catalog make {:.2}× the lookups of one.", threads as f64 * one / all);
 }

@@ -82,7 +82,8 @@ impl<'a> Pan<'a> {
             ids.resize(entry.integer().0 as usize, None);
             ids.push(Some(lua.create_string(entry.id().as_str())?));
         }
-        let fields = ["item", "count", "slot", "consume", "produce", "ticks"].map(|name| lua.create_string(name).unwrap());
+        let fields =
+            ["item", "count", "slot", "consume", "produce", "ticks"].map(|name| lua.create_string(name).unwrap());
         Ok(Self { catalog, lua, process, ids, fields, roll, steps_left })
     }
 
@@ -110,7 +111,8 @@ impl<'a> Pan<'a> {
         for stack in answer.raw_get::<Table>(produce)?.sequence_values::<Table>() {
             let stack = stack?;
             let id = check(self.catalog.item_id(&stack.raw_get::<LuaString>(item)?.to_str()?), "no such item")?;
-            let stack = Stack::new(id, stack.raw_get(count)?).filter(|stack| stack.count() <= 1_000_000 && made.len() < 256);
+            let stack =
+                Stack::new(id, stack.raw_get(count)?).filter(|stack| stack.count() <= 1_000_000 && made.len() < 256);
             made.push(check(stack, "a bad count")?);
         }
         Ok(Some((taken, made, answer.raw_get(ticks)?)))

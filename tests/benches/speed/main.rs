@@ -22,7 +22,9 @@ fn row(work: &str, ours: f64, baseline: &str, theirs: f64, target: Target) {
             let ratio = theirs / ours;
             (format!("{ratio:.*}× as fast", if ratio < 10.0 { 2 } else { 0 }), format!("{goal}×"), ratio >= goal)
         }
-        Target::Within(goal) => (format!("{:.2}× as long", ours / theirs), format!("within {goal}×"), ours / theirs <= goal),
+        Target::Within(goal) => {
+            (format!("{:.2}× as long", ours / theirs), format!("within {goal}×"), ours / theirs <= goal)
+        }
     };
     let verdict = if is_met { "" } else { ", **missed**" };
     println!("| {work} | {} | {baseline} | {} | {ratio} | {goal}{verdict} |", show(ours), show(theirs));

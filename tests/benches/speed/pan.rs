@@ -10,7 +10,8 @@ use crate::bare::Bare;
 use crate::{Target, row};
 
 /// The pan's default drops, sorted by item as the guest has them.
-pub const DROPS: [(&str, u64); 4] = [("base:clay_ball", 20), ("base:flint", 40), ("base:iron_nugget", 5), ("gold_pan:sifted_ore", 35)];
+pub const DROPS: [(&str, u64); 4] =
+    [("base:clay_ball", 20), ("base:flint", 40), ("base:iron_nugget", 5), ("gold_pan:sifted_ore", 35)];
 const PANS: u64 = 200;
 
 /// The lowest roll that gives `item`.
@@ -39,7 +40,13 @@ pub fn run() {
         assert_eq!(bare.process(roll).produce[0].item, item.as_str());
     }
     let [api, call] = race([&mut ours, &mut || rolls.iter().for_each(|&roll| _ = black_box(bare.process(roll)))]);
-    row("A Gold Pan plan, Rust guest, limits on", api / PANS as f64, "the bare wasmtime call", call / PANS as f64, Target::Within(1.3));
+    row(
+        "A Gold Pan plan, Rust guest, limits on",
+        api / PANS as f64,
+        "the bare wasmtime call",
+        call / PANS as f64,
+        Target::Within(1.3),
+    );
 
     #[cfg(feature = "luau")]
     {
@@ -47,7 +54,8 @@ pub fn run() {
         for (&roll, drop) in rolls.iter().zip(&drops) {
             assert_eq!(luau.plan(&slots, roll).unwrap(), Some((vec![(0, 1)], vec![drop.clone()], 0)));
         }
-        let [api, script] = race([&mut ours, &mut || rolls.iter().for_each(|&roll| _ = black_box(luau.plan(&slots, roll)))]);
+        let [api, script] =
+            race([&mut ours, &mut || rolls.iter().for_each(|&roll| _ = black_box(luau.plan(&slots, roll)))]);
         row("The same", api / PANS as f64, "Luau with its JIT, limits on", script / PANS as f64, Target::Faster(1.5));
     }
     #[cfg(not(feature = "luau"))]

@@ -45,10 +45,9 @@ pub fn translating() {
     let by_array = |array: &[u16], chunk: &[u16], to: &mut [u16]| {
         chunk.iter().zip(to).for_each(|(&block, place)| *place = array[usize::from(block)]);
     };
-    let [plain, ours] = race([
-        &mut || by_array(&array, black_box(&chunk), &mut expected),
-        &mut || translator.translate(black_box(&chunk), &mut actual).unwrap(),
-    ]);
+    let [plain, ours] = race([&mut || by_array(&array, black_box(&chunk), &mut expected), &mut || {
+        translator.translate(black_box(&chunk), &mut actual).unwrap()
+    }]);
     assert_eq!(actual, expected);
     row("Translating a chunk of 32,768 ids", ours, "a plain array", plain, Within(1.2));
 }

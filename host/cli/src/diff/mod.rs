@@ -66,8 +66,11 @@ fn losses(args: &Args, old: &Catalog, new: &mut Runtime) -> anyhow::Result<Vec<J
     let was_there = |entry: &craftbox::IdChange| {
         old.registry(&entry.kind).is_some_and(|registry| registry.get(entry.id.as_str()).is_some())
     };
-    let lost =
-        report.entries.values().flatten().filter(|each| each.entry.change == IdChangeKind::Missing && was_there(&each.entry));
+    let lost = report
+        .entries
+        .values()
+        .flatten()
+        .filter(|each| each.entry.change == IdChangeKind::Missing && was_there(&each.entry));
     Ok(lost.map(|each| json!({ "kind": each.entry.kind, "id": each.entry.id, "stacks": each.stacks, "blocks": each.blocks })).collect())
 }
 

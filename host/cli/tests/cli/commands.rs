@@ -65,6 +65,14 @@ fn check_passes_with_warnings_and_fails_with_errors() {
 }
 
 #[test]
+fn help_has_examples_and_shells_get_completions() {
+    assert!(craftbox(&["plan", "--help"], "").stdout.ends_with("Examples:\n  craftbox plan iron_pickaxe 2\n"));
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        assert!(craftbox(&["completions", shell], "").stdout.contains("fresh-instances"), "{shell}");
+    }
+}
+
+#[test]
 fn wrong_usage_is_status_two() {
     for args in [&["match"][..], &["list", "things"], &["check", "--limit", "speed=3"], &[]] {
         assert_eq!(craftbox(args, "").status, 2, "{args:?}");

@@ -1,7 +1,10 @@
 //! The `craftbox` command, run as a user would.
 
+mod as_saved;
 mod commands;
 mod diff;
+mod embedded;
+mod frozen;
 mod languages;
 mod packs;
 mod play;

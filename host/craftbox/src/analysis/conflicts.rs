@@ -8,9 +8,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::finding::{Finding, listed, yield_of};
 use super::shared_grid::SharedGrids;
 use super::{Workshops, never_wins};
-use crate::catalog::{Catalog, Machine, Recipe, Structure};
+use crate::catalog::{Catalog, Machine, Recipe};
 use crate::matcher::{Rivals, Way};
 use crate::stack::Stack;
+use crate::structure::Structure;
 use crate::{HashMap, HashSet};
 
 /// The steps that the search may take.

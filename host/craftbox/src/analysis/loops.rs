@@ -10,9 +10,10 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use super::Workshops;
 use super::finding::{Finding, listed};
 use crate::HashMap;
-use crate::catalog::{Catalog, Choice, Ingredient, Recipe, Usage};
+use crate::catalog::{Catalog, Choice, Ingredient, Recipe};
 use crate::data::Data;
 use crate::stack::ItemId;
+use crate::structure::Usage;
 
 /// The largest part that is solved, in recipes and uses of an item.
 const MAX_PART: usize = 10_000;

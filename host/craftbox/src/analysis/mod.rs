@@ -9,7 +9,7 @@ mod never_wins;
 mod shared_grid;
 
 pub use finding::Finding;
-pub use near_misses::{NearMiss, MissReason};
+pub use near_misses::{MissReason, NearMiss};
 
 use crate::HashMap;
 use crate::catalog::{Catalog, Ingredient, Item, Machine, Recipe};

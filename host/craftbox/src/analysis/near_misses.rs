@@ -1,9 +1,10 @@
 //! Why a grid does not give what somebody expected.
 
 use super::Workshops;
-use crate::catalog::{Catalog, Ingredient, Machine, Recipe, Structure};
+use crate::catalog::{Catalog, Ingredient, Machine, Recipe};
 use crate::matcher::{GridError, RING};
 use crate::stack::{ItemId, Stack};
+use crate::structure::Structure;
 
 /// One reason why a grid does not make a recipe. Slots count from 0, row by row.
 #[derive(Debug, Clone)]
@@ -92,7 +93,10 @@ impl Catalog {
         };
         let present = self.recipes().iter().filter(|recipe| winner.is_none_or(|winner| winner.id() != recipe.id()));
         let superseded = self.0.superseded.iter().map(|old| {
-            (&old.recipe, Some(if old.is_removed { MissReason::Removed(&old.by) } else { MissReason::Changed(&old.by) }))
+            (
+                &old.recipe,
+                Some(if old.is_removed { MissReason::Removed(&old.by) } else { MissReason::Changed(&old.by) }),
+            )
         });
         let mut misses = Vec::new();
         for (recipe, fate) in present.map(|recipe| (recipe, None)).chain(superseded).filter(|(r, _)| is_of_interest(r))
@@ -104,8 +108,9 @@ impl Catalog {
                 continue;
             }
             problems.extend(fate.or(recipe.is_guide_only().then_some(MissReason::GuideOnly)));
-            problems
-                .extend((!machine.can_make(recipe)).then(|| MissReason::WrongMachine(workshops.making(recipe).collect())));
+            problems.extend(
+                (!machine.can_make(recipe)).then(|| MissReason::WrongMachine(workshops.making(recipe).collect())),
+            );
             problems.extend(winner.filter(|_| problems.is_empty()).map(MissReason::LosesTo));
             misses.push(NearMiss { recipe, problems });
         }
@@ -154,7 +159,8 @@ impl Grid<'_> {
             problems.extend((stack.count() < each.count()).then_some(MissReason::TooFew(slot, each)));
             problems.extend((!stack.data().contains(each.data())).then_some(MissReason::WrongData(slot, each)));
         }
-        problems.extend(self.filled.iter().filter(|(slot, _)| !is_used[*slot]).map(|&(slot, _)| MissReason::Extra(slot)));
+        problems
+            .extend(self.filled.iter().filter(|(slot, _)| !is_used[*slot]).map(|&(slot, _)| MissReason::Extra(slot)));
         problems
     }
 

@@ -9,9 +9,10 @@ use super::Workshops;
 use super::conflicts::Contest;
 use super::finding::{Finding, recipe_names};
 use crate::HashMap;
-use crate::catalog::{Catalog, Ingredient, Machine, Recipe, Structure};
+use crate::catalog::{Catalog, Ingredient, Machine, Recipe};
 use crate::matcher::Way;
 use crate::stack::{ItemId, Stack};
+use crate::structure::Structure;
 
 /// The slots that the search for one recipe may look at.
 const WORK_FOR_ONE: usize = 2_000_000;

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Catalog, Choice, Output, Usage};
+use super::{Catalog, Choice, Output};
 use crate::HashMap;
+use crate::structure::Usage;
 
 pub(crate) type Fingerprint = [u8; 16];
 

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Ingredient, Output, Recipe, Structure};
+use super::{Ingredient, Output, Recipe};
 use crate::data::Value;
 use crate::id::Id;
+use crate::structure::Structure;
 
 /// A group of recipes that machines list.
 #[derive(Debug)]

@@ -2,7 +2,6 @@
 
 mod fingerprint;
 mod machine;
-mod mods;
 mod recipe;
 mod registry;
 
@@ -14,11 +13,9 @@ use std::sync::Arc;
 pub(crate) use fingerprint::Digest;
 pub(crate) use fingerprint::Fingerprint;
 pub(crate) use machine::Callback;
-pub use machine::{Category, ProcessorExample, Machine, Processor};
-pub(crate) use mods::Hook;
-pub use mods::{ModInfo, Permission, Side};
+pub use machine::{Category, Machine, Processor, ProcessorExample};
 pub(crate) use recipe::{Choice, Superseded};
-pub use recipe::{Ingredient, Output, Recipe, Structure, Usage};
+pub use recipe::{Ingredient, Output, Recipe};
 pub use registry::{Block, CatalogId, Entry, Item, Registry};
 
 use crate::HashMap;
@@ -26,13 +23,9 @@ use crate::definitions::{BLOCK, ITEM};
 use crate::diagnostic::Diagnostic;
 use crate::id::{Id, IdError};
 use crate::matcher::Index;
+use crate::mod_info::ModInfo;
 use crate::stack::{ItemId, NamedStack, Stack};
 use crate::text::{closest, quoted, split_count};
-
-/// The widest and tallest grid.
-pub(crate) const MAX_SIDE: usize = 64;
-/// The most slots of a container, or output slots of a machine.
-pub(crate) const MAX_SLOTS: usize = MAX_SIDE * MAX_SIDE;
 
 /// Values in the order of their definition, that can be found by id.
 #[derive(Debug)]
@@ -238,7 +231,11 @@ impl Catalog {
         known: impl Iterator<Item = &'a str>,
     ) -> Result<T, LookupError> {
         let id = Id::qualify(text.trim(), self.game())?;
-        find(id.as_str()).ok_or_else(|| LookupError::Unknown { kind, closest: closest(id.as_str(), known).and_then(|id| id.parse().ok()), id })
+        find(id.as_str()).ok_or_else(|| LookupError::Unknown {
+            kind,
+            closest: closest(id.as_str(), known).and_then(|id| id.parse().ok()),
+            id,
+        })
     }
 
     /// The stack with its item named by text.

@@ -13,9 +13,9 @@ pub use entry::{CategoryDef, EntryDef, KindDef, MachineDef};
 pub use recipe::{IngredientDef, OutputDef, RecipeDef};
 pub(crate) use recipe::{Inputs, StackDef};
 
-use crate::catalog::Hook;
 use crate::data::Value;
 use crate::diagnostic::Origin;
+use crate::mod_info::Hook;
 
 pub(crate) const ITEM: &str = "item";
 pub(crate) const BLOCK: &str = "block";

@@ -1,9 +1,9 @@
 //! Definitions of recipes.
 
 use super::Name;
-use crate::catalog::{Structure, Usage};
 use crate::data::Data;
 use crate::diagnostic::Origin;
+use crate::structure::{Structure, Usage};
 use crate::text::split_count;
 
 /// What a recipe needs in one slot. Usually made from text: `"stick"`, `"2 #base:planks"`, or a

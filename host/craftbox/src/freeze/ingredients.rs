@@ -6,9 +6,10 @@ use super::Scope;
 use super::scope::Unresolved;
 use super::tags::{Memberships, MissingTags, Tags};
 use crate::HashMap;
-use crate::catalog::{Choice, Ingredient, Output, Registry, Usage};
+use crate::catalog::{Choice, Ingredient, Output, Registry};
 use crate::definitions::{IngredientDef, Name, OutputDef, StackDef};
 use crate::stack::{ItemId, MAX_COUNT, Stack};
+use crate::structure::Usage;
 use crate::text::quoted;
 
 pub(super) struct Resolver<'a> {

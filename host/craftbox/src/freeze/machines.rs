@@ -6,10 +6,11 @@ use std::sync::Arc;
 use super::ingredients::Resolver;
 use super::scope::Unresolved;
 use super::{Scope, Sources};
-use crate::catalog::{Callback, Category, ProcessorExample, MAX_SIDE, MAX_SLOTS, Machine, Processor, Table};
+use crate::catalog::{Callback, Category, Machine, Processor, ProcessorExample, Table};
 use crate::definitions::{MachineDef, ProcessorDef};
 use crate::diagnostic::Report;
 use crate::id::Id;
+use crate::limits::{MAX_SIDE, MAX_SLOTS};
 
 pub(super) fn freeze(
     sources: &Sources<'_>,

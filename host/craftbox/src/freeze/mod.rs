@@ -13,13 +13,13 @@ mod tags;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::HashSet;
-use crate::catalog::{Frozen, ModInfo, Side};
+use crate::catalog::Frozen;
 use crate::definitions::{Definitions, Name};
 use crate::diagnostic::{Origin, Report};
 use crate::id::Id;
 use crate::matcher::Index;
+use crate::mod_info::{ModInfo, Side};
 #[cfg(feature = "runtime")]
-pub(crate) use recipes::MAX_OUTPUTS;
 use scope::Scope;
 
 /// One mod's part.

@@ -6,13 +6,13 @@ use super::ingredients::{Resolver, all};
 use super::scope::Unresolved;
 use super::{Scope, Sources};
 use crate::HashSet;
-use crate::catalog::{Callback, Category, Ingredient, MAX_SIDE, Recipe, Structure, Table};
+use crate::catalog::{Callback, Category, Ingredient, Recipe, Table};
 use crate::definitions::{IngredientDef, RecipeDef};
 use crate::diagnostic::Report;
 use crate::id::Id;
+use crate::limits::{MAX_OUTPUTS, MAX_SIDE};
 use crate::matcher::MAX_INGREDIENTS;
-
-pub(crate) const MAX_OUTPUTS: usize = 256;
+use crate::structure::Structure;
 
 pub(super) fn freeze(
     sources: &Sources<'_>,

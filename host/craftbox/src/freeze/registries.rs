@@ -4,10 +4,11 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::{Scope, Sources, renames};
-use crate::catalog::{Block, CatalogId, Entry, Item, MAX_SLOTS, Registry};
+use crate::catalog::{Block, CatalogId, Entry, Item, Registry};
 use crate::definitions::{BLOCK, EntryDef, ITEM, Name};
 use crate::diagnostic::Report;
 use crate::id::{Id, check_word};
+use crate::limits::MAX_SLOTS;
 use crate::stack::{ItemId, MAX_COUNT};
 use crate::text::quoted;
 use crate::{HashMap, HashSet};

@@ -2,10 +2,11 @@
 
 use super::Sources;
 use super::registries::Kind;
-use crate::catalog::{Permission, Registry};
+use crate::catalog::Registry;
 use crate::definitions::{BLOCK, ITEM};
 use crate::diagnostic::Report;
 use crate::id::{BUILTIN_PREFIX, Id};
+use crate::mod_info::Permission;
 use crate::{HashMap, HashSet};
 
 /// An entry lists all of its former ids, so a chain of renames resolves in one step. A former id

@@ -1,9 +1,10 @@
 //! Warns of recipes whose outputs no machine has the slots for, as they could never be crafted.
 
 use crate::HashMap;
-use crate::catalog::{Frozen, Item, Recipe, Usage};
+use crate::catalog::{Frozen, Item, Recipe};
 use crate::diagnostic::Report;
 use crate::stack::ItemId;
+use crate::structure::Usage;
 
 /// `None` for a random recipe, whose machine holds what does not fit.
 fn slots_needed<'a>(recipe: &'a Recipe, item: impl Fn(ItemId) -> Option<&'a Item>) -> Option<u64> {

@@ -7,12 +7,13 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 pub use routes::Route;
-pub use tree::{CraftingTree, CraftingStep, Tally, TreeError};
+pub use tree::{CraftingStep, CraftingTree, Tally, TreeError};
 
 use crate::HashMap;
 use crate::analysis::Workshops;
-use crate::catalog::{Catalog, Choice, ProcessorExample, Ingredient, Item, Machine, Output, Recipe, Structure};
+use crate::catalog::{Catalog, Choice, Ingredient, Item, Machine, Output, ProcessorExample, Recipe};
 use crate::stack::ItemId;
+use crate::structure::Structure;
 
 /// A catalog's recipes, by what they make and take. Make one for as long as its catalog lasts.
 ///

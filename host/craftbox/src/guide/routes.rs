@@ -11,8 +11,9 @@ use petgraph::graph::{DiGraph, NodeIndex};
 
 use crate::HashMap;
 use crate::analysis::Workshops;
-use crate::catalog::{Catalog, Ingredient, Item, Machine, Recipe, Usage};
+use crate::catalog::{Catalog, Ingredient, Item, Machine, Recipe};
 use crate::stack::{ItemId, Stack};
+use crate::structure::Usage;
 
 /// What a craft costs beside its ingredients, in raw items, so that detours lose.
 const CRAFT_COST: f64 = 0.01;

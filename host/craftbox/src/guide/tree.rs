@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use super::Guide;
 use super::routes::{Route, certain};
 use crate::HashMap;
-use crate::catalog::{Catalog, Usage};
+use crate::catalog::Catalog;
 use crate::data::Data;
 use crate::stack::ItemId;
+use crate::structure::Usage;
 
 /// A tree whose totals do not fit in 64 bits.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

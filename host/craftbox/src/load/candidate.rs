@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use super::Loader;
 use crate::HashMap;
-use crate::catalog::{ModInfo, Permission, Side};
 use crate::data::Value;
 use crate::diagnostic::{Report, SourceFile};
 use crate::id::BUILTIN_PREFIX;
 use crate::limits::Limits;
 use crate::minecraft::{NAMESPACE, Pack, pack_id};
+use crate::mod_info::{ModInfo, Permission, Side};
 use crate::package::manifest::Manifest;
 use crate::package::{CONTENT, Files, Found, MANIFEST};
 use crate::text::quoted;

@@ -7,11 +7,11 @@ use rayon::prelude::*;
 
 use super::Loader;
 use super::candidate::Candidate;
-use crate::catalog::{Hook, ModInfo, Permission, Side};
 use crate::definitions::Definitions;
 use crate::diagnostic::Report;
 use crate::error::FaultCause;
 use crate::id::Id;
+use crate::mod_info::{Hook, ModInfo, Permission, Side};
 use crate::package::FileError;
 use crate::sandbox::{Compiled, Engine, Environment, Function, Guest, Unfit};
 use crate::text::quoted;
@@ -91,7 +91,8 @@ impl Code {
                     Some((guest, definitions))
                 }
                 Err(fault) => {
-                    let code = if matches!(fault.cause(), FaultCause::Limit(_)) { "limit-exceeded" } else { "init-failed" };
+                    let code =
+                        if matches!(fault.cause(), FaultCause::Limit(_)) { "limit-exceeded" } else { "init-failed" };
                     let remedy = match fault.backtrace() {
                         [] => "mend the guest's `init`".into(),
                         frames => format!("it was in {}", frames.join(" < ")),

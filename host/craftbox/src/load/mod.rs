@@ -12,11 +12,12 @@ use std::fmt;
 
 pub use assets::Assets;
 
-use crate::catalog::{Catalog, ModInfo, Permission, Side};
+use crate::catalog::Catalog;
 use crate::data::Value;
 use crate::definitions::Definitions;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::limits::Limits;
+use crate::mod_info::{ModInfo, Permission, Side};
 use crate::package::Package;
 
 /// The game's choices for one mod.
@@ -152,7 +153,7 @@ impl Loader {
     fn run(&self) -> Result<attempt::Loaded, LoadError> {
         // Parsers recurse, too.
         #[cfg(feature = "runtime")]
-        return crate::sandbox::with_stack(&self.limits, || attempt::load(self));
+        return crate::sandbox::with_stack(self.limits.stack_bytes, || attempt::load(self));
         #[cfg(not(feature = "runtime"))]
         attempt::load(self)
     }

@@ -2,9 +2,9 @@
 
 use super::Loader;
 use super::candidate::Candidate;
-use crate::catalog::ModInfo;
 use crate::definitions::Definitions;
 use crate::diagnostic::Report;
+use crate::mod_info::ModInfo;
 
 pub(super) type Started = std::convert::Infallible;
 

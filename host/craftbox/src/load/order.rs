@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::HashMap;
-use crate::catalog::Side;
 use crate::diagnostic::{Diagnostic, Report};
+use crate::mod_info::Side;
 use crate::package::manifest::{Manifest, Relation};
 
 /// Reports the dependencies that are missing, of the wrong version or side, or incompatible.

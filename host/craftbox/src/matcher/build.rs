@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use super::index::{Index, Membership, Need, Node, Roots, SHARED, Variant, edge, key_bit, position};
 use crate::HashMap;
-use crate::catalog::{Category, Ingredient, Recipe, Structure, Table};
+use crate::catalog::{Category, Ingredient, Recipe, Table};
 use crate::data::Data;
 use crate::stack::ItemId;
+use crate::structure::Structure;
 
 /// The altar's ring, clockwise.
 pub(crate) const RING: [(usize, usize); 8] = [(0, 0), (1, 0), (2, 0), (2, 1), (2, 2), (1, 2), (0, 2), (0, 1)];

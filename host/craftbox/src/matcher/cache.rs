@@ -68,7 +68,13 @@ impl MatchCache {
     }
 
     #[inline(never)]
-    fn look_further(&mut self, catalog: &Catalog, machine: &Machine, slots: &[Option<Stack>], enough: u32) -> Option<u32> {
+    fn look_further(
+        &mut self,
+        catalog: &Catalog,
+        machine: &Machine,
+        slots: &[Option<Stack>],
+        enough: u32,
+    ) -> Option<u32> {
         let Self { answers, question, .. } = self;
         question.categories.clone_from(&machine.category_numbers);
         question.width = machine.width;

@@ -14,9 +14,10 @@ use smallvec::SmallVec;
 
 use super::pairing::{Mask, Pairing};
 use crate::HashMap;
-use crate::catalog::{MAX_SLOTS, Structure};
 use crate::data::Data;
+use crate::limits::MAX_SLOTS;
 use crate::stack::{ItemId, Stack};
+use crate::structure::Structure;
 
 /// Marks a set that is not just one item. A set of one item has that item's integer as its key.
 pub(super) const SHARED: u32 = 1 << 31;

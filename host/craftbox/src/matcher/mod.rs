@@ -19,7 +19,8 @@ pub(crate) use {
     rivals::{Rivals, Way},
 };
 
-use crate::catalog::{Catalog, Category, Frozen, MAX_SIDE, Machine, Recipe};
+use crate::catalog::{Catalog, Category, Frozen, Machine, Recipe};
+use crate::limits::MAX_SIDE;
 use crate::stack::Stack;
 use index::Grid;
 
@@ -104,6 +105,9 @@ impl Catalog {
     }
 
     fn best<'a>(&'a self, categories: &[u32], slots: &'a [Option<Stack>], width: usize) -> Option<Match<'a>> {
+        if categories.is_empty() {
+            return None;
+        }
         let variant = Grid::with(slots, width, |grid| self.0.index.best(categories, grid))?;
         Some(Match { frozen: &self.0, slots, width, variant })
     }

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::index::{Index, Node, ROW_STRIDE, SHARED};
 use crate::HashMap;
-use crate::catalog::Structure;
 use crate::stack::ItemId;
+use crate::structure::Structure;
 
 /// One way in which a recipe can lie. Ways are numbered in order of precedence.
 pub(crate) struct Way {

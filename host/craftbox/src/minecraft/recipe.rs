@@ -6,10 +6,11 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::{Document, NAMESPACE, in_full};
-use crate::catalog::{MAX_SIDE, Structure};
 use crate::data::{Data, Value};
 use crate::definitions::{IngredientDef, Inputs, Name, OutputDef, RecipeDef, StackDef};
 use crate::id::Id;
+use crate::limits::MAX_SIDE;
+use crate::structure::Structure;
 use crate::text::quoted;
 
 const AIR: &str = "minecraft:air";

@@ -7,9 +7,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::HandshakeError;
-use crate::catalog::{Fingerprint, Side};
+use crate::catalog::Fingerprint;
 use crate::format::{Format, encode};
 use crate::id::{Id, check_word};
+use crate::mod_info::Side;
 use crate::tables::{IdTable, WireId};
 
 const MAGIC: &[u8] = b"CBOX";

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::hello::ModEntry;
-use crate::catalog::Side;
 use crate::id::Id;
+use crate::mod_info::Side;
 use crate::tables::{IdTable, WireId};
 use crate::text::excerpt;
 

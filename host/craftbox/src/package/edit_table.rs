@@ -12,7 +12,9 @@ pub(super) fn read(reader: &mut Reader<'_>, node: &Node<'_>, fields: &mut Fields
             let (selector, amends) = (reader.fields(selected, selector), amends(reader, fields));
             let does_something = !amends.is_empty();
             // Half a selector would select more than was meant.
-            if let Some(selector) = selector.filter(|_| does_something && reader.report.errors_from(start).next().is_none()) {
+            if let Some(selector) =
+                selector.filter(|_| does_something && reader.report.errors_from(start).next().is_none())
+            {
                 all.recipe_edits.push(RecipeEdit { origin: reader.origin(selected), selector, amends });
             }
             does_something

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use semver::{Version, VersionReq};
 
 use super::toml_reader::{Fields, Node, Reader};
-use crate::catalog::{ModInfo, Permission, Side};
 use crate::definitions::Name;
 use crate::diagnostic::{Origin, Report, SourceFile};
+use crate::mod_info::{ModInfo, Permission, Side};
 use crate::text::quoted;
 
 /// Each of them is a former id of each of the mod's entries, too.

@@ -3,8 +3,8 @@
 use toml::de::DeValue;
 
 use super::toml_reader::{Fields, Node, Reader};
-use crate::catalog::{Structure, Usage};
 use crate::definitions::{IngredientDef, Inputs, Name, OutputDef, RecipeDef, StackDef};
+use crate::structure::{Structure, Usage};
 
 pub(super) fn read(reader: &mut Reader<'_>, id: Name, fields: &mut Fields<'_>, prefix: &str) -> Option<RecipeDef> {
     let start = reader.report.diagnostics.len();

@@ -1,9 +1,10 @@
 //! Who may do what: the owner's share mode first, and then the mods' vetoes.
 
 use super::{Guests, Runtime, Subject};
-use crate::catalog::{Catalog, Hook, Permission};
+use crate::catalog::Catalog;
 use crate::error::{ModStatus, RuntimeError};
 use crate::id::Id;
+use crate::mod_info::{Hook, Permission};
 use crate::sandbox::{Carry, Pickup, Question};
 use crate::stack::Stack;
 use crate::state::{Action, Context, Identity, Share, State};

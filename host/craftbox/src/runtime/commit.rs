@@ -2,8 +2,9 @@
 
 use super::plan::{Moment, Plan};
 use super::{Runtime, machine_of};
-use crate::catalog::{Catalog, ProcessorExample, Hook, Machine, Output};
+use crate::catalog::{Catalog, Machine, Output, ProcessorExample};
 use crate::error::RuntimeError;
+use crate::mod_info::Hook;
 use crate::stack::Stack;
 use crate::state::{Context, Job, MachineKey, News, State};
 
@@ -27,9 +28,12 @@ pub enum Crafted {
 fn has_room_for_some_roll(catalog: &Catalog, kind: &Machine, plan: &Plan, outputs: &[Option<Stack>]) -> bool {
     let declared: Vec<&Output> = match plan.recipe().and_then(|id| catalog.recipe(id.as_str())) {
         Some(recipe) => recipe.outputs().iter().collect(),
-        None => {
-            kind.processor().into_iter().flat_map(|processor| processor.examples()).flat_map(ProcessorExample::outputs).collect()
-        }
+        None => kind
+            .processor()
+            .into_iter()
+            .flat_map(|processor| processor.examples())
+            .flat_map(ProcessorExample::outputs)
+            .collect(),
     };
     let might_be_drawn = |held: &Stack| {
         declared.is_empty()
@@ -60,7 +64,7 @@ impl Runtime {
             self.guests.running.get(*guest).is_some_and(|guest| state.is_current(guest.info().id(), machine, effects))
         };
         let is_current = plan.catalog.is(catalog) && plan.moment == Moment::of(state, machine) && machine.job.is_none();
-        if !(is_current && plan.inputs_before == inputs && plan.effects.iter().all(read_is_current)) {
+        if !(is_current && *plan.inputs_before == *inputs && plan.effects.iter().all(read_is_current)) {
             return Err(RuntimeError::Stale);
         }
         let made = &plan.settlement.outputs;
@@ -79,9 +83,11 @@ impl Runtime {
         let Plan { key, context, recipe, ticks, settlement, effects, is_random, .. } = plan;
         let (started_at, done_at) = (state.current_tick(), state.current_tick() + u64::from(ticks));
         let held: Vec<_> = match ticks {
-            0 if is_random => settlement.outputs.iter().filter_map(|stack| catalog.add_to_slots(outputs, stack)).collect(),
+            0 if is_random => {
+                settlement.outputs.iter().filter_map(|stack| catalog.add_to_slots(outputs, stack)).collect()
+            }
             0 => Vec::new(),
-            _ => settlement.outputs.clone(),
+            _ => settlement.outputs.to_vec(),
         };
         for (slot, stack) in settlement.inputs {
             inputs[slot] = stack;

@@ -1,10 +1,10 @@
 //! Telling mods what has happened.
 
 use super::{Guests, Runtime, Subject};
-use crate::catalog::{Hook, Side};
 use crate::data::Data;
 use crate::error::{FaultCause, ModStatus, RuntimeError};
 use crate::id::Id;
+use crate::mod_info::{Hook, Side};
 use crate::sandbox::{Call, Reply};
 use crate::state::{Context, MachineKey, News, Notice, State};
 use crate::text::quoted;

@@ -14,12 +14,13 @@ use std::fmt;
 pub use commit::Crafted;
 pub use plan::Plan;
 pub use reconcile::Migration;
-pub use tick::{SlotSource, MachineSlots, TickEvent};
+pub use tick::{MachineSlots, SlotSource, TickEvent};
 
-use crate::catalog::{Catalog, Hook, Machine};
+use crate::catalog::{Catalog, Machine};
 use crate::definitions::Definitions;
 use crate::error::{ModStatus, RuntimeError};
 use crate::id::Id;
+use crate::mod_info::Hook;
 use crate::sandbox::{Call, Guest, ModStats};
 use crate::state::{Context, MachineState, State};
 use crate::text::quoted;
@@ -59,7 +60,7 @@ struct Guests {
     running: Vec<Guest>,
     /// For each of the catalog's mods.
     places: Vec<Option<usize>>,
-    hooks: BTreeMap<Hook, Vec<usize>>,
+    hooks: [Vec<usize>; Hook::COUNT],
     events: BTreeMap<Id, Vec<usize>>,
     intervals: Vec<(usize, String, u32)>,
     /// Budgets hold only for the work that a tick schedules.
@@ -82,7 +83,7 @@ impl<'a> Subject<'a> {
 
 impl Guests {
     fn subscribers(&self, hook: Hook) -> &[usize] {
-        self.hooks.get(&hook).map_or(&[], Vec::as_slice)
+        &self.hooks[hook as usize]
     }
 
     fn may_call(&self, guest: usize) -> bool {
@@ -122,13 +123,13 @@ fn machine_of<'a>(catalog: &'a Catalog, machine: &MachineState) -> Result<&'a Ma
 
 impl Runtime {
     pub(crate) fn new(catalog: Catalog, mut started: Vec<Option<(Guest, Definitions)>>, hook_order: &[usize]) -> Self {
-        let (hooks, events, places) = (BTreeMap::new(), BTreeMap::new(), vec![None; started.len()]);
+        let (hooks, events, places) = (Default::default(), BTreeMap::new(), vec![None; started.len()]);
         let mut guests =
             Guests { running: Vec::new(), places, hooks, events, intervals: Vec::new(), is_ticking: false };
         for &mod_index in hook_order {
             let Some((guest, Definitions { callbacks, .. })) = started[mod_index].take() else { continue };
             let place = guests.running.len();
-            callbacks.hooks.into_iter().for_each(|hook| guests.hooks.entry(hook).or_default().push(place));
+            callbacks.hooks.into_iter().for_each(|hook| guests.hooks[hook as usize].push(place));
             for event in callbacks.events.iter().filter_map(|name| Id::qualify(&name.text, guest.info().id()).ok()) {
                 let subscribers = guests.events.entry(event).or_default();
                 subscribers.extend((subscribers.last() != Some(&place)).then_some(place));

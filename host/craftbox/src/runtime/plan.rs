@@ -2,10 +2,12 @@
 
 use super::recipe_craft::{Settlement, resolve, settle};
 use super::{Guests, Runtime, Subject, machine_of};
-use crate::catalog::{Callback, Catalog, Hook, Machine, Recipe};
+use crate::Few;
+use crate::catalog::{Callback, Catalog, Machine, Recipe};
 use crate::error::RuntimeError;
 use crate::id::Id;
 use crate::matcher::Match;
+use crate::mod_info::Hook;
 use crate::sandbox::{Amendment, Call, Craft, Question, Reply};
 use crate::stack::{ItemId, Stack};
 use crate::state::{Action, Context, Effects, MachineKey, MachineState, State, Stream};
@@ -17,7 +19,7 @@ pub struct Plan {
     pub(super) key: MachineKey,
     pub(super) moment: Moment,
     pub(super) context: Context,
-    pub(super) inputs_before: Vec<Option<Stack>>,
+    pub(super) inputs_before: Few<Option<Stack>>,
     pub(super) recipe: Option<Id>,
     pub(super) ticks: u32,
     pub(super) settlement: Settlement,

@@ -1,10 +1,12 @@
 //! What a matched recipe takes, gives, leaves and wears. Knows nothing of guests.
 
-use crate::catalog::{Catalog, Output, Recipe, Usage};
+use crate::Few;
+use crate::catalog::{Catalog, Output, Recipe};
 use crate::data::DataError;
 use crate::sandbox::Craft;
 use crate::stack::Stack;
 use crate::state::Stream;
+use crate::structure::Usage;
 
 fn draw<'a>(output: &'a Output, random: &mut Stream) -> Option<&'a Stack> {
     if output.chance() < 1.0 && !random.happens(output.chance()) {
@@ -28,11 +30,11 @@ pub(super) fn resolve(
 ) -> Result<Craft, DataError> {
     let consumed =
         recipe.ingredients().iter().zip(slots).filter(|(ingredient, _)| ingredient.usage() == Usage::Consume);
-    let mut consume: Vec<_> = consumed.map(|(ingredient, &slot)| (slot, ingredient.count())).collect();
+    let mut consume: Few<_> = consumed.map(|(ingredient, &slot)| (slot, ingredient.count())).collect();
     consume.sort_unstable();
 
     let mut source = recipe.data_from().and_then(|ingredient| inputs[slots[ingredient]].as_ref());
-    let mut produce = Vec::with_capacity(recipe.outputs().len());
+    let mut produce = Few::with_capacity(recipe.outputs().len());
     for output in recipe.outputs() {
         match (draw(output, random), source.take()) {
             (Some(stack), Some(source)) => produce.push(stack.clone().with_data(source.data.merged(&stack.data)?)),
@@ -46,11 +48,11 @@ pub(super) fn resolve(
 #[derive(Debug)]
 pub(super) struct Settlement {
     /// The input slots that change, and what they then hold.
-    pub inputs: Vec<(usize, Option<Stack>)>,
+    pub inputs: Few<(usize, Option<Stack>)>,
     /// What left the inputs, and comes back if the machine is broken early.
-    pub taken: Vec<Stack>,
+    pub taken: Few<Stack>,
     /// The products, then what is left over and cannot stay where it was.
-    pub outputs: Vec<Stack>,
+    pub outputs: Few<Stack>,
     pub products: usize,
 }
 
@@ -63,7 +65,7 @@ pub(super) fn settle(
 ) -> Settlement {
     let Craft { consume, produce, ticks } = craft;
     let mut settlement =
-        Settlement { inputs: Vec::new(), taken: Vec::new(), products: produce.len(), outputs: produce };
+        Settlement { inputs: Few::new(), taken: Few::new(), products: produce.len(), outputs: produce };
     for (slot, count, stack) in consume.iter().filter_map(|&(slot, count)| Some((slot, count, inputs[slot].as_ref()?)))
     {
         let mut left = stack.with_count(stack.count() - count);

@@ -2,8 +2,8 @@
 
 use super::plan::NoPlan;
 use super::{Crafted, Guests, Runtime, machine_of};
-use crate::catalog::Hook;
 use crate::error::{ModStatus, RuntimeError};
+use crate::mod_info::Hook;
 use crate::stack::Stack;
 use crate::state::{Context, MachineKey, News, Notice, State, Wait};
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::Few;
 use crate::data::Data;
 use crate::id::Id;
 use crate::stack::Stack;
@@ -36,8 +37,8 @@ pub(crate) struct Reply<T> {
 #[derive(Debug, Clone)]
 pub(crate) struct Craft {
     /// Slots and counts, each slot once and holding that much.
-    pub consume: Vec<(usize, u32)>,
-    pub produce: Vec<Stack>,
+    pub consume: Few<(usize, u32)>,
+    pub produce: Few<Stack>,
     pub ticks: u32,
 }
 

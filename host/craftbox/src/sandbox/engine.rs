@@ -62,8 +62,8 @@ impl Engine {
             .consume_fuel(true)
             .operator_cost(operator_cost())
             .cranelift_nan_canonicalization(true)
-            .max_wasm_stack(stack_bytes(limits))
-            .async_stack_size(stack_bytes(limits) + 1)
+            .max_wasm_stack(stack_bytes(limits.stack_bytes))
+            .async_stack_size(stack_bytes(limits.stack_bytes) + 1)
             .wasm_backtrace_details(WasmBacktraceDetails::Disable)
             .wasm_backtrace_max_frames(NonZeroUsize::new(32));
         let engine = wasmtime::Engine::new(&config)
@@ -97,14 +97,14 @@ impl Engine {
     }
 }
 
-fn stack_bytes(limits: &Limits) -> usize {
-    limits.stack_bytes.min(1 << 30) as usize
+fn stack_bytes(limit: u64) -> usize {
+    limit.min(1 << 30) as usize
 }
 
 /// Runs `work` where a guest has all of its stack, however little the calling thread has left.
-pub(crate) fn with_stack<R>(limits: &Limits, work: impl FnOnce() -> R) -> R {
+pub(crate) fn with_stack<R>(stack_limit: u64, work: impl FnOnce() -> R) -> R {
     /// For the host's frames above and below the guest's, the game's functions among them.
     const HOST_ROOM: usize = 384 * 1024;
-    let needed = stack_bytes(limits) + HOST_ROOM;
+    let needed = stack_bytes(stack_limit) + HOST_ROOM;
     stacker::maybe_grow(needed, 2 * needed, work)
 }

@@ -4,10 +4,11 @@ use wasmtime::Store;
 
 use super::host::Host;
 use super::{Call, Craft, Guest, Reply, wit};
-use crate::catalog::{Callback, Catalog, Hook};
+use crate::catalog::{Callback, Catalog};
 use crate::data::Data;
 use crate::error::{FaultCause, RuntimeError};
 use crate::id::Id;
+use crate::mod_info::Hook;
 use crate::slots::data_size;
 use crate::stack::Stack;
 use crate::state::{Action, News};
@@ -95,7 +96,7 @@ impl Guest {
             call,
             |store, exports| {
                 let (craft,) =
-                    exports.process.call(store, (processor.registered_as.clone(), wit::lower_slots(catalog, slots)))?;
+                    exports.process.call(store, (&processor.registered_as, &wit::lower_slots(catalog, slots)))?;
                 craft.map(|craft| checked_craft(store, catalog, slots, craft)).transpose()
             },
         )
@@ -116,20 +117,12 @@ impl Guest {
             || format!("handle({})", handler.id),
             call,
             |store, exports| {
-                let (name, planned) = (handler.registered_as.clone(), wit::lower_craft(catalog, planned));
-                Ok(
-                    match exports
-                        .handle
-                        .call(store, (name, recipe.to_string(), wit::lower_slots(catalog, slots), planned))?
-                        .0
-                    {
-                        wit::Amendment::Keep => Amendment::Keep,
-                        wit::Amendment::Replace(craft) => {
-                            Amendment::Replace(checked_craft(store, catalog, slots, craft)?)
-                        }
-                        wit::Amendment::Refuse(text) => Amendment::Refuse(reason(store, &text)?),
-                    },
-                )
+                let (lent, planned) = (wit::lower_slots(catalog, slots), wit::lower_craft(catalog, planned));
+                Ok(match exports.handle.call(store, (&handler.registered_as, recipe.as_str(), &lent, planned))?.0 {
+                    wit::Amendment::Keep => Amendment::Keep,
+                    wit::Amendment::Replace(craft) => Amendment::Replace(checked_craft(store, catalog, slots, craft)?),
+                    wit::Amendment::Refuse(text) => Amendment::Refuse(reason(store, &text)?),
+                })
             },
         )
     }
@@ -152,7 +145,7 @@ impl Guest {
                 let (verdict,) = match question {
                     Question::Craft(recipe, slots, planned) => {
                         let (slots, planned) = (wit::lower_slots(catalog, slots), wit::lower_craft(catalog, planned));
-                        exports.before_craft.call(store, (recipe.map(Id::to_string), slots, planned))
+                        exports.before_craft.call(store, (recipe.map(Id::as_str), &slots, planned))
                     }
                     Question::Place => exports.before_place.call(store, ()),
                     Question::Break => exports.before_break.call(store, ()),
@@ -173,8 +166,8 @@ impl Guest {
             || Hook::CheckInventory.name().into(),
             call,
             |store, exports| {
-                let pickup = wit::Pickup {
-                    slots: wit::lower_slots(catalog, pickup.slots),
+                let pickup = wit::LentPickup {
+                    slots: &wit::lower_slots(catalog, pickup.slots),
                     incoming: wit::lower_stack(catalog, pickup.incoming),
                     capacity: pickup.capacity.try_into().unwrap_or(u32::MAX),
                     needed: pickup.needed.try_into().unwrap_or(u32::MAX),
@@ -199,11 +192,11 @@ impl Guest {
         self.enter(catalog, name, call, |store, exports| match news {
             News::Crafted(recipe, produced) => {
                 let produced = produced.iter().map(|stack| wit::lower_named(catalog, stack)).collect();
-                exports.after_craft.call(store, (recipe.as_ref().map(Id::to_string), produced))
+                exports.after_craft.call(store, (recipe.as_ref().map(Id::as_str), produced))
             }
             News::Placed => exports.after_place.call(store, ()),
             News::Broken => exports.after_break.call(store, ()),
-            News::Timer(name) => exports.on_timer.call(store, (name.clone(),)),
+            News::Timer(name) => exports.on_timer.call(store, (name,)),
         })
     }
 
@@ -214,7 +207,7 @@ impl Guest {
             || format!("on-event({event})"),
             call,
             |store, exports| {
-                let (answer,) = exports.on_event.call(store, (event.to_string(), wit::lower_data(arguments)))?;
+                let (answer,) = exports.on_event.call(store, (event.as_str(), wit::lower_data(arguments)))?;
                 store.data_mut().charge(wit::nodes_size(&answer))?;
                 wit::lift_data(answer, store.data().prefix()).map_err(bad_answer)
             },
@@ -226,7 +219,7 @@ impl Guest {
             catalog,
             || "migrate".into(),
             call,
-            |store, exports| exports.migrate.call(store, (previous_version.into(),)),
+            |store, exports| exports.migrate.call(store, (previous_version,)),
         )
     }
 }

@@ -11,10 +11,11 @@ use super::host::Host;
 use super::instance::{Exports, Failure, Instance, metered};
 use super::wasi::Wasi;
 use super::{Call, Compiled, Environment, Reply};
-use crate::catalog::{Catalog, ModInfo};
+use crate::catalog::Catalog;
 use crate::definitions::Definitions;
-use crate::error::{FaultCause, Fault, FaultDetails, ModStatus, RuntimeError};
+use crate::error::{Fault, FaultCause, FaultDetails, ModStatus, RuntimeError};
 use crate::limits::Limits;
+use crate::mod_info::ModInfo;
 
 /// Even a Python guest reads this much item data with a small part of its fuel.
 const ORDINARY_DATA_BYTES: usize = 4096;
@@ -61,7 +62,7 @@ impl Guest {
     /// Starts the first instance, and gives what its `init` registered.
     pub fn start(compiled: Compiled, environment: Environment) -> Result<(Self, Definitions), Fault> {
         let environment = Arc::new(environment);
-        let started = with_stack(&environment.limits, || Instance::start(&compiled, &environment, &mut 0));
+        let started = with_stack(environment.limits.stack_bytes, || Instance::start(&compiled, &environment, &mut 0));
         let (instance, definitions) = started.map_err(|failure| fault(&environment, "init".into(), failure))?;
         let key = RandomState::new();
         let guest = Self {
@@ -155,15 +156,15 @@ impl Guest {
         catalog: &Catalog,
         name: impl FnOnce() -> String,
         call: Call,
-        work: impl FnOnce(&mut Store<Host>, &Exports) -> wasmtime::Result<T>,
+        work: impl FnOnce(&mut Store<Host>, &Exports<'static>) -> wasmtime::Result<T>,
     ) -> Result<Reply<T>, RuntimeError> {
         if self.status() != ModStatus::Running {
             return Err(RuntimeError::Unavailable { mod_id: self.info().id().into(), status: self.status() });
         }
         let (began, data_bytes) = (Instant::now(), call.data_bytes);
         self.instance.take_if(|_| self.environment.fresh_instances);
-        let environment = self.environment.clone();
-        let result = with_stack(&environment.limits, || {
+        let Limits { fuel_per_init, fuel_per_call, stack_bytes, .. } = *self.limits();
+        let result = with_stack(stack_bytes, || {
             let Instance { store, exports } = match self.instance {
                 Some(ref mut instance) => instance,
                 None => {
@@ -175,7 +176,6 @@ impl Guest {
             host.catalog.get_or_insert_with(|| catalog.clone());
             host.wasi = Wasi::for_call(call.tick, &call.random);
             host.output.begin_call(call.tick);
-            let Limits { fuel_per_init, fuel_per_call, .. } = environment.limits;
             let limit = if call.is_long { ("fuel_per_init", fuel_per_init) } else { ("fuel_per_call", fuel_per_call) };
             host.call = call;
             let answer = metered(store, limit, &mut self.stats.fuel, |store| {

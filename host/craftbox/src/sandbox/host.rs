@@ -10,11 +10,12 @@ use super::memory::Memory;
 use super::output::Output;
 use super::wasi::Wasi;
 use super::{Call, Function};
-use crate::catalog::{Catalog, ModInfo, Side};
+use crate::catalog::Catalog;
 use crate::definitions::Definitions;
 use crate::error::FaultCause;
 use crate::id::Id;
 use crate::limits::Limits;
+use crate::mod_info::{ModInfo, Side};
 use crate::package::Files;
 use crate::text::excerpt;
 

@@ -6,11 +6,11 @@ use wasmtime::component::{ComponentNamedList, Lift, Lower, TypedFunc};
 use wasmtime::{Result, Store, Trap, WasmBacktrace};
 
 use super::host::{Host, misuse};
-use super::wit::{self, Node, Slots, Stack, Verdict, types::Craft};
+use super::wit::{self, LentCraft, LentPickup, LentSlots, LentStack, Node, Verdict, types::Craft};
 use super::{Compiled, Environment};
-use crate::catalog::Hook;
 use crate::definitions::Definitions;
 use crate::error::FaultCause;
+use crate::mod_info::Hook;
 use crate::text::excerpt;
 
 pub(super) struct Export<P, R> {
@@ -62,11 +62,12 @@ impl<P: ComponentNamedList + Lower, R: ComponentNamedList + Lift> Export<P, R> {
 
 macro_rules! exports {
     ($($field:ident: $interface:literal $name:literal $parameters:ty => $results:ty,)*) => {
-        pub(super) struct Exports {
+        /// Kept as `'static`, which shortens to the lifetime of each call's arguments.
+        pub(super) struct Exports<'a> {
             $(pub $field: Export<$parameters, $results>,)*
         }
 
-        impl Exports {
+        impl Exports<'_> {
             fn find(store: &mut Store<Host>, instance: &wasmtime::component::Instance) -> Result<Self> {
                 Ok(Self { $($field: Export::find(store, instance, $interface, $name)?,)* })
             }
@@ -76,22 +77,22 @@ macro_rules! exports {
 
 exports! {
     init: "setup" "init" () => (),
-    process: "processors" "process" (String, Slots) => (Option<Craft>,),
-    handle: "recipe-handlers" "handle" (String, String, Slots, Craft) => (wit::Amendment,),
-    check_inventory: "inventory-hook" "check-inventory" (wit::Pickup,) => (wit::Carry,),
-    before_craft: "before-craft-hook" "before-craft" (Option<String>, Slots, Craft) => (Verdict,),
-    after_craft: "after-craft-hook" "after-craft" (Option<String>, Vec<Stack>) => (),
+    process: "processors" "process" (&'a str, LentSlots<'a>) => (Option<Craft>,),
+    handle: "recipe-handlers" "handle" (&'a str, &'a str, LentSlots<'a>, LentCraft<'a>) => (wit::Amendment,),
+    check_inventory: "inventory-hook" "check-inventory" (LentPickup<'a>,) => (wit::Carry,),
+    before_craft: "before-craft-hook" "before-craft" (Option<&'a str>, LentSlots<'a>, LentCraft<'a>) => (Verdict,),
+    after_craft: "after-craft-hook" "after-craft" (Option<&'a str>, Vec<LentStack<'a>>) => (),
     before_place: "before-place-hook" "before-place" () => (Verdict,),
     after_place: "after-place-hook" "after-place" () => (),
     before_break: "before-break-hook" "before-break" () => (Verdict,),
     after_break: "after-break-hook" "after-break" () => (),
     access: "access-hook" "access" (wit::Action,) => (Verdict,),
-    on_timer: "timer-hook" "on-timer" (String,) => (),
-    on_event: "event-hook" "on-event" (String, Vec<Node>) => (Vec<Node>,),
-    migrate: "migration" "migrate" (String,) => (),
+    on_timer: "timer-hook" "on-timer" (&'a str,) => (),
+    on_event: "event-hook" "on-event" (&'a str, Vec<Node>) => (Vec<Node>,),
+    migrate: "migration" "migrate" (&'a str,) => (),
 }
 
-impl Exports {
+impl Exports<'_> {
     /// Whether there is an export for everything that `init` asked to be called for.
     fn cover(&self, definitions: &Definitions) -> Result<()> {
         let wanted = &definitions.callbacks;
@@ -171,7 +172,7 @@ pub(super) fn metered<R>(
 
 pub(super) struct Instance {
     pub store: Store<Host>,
-    pub exports: Exports,
+    pub exports: Exports<'static>,
 }
 
 impl Instance {

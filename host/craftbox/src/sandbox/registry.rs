@@ -6,11 +6,12 @@ use wasmtime::component::Resource;
 use super::host::{Host, misuse};
 use super::wit::registry::{self, Entry, Machine, Processor, Recipe, RecipeEdit};
 use super::wit::{self, Node};
-use crate::catalog::{Hook, Structure, Usage};
 use crate::definitions::{
     Amend, BLOCK, Definitions, EntryDef, ITEM, IngredientDef, MachineDef, OutputDef, ProcessorDef, RecipeDef, StackDef,
 };
 use crate::error::FaultCause;
+use crate::mod_info::Hook;
+use crate::structure::{Structure, Usage};
 
 /// What a call or a name takes on the host besides its text.
 const OVERHEAD_BYTES: usize = 64;
@@ -36,7 +37,9 @@ impl Host {
         let limits = &self.environment.limits;
         match &mut self.definitions {
             None => Err(misuse("it used the registry outside `init`")),
-            Some(_) if self.definition_bytes > limits.definition_bytes => Err(FaultCause::Limit("definition_bytes").into()),
+            Some(_) if self.definition_bytes > limits.definition_bytes => {
+                Err(FaultCause::Limit("definition_bytes").into())
+            }
             Some(definitions) if definitions.len() as u64 > limits.definitions => {
                 Err(FaultCause::Limit("definitions").into())
             }

@@ -1,21 +1,50 @@
 //! The generated bindings, and conversions between their types and ours.
 
+use smallvec::SmallVec;
+use wasmtime::component::{ComponentType, Lower};
+
 use super::Craft;
 use crate::catalog::Catalog;
 use crate::data::{self, Data, Value};
-use crate::freeze::MAX_OUTPUTS;
 use crate::id::Id;
+use crate::limits::MAX_OUTPUTS;
 use crate::stack::{self, MAX_COUNT, NamedStack};
 use crate::state;
 
 wasmtime::component::bindgen!({ path: "wit", world: "imports", imports: { default: trappable } });
 
 pub use self::craftbox::mods::types::{
-    Action, Amendment, Carry, Content, Identity, Node, Pickup, Position, Scope, Stack, Take, Verdict,
+    Action, Amendment, Carry, Content, Identity, Node, Position, Scope, Stack, Take, Verdict,
 };
 pub use self::craftbox::mods::{catalog, context, environment, registry, storage, timers, types};
 
-pub type Slots = Vec<Option<Stack>>;
+// These are the WIT's records with their text borrowed, which the generated ones would copy.
+#[derive(ComponentType, Lower)]
+#[component(record)]
+pub struct LentStack<'a> {
+    item: &'a str,
+    count: u32,
+    data: Vec<Node>,
+}
+
+#[derive(ComponentType, Lower)]
+#[component(record)]
+pub struct LentCraft<'a> {
+    consume: Vec<Take>,
+    produce: Vec<LentStack<'a>>,
+    ticks: u32,
+}
+
+#[derive(ComponentType, Lower)]
+#[component(record)]
+pub struct LentPickup<'a> {
+    pub slots: LentSlots<'a>,
+    pub incoming: LentStack<'a>,
+    pub capacity: u32,
+    pub needed: u32,
+}
+
+pub type LentSlots<'a> = &'a [Option<LentStack<'a>>];
 
 macro_rules! convert_nodes {
     ($from:ty, $from_content:ident => $to:ty, $to_content:ident) => {
@@ -49,8 +78,9 @@ pub fn nodes_size(nodes: &[Node]) -> usize {
     nodes.iter().map(|node| size_of::<Node>() + node.key.len() + inside(node)).sum()
 }
 
+#[inline]
 pub fn lower_data(data: &Data) -> Vec<Node> {
-    data.to_nodes().into_iter().map(Into::into).collect()
+    if data.is_empty() { Vec::new() } else { data.to_nodes().into_iter().map(Into::into).collect() }
 }
 
 pub fn lower_value(value: &Value) -> Vec<Node> {
@@ -65,25 +95,26 @@ pub fn lift_value(nodes: Vec<Node>) -> Result<Value, String> {
     Value::from_nodes(nodes.into_iter().map(Into::into)).map_err(|error| error.to_string())
 }
 
-pub fn lower_stack(catalog: &Catalog, stack: &stack::Stack) -> Stack {
+pub fn lower_stack<'a>(catalog: &'a Catalog, stack: &stack::Stack) -> LentStack<'a> {
     match catalog.item(stack.item) {
-        Some(item) => {
-            Stack { item: item.entry.id.as_str().into(), count: stack.count(), data: lower_data(&stack.data) }
-        }
-        None => Stack { item: Id::builtin("unknown").to_string(), count: stack.count(), data: Vec::new() },
+        Some(item) => LentStack { item: item.entry.id.as_str(), count: stack.count(), data: lower_data(&stack.data) },
+        None => LentStack { item: "craftbox:unknown", count: stack.count(), data: Vec::new() },
     }
 }
 
-pub fn lower_named(catalog: &Catalog, stack: &NamedStack) -> Stack {
+pub fn lower_named<'a>(catalog: &'a Catalog, stack: &NamedStack) -> LentStack<'a> {
     lower_stack(catalog, &catalog.resolve_stack(stack))
 }
 
-pub fn lower_slots(catalog: &Catalog, slots: &[Option<stack::Stack>]) -> Slots {
-    slots.iter().map(|slot| slot.as_ref().map(|stack| lower_stack(catalog, stack))).collect()
+#[inline]
+pub fn lower_slots<'a>(catalog: &'a Catalog, slots: &[Option<stack::Stack>]) -> SmallVec<[Option<LentStack<'a>>; 2]> {
+    let mut lent = SmallVec::with_capacity(slots.len());
+    slots.iter().for_each(|slot| lent.push(slot.as_ref().map(|stack| lower_stack(catalog, stack))));
+    lent
 }
 
-pub fn lower_craft(catalog: &Catalog, craft: &Craft) -> types::Craft {
-    types::Craft {
+pub fn lower_craft<'a>(catalog: &'a Catalog, craft: &Craft) -> LentCraft<'a> {
+    LentCraft {
         consume: craft.consume.iter().map(|&(slot, count)| Take { slot: slot as u32, count }).collect(),
         produce: craft.produce.iter().map(|stack| lower_stack(catalog, stack)).collect(),
         ticks: craft.ticks,
@@ -104,7 +135,7 @@ pub fn lift_craft(
 ) -> Result<Craft, String> {
     let mut takes = craft.consume;
     takes.sort_by_key(|take| take.slot);
-    let mut consume = Vec::with_capacity(takes.len());
+    let mut consume = SmallVec::new();
     for takes in takes.chunk_by(|a, b| a.slot == b.slot) {
         let slot = takes[0].slot as usize;
         let held =
@@ -122,8 +153,10 @@ pub fn lift_craft(
     if craft.produce.len() > MAX_OUTPUTS {
         return Err(format!("it produces more than {MAX_OUTPUTS} stacks"));
     }
-    let produce =
-        craft.produce.into_iter().map(|stack| lift_stack(catalog, prefix, stack)).collect::<Result<_, _>>()?;
+    let mut produce = SmallVec::new();
+    for stack in craft.produce {
+        produce.push(lift_stack(catalog, prefix, stack)?);
+    }
     Ok(Craft { consume, produce, ticks: craft.ticks })
 }
 
@@ -139,6 +172,7 @@ fn lift_stack(catalog: &Catalog, prefix: &str, Stack { item, count, data }: Stac
         }
     };
     match stack::Stack::new(found, count).filter(|_| count <= MAX_COUNT) {
+        Some(stack) if data.is_empty() => Ok(stack),
         Some(stack) => Ok(stack.with_data(lift_data(data, prefix)?)),
         None => Err(format!("it produces a count of {count} of `{item}`, and counts are from 1 to {MAX_COUNT}")),
     }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::num::NonZeroU32;
 
-pub use save::{IdChangeKind, IdChange, SaveTables};
+pub use save::{IdChange, IdChangeKind, SaveTables};
 use serde::{Deserialize, Serialize};
 pub use translator::Translator;
 
@@ -74,11 +74,20 @@ pub enum TableError {
     /// The integer stands for nothing in its own table.
     #[error("the {kind} integer {integer} is not in its table")]
     #[non_exhaustive]
-    Unknown {
+    UnknownInteger {
         /// The registry.
         kind: String,
         /// The integer.
         integer: u32,
+    },
+    /// The table has no such id.
+    #[error("the {kind} `{id}` is not in its table")]
+    #[non_exhaustive]
+    UnknownId {
+        /// The registry.
+        kind: String,
+        /// What was asked for, made safe to print.
+        id: String,
     },
     /// The entry is not in the table that it was to be translated into.
     #[error("the {kind} `{id}` is not known on the receiving side")]
@@ -213,7 +222,7 @@ impl<I: TableInteger> IdTable<I> {
     pub fn id(&self, integer: I) -> Result<&Id, TableError> {
         let integer = integer.raw();
         let found = self.ids.get(&integer).or_else(|| self.ids.get(self.retired.get(&integer)?.as_ref()?));
-        found.ok_or_else(|| TableError::Unknown { kind: self.kind.clone(), integer })
+        found.ok_or_else(|| TableError::UnknownInteger { kind: self.kind.clone(), integer })
     }
 
     /// Every entry, by rising integer.

@@ -8,6 +8,7 @@ use crate::definitions::ITEM;
 use crate::format::Format;
 use crate::id::Id;
 use crate::stack::{NamedStack, Stack};
+use crate::text::excerpt;
 
 /// How one entry of a save stands to the mods that are loaded.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -104,6 +105,16 @@ impl SaveTables {
         self.tables.iter().find(|table| table.kind == kind).ok_or_else(|| no_table(kind))
     }
 
+    /// The integer under which this save holds an entry, such as a block in a chunk.
+    pub fn integer(&self, kind: &str, id: &str) -> Result<SaveId, TableError> {
+        self.table(kind)?.integer(id).ok_or_else(|| TableError::UnknownId { kind: kind.into(), id: excerpt(id, 300) })
+    }
+
+    /// The id that one of this save's integers stands for, even if its mod is missing.
+    pub fn id(&self, kind: &str, integer: SaveId) -> Result<&Id, TableError> {
+        self.table(kind)?.id(integer)
+    }
+
     /// Brings the tables up to date with the mods that are loaded, all or nothing, and says what
     /// differs. Call it when a save is opened; for a dry run, call it on a clone.
     ///
@@ -151,17 +162,25 @@ impl SaveTables {
     /// A stored stack in the catalog's terms. A missing item gives a
     /// [stand-in](Catalog::resolve_stack), which packs back to what it was.
     pub fn unpack(&self, catalog: &Catalog, stack: &PackedStack<SaveId>) -> Result<Stack, TableError> {
-        let item = self.table(ITEM)?.id(stack.item)?.clone();
+        let item = self.id(ITEM, stack.item)?.clone();
         Ok(catalog.resolve_stack(&NamedStack { item, count: stack.count, data: stack.data.clone() }))
     }
 
     /// [Packs](Self::pack) an inventory.
-    pub fn pack_slots(&mut self, catalog: &Catalog, slots: &[Option<Stack>]) -> Result<Vec<Option<PackedStack<SaveId>>>, TableError> {
+    pub fn pack_slots(
+        &mut self,
+        catalog: &Catalog,
+        slots: &[Option<Stack>],
+    ) -> Result<Vec<Option<PackedStack<SaveId>>>, TableError> {
         slots.iter().map(|slot| slot.as_ref().map(|stack| self.pack(catalog, stack)).transpose()).collect()
     }
 
     /// [Unpacks](Self::unpack) an inventory.
-    pub fn unpack_slots(&self, catalog: &Catalog, slots: &[Option<PackedStack<SaveId>>]) -> Result<Vec<Option<Stack>>, TableError> {
+    pub fn unpack_slots(
+        &self,
+        catalog: &Catalog,
+        slots: &[Option<PackedStack<SaveId>>],
+    ) -> Result<Vec<Option<Stack>>, TableError> {
         slots.iter().map(|slot| slot.as_ref().map(|stack| self.unpack(catalog, stack)).transpose()).collect()
     }
 }
@@ -193,7 +212,11 @@ impl IdTable<SaveId> {
         self.retired.values_mut().flatten().for_each(|heir| *heir = heirs.get(heir).copied().unwrap_or(*heir));
     }
 
-    fn add_new(&mut self, registry: &Registry, note: &mut impl FnMut(u32, &Id, IdChangeKind)) -> Result<(), TableError> {
+    fn add_new(
+        &mut self,
+        registry: &Registry,
+        note: &mut impl FnMut(u32, &Id, IdChangeKind),
+    ) -> Result<(), TableError> {
         let new = registry.entries().iter().filter(|entry| !self.integers.contains_key(entry.id()));
         // Those that can have their default go first, so that the others do not take it.
         let (displaced, free): (Vec<_>, Vec<_>) = new.partition(|entry| self.is_used(entry.integer().0));

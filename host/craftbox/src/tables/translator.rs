@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::{IdTable, TableInteger, TableError};
+use super::{IdTable, TableError, TableInteger};
 use crate::HashMap;
 use crate::id::Id;
 
@@ -72,7 +72,7 @@ impl<A: TableInteger, B: TableInteger> Translator<A, B> {
     fn beyond(&self, integer: u32) -> Result<u32, TableError> {
         self.sparse.get(&integer).copied().ok_or_else(|| match self.unmapped.get(&integer) {
             Some(id) => TableError::Unmapped { kind: self.kind.clone(), id: id.clone() },
-            None => TableError::Unknown { kind: self.kind.clone(), integer },
+            None => TableError::UnknownInteger { kind: self.kind.clone(), integer },
         })
     }
 

@@ -1,7 +1,7 @@
 //! Using machines, and time.
 
 use super::{Blocks, Position, World, WorldError};
-use crate::{Action, IdentityId, MachineKey, SlotSource, Recipe, MachineSlots, TickEvent};
+use crate::{Action, IdentityId, MachineKey, MachineSlots, Recipe, SlotSource, TickEvent};
 
 impl SlotSource for Blocks {
     fn slots(&mut self, key: &MachineKey) -> Option<MachineSlots<'_>> {

@@ -65,7 +65,8 @@ impl World {
             return Err(WorldError::Occupied(position));
         }
         let mut touching = neighbours(position).filter_map(|next| self.blocks.at.get(&next));
-        let is_actors = |other: &&PlacedBlock| other.ownership.builder() == actor || other.ownership.owner() == Some(actor);
+        let is_actors =
+            |other: &&PlacedBlock| other.ownership.builder() == actor || other.ownership.owner() == Some(actor);
         let grid = match grid {
             Some(grid) if !touching.any(|other| other.grid == grid) => {
                 return Err(WorldError::NotTouching(grid, position));

@@ -8,10 +8,11 @@ use std::sync::Arc;
 pub(super) use recipes::recipes;
 
 use super::{Scope, Sources};
-use crate::catalog::{Category, Item, Machine, Permission, Registry, Table};
+use crate::catalog::{Category, Item, Machine, Registry, Table};
 use crate::definitions::{EntryDef, Name};
 use crate::diagnostic::{Origin, Report};
 use crate::id::Id;
+use crate::mod_info::Permission;
 use crate::stack::{ItemId, MAX_COUNT};
 use crate::text::quoted;
 

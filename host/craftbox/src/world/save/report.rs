@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use super::records::Contents;
-use crate::{Catalog, IdChangeKind, IdChange, Migration, SaveId, SaveTables};
+use crate::{Catalog, IdChange, IdChangeKind, Migration, SaveId, SaveTables};
 
 /// One entry that differs between a save and the loaded mods, and how much of it the world holds.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -60,8 +60,10 @@ impl SaveReport {
 
     /// The mods that are missing, or that lack entries which the save has.
     pub fn missing(&self) -> BTreeSet<&str> {
-        let lacking =
-            self.entries.iter().filter(|(_, entries)| entries.iter().any(|each| each.entry.change == IdChangeKind::Missing));
+        let lacking = self
+            .entries
+            .iter()
+            .filter(|(_, entries)| entries.iter().any(|each| each.entry.change == IdChangeKind::Missing));
         lacking.map(|(id, _)| id).chain(self.missing_mods.keys()).map(String::as_str).collect()
     }
 }

@@ -46,10 +46,18 @@ impl World {
     /// Adds a block, and says whether it had to be changed.
     fn restore(&mut self, stored: StoredBlock) -> Result<bool, SaveProblem> {
         let StoredBlock { position, block, grid, ownership, data, machine, width, inputs, outputs, slots } = stored;
-        let id = self.tables.table("block").and_then(|table| table.id(block)).map_err(damaged)?.clone();
+        let id = self.tables.id("block", block).map_err(damaged)?.clone();
         let layout = Layout { width: width as usize, inputs: inputs as usize, outputs: outputs as usize };
-        let mut placed =
-            PlacedBlock { id, position, grid: GridId(grid), ownership, data, machine, slots: self.unpack(&slots)?, layout };
+        let mut placed = PlacedBlock {
+            id,
+            position,
+            grid: GridId(grid),
+            ownership,
+            data,
+            machine,
+            slots: self.unpack(&slots)?,
+            layout,
+        };
 
         let catalog = self.catalog().clone();
         if let Some(block) = catalog.block(placed.id.as_str()) {

@@ -74,6 +74,8 @@ pub(crate) enum Hook {
 }
 
 impl Hook {
+    pub const COUNT: usize = Self::AfterBreak as usize + 1;
+
     /// Whether its answer can change what happens.
     pub fn decides(self) -> bool {
         self < Self::AfterCraft

@@ -1,0 +1,33 @@
+//! The crates' public items equal the listings in `tests/api`, so that a change shows in review.
+
+use std::process::Command;
+
+use craftbox_tests::{root, scratch};
+
+fn listing(package: &str) -> String {
+    // rustdoc's JSON is unstable, which is why the plain test run leaves this out.
+    let mut command = Command::new(env!("CARGO"));
+    command.current_dir(root()).env("RUSTC_BOOTSTRAP", package.replace('-', "_"));
+    command.args(["rustdoc", "--locked", "--lib", "-p", package, "--", "-Zunstable-options", "--output-format=json"]);
+    assert!(command.status().unwrap().success());
+    let json = scratch("doc").join(package.replace('-', "_")).with_extension("json");
+    public_api::Builder::from_rustdoc_json(json)
+        .omit_blanket_impls(true)
+        .omit_auto_trait_impls(true)
+        .build()
+        .unwrap()
+        .to_string()
+}
+
+#[test]
+#[ignore = "needs rustdoc's JSON"]
+fn the_listings_are_current() {
+    let is_stale = |package: &&str| {
+        let (path, current) = (root().join("tests/api").join(package).with_extension("txt"), listing(package));
+        let listed = std::fs::read_to_string(&path).unwrap_or_default();
+        std::fs::write(path, &current).unwrap();
+        listed != current
+    };
+    let stale: Vec<_> = ["craftbox", "craftbox-sdk"].into_iter().filter(is_stale).collect();
+    assert!(stale.is_empty(), "the API of {stale:?} has changed; review `git diff tests/api`, and commit it");
+}
