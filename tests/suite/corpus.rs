@@ -210,19 +210,22 @@ fn slimefuns_two_apple_pies_conflict() {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn vanilla_with_create_is_analysed_in_full() {
-    let catalog = load("1.20.1", &["create.zip"]);
+fn vanilla_with_create_has_only_the_conflict_that_is_put_in() {
+    let rival = "recipes.rival = { category = 'minecraft:crafting', structure = 'shapeless', \
+                 inputs = ['minecraft:hay_block'], outputs = ['minecraft:stick'] }";
+    let loader = Loader::new(corpus::path("vanilla-1.20.1.zip")).mods(corpus::path("create.zip"));
+    let catalog = loader.mods(craftbox_tests::packages::data_mod("m", "", rival)).load_catalog().unwrap();
     let findings = catalog.analyze();
     assert!(findings.iter().all(|finding| finding.diagnostic().code() != "analysis-incomplete"));
-    let conflicts: Vec<_> =
-        findings.iter().filter(|finding| finding.diagnostic().code() == "recipe-conflict").collect();
-    assert!(!conflicts.is_empty());
-    for finding in conflicts {
-        let (machine, grid) = finding.example().unwrap();
-        let matches: Vec<_> =
-            Linear::new(&catalog, machine).find_all(grid).iter().map(|(recipe, _)| recipe.id()).collect();
-        assert_eq!(matches, finding.subjects());
-    }
+    let conflicts = findings.iter().filter(|finding| finding.diagnostic().code() == "recipe-conflict");
+    let found: std::collections::BTreeSet<_> = conflicts.map(|finding| finding.subjects().iter().collect()).collect();
+
+    let machine = catalog.parse_machine("crafting_table").unwrap();
+    let linear = Linear::new(&catalog, machine);
+    let matches = |grid: &Vec<_>| linear.find_all(grid).iter().map(|(recipe, _)| recipe.id()).collect::<Vec<_>>();
+    let grids = craftbox_tests::large_packs::grids(&catalog, machine, 20_000, usize::MAX);
+    assert_eq!(found, grids.iter().map(matches).filter(|recipes| recipes.len() > 1).collect());
+    assert_eq!(found.len(), 1);
 }
 
 #[test]

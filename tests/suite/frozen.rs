@@ -35,13 +35,3 @@ fn a_handshake_is_accepted() {
     let (fixtures, cache) = folders();
     program::meet(&fixtures, &cache, &std::fs::read(fixtures.join("hello.bin")).unwrap()).unwrap();
 }
-
-#[test]
-#[ignore]
-fn make_them() {
-    let (fixtures, cache) = folders();
-    let kept = program::start(&fixtures, &cache).unwrap();
-    std::fs::write(fixtures.join("kept.json"), serde_json::to_vec(&kept).unwrap()).unwrap();
-    std::fs::write(fixtures.join("kept.postcard"), postcard::to_stdvec(&kept).unwrap()).unwrap();
-    std::fs::write(fixtures.join("hello.bin"), program::hello(&fixtures, &cache).unwrap().hello()).unwrap();
-}
