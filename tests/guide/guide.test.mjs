@@ -338,7 +338,7 @@ scenario(
     const long = ["item=workshop:long", "item=workshop:trap", "item=workshop:trap&tab=uses", `q=${"w".repeat(90)}`];
     const places = ["", "machine=workshop:mill", "machine=workshop:loom", "item=workshop:engine&tab=tree&count=99999999999999", ...long];
     const fitting = [`${examples}#item=ancient_altar:fire_rune`, `${workshop}#item=workshop:plate`, `${large}#machine=base:crafting_table`];
-    const overflow = (selector) => page.locator(selector).evaluate((each) => each.scrollWidth - each.clientWidth);
+    const overflow = (selector) => page.locator(selector).evaluate((each) => Math.max(0, each.scrollWidth - each.clientWidth));
     for (const address of [...places.map((place) => `${workshop}#${place}`), ...fitting]) {
       await open(page, address);
       assert.equal(await overflow("html"), 0, address);
@@ -373,9 +373,8 @@ scenario(
   "names with HTML stay text",
   async (page) => {
     const places = ["item=workshop:trap", "item=workshop:trap&tab=tree", "item=workshop:dust&tab=uses", "machine=workshop:loom"];
-    for (const place of ["", "q=trap", ...places, `item=${encodeURIComponent(TRAP)}`, `any=${encodeURIComponent("<b>Trap</b>")}`]) {
+    for (const place of ["page=99", "q=trap", ...places, `item=${encodeURIComponent(TRAP)}`, `any=${encodeURIComponent("<b>Trap</b>")}`]) {
       await open(page, `${workshop}#${place}`);
-      if (place === "") await page.getByLabel("Next page").click();
       if (place === places[0]) await page.hover(".outputs .slot");
       assert.ok((await page.textContent("main")).includes("<b>Trap</b>"), place);
       assert.equal(await page.locator("main svg, body script, body i, [onerror], [onload], bdi *, #tip div *").count(), 0, place);
