@@ -28,7 +28,7 @@ fn nearest(catalog: &Catalog, grid: &str, wanted: Option<&str>) -> String {
     format!(
         "{}: {}",
         misses[0].recipe().id().name(),
-        misses[0].problems().iter().map(text).collect::<Vec<_>>().join("; ")
+        misses[0].reasons().iter().map(text).collect::<Vec<_>>().join("; ")
     )
 }
 

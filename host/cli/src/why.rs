@@ -64,7 +64,7 @@ impl Grid<'_> {
         let outputs: Vec<_> = recipe.outputs().iter().map(|output| show::output(self.catalog, output)).collect();
         lines.push(format!("{} would give {}, but", recipe.id(), outputs.join(", ")));
         let mut problems = Vec::new();
-        for problem in miss.problems() {
+        for problem in miss.reasons() {
             let (kind, slot, message) = self.describe(problem, miss);
             lines.push(format!("  {message}"));
             problems.push(json!({ "problem": kind, "slot": slot, "message": message }));

@@ -48,12 +48,20 @@ fn link(engine: &Engine, component: &Component) -> wasmtime::Result<Linker<u64>>
                 }
                 ("setting", _) => linker.func_wrap(name, |_, _: (String,)| Ok((Some(drops()),))),
                 (_, ComponentItem::Resource(_)) => linker.resource(name, ResourceType::host::<()>(), |_, _| Ok(())),
-                (_, ComponentItem::ComponentFunc(_)) => linker.func_new(name, |store, signature, _, results| {
-                    if let Some(Type::Own(_)) = signature.results().next() {
-                        results[0] = Val::Resource(ResourceAny::try_from_resource(Resource::<()>::new_own(0), store)?);
-                    }
-                    Ok(())
-                }),
+                (_, ComponentItem::ComponentFunc(_)) => {
+                    linker.func_new(name, |mut store, signature, arguments, results| {
+                        for argument in arguments {
+                            if let Val::Resource(lent) = argument {
+                                lent.resource_drop(&mut store)?;
+                            }
+                        }
+                        if let Some(Type::Own(_)) = signature.results().next() {
+                            results[0] =
+                                Val::Resource(ResourceAny::try_from_resource(Resource::<()>::new_own(0), store)?);
+                        }
+                        Ok(())
+                    })
+                }
                 _ => Ok(()),
             }?;
         }

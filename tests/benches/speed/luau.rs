@@ -5,7 +5,8 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use craftbox::{Catalog, CatalogId, Stack};
-use mlua::{Compiler, Error, Function, Lua, LuaString, Result, Table, VmState};
+use mlua::chunk::Compiler;
+use mlua::{Error, Function, Lua, LuaString, Result, Table, VmState};
 
 use crate::pan::DROPS;
 

@@ -40,7 +40,7 @@ pub enum MissReason<'a> {
 #[derive(Debug, Clone)]
 pub struct NearMiss<'a> {
     recipe: &'a Recipe,
-    problems: Vec<MissReason<'a>>,
+    reasons: Vec<MissReason<'a>>,
 }
 
 impl<'a> NearMiss<'a> {
@@ -50,13 +50,13 @@ impl<'a> NearMiss<'a> {
     }
 
     /// What is off; at least one thing.
-    pub fn problems(&self) -> &[MissReason<'a>] {
-        &self.problems
+    pub fn reasons(&self) -> &[MissReason<'a>] {
+        &self.reasons
     }
 }
 
-fn distance(problems: &[MissReason<'_>]) -> usize {
-    let weight = |problem: &MissReason<'_>| match problem {
+fn distance(reasons: &[MissReason<'_>]) -> usize {
+    let weight = |reason: &MissReason<'_>| match reason {
         MissReason::LosesTo(_) => 0,
         MissReason::Removed(_) | MissReason::Changed(_) | MissReason::GuideOnly => 1,
         MissReason::TooFew(..) | MissReason::WrongData(..) | MissReason::Mirrored => 2,
@@ -64,7 +64,7 @@ fn distance(problems: &[MissReason<'_>]) -> usize {
         MissReason::Missing(..) | MissReason::Extra(_) => 4,
         MissReason::WrongItem(..) => 5,
     };
-    problems.iter().map(weight).sum()
+    reasons.iter().map(weight).sum()
 }
 
 fn has_item(ingredient: &Ingredient, stack: &Stack) -> bool {
@@ -101,22 +101,22 @@ impl Catalog {
         let mut misses = Vec::new();
         for (recipe, fate) in present.map(|recipe| (recipe, None)).chain(superseded).filter(|(r, _)| is_of_interest(r))
         {
-            let mut problems = grid.problems(recipe);
+            let mut reasons = grid.reasons(recipe);
             // A recipe's old form explains only the grids that it would have matched.
-            let is_moot = !problems.is_empty() || winner.is_some_and(|winner| winner.id() == recipe.id());
+            let is_moot = !reasons.is_empty() || winner.is_some_and(|winner| winner.id() == recipe.id());
             if matches!(fate, Some(MissReason::Changed(_))) && is_moot {
                 continue;
             }
-            problems.extend(fate.or(recipe.is_guide_only().then_some(MissReason::GuideOnly)));
-            problems.extend(
+            reasons.extend(fate.or(recipe.is_guide_only().then_some(MissReason::GuideOnly)));
+            reasons.extend(
                 (!machine.can_make(recipe)).then(|| MissReason::WrongMachine(workshops.making(recipe).collect())),
             );
-            problems.extend(winner.filter(|_| problems.is_empty()).map(MissReason::LosesTo));
-            misses.push(NearMiss { recipe, problems });
+            reasons.extend(winner.filter(|_| reasons.is_empty()).map(MissReason::LosesTo));
+            misses.push(NearMiss { recipe, reasons });
         }
         // Of two that are as far off, the one with more that is right.
         misses.sort_by_cached_key(|miss| {
-            (distance(&miss.problems), std::cmp::Reverse(miss.recipe.ingredients().len()), miss.recipe.id())
+            (distance(&miss.reasons), std::cmp::Reverse(miss.recipe.ingredients().len()), miss.recipe.id())
         });
         Ok(misses)
     }
@@ -129,7 +129,7 @@ struct Grid<'g> {
 }
 
 impl Grid<'_> {
-    fn problems<'a>(&self, recipe: &'a Recipe) -> Vec<MissReason<'a>> {
+    fn reasons<'a>(&self, recipe: &'a Recipe) -> Vec<MissReason<'a>> {
         let unordered = self.in_any_order(recipe);
         if !recipe.structure().is_positional() || !self.machine.has_room_for(recipe) {
             return unordered;
@@ -138,30 +138,30 @@ impl Grid<'_> {
         if laid.is_empty() || !unordered.is_empty() {
             return laid;
         }
-        let is_mirror_image = self.as_laid(recipe, true).is_some_and(|problems| problems.is_empty());
+        let is_mirror_image = self.as_laid(recipe, true).is_some_and(|reasons| reasons.is_empty());
         vec![if is_mirror_image { MissReason::Mirrored } else { MissReason::Arrangement }]
     }
 
     /// What is off when the ingredients have these slots.
     fn with_slots<'a>(&self, recipe: &'a Recipe, slots: &[Option<usize>]) -> Vec<MissReason<'a>> {
-        let mut problems = Vec::new();
+        let mut reasons = Vec::new();
         let mut is_used = vec![recipe.structure() == Structure::Subset; self.slots.len()];
         for (each, &slot) in recipe.ingredients().iter().zip(slots) {
             let Some((slot, stack)) = slot.and_then(|slot| Some((slot, self.slots[slot].as_ref()?))) else {
-                problems.push(MissReason::Missing(slot, each));
+                reasons.push(MissReason::Missing(slot, each));
                 continue;
             };
             is_used[slot] = true;
             if !has_item(each, stack) {
-                problems.push(MissReason::WrongItem(slot, each));
+                reasons.push(MissReason::WrongItem(slot, each));
                 continue;
             }
-            problems.extend((stack.count() < each.count()).then_some(MissReason::TooFew(slot, each)));
-            problems.extend((!stack.data().contains(each.data())).then_some(MissReason::WrongData(slot, each)));
+            reasons.extend((stack.count() < each.count()).then_some(MissReason::TooFew(slot, each)));
+            reasons.extend((!stack.data().contains(each.data())).then_some(MissReason::WrongData(slot, each)));
         }
-        problems
+        reasons
             .extend(self.filled.iter().filter(|(slot, _)| !is_used[*slot]).map(|&(slot, _)| MissReason::Extra(slot)));
-        problems
+        reasons
     }
 
     /// At the best shift or turn.
@@ -192,7 +192,7 @@ impl Grid<'_> {
             };
             self.with_slots(recipe, &recipe.ingredients().iter().map(slot).collect::<Vec<_>>())
         };
-        ways.flat_map(|way| shifts.iter().map(move |&shift| lay(shift, way))).min_by_key(|problems| distance(problems))
+        ways.flat_map(|way| shifts.iter().map(move |&shift| lay(shift, way))).min_by_key(|reasons| distance(reasons))
     }
 
     /// Pairs off as many as can be; then by the item alone; then whatever is left.

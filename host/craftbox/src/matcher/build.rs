@@ -117,6 +117,7 @@ impl<'a> Builder<'a> {
             }
             let anchor = laid.first().map_or(0, |need| need.offset);
             self.index.variants.push(Variant {
+                number: self.index.variants.len() as u32,
                 recipe: place,
                 first_need: self.index.needs.len() as u32,
                 needs: laid.len() as u16,
@@ -161,7 +162,7 @@ impl<'a> Builder<'a> {
         self.index.needs.iter().for_each(|need| *uses.entry(need.set).or_default() += 1);
 
         let mut trees = BTreeMap::<(u32, Root), Vec<(Vec<u32>, u32)>>::new();
-        for (number, variant) in (0..).zip(&self.index.variants) {
+        for variant in &self.index.variants {
             let Some(category) = category_of(variant.recipe as usize) else { continue };
             let needs = self.index.needs_of(variant);
             let mut keys: Vec<_> = needs.iter().map(|need| need.set).collect();
@@ -176,7 +177,7 @@ impl<'a> Builder<'a> {
                 keys.dedup();
             }
             keys.truncate(MAX_DEPTH);
-            trees.entry((category, root)).or_default().push((keys, number));
+            trees.entry((category, root)).or_default().push((keys, variant.number));
         }
 
         for ((category, root), mut paths) in trees {
@@ -199,14 +200,16 @@ impl<'a> Builder<'a> {
         let ending = paths.partition_point(|(keys, _)| keys.len() == depth);
         let (here, below) = paths.split_at(ending);
 
-        let start = self.index.listed.len();
-        self.index.listed.extend(here.iter().map(|&(_, variant)| variant));
-        self.index.listed[start..].sort_unstable();
+        let mut here: Vec<_> = here.iter().map(|&(_, variant)| self.index.variants[variant as usize]).collect();
+        here.sort_unstable_by_key(|variant| variant.number);
+        let (first, start) = (here.first().copied(), self.index.listed.len());
+        self.index.listed.extend(here.iter().skip(1));
         self.nodes += 1;
         let mut node = Node {
             children: 0,
             number: self.nodes,
-            best: self.index.listed.get(start).copied().unwrap_or(u32::MAX),
+            best: first.map_or(u32::MAX, |variant| variant.number),
+            first,
             start: start as u32,
             end: self.index.listed.len() as u32,
             cell: depth as u16,

@@ -40,7 +40,10 @@ pub(super) struct Need {
     pub ingredient: u16,
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Variant {
+    /// Its place in `Index::variants`.
+    pub number: u32,
     pub recipe: u32,
     pub first_need: u32,
     pub needs: u16,
@@ -57,7 +60,9 @@ pub(super) struct Node {
     pub number: u32,
     /// The best variant here or below.
     pub best: u32,
-    /// The variants to check here, as a range of `Index::listed`.
+    /// The variants to check here: a copy of the first, as most nodes have one and in a large pack each
+    /// further step is a cache miss; and the rest as a range of `Index::listed`.
+    pub first: Option<Variant>,
     pub start: u32,
     pub end: u32,
     /// In a positional tree, the cell that tells its children apart.
@@ -111,7 +116,7 @@ pub(super) struct Membership {
 pub(crate) struct Index {
     pub(super) roots: Vec<Roots>,
     pub(super) edges: HashMap<u64, Node>,
-    pub(super) listed: Vec<u32>,
+    pub(super) listed: Vec<Variant>,
     pub(super) variants: Vec<Variant>,
     pub(super) needs: Vec<Need>,
     pub(super) data: Vec<Data>,
@@ -305,16 +310,16 @@ impl<'a> Search<'a> {
         if node.best >= self.bound {
             return false;
         }
-        for &variant in &self.index.listed[node.start as usize..node.end as usize] {
-            if variant >= self.bound {
-                break;
-            }
-            if self.matches(&self.index.variants[variant as usize]) {
+        let mut rest = self.index.listed[node.start as usize..node.end as usize].iter();
+        let mut next = node.first.as_ref();
+        while let Some(variant) = next.filter(|variant| variant.number < self.bound) {
+            if self.matches(variant) {
                 match &mut self.all {
-                    Some(all) => all.push(variant),
-                    None => self.bound = variant,
+                    Some(all) => all.push(variant.number),
+                    None => self.bound = variant.number,
                 }
             }
+            next = rest.next();
         }
         node.children != 0
     }

@@ -87,7 +87,8 @@ impl<'a> Rivals<'a> {
         }
         let mut found = Vec::new();
         while let Some((node, is_in_order)) = open.pop() {
-            found.extend(index.listed[node.start as usize..node.end as usize].iter().map(|&way| way as usize));
+            let listed = node.first.iter().chain(&index.listed[node.start as usize..node.end as usize]);
+            found.extend(listed.map(|way| way.number as usize));
             let Some(children) = self.children.get(&node.number) else { continue };
             let cell = usize::from(node.cell);
             let cells = if is_in_order { cells.get(cell..=cell).unwrap_or_default() } else { &cells };

@@ -137,6 +137,12 @@ impl State {
         }
     }
 
+    /// The machines that the next tick is going to look at, so that a game can get their slots ready. Timers, and
+    /// work that is waiting for a mod, may add others.
+    pub fn due_machines(&self) -> impl Iterator<Item = &MachineKey> {
+        self.schedule.upcoming(self.tick + 1)
+    }
+
     /// Sets the recipe that a machine prefers whenever it is among those that match.
     pub fn choose(&mut self, key: &MachineKey, recipe: Option<&Recipe>) -> Result<(), RuntimeError> {
         self.machine_mut(key)?.choice = recipe.map(|recipe| recipe.id().clone());

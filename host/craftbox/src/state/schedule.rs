@@ -42,6 +42,10 @@ impl Schedule {
         }
     }
 
+    pub fn upcoming(&self, tick: u64) -> impl Iterator<Item = &MachineKey> {
+        self.upcoming.range(..=(tick, u64::MAX)).map(|(_, key)| key)
+    }
+
     /// The machine that has been due for longest, of those that need wait no more.
     pub fn next(&self, tick: u64, is_over: impl Fn(&Wait) -> bool) -> Option<&MachineKey> {
         let freed =

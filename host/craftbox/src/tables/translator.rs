@@ -82,9 +82,25 @@ impl<A: TableInteger, B: TableInteger> Translator<A, B> {
         if from.len() != to.len() {
             return Err(TableError::DoesNotFit);
         }
-        for (&integer, place) in from.iter().zip(to) {
+        let done = self.translate_dense(from, to);
+        for (&integer, place) in from[done..].iter().zip(&mut to[done..]) {
             *place = self.get(A::from_raw(integer.into()))?.raw().try_into().map_err(|_| TableError::DoesNotFit)?;
         }
         Ok(())
+    }
+
+    /// Goes as far as nothing is out of the ordinary, in runs that the compiler unrolls, and says how far.
+    fn translate_dense<T: Copy + Into<u32>, U: TryFrom<u32>>(&self, from: &[T], to: &mut [U]) -> usize {
+        const RUN: usize = 8;
+        // In a narrow type, one check finds both what is missing and what does not fit.
+        let (dense, is_narrow) = (&self.dense[..], U::try_from(NOTHING).is_err());
+        let runs = from.as_chunks::<RUN>().0.iter().zip(to.as_chunks_mut::<RUN>().0);
+        let is_plain = |(from, to): (&[T; RUN], &mut [U; RUN])| {
+            from.iter().zip(to).all(|(&integer, place)| {
+                let target = dense.get(integer.into() as usize).filter(|&&target| is_narrow || target != NOTHING);
+                target.and_then(|&target| target.try_into().ok()).map(|target| *place = target).is_some()
+            })
+        };
+        RUN * runs.map(is_plain).take_while(|&is_done| is_done).count()
     }
 }

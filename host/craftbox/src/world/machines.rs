@@ -1,5 +1,7 @@
 //! Using machines, and time.
 
+use std::hint::black_box;
+
 use super::{Blocks, Position, World, WorldError};
 use crate::{Action, IdentityId, MachineKey, MachineSlots, Recipe, SlotSource, TickEvent};
 
@@ -22,7 +24,18 @@ impl Blocks {
 impl World {
     /// Advances by one tick: see [`Runtime::tick`](crate::Runtime::tick).
     pub fn tick(&mut self) -> Vec<TickEvent> {
+        self.read_ahead();
         self.runtime.tick(&mut self.state, &mut self.blocks)
+    }
+
+    /// In a large world each step to a machine misses the processor's cache. In short loops those waits overlap.
+    fn read_ahead(&self) {
+        let keys: Vec<_> = self.state.due_machines().collect();
+        let positions: Vec<_> = keys.iter().filter_map(|key| self.blocks.position_of(key)).collect();
+        let blocks: Vec<_> = positions.into_iter().filter_map(|position| self.block(position)).collect();
+        let machines: Vec<_> = keys.iter().filter_map(|key| self.state.machine(key)).collect();
+        blocks.iter().for_each(|block| _ = black_box((block.inputs().first().map(Option::is_some), block.ownership)));
+        machines.iter().for_each(|machine| _ = black_box((machine.crafts(), machine.job().map(|job| job.done_at()))));
     }
 
     /// Where the machine of a [`TickEvent`] is.
