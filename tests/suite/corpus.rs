@@ -218,7 +218,7 @@ fn vanilla_with_create_has_only_the_conflict_that_is_put_in() {
     let findings = catalog.analyze();
     assert!(findings.iter().all(|finding| finding.diagnostic().code() != "analysis-incomplete"));
     let conflicts = findings.iter().filter(|finding| finding.diagnostic().code() == "recipe-conflict");
-    let found: BTreeSet<Vec<_>> = conflicts.map(|finding| finding.subjects().iter().collect()).collect();
+    let found: BTreeSet<Vec<_>> = conflicts.map(|finding| finding.subjects().to_vec()).collect();
 
     let machine = catalog.parse_machine("crafting_table").unwrap();
     let linear = Linear::new(&catalog, machine);

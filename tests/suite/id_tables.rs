@@ -133,6 +133,24 @@ fn chunks_translate_in_bulk_and_an_unmapped_integer_is_an_error() {
 }
 
 #[test]
+fn one_odd_integer_anywhere_in_a_chunk_is_treated_as_it_is_alone() {
+    let (plain, gone, wide, far) = (1, 3, 4, 4_000_000_000);
+    let from = [(plain, "a:x"), (gone, "a:gone"), (wide, "a:wide"), (far, "a:far")];
+    let from = IdTable::from_entries("block", from.map(|(n, id)| (WireId(n), id.parse().unwrap()))).unwrap();
+    let to = [(7, "a:x"), (70_000, "a:wide"), (9, "a:far")];
+    let to = IdTable::from_entries("block", to.map(|(n, id)| (SaveId(n), id.parse().unwrap()))).unwrap();
+    let translator = Translator::new(&from, &to);
+    for (odd, place) in [plain, 2, gone, wide, 5, far].into_iter().flat_map(|odd| (0..20).map(move |at| (odd, at))) {
+        let (mut chunk, mut narrow, mut broad) = ([plain; 20], [0u16; 20], [0u32; 20]);
+        chunk[place] = odd;
+        let expected: Result<Vec<_>, _> = chunk.iter().map(|&n| translator.get(WireId(n)).map(|id| id.0)).collect();
+        assert_eq!(translator.translate(&chunk, &mut broad).map(|()| broad.to_vec()), expected);
+        let expected = if odd == wide { Err(TableError::DoesNotFit) } else { expected };
+        assert_eq!(translator.translate(&chunk, &mut narrow).map(|()| narrow.map(u32::from).to_vec()), expected);
+    }
+}
+
+#[test]
 fn stored_tables_are_validated() {
     let table =
         |entries: &str, retired: &str| format!(r#"{{"kind": "item", "entries": [{entries}], "retired": [{retired}]}}"#);

@@ -47,6 +47,14 @@ fn an_automatic_machine_starts_takes_its_ticks_and_goes_on() {
 }
 
 #[test]
+fn a_machine_is_due_when_woken_and_when_its_job_ends() {
+    let mut site = site("m:churn");
+    site.fill(ADA, "stone", HERE);
+    let due = [(); 5].map(|()| (site.world.state().due_machines().count(), site.tick(1)).0);
+    assert_eq!(due, [1, 0, 0, 1, 0]);
+}
+
+#[test]
 fn an_instant_recipe_runs_once_a_tick() {
     let mut site = site("m:churn");
     site.fill(ADA, "9 bowl", HERE).tick(4);

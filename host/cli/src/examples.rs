@@ -40,7 +40,7 @@ mod tests {
     #[test]
     fn every_command_has_examples_that_parse() {
         for command in Cli::command().get_subcommands() {
-            let (_, lines) = EXAMPLES.iter().find(|(name, _)| *name == command.get_name()).expect(command.get_name());
+            let (_, lines) = EXAMPLES.iter().find(|(name, _)| *name == command.get_name()).expect("examples for each");
             for line in *lines {
                 let parts = line.split('"').enumerate();
                 let words =

@@ -94,4 +94,5 @@ pub use {
 type HashMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::RandomState>;
 type HashSet<T> = std::collections::HashSet<T, foldhash::fast::RandomState>;
 /// A list that is most often short enough to need no allocation.
+#[cfg(feature = "runtime")]
 type Few<T> = smallvec::SmallVec<[T; 2]>;

@@ -8,6 +8,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+#[cfg(feature = "runtime")]
 pub(crate) use nodes::{Content, Node};
 
 use crate::id::{Id, IdError};

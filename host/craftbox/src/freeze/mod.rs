@@ -19,7 +19,6 @@ use crate::diagnostic::{Origin, Report};
 use crate::id::Id;
 use crate::matcher::Index;
 use crate::mod_info::{ModInfo, Side};
-#[cfg(feature = "runtime")]
 use scope::Scope;
 
 /// One mod's part.

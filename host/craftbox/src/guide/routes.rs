@@ -81,6 +81,9 @@ enum Node<'a> {
 /// A cost as bits, which sort as positive floats do; and an id, so that ties ignore integers.
 type Rank<'a> = (u64, usize, &'a str);
 
+/// An item and a recipe for it. The cheapest is the greatest, and the item's id breaks ties.
+type Offer<'a> = Reverse<((Rank<'a>, &'a str), NodeIndex, NodeIndex)>;
+
 fn rank(cost: f64, id: &str) -> Rank<'_> {
     (cost.to_bits(), id.len(), id)
 }
@@ -183,11 +186,7 @@ impl<'a> Search<'a> {
         ))
     }
 
-    fn offer(
-        &self,
-        recipe: NodeIndex,
-        item: NodeIndex,
-    ) -> Option<Reverse<((Rank<'a>, &'a str), NodeIndex, NodeIndex)>> {
+    fn offer(&self, recipe: NodeIndex, item: NodeIndex) -> Option<Offer<'a>> {
         let (cost, made, ..) = self.price(recipe, item)?;
         Some(Reverse(((rank(cost, made.id().as_str()), self.id(item)), item, recipe)))
     }

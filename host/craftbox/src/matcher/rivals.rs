@@ -5,7 +5,6 @@ use std::rc::Rc;
 use super::index::{Index, Node, ROW_STRIDE, SHARED};
 use crate::HashMap;
 use crate::stack::ItemId;
-use crate::structure::Structure;
 
 /// One way in which a recipe can lie. Ways are numbered in order of precedence.
 pub(crate) struct Way {
@@ -26,7 +25,7 @@ impl Index {
     }
 
     /// Equal for ways that match exactly the same grids.
-    pub(crate) fn look(&self, way: usize) -> (Structure, i16, Vec<(u32, u32, u32, i16)>) {
+    pub(crate) fn look(&self, way: usize) -> impl Eq + std::hash::Hash + use<> {
         let variant = &self.variants[way];
         let mut needs: Vec<_> = self.needs_of(variant).iter().map(|n| (n.set, n.count, n.data, n.offset)).collect();
         if !variant.structure.is_positional() {
