@@ -21,9 +21,10 @@ fn play() -> Result {
     save::open(app.world_mut(), content::load(mods)?, file)?;
     app.add_systems(Startup, (day::build, day::dawn, day::feed).chain()).add_systems(Update, day::work);
     (0..TICKS_A_DAY).for_each(|_| app.update());
-    app.world_mut().run_system_cached::<_, Result, _, _>(day::collect)??;
-    app.world_mut().run_system_cached::<_, Result, _, _>(day::report)??;
-    app.world_mut().run_system_cached_with::<_, Result, _, _>(save::write, file.clone())?
+    let world = app.world_mut();
+    world.run_system_cached::<(), _, _>(day::collect)?;
+    world.run_system_cached::<(), _, _>(day::report)?;
+    Ok(world.run_system_cached_with(save::write, file.clone())?)
 }
 
 fn main() -> ExitCode {

@@ -11,6 +11,7 @@ fn recurse(depth: u64) -> u64 {
 }
 
 fn forever(step: impl Fn(u64)) {
+    #[expect(clippy::infinite_iter, reason = "the host has to stop it")]
     (0..).for_each(step);
 }
 
