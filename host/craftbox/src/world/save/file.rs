@@ -24,15 +24,14 @@ pub(in super::super) struct SaveFile {
     pub(super) path: PathBuf,
 }
 
-impl From<rusqlite::Error> for SaveProblem {
-    fn from(error: rusqlite::Error) -> Self {
-        let text = crate::printable(&error.to_string()).into_owned();
-        match error.sqlite_error_code() {
-            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::InUse,
-            Some(ErrorCode::NotADatabase) => Self::Foreign,
-            Some(ErrorCode::DatabaseCorrupt | ErrorCode::Unknown) | None => Self::Damaged(text),
-            Some(_) => Self::Io(text),
-        }
+/// Not a `From`, which would make rusqlite's version a part of the public API.
+fn problem(error: rusqlite::Error) -> SaveProblem {
+    let text = crate::printable(&error.to_string()).into_owned();
+    match error.sqlite_error_code() {
+        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => SaveProblem::InUse,
+        Some(ErrorCode::NotADatabase) => SaveProblem::Foreign,
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::Unknown) | None => SaveProblem::Damaged(text),
+        Some(_) => SaveProblem::Io(text),
     }
 }
 
@@ -57,11 +56,12 @@ fn checksum(name: &str, bytes: &[u8]) -> i64 {
 fn connect(path: &Path) -> Result<Connection, SaveProblem> {
     // Even to look, it has to be able to roll back a save that was cut short. An absolute path is
     // never taken for a URI.
-    let connection = Connection::open_with_flags(std::path::absolute(path)?, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-    connection.busy_timeout(std::time::Duration::ZERO)?;
+    let connection =
+        Connection::open_with_flags(std::path::absolute(path)?, OpenFlags::SQLITE_OPEN_READ_WRITE).map_err(problem)?;
+    connection.busy_timeout(std::time::Duration::ZERO).map_err(problem)?;
     // Another program's database is to be left as it is, and is not to be trusted.
-    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
-    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DEFENSIVE, true)?;
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).map_err(problem)?;
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DEFENSIVE, true).map_err(problem)?;
     Ok(connection)
 }
 
@@ -75,10 +75,12 @@ impl SaveFile {
             .into_temp_path();
         let mut file = Self { connection: connect(&draft)?, path: path.into() };
         let [records_table, summary_table] = SCHEMA;
-        file.connection.execute_batch(&format!(
-            "BEGIN; PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};
+        file.connection
+            .execute_batch(&format!(
+                "BEGIN; PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};
              {records_table}; {summary_table}; INSERT INTO summary VALUES (0); COMMIT"
-        ))?;
+            ))
+            .map_err(problem)?;
         file.write(records)?;
         drop(file);
         // A journal that a deleted world left behind would be rolled back into this one.
@@ -102,47 +104,65 @@ impl SaveFile {
             _ => {}
         }
         let connection = connect(path)?;
-        if connection.pragma_query_value(None, "application_id", |row| row.get::<_, i32>(0))? != APPLICATION_ID {
+        if connection.pragma_query_value(None, "application_id", |row| row.get::<_, i32>(0)).map_err(problem)?
+            != APPLICATION_ID
+        {
             return Err(SaveProblem::Foreign);
         }
-        match connection.pragma_query_value(None, "user_version", |row| row.get::<_, i64>(0))? {
+        match connection.pragma_query_value(None, "user_version", |row| row.get::<_, i64>(0)).map_err(problem)? {
             found if found == i64::from(FORMAT) => {}
             found => return Err(SaveProblem::Format { found, supported: FORMAT }),
         }
         // A view or a trigger in a stranger's file could run for ever.
         let schema = connection
-            .prepare("SELECT sql FROM sqlite_schema ORDER BY name")?
-            .query_map([], |row| row.get(0))?
-            .collect::<Result<Vec<String>, _>>()?;
+            .prepare("SELECT sql FROM sqlite_schema ORDER BY name")
+            .map_err(problem)?
+            .query_map([], |row| row.get(0))
+            .map_err(problem)?
+            .collect::<Result<Vec<String>, _>>()
+            .map_err(problem)?;
         if schema != SCHEMA {
             return Err(SaveProblem::Damaged("its tables are not a save's".into()));
         }
         if is_writer {
             connection
-                .execute_batch("PRAGMA synchronous = FULL; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")?;
+                .execute_batch("PRAGMA synchronous = FULL; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
+                .map_err(problem)?;
         }
         Ok(Self { connection, path: path.into() })
     }
 
     pub(super) fn read(&mut self) -> Result<Vec<(String, Vec<u8>)>, SaveProblem> {
-        let transaction = self.connection.transaction()?;
-        let verdict: String = transaction.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
+        let transaction = self.connection.transaction().map_err(problem)?;
+        let verdict: String =
+            transaction.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0)).map_err(problem)?;
         if verdict != "ok" {
             return Err(SaveProblem::Damaged(crate::printable(&verdict).into()));
         }
         let (mut records, mut sum) = (Vec::new(), 0i64);
-        let mut statement = transaction.prepare("SELECT name, bytes, checksum FROM records")?;
+        let mut statement = transaction.prepare("SELECT name, bytes, checksum FROM records").map_err(problem)?;
         for row in statement
-            .query_map([], |row| Ok((row.get::<_, String>(0)?, row.get::<_, Vec<u8>>(1)?, row.get::<_, i64>(2)?)))?
+            .query_map([], |row| {
+                Ok((
+                    row.get::<_, String>(0).map_err(problem)?,
+                    row.get::<_, Vec<u8>>(1).map_err(problem)?,
+                    row.get::<_, i64>(2).map_err(problem)?,
+                ))
+            })
+            .map_err(problem)?
         {
-            let (name, bytes, stored) = row?;
+            let (name, bytes, stored) = row.map_err(problem)?;
             if checksum(&name, &bytes) != stored {
                 return Err(SaveProblem::damaged_record(&name, "it does not match its checksum"));
             }
             sum = sum.wrapping_add(stored);
             records.push((name, bytes));
         }
-        if sum != transaction.query_row("SELECT checksums FROM summary", [], |row| row.get::<_, i64>(0))? {
+        if sum
+            != transaction
+                .query_row("SELECT checksums FROM summary", [], |row| row.get::<_, i64>(0))
+                .map_err(problem)?
+        {
             return Err(SaveProblem::Damaged("records are missing".into()));
         }
         Ok(records)
@@ -150,25 +170,34 @@ impl SaveFile {
 
     /// One transaction.
     pub(super) fn write(&mut self, records: Vec<Write>) -> Result<(), SaveProblem> {
-        let transaction = self.connection.transaction()?;
-        let mut sum: i64 = transaction.query_row("SELECT checksums FROM summary", [], |row| row.get(0))?;
+        let transaction = self.connection.transaction().map_err(problem)?;
+        let mut sum: i64 =
+            transaction.query_row("SELECT checksums FROM summary", [], |row| row.get(0)).map_err(problem)?;
         for (name, bytes) in records {
             let old = transaction
-                .prepare_cached("SELECT checksum FROM records WHERE name = ?")?
+                .prepare_cached("SELECT checksum FROM records WHERE name = ?")
+                .map_err(problem)?
                 .query_row([&name], |row| row.get(0))
-                .optional()?;
+                .optional()
+                .map_err(problem)?;
             let new = bytes.as_deref().map(|bytes| checksum(&name, bytes));
             sum = sum.wrapping_sub(old.unwrap_or(0)).wrapping_add(new.unwrap_or(0));
             match bytes {
                 _ if old == new => 0,
-                Some(bytes) => {
-                    transaction.prepare_cached("REPLACE INTO records VALUES (?, ?, ?)")?.execute((name, bytes, new))?
-                }
-                None => transaction.prepare_cached("DELETE FROM records WHERE name = ?")?.execute([name])?,
+                Some(bytes) => transaction
+                    .prepare_cached("REPLACE INTO records VALUES (?, ?, ?)")
+                    .map_err(problem)?
+                    .execute((name, bytes, new))
+                    .map_err(problem)?,
+                None => transaction
+                    .prepare_cached("DELETE FROM records WHERE name = ?")
+                    .map_err(problem)?
+                    .execute([name])
+                    .map_err(problem)?,
             };
         }
-        transaction.execute("UPDATE summary SET checksums = ?1 WHERE checksums != ?1", [sum])?;
-        Ok(transaction.commit()?)
+        transaction.execute("UPDATE summary SET checksums = ?1 WHERE checksums != ?1", [sum]).map_err(problem)?;
+        transaction.commit().map_err(problem)
     }
 
     /// Copies the save to the first free `NAME.backup-N`.
