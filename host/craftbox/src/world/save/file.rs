@@ -142,13 +142,7 @@ impl SaveFile {
         let (mut records, mut sum) = (Vec::new(), 0i64);
         let mut statement = transaction.prepare("SELECT name, bytes, checksum FROM records").map_err(problem)?;
         for row in statement
-            .query_map([], |row| {
-                Ok((
-                    row.get::<_, String>(0).map_err(problem)?,
-                    row.get::<_, Vec<u8>>(1).map_err(problem)?,
-                    row.get::<_, i64>(2).map_err(problem)?,
-                ))
-            })
+            .query_map([], |row| Ok((row.get::<_, String>(0)?, row.get::<_, Vec<u8>>(1)?, row.get::<_, i64>(2)?)))
             .map_err(problem)?
         {
             let (name, bytes, stored) = row.map_err(problem)?;
