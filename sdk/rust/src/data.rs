@@ -104,7 +104,10 @@ pub(crate) fn lower_value(value: impl Into<Value>) -> Vec<Node> {
 
 pub(crate) fn lower_data(data: Data) -> Vec<Node> {
     let mut nodes = Vec::new();
-    data.into_iter().for_each(|(key, value)| write(key, value, &mut nodes));
+    // Most stacks have none, and even an empty walk costs fuel.
+    if !data.is_empty() {
+        data.into_iter().for_each(|(key, value)| write(key, value, &mut nodes));
+    }
     nodes
 }
 
@@ -113,5 +116,5 @@ pub(crate) fn lift_value(nodes: Option<Vec<Node>>) -> Option<Value> {
 }
 
 pub(crate) fn lift_data(nodes: Vec<Node>) -> Data {
-    read_entries(&mut nodes.into_iter(), u32::MAX)
+    if nodes.is_empty() { Data::new() } else { read_entries(&mut nodes.into_iter(), u32::MAX) }
 }

@@ -43,7 +43,10 @@ pub fn translating() {
     let chunk: Vec<_> = (0..32 * 32 * 32).map(|_| rng.u16(..4000)).collect();
     let (mut expected, mut actual) = (vec![0u16; chunk.len()], vec![0u16; chunk.len()]);
     let by_array = |array: &[u16], chunk: &[u16], to: &mut [u16]| {
-        chunk.iter().zip(to).for_each(|(&block, place)| *place = array[usize::from(block)]);
+        // In runs, which the compiler unrolls.
+        for (blocks, places) in chunk.as_chunks::<8>().0.iter().zip(to.as_chunks_mut::<8>().0) {
+            blocks.iter().zip(places).for_each(|(&block, place)| *place = array[usize::from(block)]);
+        }
     };
     let [plain, ours] = race([&mut || by_array(&array, black_box(&chunk), &mut expected), &mut || {
         translator.translate(black_box(&chunk), &mut actual).unwrap()

@@ -102,14 +102,13 @@ impl Guests {
         state: &State,
         Subject { block, machine, context }: Subject<'_>,
     ) -> Call {
-        let identity = |id: Option<_>| id.and_then(|id| state.identity(id).ok().cloned());
         Call {
             tick: state.current_tick(),
             block: block.cloned(),
             position: context.position,
-            actor: identity(context.actor),
-            owner: identity(context.ownership.and_then(|ownership| ownership.owner())),
-            builder: identity(context.ownership.map(|ownership| ownership.builder())),
+            actor: state.shared_identity(context.actor),
+            owner: state.shared_identity(context.ownership.and_then(|ownership| ownership.owner())),
+            builder: state.shared_identity(context.ownership.map(|ownership| ownership.builder())),
             is_about_machine: machine.is_some(),
             storage: state.begin(self.running[guest].info().id(), machine),
             ..Call::default()

@@ -8,15 +8,15 @@ use crate::id::Id;
 use crate::stack::Stack;
 use crate::state::{Effects, Identity, IdentityId, Stream, Transaction};
 
-/// All that a guest can learn or change during one call.
+/// All that a guest can learn or change during one call. It is moved often, so it is kept small.
 #[derive(Default)]
 pub(crate) struct Call {
     pub tick: u64,
     pub block: Option<Id>,
     pub position: Option<[i32; 3]>,
-    pub actor: Option<Identity>,
-    pub owner: Option<Identity>,
-    pub builder: Option<Identity>,
+    pub actor: Option<Arc<Identity>>,
+    pub owner: Option<Arc<Identity>>,
+    pub builder: Option<Arc<Identity>>,
     pub is_about_machine: bool,
     pub may_write: bool,
     /// Whether it gets as much fuel as `init`.

@@ -56,9 +56,9 @@ impl Host {
     fn identity(
         &mut self,
         function: &str,
-        pick: fn(&super::Call) -> &Option<crate::Identity>,
+        pick: fn(&super::Call) -> &Option<std::sync::Arc<crate::Identity>>,
     ) -> Result<Option<Identity>> {
-        let identity = pick(&self.call).as_ref().map(Identity::from);
+        let identity = pick(&self.call).as_deref().map(Identity::from);
         self.after_init(function, identity.as_ref().map_or(0, |identity| identity.name.len()))?;
         Ok(identity)
     }
@@ -218,7 +218,7 @@ impl wit::context::Host for Host {
         let Some(run) = self.environment.functions.get(function.as_str()) else {
             return Ok(Err(format!("the game has no function {}", quoted(&function))));
         };
-        let actor = self.call.actor.as_ref().map(crate::Identity::id);
+        let actor = self.call.actor.as_deref().map(crate::Identity::id);
         let result = run(&FunctionCall { mod_id: self.prefix(), actor, arguments }).map(|data| wit::lower_data(&data));
         self.charge(result.as_deref().map_or_else(|error| error.len(), |nodes| 2 * wit::nodes_size(nodes)))?;
         Ok(result)

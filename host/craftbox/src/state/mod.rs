@@ -51,7 +51,7 @@ pub struct State {
     next_serial: u64,
     machines: HashMap<MachineKey, MachineState>,
     mods: BTreeMap<Arc<str>, ModState>,
-    identities: BTreeMap<IdentityId, Identity>,
+    identities: BTreeMap<IdentityId, Arc<Identity>>,
     next_turn: u64,
     schedule: Schedule,
     /// Of the mods that it was last reconciled with.
@@ -170,24 +170,29 @@ impl State {
         if self.identities.contains_key(&id) {
             return Err(RuntimeError::DuplicateIdentity(id));
         }
-        self.identities.insert(id, Identity { id, kind, name: name.into(), faction: None });
+        self.identities.insert(id, Arc::new(Identity { id, kind, name: name.into(), faction: None }));
         self.changed.mark(|| Record::Identity(id));
         Ok(id)
     }
 
     /// The identity with this id.
     pub fn identity(&self, id: IdentityId) -> Result<&Identity, RuntimeError> {
-        self.identities.get(&id).ok_or(RuntimeError::UnknownIdentity(id))
+        self.identities.get(&id).map(Arc::as_ref).ok_or(RuntimeError::UnknownIdentity(id))
+    }
+
+    pub(crate) fn shared_identity(&self, id: Option<IdentityId>) -> Option<Arc<Identity>> {
+        self.identities.get(&id?).cloned()
     }
 
     /// Every identity, by rising id.
     pub fn identities(&self) -> impl Iterator<Item = &Identity> {
-        self.identities.values()
+        self.identities.values().map(Arc::as_ref)
     }
 
     /// Puts an identity in a faction, or in none. Who may join which is the game's to decide.
     pub fn set_faction(&mut self, id: IdentityId, faction: Option<&str>) -> Result<(), RuntimeError> {
-        self.identities.get_mut(&id).ok_or(RuntimeError::UnknownIdentity(id))?.faction = faction.map(Into::into);
+        let identity = self.identities.get_mut(&id).ok_or(RuntimeError::UnknownIdentity(id))?;
+        Arc::make_mut(identity).faction = faction.map(Into::into);
         self.changed.mark(|| Record::Identity(id));
         Ok(())
     }

@@ -183,7 +183,7 @@ impl State {
         }
         let mut state = Self { tick, next_serial, next_turn, fingerprint, ..Self::new(seed) };
         for identity in stored.identities {
-            if let Some(twice) = state.identities.insert(identity.id, identity) {
+            if let Some(twice) = state.identities.insert(identity.id, identity.into()) {
                 return Err(StateError(format!("the identity {} is there twice", twice.id)));
             }
         }
@@ -227,7 +227,7 @@ impl Serialize for State {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let stored = Stored {
             header: self.header(),
-            identities: self.identities.values().cloned().collect(),
+            identities: self.identities().cloned().collect(),
             machines: self.machines(),
             mods: self.mods.keys().filter_map(|id| self.stored_mod(id)).collect(),
             values: self.values().collect(),
