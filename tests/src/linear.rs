@@ -10,7 +10,31 @@ const RING: [usize; 8] = [0, 1, 2, 5, 8, 7, 6, 3];
 /// A machine's recipes in order of precedence, mirror images listed apart.
 pub struct Linear<'a> {
     ways: Vec<(&'a Recipe, bool)>,
+    /// One for each way, so that most are rejected without reading their recipe.
+    outlines: Vec<Outline>,
     width: usize,
+}
+
+/// The number of filled slots and the size of the box around them, a byte each, under a mask of those that matter.
+#[derive(Clone, Copy)]
+struct Outline {
+    wanted: u32,
+    mask: u32,
+}
+
+fn measures(filled: usize, (width, height): (usize, usize)) -> u32 {
+    u32::from_le_bytes([filled as u8, width as u8, height as u8, 0])
+}
+
+impl Outline {
+    fn of(recipe: &Recipe) -> Self {
+        let mask = match recipe.structure() {
+            Structure::Subset => 0,
+            Structure::Shaped => u32::MAX,
+            _ => 0xff,
+        };
+        Self { wanted: measures(recipe.ingredients().len(), recipe.size()) & mask, mask }
+    }
 }
 
 /// What a search works out once about the grid.
@@ -44,13 +68,15 @@ impl<'a> Linear<'a> {
                 recipe.mod_id(),
             )
         });
-        Self { ways, width: machine.width() }
+        Self { outlines: ways.iter().map(|(recipe, _)| Outline::of(recipe)).collect(), ways, width: machine.width() }
     }
 
     /// The winner, stopping at the first match.
     pub fn find(&self, slots: &[Option<Stack>]) -> Option<&'a Recipe> {
         let grid = Grid::new(slots, self.width)?;
-        self.ways.iter().find(|&&(recipe, mirror)| grid.meets(recipe, mirror)).map(|&(recipe, _)| recipe)
+        let measures = measures(grid.filled.len(), grid.size);
+        let mut likely = self.outlines.iter().zip(&self.ways).filter(|(each, _)| measures & each.mask == each.wanted);
+        likely.find(|&(_, &(recipe, mirror))| grid.meets(recipe, mirror)).map(|(_, &(recipe, _))| recipe)
     }
 
     /// Every match, and whether it is a mirror image.

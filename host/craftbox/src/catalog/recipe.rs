@@ -60,6 +60,7 @@ impl Ingredient {
     }
 
     /// Whether `stack` meets it.
+    #[inline]
     pub fn accepts(&self, stack: &Stack) -> bool {
         stack.count() >= self.count
             && self.items().binary_search_by_key(&stack.item.0, |item| item.0).is_ok()
