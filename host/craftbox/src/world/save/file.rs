@@ -24,14 +24,30 @@ pub(in super::super) struct SaveFile {
     pub(super) path: PathBuf,
 }
 
-/// Not a `From`, which would make rusqlite's version a part of the public API.
-fn problem(error: rusqlite::Error) -> SaveProblem {
-    let text = crate::printable(&error.to_string()).into_owned();
-    match error.sqlite_error_code() {
-        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => SaveProblem::InUse,
-        Some(ErrorCode::NotADatabase) => SaveProblem::Foreign,
-        Some(ErrorCode::DatabaseCorrupt | ErrorCode::Unknown) | None => SaveProblem::Damaged(text),
-        Some(_) => SaveProblem::Io(text),
+/// Stands between rusqlite's errors and [`SaveProblem`], so that rusqlite is no part of the public API.
+pub(super) struct FileError(SaveProblem);
+
+impl From<FileError> for SaveProblem {
+    fn from(error: FileError) -> Self {
+        error.0
+    }
+}
+
+impl From<std::io::Error> for FileError {
+    fn from(error: std::io::Error) -> Self {
+        Self(error.into())
+    }
+}
+
+impl From<rusqlite::Error> for FileError {
+    fn from(error: rusqlite::Error) -> Self {
+        let text = crate::printable(&error.to_string()).into_owned();
+        Self(match error.sqlite_error_code() {
+            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => SaveProblem::InUse,
+            Some(ErrorCode::NotADatabase) => SaveProblem::Foreign,
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::Unknown) | None => SaveProblem::Damaged(text),
+            Some(_) => SaveProblem::Io(text),
+        })
     }
 }
 
@@ -53,21 +69,20 @@ fn checksum(name: &str, bytes: &[u8]) -> i64 {
     i64::from_le_bytes(first)
 }
 
-fn connect(path: &Path) -> Result<Connection, SaveProblem> {
+fn connect(path: &Path) -> Result<Connection, FileError> {
     // Even to look, it has to be able to roll back a save that was cut short. An absolute path is
     // never taken for a URI.
-    let connection =
-        Connection::open_with_flags(std::path::absolute(path)?, OpenFlags::SQLITE_OPEN_READ_WRITE).map_err(problem)?;
-    connection.busy_timeout(std::time::Duration::ZERO).map_err(problem)?;
+    let connection = Connection::open_with_flags(std::path::absolute(path)?, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    connection.busy_timeout(std::time::Duration::ZERO)?;
     // Another program's database is to be left as it is, and is not to be trusted.
-    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).map_err(problem)?;
-    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DEFENSIVE, true).map_err(problem)?;
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DEFENSIVE, true)?;
     Ok(connection)
 }
 
 impl SaveFile {
     /// Writes a new file beside `path` and then gives it that name, so it is there whole or not at all.
-    pub(super) fn create(path: &Path, records: Vec<Write>) -> Result<Self, SaveProblem> {
+    pub(super) fn create(path: &Path, records: Vec<Write>) -> Result<Self, FileError> {
         let folder = std::path::absolute(path)?.parent().map(Path::to_owned).unwrap_or_default();
         let draft = tempfile::Builder::new()
             .prefix(".craftbox-")
@@ -75,12 +90,10 @@ impl SaveFile {
             .into_temp_path();
         let mut file = Self { connection: connect(&draft)?, path: path.into() };
         let [records_table, summary_table] = SCHEMA;
-        file.connection
-            .execute_batch(&format!(
-                "BEGIN; PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};
+        file.connection.execute_batch(&format!(
+            "BEGIN; PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};
              {records_table}; {summary_table}; INSERT INTO summary VALUES (0); COMMIT"
-            ))
-            .map_err(problem)?;
+        ))?;
         file.write(records)?;
         drop(file);
         // A journal that a deleted world left behind would be rolled back into this one.
@@ -90,112 +103,91 @@ impl SaveFile {
             std::fs::remove_file(journal)?;
         }
         draft.persist_noclobber(path).map_err(|failure| match failure.error.kind() {
-            std::io::ErrorKind::AlreadyExists => SaveProblem::Exists,
+            std::io::ErrorKind::AlreadyExists => FileError(SaveProblem::Exists),
             _ => failure.error.into(),
         })?;
         Self::open(path, true)
     }
 
     /// A writer holds the file, against readers too, until it is dropped.
-    pub(super) fn open(path: &Path, is_writer: bool) -> Result<Self, SaveProblem> {
+    pub(super) fn open(path: &Path, is_writer: bool) -> Result<Self, FileError> {
         match std::fs::metadata(path)? {
-            metadata if !metadata.is_file() => return Err(SaveProblem::Foreign),
-            metadata if metadata.len() == 0 => return Err(SaveProblem::Damaged("the file is empty".into())),
+            metadata if !metadata.is_file() => return Err(FileError(SaveProblem::Foreign)),
+            metadata if metadata.len() == 0 => return Err(FileError(SaveProblem::Damaged("the file is empty".into()))),
             _ => {}
         }
         let connection = connect(path)?;
-        if connection.pragma_query_value(None, "application_id", |row| row.get::<_, i32>(0)).map_err(problem)?
-            != APPLICATION_ID
-        {
-            return Err(SaveProblem::Foreign);
+        if connection.pragma_query_value(None, "application_id", |row| row.get::<_, i32>(0))? != APPLICATION_ID {
+            return Err(FileError(SaveProblem::Foreign));
         }
-        match connection.pragma_query_value(None, "user_version", |row| row.get::<_, i64>(0)).map_err(problem)? {
+        match connection.pragma_query_value(None, "user_version", |row| row.get::<_, i64>(0))? {
             found if found == i64::from(FORMAT) => {}
-            found => return Err(SaveProblem::Format { found, supported: FORMAT }),
+            found => return Err(FileError(SaveProblem::Format { found, supported: FORMAT })),
         }
         // A view or a trigger in a stranger's file could run for ever.
         let schema = connection
-            .prepare("SELECT sql FROM sqlite_schema ORDER BY name")
-            .map_err(problem)?
-            .query_map([], |row| row.get(0))
-            .map_err(problem)?
-            .collect::<Result<Vec<String>, _>>()
-            .map_err(problem)?;
+            .prepare("SELECT sql FROM sqlite_schema ORDER BY name")?
+            .query_map([], |row| row.get(0))?
+            .collect::<Result<Vec<String>, _>>()?;
         if schema != SCHEMA {
-            return Err(SaveProblem::Damaged("its tables are not a save's".into()));
+            return Err(FileError(SaveProblem::Damaged("its tables are not a save's".into())));
         }
         if is_writer {
             connection
-                .execute_batch("PRAGMA synchronous = FULL; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
-                .map_err(problem)?;
+                .execute_batch("PRAGMA synchronous = FULL; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")?;
         }
         Ok(Self { connection, path: path.into() })
     }
 
-    pub(super) fn read(&mut self) -> Result<Vec<(String, Vec<u8>)>, SaveProblem> {
-        let transaction = self.connection.transaction().map_err(problem)?;
-        let verdict: String =
-            transaction.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0)).map_err(problem)?;
+    pub(super) fn read(&mut self) -> Result<Vec<(String, Vec<u8>)>, FileError> {
+        let transaction = self.connection.transaction()?;
+        let verdict: String = transaction.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
         if verdict != "ok" {
-            return Err(SaveProblem::Damaged(crate::printable(&verdict).into()));
+            return Err(FileError(SaveProblem::Damaged(crate::printable(&verdict).into())));
         }
         let (mut records, mut sum) = (Vec::new(), 0i64);
-        let mut statement = transaction.prepare("SELECT name, bytes, checksum FROM records").map_err(problem)?;
+        let mut statement = transaction.prepare("SELECT name, bytes, checksum FROM records")?;
         for row in statement
-            .query_map([], |row| Ok((row.get::<_, String>(0)?, row.get::<_, Vec<u8>>(1)?, row.get::<_, i64>(2)?)))
-            .map_err(problem)?
+            .query_map([], |row| Ok((row.get::<_, String>(0)?, row.get::<_, Vec<u8>>(1)?, row.get::<_, i64>(2)?)))?
         {
-            let (name, bytes, stored) = row.map_err(problem)?;
+            let (name, bytes, stored) = row?;
             if checksum(&name, &bytes) != stored {
-                return Err(SaveProblem::damaged_record(&name, "it does not match its checksum"));
+                return Err(FileError(SaveProblem::damaged_record(&name, "it does not match its checksum")));
             }
             sum = sum.wrapping_add(stored);
             records.push((name, bytes));
         }
-        if sum
-            != transaction
-                .query_row("SELECT checksums FROM summary", [], |row| row.get::<_, i64>(0))
-                .map_err(problem)?
-        {
-            return Err(SaveProblem::Damaged("records are missing".into()));
+        if sum != transaction.query_row("SELECT checksums FROM summary", [], |row| row.get::<_, i64>(0))? {
+            return Err(FileError(SaveProblem::Damaged("records are missing".into())));
         }
         Ok(records)
     }
 
     /// One transaction.
-    pub(super) fn write(&mut self, records: Vec<Write>) -> Result<(), SaveProblem> {
-        let transaction = self.connection.transaction().map_err(problem)?;
-        let mut sum: i64 =
-            transaction.query_row("SELECT checksums FROM summary", [], |row| row.get(0)).map_err(problem)?;
+    pub(super) fn write(&mut self, records: Vec<Write>) -> Result<(), FileError> {
+        let transaction = self.connection.transaction()?;
+        let mut sum: i64 = transaction.query_row("SELECT checksums FROM summary", [], |row| row.get(0))?;
         for (name, bytes) in records {
             let old = transaction
-                .prepare_cached("SELECT checksum FROM records WHERE name = ?")
-                .map_err(problem)?
+                .prepare_cached("SELECT checksum FROM records WHERE name = ?")?
                 .query_row([&name], |row| row.get(0))
-                .optional()
-                .map_err(problem)?;
+                .optional()?;
             let new = bytes.as_deref().map(|bytes| checksum(&name, bytes));
             sum = sum.wrapping_sub(old.unwrap_or(0)).wrapping_add(new.unwrap_or(0));
             match bytes {
                 _ if old == new => 0,
-                Some(bytes) => transaction
-                    .prepare_cached("REPLACE INTO records VALUES (?, ?, ?)")
-                    .map_err(problem)?
-                    .execute((name, bytes, new))
-                    .map_err(problem)?,
-                None => transaction
-                    .prepare_cached("DELETE FROM records WHERE name = ?")
-                    .map_err(problem)?
-                    .execute([name])
-                    .map_err(problem)?,
+                Some(bytes) => {
+                    transaction.prepare_cached("REPLACE INTO records VALUES (?, ?, ?)")?.execute((name, bytes, new))?
+                }
+                None => transaction.prepare_cached("DELETE FROM records WHERE name = ?")?.execute([name])?,
             };
         }
-        transaction.execute("UPDATE summary SET checksums = ?1 WHERE checksums != ?1", [sum]).map_err(problem)?;
-        transaction.commit().map_err(problem)
+        transaction.execute("UPDATE summary SET checksums = ?1 WHERE checksums != ?1", [sum])?;
+        Ok(transaction.commit()?)
     }
 
     /// Copies the save to the first free `NAME.backup-N`.
-    pub(super) fn back_up(&mut self) -> Result<PathBuf, SaveProblem> {
+    pub(super) fn back_up(&mut self) -> Result<PathBuf, FileError> {
         let numbered = |number: u32| {
             let mut name = self.path.clone().into_os_string();
             name.push(format!(".backup-{number}"));

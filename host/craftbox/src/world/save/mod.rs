@@ -95,6 +95,11 @@ fn entry_count(tables: &SaveTables) -> usize {
     tables.tables().iter().map(|table| table.entries().len()).sum()
 }
 
+/// Reads a save without holding it.
+fn peek(path: &Path) -> Result<Contents, SaveProblem> {
+    Contents::decode(SaveFile::open(path, false)?.read()?)
+}
+
 impl World {
     /// Opens a save with the runtime's mods, whichever it was written with, and holds the file
     /// until the world is dropped. Nothing is written to it before [`save`](Self::save).
@@ -122,8 +127,9 @@ impl World {
 
     /// The report that opening the save would give, migrations tried, with nothing kept or written.
     pub fn check_save(runtime: &mut Runtime, path: impl AsRef<Path>) -> Result<SaveReport, SaveError> {
-        let contents = SaveFile::open(path.as_ref(), false).and_then(|mut file| Contents::decode(file.read()?));
-        contents.and_then(|mut contents| reconcile(runtime, &mut contents)).map_err(|problem| problem.at(path.as_ref()))
+        peek(path.as_ref())
+            .and_then(|mut contents| reconcile(runtime, &mut contents))
+            .map_err(|problem| problem.at(path.as_ref()))
     }
 
     /// Goes on with other mods: a hot swap. Load `runtime` as the present one was, with whatever
@@ -165,8 +171,7 @@ impl World {
 
     /// Reads a save without any mods.
     pub fn inspect_save(path: impl AsRef<Path>) -> Result<SaveInfo, SaveError> {
-        let contents = SaveFile::open(path.as_ref(), false).and_then(|mut file| Contents::decode(file.read()?));
-        let contents = contents.map_err(|problem| problem.at(path.as_ref()))?;
+        let contents = peek(path.as_ref()).map_err(|problem| problem.at(path.as_ref()))?;
         let (blocks, stacks) = (contents.blocks.len(), contents.stacks().count());
         Ok(SaveInfo {
             format: file::FORMAT,
@@ -192,7 +197,7 @@ impl World {
             .map(|own| own.into_iter().chain(records::state(self.state.records())).collect());
         self.file = Some(
             records
-                .and_then(|records| SaveFile::create(path.as_ref(), records))
+                .and_then(|records| Ok(SaveFile::create(path.as_ref(), records)?))
                 .map_err(|problem| problem.at(path.as_ref()))?,
         );
         self.mark_saved();
@@ -205,8 +210,8 @@ impl World {
         let records =
             self.records(self.blocks.changed.clone().unwrap_or_default(), self.changed_inventories.clone(), false);
         let file = self.file.as_mut().ok_or_else(|| SaveProblem::NoFile.at(Path::new("")))?;
-        let written =
-            records.and_then(|own| file.write(own.into_iter().chain(records::state(self.state.changes())).collect()));
+        let written = records
+            .and_then(|own| Ok(file.write(own.into_iter().chain(records::state(self.state.changes())).collect())?));
         written.map_err(|problem| problem.at(&file.path))?;
         self.mark_saved();
         Ok(())
