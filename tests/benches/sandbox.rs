@@ -1,7 +1,5 @@
 //! What a misbehaving guest costs the game, with the default limits; and what restarts and swaps leave behind.
 
-use std::time::Instant;
-
 use craftbox::{Data, Holder, IdentityId, IdentityKind, Limits, World};
 use craftbox_tests::guests::{base, probe};
 use craftbox_tests::timing;
@@ -45,13 +43,8 @@ fn main() {
         ("well behaved", &patient, "nothing"),
     ] {
         let mut world = world(limits, "p:automatic", 10_000, order);
-        let timed = |_| {
-            let start = Instant::now();
-            world.tick();
-            start.elapsed().as_secs_f64()
-        };
         // The first has to look at every machine, as all have just been filled.
-        let mut ticks: Vec<_> = (0..41).map(timed).collect();
+        let mut ticks: Vec<_> = (0..41).map(|_| timing::timed(|| world.tick()).0).collect();
         ticks[1..].sort_by(f64::total_cmp);
         let [first, median, longest] =
             [ticks[0], ticks[20], ticks[40]].map(|tick| format!("{:.1} ms ({:.2})", tick * 1e3, tick / budget));
@@ -61,17 +54,17 @@ fn main() {
     let mut world = world(&patient, "p:manual", 1, "panic");
     let mut cycle = |times| (0..times).for_each(|_| _ = world.craft(OWNER, [0; 3], 1).unwrap_err());
     cycle(100);
-    let (before, start) = (timing::resident_bytes(), Instant::now());
-    cycle(10_000);
-    println!("10,000 traps and restarts, {:.0} µs each", start.elapsed().as_secs_f64() * 100.0);
+    let before = timing::resident_bytes();
+    let (seconds, ()) = timing::timed(|| cycle(10_000));
+    println!("10,000 traps and restarts, {:.0} µs each", seconds * 100.0);
     report_growth(before);
 
     let loader = base().mods(probe("p", ""));
     let mut swap = |times| (0..times).for_each(|_| _ = world.swap(loader.load().unwrap()).unwrap());
     swap(10);
-    let (before, start) = (timing::resident_bytes(), Instant::now());
-    swap(100);
-    println!("100 hot swaps, {:.1} ms each", start.elapsed().as_secs_f64() * 10.0);
+    let before = timing::resident_bytes();
+    let (seconds, ()) = timing::timed(|| swap(100));
+    println!("100 hot swaps, {:.1} ms each", seconds * 10.0);
     report_growth(before);
 }
 

@@ -16,7 +16,7 @@ pub struct Bench {
     pub outputs: Vec<Option<Stack>>,
 }
 
-struct Lent<'a>(&'a mut [Option<Stack>], &'a mut [Option<Stack>]);
+pub struct Lent<'a>(pub &'a mut [Option<Stack>], pub &'a mut [Option<Stack>]);
 
 impl SlotSource for Lent<'_> {
     fn slots(&mut self, _: &MachineKey) -> Option<MachineSlots<'_>> {

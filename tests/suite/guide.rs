@@ -2,13 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use craftbox::{
-    Catalog, Context, CraftingTree, Guide, ItemId, MachineKey, MachineSlots, Recipe, Runtime, SlotSource, Stack, State,
-    Tally,
-};
+use craftbox::{Catalog, Context, CraftingTree, Guide, ItemId, MachineKey, Recipe, Runtime, Stack, State, Tally};
 use craftbox_tests::guests::{base, examples};
 
-use crate::bench::game;
+use crate::bench::{Lent, game};
 
 fn item(catalog: &Catalog, id: &str) -> ItemId {
     catalog.parse_stack(id).unwrap().item()
@@ -20,14 +17,6 @@ fn names(recipes: &[&Recipe]) -> Vec<String> {
 
 fn texts(catalog: &Catalog, tallies: &[Tally]) -> Vec<String> {
     tallies.iter().map(|t| format!("{} {}", t.count(), catalog.item(t.item()).unwrap().entry().id().name())).collect()
-}
-
-struct Lent(Vec<Option<Stack>>, Vec<Option<Stack>>);
-
-impl SlotSource for Lent {
-    fn slots(&mut self, _: &MachineKey) -> Option<MachineSlots<'_>> {
-        Some(MachineSlots::new(&mut self.0, &mut self.1, Context::new()))
-    }
 }
 
 /// Crafts every step from exactly the tree's materials, and must end with the target and the leftovers.
@@ -54,13 +43,17 @@ pub fn carry_out(runtime: &mut Runtime, guide: &Guide<'_>, tree: &CraftingTree<'
                     (0..each.count()).map(|_| pile.swap_remove(best(&pile).expect("too few"))).collect();
                 taken[0].with_count(each.count())
             };
-            let inputs =
+            let mut inputs: Vec<_> =
                 guide.layout(recipe, machine).unwrap().into_iter().map(|cell| cell.and_then(&mut fetch)).collect();
-            let mut lent = Lent(inputs, vec![None; machine.output_slots()]);
-            runtime.craft(&mut state, &key, &mut lent.0, &mut lent.1, &Context::new()).unwrap().expect("no craft");
-            (0..=recipe.ticks()).for_each(|_| _ = runtime.tick(&mut state, &mut lent));
+            let mut outputs = vec![None; machine.output_slots()];
+            runtime.craft(&mut state, &key, &mut inputs, &mut outputs, &Context::new()).unwrap().expect("no craft");
+            (0..=recipe.ticks()).for_each(|_| _ = runtime.tick(&mut state, &mut Lent(&mut inputs, &mut outputs)));
             pile.extend(
-                lent.0.iter().chain(&lent.1).flatten().flat_map(|s| vec![s.with_count(1).unwrap(); s.count() as usize]),
+                inputs
+                    .iter()
+                    .chain(&outputs)
+                    .flatten()
+                    .flat_map(|s| vec![s.with_count(1).unwrap(); s.count() as usize]),
             );
         }
     }

@@ -1,9 +1,9 @@
 //! The generated bindings, and conversions between their types and ours.
 
-use smallvec::SmallVec;
 use wasmtime::component::{ComponentType, Lower};
 
 use super::Craft;
+use crate::Few;
 use crate::catalog::Catalog;
 use crate::data::{self, Data, Value};
 use crate::id::Id;
@@ -107,8 +107,8 @@ pub fn lower_named<'a>(catalog: &'a Catalog, stack: &NamedStack) -> LentStack<'a
 }
 
 #[inline]
-pub fn lower_slots<'a>(catalog: &'a Catalog, slots: &[Option<stack::Stack>]) -> SmallVec<[Option<LentStack<'a>>; 2]> {
-    let mut lent = SmallVec::with_capacity(slots.len());
+pub fn lower_slots<'a>(catalog: &'a Catalog, slots: &[Option<stack::Stack>]) -> Few<Option<LentStack<'a>>> {
+    let mut lent = Few::with_capacity(slots.len());
     slots.iter().for_each(|slot| lent.push(slot.as_ref().map(|stack| lower_stack(catalog, stack))));
     lent
 }
@@ -135,7 +135,7 @@ pub fn lift_craft(
 ) -> Result<Craft, String> {
     let mut takes = craft.consume;
     takes.sort_by_key(|take| take.slot);
-    let mut consume = SmallVec::new();
+    let mut consume = Few::new();
     for takes in takes.chunk_by(|a, b| a.slot == b.slot) {
         let slot = takes[0].slot as usize;
         let held =
@@ -153,7 +153,7 @@ pub fn lift_craft(
     if craft.produce.len() > MAX_OUTPUTS {
         return Err(format!("it produces more than {MAX_OUTPUTS} stacks"));
     }
-    let mut produce = SmallVec::new();
+    let mut produce = Few::new();
     for stack in craft.produce {
         produce.push(lift_stack(catalog, prefix, stack)?);
     }
