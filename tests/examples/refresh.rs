@@ -4,6 +4,8 @@ use craftbox_tests::packages::{write_folder, zipped};
 use craftbox_tests::{copies, guests, root};
 
 fn main() {
+    // Or a file that has left the WIT would stay in its copies.
+    copies::WIT_FOLDERS.iter().for_each(|folder| _ = std::fs::remove_dir_all(root().join(folder)));
     write_folder(root(), &copies::files());
     let embedded =
         [("base.zip".into(), zipped(&guests::base_files())), ("examples.zip".into(), zipped(&guests::example_files()))];

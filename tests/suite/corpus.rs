@@ -218,6 +218,12 @@ fn vanilla_with_create_has_only_the_conflict_that_is_put_in() {
     let findings = catalog.analyze();
     assert!(findings.iter().all(|finding| finding.diagnostic().code() != "analysis-incomplete"));
     let conflicts = findings.iter().filter(|finding| finding.diagnostic().code() == "recipe-conflict");
+    for finding in conflicts.clone() {
+        let (machine, grid) = finding.example().unwrap();
+        let matches: Vec<_> =
+            Linear::new(&catalog, machine).find_all(grid).iter().map(|(recipe, _)| recipe.id()).collect();
+        assert_eq!(matches, finding.subjects());
+    }
     let found: BTreeSet<Vec<_>> = conflicts.map(|finding| finding.subjects().to_vec()).collect();
 
     let machine = catalog.parse_machine("crafting_table").unwrap();

@@ -5,7 +5,7 @@ use craftbox_tests::root;
 
 #[test]
 fn each_crates_wit_equals_the_contract() {
-    for copy in ["host/craftbox/wit", "sdk/rust/wit"] {
+    for copy in craftbox_tests::copies::WIT_FOLDERS {
         assert!(read_folder(&root().join(copy)) == read_folder(&root().join("wit")), "{copy} is out of date");
     }
 }
