@@ -12,6 +12,8 @@ pub mod timing;
 pub mod wat;
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
 
 /// The top of the checkout.
 pub fn root() -> &'static Path {
@@ -20,7 +22,11 @@ pub fn root() -> &'static Path {
 
 /// A folder of ours inside cargo's target folder, wherever that is.
 pub fn scratch(name: &str) -> PathBuf {
-    let program = std::env::current_exe().unwrap();
-    let target = program.ancestors().find(|folder| folder.join("CACHEDIR.TAG").exists());
-    target.map_or_else(|| root().join("target"), Into::into).join(name)
+    static TARGET: LazyLock<PathBuf> = LazyLock::new(|| {
+        let mut cargo = Command::new(env!("CARGO"));
+        let output = cargo.current_dir(root()).args(["metadata", "--no-deps", "--format-version=1"]).output().unwrap();
+        let metadata: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+        metadata["target_directory"].as_str().unwrap().into()
+    });
+    TARGET.join(name)
 }
