@@ -75,3 +75,27 @@ fn a_placed_item_leaves_the_inventory_and_comes_back_with_its_data() {
     assert_eq!(site.refuses(|site| place(site, HERE)), WorldError::Occupied(HERE));
     assert_eq!(site.world.break_block(ADA, HERE), Ok(vec![named]));
 }
+
+#[test]
+fn a_container_takes_no_more_data_slot_by_slot_than_all_at_once() {
+    let content = "blocks.vault = { slots = 200 }";
+    let mut site = Site::new(&base().mods(craftbox_tests::packages::data_mod("big", "", content)));
+    site.build(ADA, "big:vault", HERE).build(ADA, "big:vault", THERE);
+    let mut fill = |to: fn(usize) -> Holder| {
+        let fits = |slot: &usize| {
+            let heavy = site.order(2, &format!("{slot:>60000}"));
+            site.world.give(ADA, &heavy).unwrap();
+            let moved = site.world.move_items(ADA, Holder::Inventory, to(*slot), None, 2).is_ok();
+            _ = site.world.withdraw(ADA, heavy.item(), 2);
+            moved
+        };
+        (0..200).take_while(fits).count()
+    };
+    assert_eq!([fill(|_| Holder::Block(HERE)), fill(|slot| Holder::Slot(THERE, slot))], [(4 << 20) / 60_000; 2]);
+
+    // Splitting a stack copies its data, and moving it whole does not.
+    let shift =
+        |site: &mut Site, most| site.world.move_items(ADA, Holder::Slot(HERE, 0), Holder::Slot(HERE, 199), None, most);
+    assert_eq!(site.refuses(|site| shift(site, 1)), WorldError::NoRoom);
+    assert_eq!(shift(&mut site, 2), Ok(2));
+}

@@ -1,5 +1,7 @@
 //! Putting stacks into slots.
 
+use std::ops::Range;
+
 use crate::catalog::{Catalog, Item};
 use crate::stack::Stack;
 
@@ -43,8 +45,18 @@ impl Catalog {
     ///
     /// It fills no slot that would bring the data in `slots` above 4 MiB.
     pub fn add_to_slots(&self, slots: &mut [Option<Stack>], stack: &Stack) -> Option<Stack> {
+        self.add_within(slots, 0..slots.len(), stack)
+    }
+
+    /// Puts as much of `stack` as fits into one of `slots`, under the same limits. Returns the rest, which is all of it
+    /// if there is no such slot.
+    pub fn add_to_slot(&self, slots: &mut [Option<Stack>], slot: usize, stack: &Stack) -> Option<Stack> {
+        self.add_within(slots, if slot < slots.len() { slot..slot + 1 } else { 0..0 }, stack)
+    }
+
+    fn add_within(&self, slots: &mut [Option<Stack>], open: Range<usize>, stack: &Stack) -> Option<Stack> {
         let (limit, mut rest) = (self.slot_limit(stack), stack.count());
-        for held in slots.iter_mut().flatten().filter(|held| held.stacks_with(stack)) {
+        for held in slots[open.clone()].iter_mut().flatten().filter(|held| held.stacks_with(stack)) {
             let moved = limit.saturating_sub(held.count()).min(rest);
             held.count = held.count.saturating_add(moved);
             rest -= moved;
@@ -53,7 +65,7 @@ impl Catalog {
             0 => usize::MAX,
             size => MAX_DATA_BYTES.saturating_sub(data_size(slots)) / size,
         };
-        for slot in slots.iter_mut().filter(|slot| slot.is_none()).take(most) {
+        for slot in slots[open].iter_mut().filter(|slot| slot.is_none()).take(most) {
             if rest == 0 {
                 break;
             }

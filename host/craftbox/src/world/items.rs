@@ -166,6 +166,7 @@ impl World {
         from.position().or(to.position()).ok_or(WorldError::NoInventory)?;
         let (mut source, giving) = self.copy_out(actor, from, Action::Take)?;
         let (mut target, taking) = self.copy_out(actor, to, Action::Insert)?;
+        let inputs = to.position().and_then(|position| self.block(position)).map_or(0, |block| block.layout.inputs);
         let is_one_block = from.position() == to.position();
         let (mut moved, mut obstacle) = (0, WorldError::NothingToMove);
         for slot in giving.filter(|slot| !(is_one_block && taking.contains(slot))) {
@@ -187,9 +188,14 @@ impl World {
                 },
                 None => {
                     obstacle = WorldError::NoRoom;
-                    let slots = if is_one_block { &mut source } else { &mut target };
-                    part.count()
-                        - self.catalog().add_to_slots(&mut slots[taking.clone()], &part).map_or(0, |rest| rest.count())
+                    // Lifted first, so that within one block its data does not count twice.
+                    source[slot] = held.with_count(held.count() - part.count());
+                    let slots = &mut if is_one_block { &mut source } else { &mut target }[..inputs];
+                    let rest = match to {
+                        Holder::Slot(_, slot) => self.catalog().add_to_slot(slots, slot, &part),
+                        _ => self.catalog().add_to_slots(slots, &part),
+                    };
+                    part.count() - rest.map_or(0, |rest| rest.count())
                 }
             };
             source[slot] = held.with_count(held.count() - count);
