@@ -131,6 +131,30 @@ fn an_edit_that_matches_nothing_warns() {
 }
 
 #[test]
+fn so_does_a_part_of_one_unless_it_names_an_absent_optional_dependency() {
+    let remove = |selector| format!("recipes = {{ {selector} }}\nremove = true");
+    let change = |keys| format!("recipes = {{ id = 'g:torch' }}\nset_chance = {{ 'g:torch' = 0.5 }}\n{keys}");
+    for (edit, words) in [
+        (remove("id = ['g:torch', 'g:lmap']"), "`g:lamp`"),
+        (remove("mod = ['g', 'h']"), "no recipe of the mod `h`"),
+        (remove("category = ['g:crafting', 'g:paning']"), "`g:panning`"),
+        (remove("input = ['g:stick', '#g:feul']"), "`g:fuel`"),
+        (remove("output = ['g:torch', 'g:caly']"), "`g:clay`"),
+        (change("replace_input = { 'g:coal' = 'g:clay', 'g:stik' = 'g:clay' }"), "`g:stick`"),
+        (change("replace_input = { 'g:gravel' = 'g:clay' }"), "has `g:gravel` there"),
+        (change("replace_output = { 'g:coal' = 'g:clay' }"), "has `g:coal` there"),
+    ] {
+        assert_reports(&with_edit(&edit), "edit-matches-nothing", words);
+        assert!(with_edit(&edit).load_catalog().unwrap().recipe("g:torch").is_none_or(|r| r.edited_by().count() == 1));
+    }
+    let manifest = format!("{MAY_EDIT}\n[dependencies]\nh = {{ version = '*', optional = true }}");
+    for edit in [remove("mod = ['g', 'h']"), change("replace_input = { 'h:tin' = 'g:clay' }")] {
+        let loader = game(GAME).mods(data_mod("tweaks", &manifest, &format!("[[edits]]\n{edit}")));
+        assert!(loader.load_catalog().unwrap().diagnostics().is_empty(), "{edit}");
+    }
+}
+
+#[test]
 fn a_malformed_edit_says_why() {
     for (edit, code, words) in [
         ("remove = true", "bad-value", "exactly one of"),

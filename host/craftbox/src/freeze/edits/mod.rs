@@ -2,6 +2,7 @@
 
 mod recipes;
 mod selection;
+mod unmatched;
 
 use std::sync::Arc;
 

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::MATCHES_NOTHING;
 use super::selection::{Finder, member};
+use super::unmatched::Known;
 use crate::HashSet;
 use crate::catalog::{Choice, Recipe, Superseded, Table};
 use crate::definitions::{Amend, Name, RecipeEdit};
@@ -24,6 +24,18 @@ enum Change {
     Output(ItemId, Stack, bool),
     Weight(ItemId, u32),
     Chance(ItemId, f64),
+}
+
+impl Change {
+    fn bears_on(&self, recipe: &Recipe) -> bool {
+        match self {
+            Self::Remove => true,
+            Self::Input(old, _) => recipe.ingredients.iter().any(|each| each.choice.written.contains(old)),
+            Self::Output(item, ..) | Self::Weight(item, _) | Self::Chance(item, _) => {
+                recipe.outputs.iter().flat_map(|output| &output.choices).any(|(_, stack)| stack.item == *item)
+            }
+        }
+    }
 }
 
 struct Editor<'a, 'r> {
@@ -116,6 +128,7 @@ impl Editor<'_, '_> {
         self.work += wanted.size() + places.len();
 
         let (mut edited, mut foreign) = (0, Vec::<Id>::new());
+        let mut idle: Vec<_> = edit.amends.iter().zip(&changes).collect();
         for place in places.into_iter().map(|place| place as usize) {
             let recipe = &self.recipes.values[place];
             let inputs = recipe.ingredients.iter().map(|each| each.choice.written.len()).sum::<usize>();
@@ -125,6 +138,7 @@ impl Editor<'_, '_> {
             }
             match !self.is_removed[place] && wanted.admits(recipe) {
                 true if scope.may_edit(recipe.mod_id()) => {
+                    idle.retain(|(_, change)| !change.bears_on(recipe));
                     self.change(place, &changes, edit, scope);
                     edited += 1;
                 }
@@ -132,46 +146,16 @@ impl Editor<'_, '_> {
                 false => {}
             }
         }
+        let known = Known { recipes: &self.recipes, resolver: self.resolver, finder: &self.finder };
         match &foreign[..] {
             // With recipes of its own selected, it may be another mod that has come into its way.
             [only] => scope.lacks_permission(&format!("the recipe `{only}`"), &edit.origin, edited == 0),
             [first, rest @ ..] => {
                 scope.lacks_permission(&format!("`{first}` and {} more", rest.len()), &edit.origin, edited == 0);
             }
-            [] if edited == 0 => self.warn_of_no_match(edit, scope),
-            [] => {}
+            [] if edited == 0 => known.warn_of_no_match(edit, scope),
+            [] => known.warn_of_idle_parts(edit, idle.into_iter().map(|(amend, _)| amend), scope),
         }
-    }
-
-    fn warn_of_no_match(&self, edit: &RecipeEdit, scope: &mut Scope<'_>) {
-        let selector = &edit.selector;
-        let qualified = |name: &Name| Id::qualify(name.text.trim_start_matches('#'), scope.source.info.id()).ok();
-        let olds = edit.amends.iter().filter_map(|amend| match amend {
-            Amend::Input(old, _) | Amend::Output(old, ..) | Amend::Weight(old, _) | Amend::Chance(old, _) => Some(old),
-            Amend::Remove => None,
-        });
-        let items: Vec<_> = selector.inputs.iter().chain(&selector.outputs).chain(olds).collect();
-        let mut named =
-            selector.ids.iter().chain(&selector.categories).chain(items.iter().copied()).filter_map(qualified);
-        if named.any(|id| scope.expects_absence(&id))
-            || selector.mods.iter().any(|m| scope.source.absent.contains(&*m.text))
-        {
-            return;
-        }
-        let unknown_recipe =
-            selector.ids.iter().filter_map(qualified).find(|id| self.recipes.get(id.as_str()).is_none());
-        let items = items.into_iter().filter(|name| !name.text.starts_with('#')).filter_map(qualified);
-        let unknown_item = { items }.find(|id| self.resolver.items.get(id.as_str()).is_none());
-        let (cause, spelling) = match (unknown_recipe, unknown_item) {
-            (Some(id), _) => (format!(": there is no `{id}`"), scope.report.spelling(id.as_str(), self.recipes.ids())),
-            (_, Some(id)) => {
-                (format!(": there is no item `{id}`"), scope.report.spelling(id.as_str(), self.resolver.items.ids()))
-            }
-            _ => (String::new(), None),
-        };
-        let diagnostic = scope.report.warning(MATCHES_NOTHING, format!("an edit matches no recipe{cause}"));
-        let remedy = "`craftbox list recipes` shows what there is; an earlier edit may have changed it";
-        diagnostic.at(&edit.origin).remedy(remedy).suggest(spelling);
     }
 
     fn change(&mut self, place: usize, changes: &[Change], edit: &RecipeEdit, scope: &mut Scope<'_>) {

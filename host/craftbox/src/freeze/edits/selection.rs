@@ -82,6 +82,14 @@ impl Finder {
         }
     }
 
+    pub fn has_mod(&self, id: &str) -> bool {
+        self.places.contains_key(&Key::Mod(id.into()))
+    }
+
+    pub fn has_category(&self, id: &str) -> bool {
+        self.places.contains_key(&Key::Category(id.into()))
+    }
+
     pub fn wanted(&self, selector: &Selector, resolver: &Resolver<'_>, scope: &mut Scope<'_>) -> Wanted {
         let mut ids = |names: &[Name], key: fn(Box<str>) -> Key| {
             names.iter().filter_map(|name| Some(key(scope.id(name)?.as_str().into()))).collect()
