@@ -28,7 +28,8 @@ pub struct Args {
 #[serde(deny_unknown_fields)]
 struct Cell {
     item: String,
-    count: Option<NonZeroU32>,
+    /// Tools that keep numbers as floats write 9 as `9.0`.
+    count: Option<f64>,
     #[serde(default)]
     data: Data,
 }
@@ -100,5 +101,9 @@ fn slot(catalog: &Catalog, cell: &Json) -> anyhow::Result<Option<Stack>> {
         _ => bail!("expected an id, an object with `item` and `count`, or null"),
     };
     let item = Id::qualify(item.trim(), catalog.game())?;
-    Ok(Some(catalog.resolve_stack(&NamedStack { item, count: count.unwrap_or(NonZeroU32::MIN), data })))
+    let count = count.unwrap_or(1.0);
+    let count = NonZeroU32::new(count as u32)
+        .filter(|whole| f64::from(whole.get()) == count)
+        .ok_or_else(|| anyhow!("a count is a whole number from 1 to {}, not {count:?}", u32::MAX))?;
+    Ok(Some(catalog.resolve_stack(&NamedStack { item, count, data })))
 }

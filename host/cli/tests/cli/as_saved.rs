@@ -152,3 +152,29 @@ fn upper_case_in_an_id_gets_the_right_spelling() {
         assert!(run.status == 1 && run.stdout.contains(spelling), "{args:?}: {}", run.stdout);
     }
 }
+
+#[test]
+fn a_whole_count_may_be_written_as_a_float() {
+    let args = ["match", "--machine", "furnace"];
+    let line = |count| format!(r#"{{"grid": [{{"item": "iron_ore", "count": {count}}}]}}"#);
+    assert_eq!(output(&args, &line("9.0")), output(&args, &line("9")));
+    for count in ["9.5", "0", "-1", "4294967296"] {
+        let run = craftbox(&args, &line(count));
+        assert!(run.status == 1 && run.stdout.contains("a count is a whole number"), "{count}: {}", run.stdout);
+    }
+}
+
+#[test]
+fn an_invisible_character_in_toml_is_named() {
+    for (content, code) in [
+        ("[items.wire]\nname\u{a0}= 'Wire'", "U+00A0"),
+        ("[items.wire]\nname = 'Wire'\u{3000}\r\n", "U+3000"),
+        ("[items.wire]\n\u{a0}\u{a0}max_stack = 3", "U+00A0"),
+        ("[items.wire]\nmax_stack =\u{a0}3", "U+00A0"),
+        ("\u{200b}[items.wire]", "U+200B"),
+    ] {
+        let (_folder, path) = crate::mod_folder("wires", content);
+        let run = craftbox(&["check", &path, "--json"], "");
+        assert!(run.status == 1 && run.stdout.contains(code), "{content:?}: {}", run.stdout);
+    }
+}

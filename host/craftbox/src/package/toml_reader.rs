@@ -8,7 +8,7 @@ use toml::de::{DeTable, DeValue};
 
 use crate::data::{Data, Value};
 use crate::definitions::Name;
-use crate::diagnostic::{Origin, Report, SourceFile};
+use crate::diagnostic::{Location, Origin, Report, SourceFile};
 use crate::id::{Id, check_word};
 use crate::text::quoted;
 
@@ -44,6 +44,13 @@ impl<'t> Fields<'t> {
     }
 }
 
+/// One that comes along when a line is pasted from a web page, and that TOML does not take for a space.
+fn unseen_character(location: &Location) -> Option<char> {
+    let (before, after) = location.source().split_at(location.span().start);
+    let line = before.rsplit('\n').take(1).chain(after.lines().take(1));
+    line.flat_map(str::chars).find(|c| !c.is_ascii() && c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'))
+}
+
 impl<'a> Reader<'a> {
     /// Parses a whole file and hands its top table to `read`, unless its syntax or format forbids.
     pub fn document<T>(
@@ -59,9 +66,12 @@ impl<'a> Reader<'a> {
         errors.dedup_by_key(|(location, _)| location.line());
         for (location, error) in &errors {
             let diagnostic = reader.report.error("syntax", format!("not valid TOML: {}", error.message()));
-            diagnostic
-                .at(&location.clone().into())
-                .remedy("text goes in straight quotes, and a key or table is given once");
+            diagnostic.at(&location.clone().into()).remedy(match unseen_character(location) {
+                Some(unseen) => {
+                    format!("this line has the invisible character U+{:04X}; retype its spaces", unseen as u32)
+                }
+                None => "text goes in straight quotes, and a key or table is given once".into(),
+            });
         }
         if !errors.is_empty() {
             return None;
