@@ -30,6 +30,7 @@ mod misbehaving_loads;
 mod model;
 mod moving;
 mod multiplayer;
+mod mutations;
 mod near_misses;
 mod neighbours;
 mod packages;

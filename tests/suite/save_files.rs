@@ -124,3 +124,15 @@ fn a_state_from_elsewhere_is_validated() {
         );
     }
 }
+
+#[test]
+fn a_record_under_anothers_name_is_refused() {
+    let mut site = Site::new(&base().mods(craftbox_tests::guests::hooked("a", &["after-place"], "")));
+    let records = site.build(ADA, "furnace", HERE).world.state().records();
+    State::from_records(records.clone()).unwrap();
+    for kind in ["identity/", "machine/", "mod/"] {
+        let mut renamed = records.clone();
+        renamed.iter_mut().find(|(name, _)| name.starts_with(kind)).unwrap().0.push('7');
+        assert!(State::from_records(renamed).unwrap_err().to_string().contains("belongs to another"), "{kind}");
+    }
+}

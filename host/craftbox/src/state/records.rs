@@ -32,6 +32,17 @@ pub(super) enum Record {
     Value(Arc<str>, String),
 }
 
+impl Record {
+    fn name(&self) -> String {
+        match self {
+            Self::Identity(id) => format!("identity/{id}"),
+            Self::Machine(serial, _) => format!("machine/{serial}"),
+            Self::Mod(id) => format!("mod/{id}"),
+            Self::Value(id, key) => format!("value/{id}/{key}"),
+        }
+    }
+}
+
 /// The records changed since the last save. Before the first there is no need to list them.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Changed(Option<BTreeSet<Record>>);
@@ -77,6 +88,13 @@ fn decode<T: DeserializeOwned>(name: &str, bytes: &[u8]) -> Result<T, StateError
     postcard::from_bytes(bytes).map_err(|error| StateError(format!("the record {} is damaged: {error}", quoted(name))))
 }
 
+/// Under any name but its own a record would never be overwritten, and the next save would hold it twice.
+fn decode_named<T: DeserializeOwned>(name: &str, bytes: &[u8], record: fn(&T) -> Record) -> Result<T, StateError> {
+    Some(decode(name, bytes)?)
+        .filter(|value| record(value).name() == name)
+        .ok_or_else(|| StateError(format!("the record {} holds what belongs to another", quoted(name))))
+}
+
 impl State {
     fn header(&self) -> Header {
         Header {
@@ -108,18 +126,14 @@ impl State {
         identities.chain(machines).chain(self.mods.keys().cloned().map(Record::Mod)).chain(values).collect()
     }
 
-    fn record(&self, record: &Record) -> (String, Option<Vec<u8>>) {
+    fn bytes(&self, record: &Record) -> Option<Vec<u8>> {
         match record {
-            Record::Identity(id) => (format!("identity/{id}"), self.identities.get(id).map(encode)),
-            Record::Machine(serial, key) => (
-                format!("machine/{serial}"),
-                self.machines.get(key).filter(|machine| machine.serial == *serial).map(encode),
-            ),
-            Record::Mod(id) => (format!("mod/{id}"), self.stored_mod(id).as_ref().map(encode)),
-            Record::Value(id, key) => (
-                format!("value/{id}/{key}"),
-                self.mods.get(id).and_then(|state| state.bucket.values.get(key)).map(encode),
-            ),
+            Record::Identity(id) => self.identities.get(id).map(encode),
+            Record::Machine(serial, key) => {
+                self.machines.get(key).filter(|machine| machine.serial == *serial).map(encode)
+            }
+            Record::Mod(id) => self.stored_mod(id).as_ref().map(encode),
+            Record::Value(id, key) => self.mods.get(id).and_then(|state| state.bucket.values.get(key)).map(encode),
         }
     }
 
@@ -128,17 +142,24 @@ impl State {
     ///
     /// This is for a game that saves into a database. Write them in one transaction.
     pub fn changes(&self) -> Vec<(String, Option<Vec<u8>>)> {
-        self.changed.0.as_ref().map_or_else(|| self.records(), |changed| self.encoded(changed))
+        self.changed.0.as_ref().map_or_else(|| self.encoded(&self.all_records()), |changed| self.encoded(changed))
     }
 
-    /// All records, in the same form, for a new file.
-    pub fn records(&self) -> Vec<(String, Option<Vec<u8>>)> {
-        self.encoded(&self.all_records())
+    /// All records, for a new file.
+    ///
+    /// ```
+    /// use craftbox::State;
+    ///
+    /// assert_eq!(State::from_records(State::new(7).records())?.seed(), 7);
+    /// # Ok::<(), craftbox::StateError>(())
+    /// ```
+    pub fn records(&self) -> Vec<(String, Vec<u8>)> {
+        self.encoded(&self.all_records()).into_iter().filter_map(|(name, bytes)| Some((name, bytes?))).collect()
     }
 
     fn encoded(&self, records: &BTreeSet<Record>) -> Vec<(String, Option<Vec<u8>>)> {
         std::iter::once((HEADER.into(), Some(encode(&self.header()))))
-            .chain(records.iter().map(|record| self.record(record)))
+            .chain(records.iter().map(|record| (record.name(), self.bytes(record))))
             .collect()
     }
 
@@ -147,7 +168,7 @@ impl State {
         self.changed.0 = Some(BTreeSet::new());
     }
 
-    /// Reads back the records from [`changes`](Self::changes), in any order.
+    /// Reads back what [`records`](Self::records) and [`changes`](Self::changes) gave, in any order.
     pub fn from_records(records: impl IntoIterator<Item = (String, Vec<u8>)>) -> Result<Self, StateError> {
         let records: Vec<_> = records.into_iter().collect();
         let (_, header) =
@@ -163,9 +184,13 @@ impl State {
         for (name, bytes) in &records {
             match name.splitn(3, '/').collect::<Vec<_>>()[..] {
                 [HEADER] => {}
-                ["identity", _] => stored.identities.push(decode(name, bytes)?),
-                ["machine", _] => stored.machines.push(decode(name, bytes)?),
-                ["mod", _] => stored.mods.push(decode(name, bytes)?),
+                ["identity", _] => {
+                    stored.identities.push(decode_named(name, bytes, |who: &Identity| Record::Identity(who.id))?)
+                }
+                ["machine", _] => stored
+                    .machines
+                    .push(decode_named(name, bytes, |m: &MachineState| Record::Machine(m.serial, m.key.clone()))?),
+                ["mod", _] => stored.mods.push(decode_named(name, bytes, |m: &StoredMod| Record::Mod(m.id.clone()))?),
                 ["value", id, key] => stored.values.push((id.into(), key.into(), decode(name, bytes)?)),
                 _ => return Err(StateError(format!("it has the unknown record {}", quoted(name)))),
             }

@@ -192,9 +192,9 @@ impl World {
     pub fn save_as(&mut self, path: impl AsRef<Path>) -> Result<(), SaveError> {
         let (positions, holders) =
             (self.blocks().map(|block| block.position).collect(), self.inventories.keys().copied().collect());
-        let records = self
-            .records(positions, holders, true)
-            .map(|own| own.into_iter().chain(records::state(self.state.records())).collect());
+        let state = self.state.records().into_iter().map(|(name, bytes)| (name, Some(bytes)));
+        let records =
+            self.records(positions, holders, true).map(|own| own.into_iter().chain(records::state(state)).collect());
         self.file = Some(
             records
                 .and_then(|records| Ok(SaveFile::create(path.as_ref(), records)?))

@@ -54,15 +54,23 @@ pub(super) fn tables(tables: &SaveTables) -> Result<Write, SaveProblem> {
     record("tables".into(), Some(tables))
 }
 
-pub(super) fn block([x, y, z]: [i32; 3], block: Option<&StoredBlock>) -> Result<Write, SaveProblem> {
-    record(format!("block/{x},{y},{z}"), block)
+fn block_name([x, y, z]: [i32; 3]) -> String {
+    format!("block/{x},{y},{z}")
+}
+
+fn inventory_name(id: IdentityId) -> String {
+    format!("inventory/{id}")
+}
+
+pub(super) fn block(position: [i32; 3], block: Option<&StoredBlock>) -> Result<Write, SaveProblem> {
+    record(block_name(position), block)
 }
 
 pub(super) fn inventory(id: IdentityId, slots: Slots) -> Result<Write, SaveProblem> {
-    record(format!("inventory/{id}"), Some(&(id, slots)))
+    record(inventory_name(id), Some(&(id, slots)))
 }
 
-pub(super) fn state(records: Vec<Write>) -> impl Iterator<Item = Write> {
+pub(super) fn state(records: impl IntoIterator<Item = Write>) -> impl Iterator<Item = Write> {
     records.into_iter().map(|(name, bytes)| (format!("state/{name}"), bytes))
 }
 
@@ -70,17 +78,26 @@ fn decode<T: DeserializeOwned>(name: &str, bytes: &[u8]) -> Result<T, SaveProble
     postcard::from_bytes(bytes).map_err(|error| SaveProblem::damaged_record(name, error))
 }
 
+/// Under any name but its own a record would never be overwritten, and the next save would hold it twice.
+fn decode_named<T: DeserializeOwned>(name: &str, bytes: &[u8], name_of: fn(&T) -> String) -> Result<T, SaveProblem> {
+    Some(decode(name, bytes)?)
+        .filter(|value| name_of(value) == name)
+        .ok_or_else(|| SaveProblem::damaged_record(name, "it holds what belongs to another"))
+}
+
 impl Contents {
     pub fn decode(records: Vec<(String, Vec<u8>)>) -> Result<Self, SaveProblem> {
         let (mut header, mut tables, mut state, mut blocks, mut inventories) =
             (None, None, Vec::new(), Vec::new(), Vec::new());
         for (name, bytes) in records {
-            match name.split_once('/').unwrap_or((&name, "")) {
-                ("world", "") => header = Some(decode(&name, &bytes)?),
-                ("tables", "") => tables = Some(decode(&name, &bytes)?),
-                ("state", rest) => state.push((rest.to_owned(), bytes)),
-                ("block", _) => blocks.push(decode(&name, &bytes)?),
-                ("inventory", _) => inventories.push(decode(&name, &bytes)?),
+            match name.split_once('/') {
+                None if name == "world" => header = Some(decode(&name, &bytes)?),
+                None if name == "tables" => tables = Some(decode(&name, &bytes)?),
+                Some(("state", rest)) => state.push((rest.to_owned(), bytes)),
+                Some(("block", _)) => {
+                    blocks.push(decode_named(&name, &bytes, |b: &StoredBlock| block_name(b.position))?)
+                }
+                Some(("inventory", _)) => inventories.push(decode_named(&name, &bytes, |(id, _)| inventory_name(*id))?),
                 _ => return Err(SaveProblem::damaged_record(&name, "there is no such kind")),
             }
         }
@@ -94,14 +111,12 @@ impl Contents {
 
     /// What the world relies on, and checksums do not promise of a file that somebody made.
     fn check(&self) -> Result<(), SaveProblem> {
-        let (mut positions, mut machines, last) =
-            (std::collections::HashSet::new(), std::collections::HashSet::new(), self.header.next_number);
+        let (mut machines, last) = (std::collections::HashSet::new(), self.header.next_number);
         let is_known = |id| self.state.identity(id).is_ok();
         let mut is_sound = |block: &StoredBlock| {
             let has_its_machine =
                 |number: u64| number <= last && self.state.machine(&number.into()).is_some() && machines.insert(number);
-            positions.insert(block.position)
-                && block.grid <= last
+            block.grid <= last
                 && block.machine.is_none_or(has_its_machine)
                 && u64::from(block.inputs) + u64::from(block.outputs) <= block.slots.len() as u64
                 && is_known(block.ownership.builder())
