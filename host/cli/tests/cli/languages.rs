@@ -101,6 +101,12 @@ fn the_tutorial_goes_as_it_says() {
     let (folder, commands) = (Folder::new(), commands_of("tutorial.md"));
     let (before, after) = commands.split_at(commands.iter().rposition(|line| line.starts_with("build")).unwrap());
     assert_eq!(follow(before, &folder), [0; 5]);
+    let transcript = crate::manual::Transcript::of("docs/tutorial.md");
+    let mut console = crate::command(&transcript.args.iter().map(String::as_str).collect::<Vec<_>>());
+    console.current_dir(folder.path(""));
+    let run = crate::run(console, &transcript.typed);
+    assert!(run.status == 0 && run.stdout.rsplit("took").next().unwrap().contains("dust"), "{}", run.stdout);
+
     folder.edit("mill/main.py", "random(3)", "random(4)");
     assert_eq!(follow(after, &folder), [0, 1, 1, 0, 0], "the scenario fails, and there is a difference");
 }

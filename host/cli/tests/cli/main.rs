@@ -6,10 +6,13 @@ mod diff;
 mod embedded;
 mod frozen;
 mod languages;
+mod manual;
 mod packs;
 mod play;
 mod saves;
 mod scenarios;
+#[cfg(unix)]
+mod terminal;
 
 use std::io::Write;
 use std::process::{Command, Stdio};
