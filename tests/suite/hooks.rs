@@ -282,6 +282,7 @@ fn the_games_events_reach_their_subscribers_and_bring_answers() {
     let client = probe("c", "side = 'client'\n[settings]\ninit = 'one-sided'\nhooks = ['base:player_joined']");
     let mut site = Site::new(&with([hooked("a", &["base:player_joined"], ""), probe("b", ""), client]));
     let answers = site.world.emit("player_joined", &Data::new().with("base:n", 1).unwrap(), Some(BOB)).unwrap();
+    let answers: Vec<_> = answers.into_iter().map(|answer| (answer.mod_id, answer.data)).collect();
     assert_eq!(serde_json::to_string(&answers).unwrap(), r#"[["a",{"a:echo":{"base:n":1}}]]"#);
     assert_eq!([site.notes("a"), site.notes("c")], [["event: tick 0 - at - tier 0 by bob of - from -"]; 2]);
     assert!(matches!(

@@ -45,9 +45,9 @@ pub fn build(
 pub fn dawn(mut commands: Commands, mods: ResMut<Mods>) -> Result {
     let Mods { runtime, state, tables } = mods.into_inner();
     let day = Data::new().with("farm:day", i64::try_from(state.current_tick() / TICKS_A_DAY + 1)?)?;
-    for (_, answer) in runtime.emit(state, "dawn", &day, &Context::new())? {
+    for answer in runtime.emit(state, "dawn", &day, &Context::new())? {
         if let Some(Ok(kind)) =
-            answer.get("farm:spawn").and_then(Value::as_text).map(|id| tables.integer("creature", id))
+            answer.data.get("farm:spawn").and_then(Value::as_text).map(|id| tables.integer("creature", id))
         {
             commands.spawn(Creature(kind));
         }

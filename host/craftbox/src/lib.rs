@@ -82,7 +82,7 @@ pub use {
 #[cfg(feature = "runtime")]
 pub use {
     error::{Fault, FaultCause, ModStatus, RuntimeError},
-    runtime::{Crafted, MachineSlots, Migration, Plan, Runtime, SlotSource, TickEvent},
+    runtime::{Crafted, EventAnswer, MachineSlots, Migration, Plan, Runtime, SlotSource, TickEvent},
     sandbox::{FunctionCall, ModStats},
     state::{
         Action, Context, Identity, IdentityId, IdentityKind, Job, MachineKey, MachineState, Ownership, Share, State,

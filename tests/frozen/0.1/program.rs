@@ -134,7 +134,7 @@ pub fn craft(fixtures: &Path, cache: &Path) -> Result {
     assert_eq!((plan.recipe(), plan.ticks(), plan.is_random(), plan.products().len()), (None, 2, true, 1));
     assert!(matches!(runtime.commit(&mut state, plan, &mut inputs, &mut outputs)?, Crafted::Started { done_at: 2, .. }));
     assert_eq!(state.remove_machine(&key)?[0].item.as_str(), "base:stone");
-    assert_eq!(runtime.emit(&mut state, "player_joined", &Data::new(), &context)?[0].0, "tour");
+    assert_eq!(runtime.emit(&mut state, "player_joined", &Data::new(), &context)?[0].mod_id, "tour");
     Ok(())
 }
 

@@ -168,8 +168,9 @@ impl Console {
     pub(super) fn emit(&mut self, event: &str, data_text: Option<&str>) -> Result<Reply> {
         let answers = self.world.emit(event, &data(data_text)?, Some(self.actor))?;
         let lines =
-            answers.iter().map(|(mod_id, answer)| format!("\n{mod_id}: {}", printable(&json!(answer).to_string())));
+            answers.iter().map(|each| format!("\n{}: {}", each.mod_id, printable(&json!(each.data).to_string())));
         let text = counted(answers.len(), "answer") + &lines.collect::<String>();
-        Ok(Reply::new(json!({ "answers": answers.into_iter().collect::<BTreeMap<_, _>>() }), text))
+        let by_mod: BTreeMap<_, _> = answers.into_iter().map(|answer| (answer.mod_id, answer.data)).collect();
+        Ok(Reply::new(json!({ "answers": by_mod }), text))
     }
 }

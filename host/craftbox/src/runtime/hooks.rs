@@ -9,6 +9,16 @@ use crate::sandbox::{Call, Reply};
 use crate::state::{Context, MachineKey, News, Notice, State};
 use crate::text::quoted;
 
+/// What one mod answered to an event.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct EventAnswer {
+    /// The mod.
+    pub mod_id: String,
+    /// Its answer, which may be empty.
+    pub data: Data,
+}
+
 impl Guests {
     /// Whether it can be told something now.
     pub(super) fn is_ready(&self, guest: usize) -> bool {
@@ -46,15 +56,14 @@ impl Runtime {
     }
 
     /// Sends one of the game's [declared](crate::Definitions::event) events to the mods that
-    /// subscribed, and gives each one's id and answer. A mod that faults gives none, and nor does
-    /// a client-only one.
+    /// subscribed, and gives their answers. A mod that faults gives none, and nor does a client-only one.
     pub fn emit(
         &mut self,
         state: &mut State,
         event: &str,
         arguments: &Data,
         context: &Context,
-    ) -> Result<Vec<(String, Data)>, RuntimeError> {
+    ) -> Result<Vec<EventAnswer>, RuntimeError> {
         let Self { catalog, guests } = self;
         let id = Id::qualify(event, catalog.game()).ok().filter(|id| catalog.events().binary_search(id).is_ok());
         let id = id.ok_or_else(|| RuntimeError::UnknownEvent(quoted(event)))?;
@@ -65,9 +74,9 @@ impl Runtime {
             let subject = Subject { block: subject.machine.map(|machine| &machine.kind), ..subject };
             let call = Call { may_write: true, ..guests.call(guest, state, subject) };
             if let Ok(reply) = guests.running[guest].on_event(catalog, call, &id, arguments) {
-                let (answer, info) =
+                let (data, info) =
                     (guests.conclude(guest, state, context.machine.as_ref(), reply), guests.running[guest].info());
-                answers.extend((info.side != Side::Client).then(|| (info.id().into(), answer)));
+                answers.extend((info.side != Side::Client).then(|| EventAnswer { mod_id: info.id().into(), data }));
             }
         }
         Ok(answers)

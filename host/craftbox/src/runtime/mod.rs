@@ -12,6 +12,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 pub use commit::Crafted;
+pub use hooks::EventAnswer;
 pub use plan::Plan;
 pub use reconcile::Migration;
 pub use tick::{MachineSlots, SlotSource, TickEvent};

@@ -18,7 +18,7 @@ pub use error::WorldError;
 pub use items::Holder;
 pub use save::{EntryReport, OnMissing, OpenedWorld, SaveError, SaveInfo, SaveProblem, SaveReport};
 
-use crate::{Catalog, Context, Data, IdentityId, IdentityKind, Runtime, SaveTables, Stack, State};
+use crate::{Catalog, Context, Data, EventAnswer, IdentityId, IdentityKind, Runtime, SaveTables, Stack, State};
 
 /// How many filled slots an inventory may have, unless a mod allows more.
 const INVENTORY_SLOTS: usize = 36;
@@ -195,7 +195,7 @@ impl World {
         event: &str,
         arguments: &Data,
         actor: Option<IdentityId>,
-    ) -> Result<Vec<(String, Data)>, WorldError> {
+    ) -> Result<Vec<EventAnswer>, WorldError> {
         Ok(self.runtime.emit(&mut self.state, event, arguments, &Context::new().by(actor))?)
     }
 }
