@@ -122,6 +122,7 @@ fn an_edit_that_matches_nothing_warns() {
     for (edit, words) in [
         ("recipes = { id = 'g:troch' }\nremove = true", "g:torch"),
         ("recipes = { id = 'g:pan' }\nreplace_input = { 'g:coal' = 'g:clay' }", "matches no recipe"),
+        ("recipes = { input = 'g:charcoal' }\nreplace_input = { 'g:charcoal' = 'g:clay' }", "inside tags"),
         ("item = 'g:cole'\nmax_stack = 1", "no item `g:cole`"),
         ("machine = 'g:coal'\nadd_categories = ['g:panning']", "no machine `g:coal`"),
     ] {
@@ -142,6 +143,7 @@ fn so_does_a_part_of_one_unless_it_names_an_absent_optional_dependency() {
         (remove("output = ['g:torch', 'g:caly']"), "`g:clay`"),
         (change("replace_input = { 'g:coal' = 'g:clay', 'g:stik' = 'g:clay' }"), "`g:stick`"),
         (change("replace_input = { 'g:gravel' = 'g:clay' }"), "has `g:gravel` there"),
+        (change("set_weight = { 'g:torch' = 5 }"), "only pools have weights"),
         (change("replace_output = { 'g:coal' = 'g:clay' }"), "has `g:coal` there"),
     ] {
         assert_reports(&with_edit(&edit), "edit-matches-nothing", words);
@@ -217,4 +219,14 @@ fn the_game_can_edit_from_rust() {
     own.edit_recipes().with_category("crafting").replace_input("stick", "flint | #fuel");
     let catalog = game(GAME).define(own).load_catalog().unwrap();
     assert_eq!((names(&catalog), inputs(&catalog, "torch")[1].as_str()), (vec!["torch", "pan"], "g:flint | #g:fuel"));
+}
+
+#[test]
+fn a_category_whose_prefix_was_forgotten_warns() {
+    let machine = |category| game(GAME).mods(data_mod("m", "", &format!("machines.sieve.categories = ['{category}']")));
+    assert_reports(&machine("panning"), "empty-category", "write `g:panning`");
+    assert_reports(&with_edit("machine = 'g:bench'\nadd_categories = ['panning']"), "empty-category", "`g:panning`");
+    for meant in ["g:panning", "m:panning", "sieving"] {
+        assert!(machine(meant).load_catalog().unwrap().diagnostics().is_empty(), "{meant}");
+    }
 }

@@ -144,3 +144,12 @@ fn a_pool_with_an_absent_mods_item_is_left_out_whole() {
         "a:r",
     );
 }
+
+#[test]
+fn mods_are_listed_without_their_dependencies_and_none_is_told_to_depend_on_itself() {
+    let loader = crate::bench::game("").mods(craftbox_tests::packages::data_mod("a", "[dependencies]\nb = '*'", "x"));
+    assert_eq!(loader.list_mods().unwrap().iter().map(|info| info.id()).collect::<Vec<_>>(), ["g", "a"]);
+    let error = loader.load_catalog().unwrap_err().to_string();
+    assert!(error.contains("it needs `b`") && !error.contains("did you mean `a`"), "{error}");
+    assert_eq!(loader.mods("no such folder").list_mods().unwrap_err().diagnostics()[0].code(), "unreadable");
+}

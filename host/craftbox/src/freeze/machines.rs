@@ -1,13 +1,14 @@
 //! Categories, processors and machines.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::ingredients::Resolver;
 use super::scope::Unresolved;
-use super::{Scope, Sources};
-use crate::catalog::{Callback, Category, Machine, Processor, ProcessorExample, Table};
-use crate::definitions::{MachineDef, ProcessorDef};
+use super::{Scope, Source, Sources};
+use crate::HashSet;
+use crate::catalog::{Callback, Category, Machine, Processor, ProcessorExample, Recipe, Table};
+use crate::definitions::{MachineDef, Name, ProcessorDef};
 use crate::diagnostic::Report;
 use crate::id::Id;
 use crate::limits::{MAX_SIDE, MAX_SLOTS};
@@ -45,8 +46,7 @@ fn define_categories(scope: &mut Scope<'_>, categories: &mut Table<Category>) {
             add(categories, id, def.name.clone(), def.is_menu);
         }
     }
-    let added = scope.source.all(|d| &d.machine_edits).map(|(_, category)| category);
-    for name in scope.source.all(|d| &d.machines).flat_map(|machine| &machine.categories).chain(added) {
+    for name in listed_categories(scope.source) {
         if let Ok(id) = Id::qualify(&name.text, &scope.source.info.id)
             && scope.may_define(&id)
             && categories.get(id.as_str()).is_none()
@@ -54,6 +54,29 @@ fn define_categories(scope: &mut Scope<'_>, categories: &mut Table<Category>) {
             add(categories, id, None, false);
         }
     }
+}
+
+fn listed_categories<'a>(source: &'a Source<'_>) -> impl Iterator<Item = &'a Name> {
+    let added = source.all(|d| &d.machine_edits).map(|(_, category)| category);
+    source.all(|d| &d.machines).flat_map(|machine| &machine.categories).chain(added)
+}
+
+/// A machine defines the bare categories that it lists, so `smelting` for `base:smelting` is no unknown name.
+pub(super) fn warn_of_forgotten_prefixes(sources: &Sources<'_>, recipes: &Table<Recipe>, report: &mut Report) {
+    let used: HashSet<&Id> = recipes.values.iter().map(|recipe| &recipe.category).collect();
+    let by_name: BTreeMap<_, _> = BTreeSet::from_iter(&used).into_iter().map(|id| (id.name(), *id)).collect();
+    sources.each(report, |scope| {
+        for name in listed_categories(scope.source).filter(|name| !name.text.contains(':')) {
+            if let Ok(own) = Id::qualify(&name.text, &scope.source.info.id)
+                && !used.contains(&own)
+                && let Some(other) = by_name.get(own.name())
+            {
+                let message = format!("the category `{own}` has no recipes, and `{other}` has");
+                let remedy = format!("write `{other}`; or `{own}`, if the mod's own is meant");
+                scope.report.warning("empty-category", message).at(&name.origin).remedy(remedy);
+            }
+        }
+    });
 }
 
 fn processor(id: Id, def: &ProcessorDef, scope: &mut Scope<'_>, resolver: &mut Resolver<'_>) -> Processor {

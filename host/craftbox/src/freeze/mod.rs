@@ -74,6 +74,7 @@ pub(crate) fn freeze(sources: &Sources<'_>, report: &mut Report) -> Frozen {
     let (categories, mut machines) = machines::freeze(sources, &mut resolver, report);
     edits::machines(sources, &registries[1], &categories, &mut machines, report);
     let recipes = recipes::freeze(sources, &mut resolver, &categories, report);
+    machines::warn_of_forgotten_prefixes(sources, &recipes, report);
     let (recipes, superseded) = edits::recipes(sources, &mut resolver, recipes, report);
     let frozen = Frozen {
         mods: sources.mods.iter().map(|source| source.info.clone()).collect(),

@@ -35,7 +35,8 @@ pub(super) struct Candidate {
 pub(super) fn find(loader: &Loader, report: &mut Report) -> Option<Vec<Candidate>> {
     let mut games = loader.game.discover(&loader.limits, report);
     if games.len() != 1 && report.errors_from(0).next().is_none() {
-        let message = format!("the game must be one mod or data pack, and {:?} holds {}", loader.game, games.len());
+        let message =
+            format!("the game must be one mod or data pack, and {} holds {}", loader.game.label(), games.len());
         report
             .error("not-a-package", message)
             .remedy("give the folder or zip that has the game's `mod.toml` or `pack.mcmeta`");
@@ -134,13 +135,14 @@ fn swap(loader: &Loader, mut candidates: Vec<&mut Candidate>, report: &mut Repor
                 .into_iter()
                 .filter_map(|found| identify(found, Some(id), loader, report))
                 .collect();
-            match found.pop().filter(|new| found.is_empty() && new.manifest.info.id() == id) {
-                Some(new) => *candidates[place] = new,
-                None => {
-                    _ = report
-                        .error("bad-swap", format!("{package:?} is not one mod with the id `{id}`"))
-                        .remedy("give it the same id")
-                }
+            let held: Vec<_> = found.iter().map(|new| new.manifest.info.id()).collect();
+            if held == [id] {
+                *candidates[place] = found.remove(0);
+            } else {
+                let held =
+                    if let [other] = held[..] { format!("the mod `{other}`") } else { format!("{} mods", held.len()) };
+                let message = format!("{} is not one mod with the id `{id}`: it holds {held}", package.label());
+                report.error("bad-swap", message).remedy("give it the same id");
             }
         }
         if options.component.is_some() && !candidates[place].manifest.info.has_code {

@@ -122,7 +122,7 @@ fn compile_one(loader: &Loader, engine: Result<&Engine, &Unfit>, candidate: &mut
         Some(bytes) => Ok(bytes.into()),
         None => files.read(&name.text, "component_bytes", limits.component_bytes),
     };
-    match bytes {
+    let diagnostic = match bytes {
         Ok(bytes) => match engine.map_err(Unfit::clone).and_then(|engine| engine.compile(&bytes)) {
             Ok(compiled) => return Some(compiled),
             Err(Unfit { cause, remedy }) => {
@@ -130,8 +130,10 @@ fn compile_one(loader: &Loader, engine: Result<&Engine, &Unfit>, candidate: &mut
             }
         },
         Err(error) => error.report(&label, report),
+    };
+    if swapped.is_none() {
+        diagnostic.at(&name.origin);
     }
-    .at(&name.origin);
     None
 }
 

@@ -15,7 +15,7 @@ pub use assets::Assets;
 use crate::catalog::Catalog;
 use crate::data::Value;
 use crate::definitions::Definitions;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, Report, Severity};
 use crate::limits::Limits;
 use crate::mod_info::{ModInfo, Permission, Side};
 use crate::package::Package;
@@ -103,6 +103,15 @@ impl Loader {
     pub fn swap_component(mut self, mod_id: &str, component: Vec<u8>) -> Self {
         self.options(mod_id).component = Some(component.into());
         self
+    }
+
+    /// The game and the mods that the packages hold, for a menu of mods. Only their manifests are read: no guest runs,
+    /// and neither dependencies nor the load order are looked at.
+    pub fn list_mods(&self) -> Result<Vec<ModInfo>, LoadError> {
+        let mut report = Report::default();
+        let found = candidate::find(self, &mut report).filter(|_| report.errors_from(0).next().is_none());
+        let found = found.ok_or(LoadError { diagnostics: report.diagnostics, load_order: Vec::new() })?;
+        Ok(found.into_iter().map(|candidate| candidate.manifest.info).collect())
     }
 
     /// Leaves out the mods of the other side. By default all load.

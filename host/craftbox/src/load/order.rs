@@ -20,7 +20,8 @@ pub(super) fn check(mods: &[&Manifest], left_out: &BTreeMap<&str, &str>, report:
                 (None, _) if *optional => continue,
                 (None, Some(why)) => dependency_failed(id, why, report),
                 (None, None) => {
-                    let spelling = report.spelling(id, by_id.keys().copied());
+                    let spelling =
+                        report.spelling(id, by_id.keys().copied().filter(|other| *other != manifest.info.id()));
                     let diagnostic = report.error("missing-dependency", format!("it needs `{id}`, which is not there"));
                     diagnostic.remedy("add that mod, or mark the dependency `optional = true`").suggest(spelling)
                 }

@@ -58,6 +58,14 @@ impl Package {
         Self::from_files(id, [(MANIFEST, format!("[mod]\nid = {id_text}\nversion = {version}\n"))])
     }
 
+    /// Its path or name, quoted for a message.
+    pub(crate) fn label(&self) -> String {
+        match &self.0 {
+            Source::Path(path) => quoted(&path.to_string_lossy()),
+            Source::Zip(name, _) | Source::Memory(name, _) => quoted(name),
+        }
+    }
+
     /// The mods and data packs in it, in the order of their names.
     pub(crate) fn discover(&self, limits: &Limits, report: &mut Report) -> Vec<Found> {
         let mut search = Search { limits, report, found: Vec::new() };
@@ -164,7 +172,7 @@ impl Search<'_> {
             if !metadata.is_file() {
                 return Err(FileError::NotPlain);
             }
-            if name == MANIFEST || name == CONTENT {
+            if name == MANIFEST || name == CONTENT || name.ends_with(".wasm") {
                 let message = format!("{} is one file of a mod", quoted(&label));
                 self.report.error("not-a-package", message).remedy("give the mod's folder");
                 return Ok(());

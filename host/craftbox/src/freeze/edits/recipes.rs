@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::selection::{Finder, member};
 use super::unmatched::Known;
 use crate::HashSet;
-use crate::catalog::{Choice, Recipe, Superseded, Table};
+use crate::catalog::{Choice, Output, Recipe, Superseded, Table};
 use crate::definitions::{Amend, Name, RecipeEdit};
 use crate::diagnostic::Report;
 use crate::freeze::Sources;
@@ -28,14 +28,18 @@ enum Change {
 
 impl Change {
     fn bears_on(&self, recipe: &Recipe) -> bool {
+        let yields = |output: &Output, item: &ItemId| output.choices.iter().any(|(_, stack)| stack.item == *item);
         match self {
             Self::Remove => true,
             Self::Input(old, _) => recipe.ingredients.iter().any(|each| each.choice.written.contains(old)),
-            Self::Output(item, ..) | Self::Weight(item, _) | Self::Chance(item, _) => {
-                recipe.outputs.iter().flat_map(|output| &output.choices).any(|(_, stack)| stack.item == *item)
-            }
+            Self::Output(item, ..) | Self::Chance(item, _) => recipe.outputs.iter().any(|output| yields(output, item)),
+            Self::Weight(item, _) => recipe.outputs.iter().any(|output| is_pool(output) && yields(output, item)),
         }
     }
+}
+
+fn is_pool(output: &Output) -> bool {
+    output.choices.len() > 1
 }
 
 struct Editor<'a, 'r> {
@@ -186,13 +190,14 @@ impl Editor<'_, '_> {
             }
         }
         for (output, old) in recipe.outputs.iter_mut().zip(&before.outputs) {
+            let has_weights = is_pool(old);
             for ((weight, stack), (_, old)) in output.choices.iter_mut().zip(&old.choices) {
                 for change in changes {
                     match change {
                         Change::Output(item, new, has_count) if *item == old.item => {
                             (stack.item, stack.count) = (new.item, if *has_count { new.count } else { old.count });
                         }
-                        Change::Weight(item, new) if *item == old.item => *weight = *new,
+                        Change::Weight(item, new) if *item == old.item && (has_weights || *new == 0) => *weight = *new,
                         Change::Chance(item, new) if *item == old.item => output.chance = *new,
                         _ => {}
                     }

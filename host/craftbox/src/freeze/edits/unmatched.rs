@@ -9,8 +9,6 @@ use crate::freeze::scope::Scope;
 use crate::id::Id;
 use crate::text::quoted;
 
-const REMEDY: &str = "`craftbox list recipes` shows what there is; an earlier edit may have changed it";
-
 #[derive(Clone, Copy)]
 enum Kind {
     Recipe,
@@ -47,6 +45,16 @@ fn subject(amend: &Amend) -> Option<&Name> {
         Amend::Input(old, _) | Amend::Output(old, ..) | Amend::Weight(old, _) | Amend::Chance(old, _) => Some(old),
         Amend::Remove => None,
     }
+}
+
+fn remedy(edit: &RecipeEdit) -> String {
+    let has = |is_wanted: fn(&Amend) -> bool, hint| if edit.amends.iter().any(is_wanted) { hint } else { "" };
+    [
+        "`craftbox list recipes` shows what there is; an earlier edit may have changed it",
+        has(|amend| matches!(amend, Amend::Input(..)), "; replacing an item does not look inside tags"),
+        has(|amend| matches!(amend, Amend::Weight(..)), "; only pools have weights"),
+    ]
+    .concat()
 }
 
 fn id(name: &Name, scope: &Scope<'_>) -> Option<Id> {
@@ -93,7 +101,7 @@ impl Known<'_> {
             None => (String::new(), None),
         };
         let diagnostic = scope.report.warning(MATCHES_NOTHING, format!("an edit matches no recipe{cause}"));
-        diagnostic.at(&edit.origin).remedy(REMEDY).suggest(spelling);
+        diagnostic.at(&edit.origin).remedy(remedy(edit)).suggest(spelling);
     }
 
     /// For an edit that has changed something, which would hide a typo in the rest of it.
@@ -113,7 +121,7 @@ impl Known<'_> {
             if let Some(Unknown(cause, spelling)) = self.unknown(kind, name, scope).or_else(|| is_idle.then(unused)) {
                 let diagnostic =
                     scope.report.warning(MATCHES_NOTHING, format!("a part of an edit does nothing: {cause}"));
-                diagnostic.at(&name.origin).remedy(REMEDY).suggest(spelling);
+                diagnostic.at(&name.origin).remedy(remedy(edit)).suggest(spelling);
             }
         }
     }
