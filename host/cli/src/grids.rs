@@ -3,12 +3,12 @@
 use std::io::{self, IsTerminal};
 use std::num::NonZeroU32;
 
-use anyhow::{Context as _, anyhow, bail, ensure};
+use anyhow::{Context as _, anyhow, bail};
 use craftbox::{Catalog, Data, Id, Machine, NamedStack, Stack};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use crate::{Out, Verdict, input};
+use crate::{Out, Verdict, input, stacks};
 
 pub const HELP: &str = r#"Without --grid, each line of standard input holds the machine's input slots, row by row:
   {"grid": ["base:oak_log", null, {"item": "base:coal", "count": 8, "data": {}}, ...]}"#;
@@ -48,7 +48,7 @@ impl Args {
     ) -> Verdict {
         let print = |out: &mut Out, (json, text)| if out.json { out.json_line(&json) } else { out.line(text) };
         if let Some(rows) = &self.grid {
-            print(out, answer(&from_rows(catalog, machine, rows)?)?)?;
+            print(out, answer(&stacks::grid(catalog, machine, rows)?)?)?;
             return Ok(true);
         }
         if io::stdin().is_terminal() {
@@ -66,23 +66,6 @@ impl Args {
         }
         Ok(all_well)
     }
-}
-
-/// Short rows and missing ones are empty. A person typed this, so an unknown item is a typo.
-fn from_rows(catalog: &Catalog, machine: &Machine, text: &str) -> anyhow::Result<Slots> {
-    let mut slots = vec![None; machine.input_slots()];
-    // A slash with no space before it is part of an id.
-    for (y, row) in text.split(" /").enumerate() {
-        for (x, cell) in row.split(',').map(str::trim).enumerate().filter(|(_, cell)| !matches!(*cell, "" | "_")) {
-            let (width, height) = (machine.width(), machine.height());
-            ensure!(
-                x < width && y < height,
-                "`{cell}` lies outside the grid, which is {width} by {height}; rows end in ` / `"
-            );
-            slots[y * width + x] = Some(catalog.parse_stack(cell)?);
-        }
-    }
-    Ok(slots)
 }
 
 fn from_json(catalog: &Catalog, line: &str) -> anyhow::Result<Slots> {

@@ -6,6 +6,8 @@ use anyhow::Context as _;
 use craftbox::{Limits, Loader, Package, Permission, Runtime, Severity, Side, Value};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::project::Project;
+
 const BASE_GAME: &[u8] = include_bytes!("../embedded/base.zip");
 const EXAMPLE_MODS: &[u8] = include_bytes!("../embedded/examples.zip");
 
@@ -36,7 +38,7 @@ pub struct Args {
     refuse: Vec<String>,
     /// Load this mod, or this .wasm file, in place of the mod MOD
     #[arg(long, value_name = "MOD=PATH", value_parser = parse_swap)]
-    swap: Vec<(String, PathBuf)>,
+    pub swap: Vec<(String, PathBuf)>,
     /// Start a new instance of a guest for every call, to show up state kept in its memory
     #[arg(long)]
     fresh_instances: bool,
@@ -65,6 +67,10 @@ fn parse_setting(text: &str) -> Result<(String, String, Value), String> {
 
 fn parse_swap(text: &str) -> Result<(String, PathBuf), String> {
     text.split_once('=').map(|(mod_id, path)| (mod_id.into(), path.into())).ok_or_else(|| "write it as MOD=PATH".into())
+}
+
+pub fn is_component(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wasm"))
 }
 
 fn limits_from(changes: &[(String, u64)]) -> serde_json::Result<Limits> {
@@ -104,6 +110,19 @@ impl Args {
         self.game.iter().chain(&self.paths).chain(self.swap.iter().map(|(_, path)| path))
     }
 
+    /// The ids of the mods at `path`, of which there is at least one.
+    pub fn mods_at(&self, path: &Path) -> anyhow::Result<Vec<String>> {
+        let alone =
+            Self { paths: vec![path.into()], game: self.game.clone(), limit: self.limit.clone(), ..Self::default() };
+        let ids: Vec<_> = alone.loader()?.list_mods()?.iter().skip(1).map(|info| info.id().to_owned()).collect();
+        anyhow::ensure!(!ids.is_empty(), "there is no mod or data pack in {}", path.display());
+        Ok(ids)
+    }
+
+    pub fn warn_of_unbuilt_sources(&self) {
+        self.sources().filter_map(|path| Project::open(path).ok()).for_each(|project| project.warn_if_unbuilt());
+    }
+
     pub fn loader(&self) -> anyhow::Result<Loader> {
         let mut loader =
             Loader::new(self.game.as_ref().map_or_else(|| Package::from_zip("base", BASE_GAME), Package::from));
@@ -123,7 +142,7 @@ impl Args {
             loader = loader.refuse(if permission == "veto" { Permission::Veto } else { Permission::Edit });
         }
         for (mod_id, path) in &self.swap {
-            loader = match path.extension().is_some_and(|extension| extension == "wasm") {
+            loader = match is_component(path) {
                 true => loader.swap_component(
                     mod_id,
                     std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?,
@@ -156,6 +175,7 @@ impl Args {
 
     /// For commands whose subject is something else: errors in full, warnings as a count.
     pub fn load(&self) -> anyhow::Result<Runtime> {
+        self.warn_of_unbuilt_sources();
         let runtime = self.loader()?.load()?;
         let of = |severity| {
             runtime.catalog().diagnostics().iter().filter(move |diagnostic| diagnostic.severity() == severity)

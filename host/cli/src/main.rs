@@ -18,6 +18,7 @@ mod project;
 mod saves;
 mod scenario;
 mod show;
+mod stacks;
 mod trial;
 mod watch;
 mod why;
@@ -116,10 +117,7 @@ type Verdict = anyhow::Result<bool>;
 fn main() -> ExitCode {
     let matches = examples::add_to(Cli::command()).get_matches();
     let Cli { json, command } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    // A diff makes thousands of calls, and reports the faults that matter itself.
-    if !matches!(command, Command::Diff(_)) {
-        tracing_subscriber::fmt().with_writer(io::stderr).with_ansi(false).without_time().with_target(false).init();
-    }
+    tracing_subscriber::fmt().with_writer(io::stderr).with_ansi(false).without_time().with_target(false).init();
     let out = &mut Out { json, stdout: io::stdout().lock() };
     let verdict = match command {
         Command::Demo(args) => demo::run(&args, out),

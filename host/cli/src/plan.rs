@@ -34,6 +34,11 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
     let (target, have) = (item(&args.item)?, args.have.iter().map(item).collect::<Result<Vec<_>, _>>()?);
     let recipes = args.recipe.iter().map(|id| catalog.parse_recipe(id)).collect::<Result<Vec<_>, _>>()?;
     let tree = Guide::with_preferences(catalog, &have, &recipes).tree(target, args.count)?;
+    for unused in
+        recipes.iter().filter(|recipe| tree.steps().iter().all(|step| step.route().recipe().id() != recipe.id()))
+    {
+        tracing::warn!("this plan has no use for the recipe {}", unused.id());
+    }
     if out.json {
         let tallies = |tallies: &[Tally]| tallies.iter().map(|tally| tally_json(catalog, tally)).collect::<Vec<_>>();
         let step = |step: &CraftingStep<'_>| {

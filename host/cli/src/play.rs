@@ -39,7 +39,7 @@ pub struct Args {
     /// Swap in the mods' files whenever they have changed, before the next command
     #[arg(long)]
     watch: bool,
-    /// Write the run to a new file, as a scenario for `craftbox test`
+    /// Write the run to a new file, as a scenario for `craftbox test`; not with --world or --watch
     #[arg(long, value_name = "FILE", conflicts_with_all = ["world", "watch"])]
     record: Option<PathBuf>,
     #[command(flatten)]
@@ -57,8 +57,10 @@ impl Play {
     /// Says whether the command went well.
     fn step(&mut self, line: &str, out: &mut Out) -> Verdict {
         self.watcher.iter_mut().for_each(|watcher| watcher.catch_up(&mut self.console));
-        let result = self.console.run(line);
-        self.recorder.as_mut().map(|recorder| recorder.add(line, &result)).transpose()?;
+        let result = match &mut self.recorder {
+            Some(recorder) => recorder.run(line, &mut self.console)?,
+            None => self.console.run(line),
+        };
         let went_well = result.is_ok();
         show(result, out)?;
         Ok(went_well)

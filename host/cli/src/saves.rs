@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use craftbox::{EntryReport, IdChangeKind, OnMissing, SaveReport, World, printable};
+use craftbox::{Diagnostic, EntryReport, IdChangeKind, OnMissing, SaveReport, Severity, World, printable};
 use serde_json::{Value as Json, json};
 
 use crate::show::{self, counted};
@@ -38,7 +38,12 @@ pub fn run(command: &Command, out: &mut Out) -> Verdict {
             anyhow::bail!("name the mods to keep, by PATH, --game or --examples: all else would be deleted")
         }
         Command::Purge(args) => {
-            let mut opened = World::open(args.load.load()?, &args.file, OnMissing::Purge)?;
+            let runtime = args.load.load()?;
+            let is_doubt = |found: &&Diagnostic| found.severity() == Severity::Error || found.code() == "not-a-package";
+            if let Some(doubt) = runtime.catalog().diagnostics().iter().find(is_doubt) {
+                anyhow::bail!("nothing was purged, as a mod may be missing by mistake: {}", doubt.message());
+            }
+            let mut opened = World::open(runtime, &args.file, OnMissing::Purge)?;
             opened.backup.is_some().then(|| opened.world.save()).transpose()?;
             (opened.report, opened.backup)
         }

@@ -25,6 +25,8 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
     let catalog = &runtime.catalog().clone();
     let machine = catalog.parse_machine(&args.grids.machine)?;
     let wanted = args.want.as_deref().map(|item| catalog.parse_stack(item)).transpose()?.map(|stack| stack.item());
+    let mut yielded = catalog.recipes().iter().flat_map(|recipe| recipe.outputs()).flat_map(|output| output.choices());
+    let is_unmakeable = wanted.is_some_and(|item| yielded.all(|(_, stack)| stack.item() != item));
     args.grids.answer_each(catalog, machine, &json!({ "nearest": [] }), out, |slots| {
         let mut misses = catalog.near_misses(machine, slots, wanted)?;
         misses.truncate(args.nearest);
@@ -37,11 +39,10 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
         let mut lines = vec![format!("this grid gives: {gives}")];
         let grid = Grid { catalog, machine, slots };
         json["nearest"] = misses.iter().map(|miss| grid.explain(miss, &mut lines)).collect();
-        if misses.is_empty() && json["result"].is_null() {
-            lines.push(
-                if wanted.is_some() { "no recipe yields that item" } else { "no recipe takes any of these items" }
-                    .into(),
-            );
+        if is_unmakeable {
+            lines.push("no recipe yields that item".into());
+        } else if misses.is_empty() && json["result"].is_null() && wanted.is_none() {
+            lines.push("no recipe takes any of these items".into());
         }
         if let Some(processor) = machine.processor().filter(|_| json["result"].is_null()) {
             lines.push(format!("the processor {} gave nothing either; its examples take:", processor.id()));

@@ -29,6 +29,7 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut Out) -> Verdict {
     let mut allowed = Allowed::read(&args.allow)?;
+    args.load.warn_of_unbuilt_sources();
     let loaded = args.load.loader()?.load_catalog();
     let (found, load_order): (_, Vec<&str>) = match &loaded {
         Ok(catalog) => (catalog.diagnostics(), catalog.mods().iter().map(|info| info.id()).collect()),
@@ -65,9 +66,9 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
         }
     }
     diagnostics::draw(&found, out.stdout.is_terminal(), &mut out.stdout)?;
-    unused
-        .iter()
-        .try_for_each(|place| out.line(format_args!("note: {} allows nothing", craftbox::printable(place))))?;
+    unused.iter().try_for_each(|place| {
+        out.line(format_args!("note: {} allows nothing: no warning has its code and ids", craftbox::printable(place)))
+    })?;
     if let Some(catalog) = catalog {
         let (items, recipes) = (counted(catalog.items().len(), "item"), counted(catalog.recipes().len(), "recipe"));
         out.line(format_args!("loaded {}", load_order.join(", ")))?;

@@ -7,6 +7,7 @@ mod scripts;
 
 use std::path::PathBuf;
 
+use anyhow::bail;
 use craftbox::{Catalog, IdChangeKind, Runtime, SaveTables, World, printable};
 use fastrand::Rng;
 use serde_json::{Value as Json, json};
@@ -19,7 +20,7 @@ use crate::{Out, Verdict, load};
 pub struct Args {
     /// The mod as it was
     old: PathBuf,
-    /// The mod as it is
+    /// The mod as it is, or a .wasm file to run in place of its code
     new: PathBuf,
     /// Count what this save would lose
     #[arg(long, value_name = "FILE")]
@@ -74,9 +75,29 @@ fn losses(args: &Args, old: &Catalog, new: &mut Runtime) -> anyhow::Result<Vec<J
     Ok(lost.map(|each| json!({ "kind": each.entry.kind, "id": each.entry.id, "stacks": each.stacks, "blocks": each.blocks })).collect())
 }
 
+/// What to load for the old mod and for the new.
+fn sides(Args { old, new, load, .. }: &Args) -> anyhow::Result<[load::Args; 2]> {
+    let mut compared = load.mods_at(old)?;
+    let new_side = if load::is_component(new) {
+        let [id] = &compared[..] else { bail!("{} holds several mods, and a .wasm file is for one", old.display()) };
+        let mut side = load.with(old);
+        side.swap.push((id.clone(), new.clone()));
+        side
+    } else {
+        compared.extend(load.mods_at(new)?);
+        load.with(new)
+    };
+    if let Some((id, _)) = load.swap.iter().find(|(id, _)| compared.contains(id)) {
+        bail!("--swap would replace `{id}` on both sides; give the other mod or .wasm file as NEW");
+    }
+    Ok([load.with(old), new_side].map(load::Args::without_quarantine))
+}
+
 pub fn run(args: &Args, out: &mut Out) -> Verdict {
-    let load = |path| args.load.with(path).without_quarantine().load();
-    let mut runtimes = [load(&args.old)?, load(&args.new)?];
+    let [old, new] = sides(args)?;
+    let mut runtimes = [old.load()?, new.load()?];
+    // Thousands of calls follow, and the faults that matter are in the result.
+    let _quiet = tracing::subscriber::set_default(tracing::subscriber::NoSubscriber::default());
     let catalogs = runtimes.each_ref().map(|runtime| runtime.catalog().clone());
     let changes = definitions::compare(&catalogs);
     let lost = losses(args, &catalogs[0], &mut runtimes[1])?;

@@ -54,6 +54,11 @@ fn write(catalog: &Catalog, assets: &Assets, folder: &Path) -> anyhow::Result<()
         if let Some(bytes) = assets.icon(item.entry()) {
             fs::write(icon_path(icons), bytes)?;
             (*icon, icons) = (Some(icons), icons + 1);
+        } else if assets
+            .read(item.entry().mod_id(), &format!("icons/{}.png", item.entry().id().name()), 64 << 20)
+            .is_some()
+        {
+            tracing::warn!("the icon of {} is left out: it must be a PNG of at most 1 MiB", item.entry().id());
         }
     }
     (icons..).map(icon_path).take_while(|stale| stale.exists()).try_for_each(fs::remove_file)?;

@@ -106,8 +106,18 @@ impl Project {
         }
     }
 
+    pub fn warn_if_unbuilt(&self) {
+        if let Some(source) = self.unbuilt_source() {
+            let source = source.to_string_lossy();
+            tracing::warn!(
+                "{} is newer than its mod's component; `craftbox build` first?",
+                craftbox::printable(&source)
+            );
+        }
+    }
+
     /// A source file that has changed since the component was built.
-    pub fn unbuilt_source(&self) -> Option<PathBuf> {
+    fn unbuilt_source(&self) -> Option<PathBuf> {
         let (language, built) = (self.language().ok()?, modified(&self.folder.join(self.component.as_ref()?))?);
         let extensions = Language::WITH_CODE.iter().find(|row| row.0 == language)?.3;
         let is_source =

@@ -44,7 +44,8 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
     if args.lang != Language::Data {
         kit::install_sdk(args.lang, &folder)?;
     }
-    let dir = args.dir.display();
+    let dir = args.dir.to_string_lossy();
+    let dir = shlex::try_quote(&dir)?;
     out.result(
         &json!({ "mod": id, "dir": args.dir.to_string_lossy() }),
         format!("made the mod `{id}` in {dir}; next, `craftbox build {dir}` and `craftbox test {dir}`"),

@@ -25,7 +25,9 @@ pub struct Args {
 fn contents(project: &Project) -> Result<BTreeMap<String, PathBuf>> {
     let is_shipped = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
-        let is_notice = ["readme", "license", "licence"].iter().any(|start| name.to_lowercase().starts_with(start));
+        let is_notice = ["readme", "license", "licence", "copying", "notice"]
+            .iter()
+            .any(|start| name.to_lowercase().starts_with(start));
         match entry.depth() {
             0 => true,
             1 => is_notice || matches!(&*name, "mod.toml" | "content.toml" | "assets"),
@@ -54,9 +56,7 @@ fn contents(project: &Project) -> Result<BTreeMap<String, PathBuf>> {
 
 pub fn run(args: &Args, out: &mut Out) -> Verdict {
     let project = Project::open(&args.dir)?;
-    if let Some(source) = project.unbuilt_source() {
-        tracing::warn!("{} is newer than the component; `craftbox build` first?", source.display());
-    }
+    project.warn_if_unbuilt();
     // No time, owner or permission of this machine goes in.
     let options = SimpleFileOptions::DEFAULT
         .compression_method(zip::CompressionMethod::Deflated)

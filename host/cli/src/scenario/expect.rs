@@ -4,16 +4,17 @@ use anyhow::{Context as _, Result, bail};
 use craftbox::{Loader, Stack, WorldError};
 use serde_json::Value as Json;
 
-use super::{Miss, odds, stacks};
-use crate::console::{Console, Reply};
+use super::{Miss, odds};
+use crate::console::{Console, Reply, fault_in};
 use crate::input::first_word;
-use crate::show;
+use crate::{show, stacks};
 
 /// `last` is what the latest command gave.
 pub fn check(claim: &str, console: &Console, last: &Result<Reply>, loader: &Loader) -> Result<(), Miss> {
     match compare(claim, console, last, loader) {
         Ok(None) => Ok(()),
         Ok(Some(miss)) => Err(miss),
+        Err(error) if fault_in(&error).is_some() => Err(Miss::because("the machine to work", &error)),
         Err(error) => Err(Miss::because("a line that can be checked", &error)),
     }
 }

@@ -3,7 +3,6 @@
 mod expect;
 mod odds;
 mod record;
-mod stacks;
 
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
@@ -14,7 +13,7 @@ pub use record::Recorder;
 use serde_json::json;
 
 use crate::console::{Console, Reply, fault_in};
-use crate::project::{Project, files_below};
+use crate::project::files_below;
 use crate::{Out, Verdict, input, load};
 
 const EXTENSION: &str = "scenario";
@@ -61,11 +60,8 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
     } else {
         args.load.or_examples()
     };
-    let own = load.paths.first().filter(|_| args.scenario.is_empty()).map(|folder| folder.join("tests"));
+    let own = load.paths.first().filter(|_| args.scenario.is_empty()).map(|path| tests_of(path)).transpose()?;
     let files = scenario_files(own.iter().chain(&args.scenario))?;
-    for source in load.sources().filter_map(|path| Project::open(path).ok()?.unbuilt_source()) {
-        tracing::warn!("{} is newer than its mod's component; `craftbox build` first?", source.display());
-    }
     load.load()?;
     let (loader, mut results) = (load.loader()?, Vec::new());
     for file in &files {
@@ -94,6 +90,13 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
         format!("{passed} passed, {failed} failed"),
     )?;
     Ok(failed == 0)
+}
+
+fn tests_of(path: &Path) -> Result<PathBuf> {
+    if !path.metadata().with_context(|| format!("cannot read {}", path.display()))?.is_dir() {
+        bail!("{} is not a mod's folder, which has its tests; name scenarios with --scenario", path.display());
+    }
+    Ok(path.join("tests"))
 }
 
 fn scenario_files<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Result<Vec<PathBuf>> {

@@ -4,7 +4,7 @@ use anyhow::{Context as _, Result, anyhow, ensure};
 use craftbox::{Context, Loader, State, WorldError};
 
 use super::Miss;
-use super::stacks::{Pattern, split};
+use crate::stacks::{Pattern, grid, split};
 use crate::trial::{KEY, make_ready};
 
 const FORM: &str = "write `expect ITEM 40%, ... of 1,000 runs of MACHINE on STACK, ...`";
@@ -14,10 +14,22 @@ const DEVIATIONS: f64 = 4.0;
 /// Lets 33.3% stand for a third.
 const ROUNDING: f64 = 0.0005;
 
+fn rounding(odds: f64) -> f64 {
+    ROUNDING.min(odds.min(1.0 - odds) / 2.0)
+}
+
+/// With fewer, the margin would reach 0% or 100%, and a machine that never or always gives the item would pass.
+fn runs_needed(odds: f64) -> f64 {
+    let room = odds.min(1.0 - odds) - rounding(odds);
+    if room > 0.0 { (odds * (1.0 - odds) * (DEVIATIONS / room).powi(2)).floor() + 1.0 } else { 1.0 }
+}
+
 /// The runs are made on a machine of their own, in a world of their own.
 pub fn check(claim: &str, loader: &Loader, seed: u64) -> Result<Option<Miss>> {
     let claim = claim.split_whitespace().collect::<Vec<_>>().join(" ");
-    let parts = claim.split_once("% of ").and_then(|(shares, rest)| Some((shares, rest.split_once(" runs of ")?)));
+    let parts = claim.split_once("% of ").and_then(|(shares, rest)| {
+        Some((shares, rest.split_once(" runs of ").or_else(|| rest.split_once(" run of "))?))
+    });
     let (shares, (runs, rest)) = parts.context(FORM)?;
     let (machine, inputs) = rest.split_once(" on ").context(FORM)?;
     let runs = runs.replace([',', '_'], "").parse().ok().filter(|runs| (1..=MOST_RUNS).contains(runs));
@@ -26,16 +38,19 @@ pub fn check(claim: &str, loader: &Loader, seed: u64) -> Result<Option<Miss>> {
     let mut runtime = loader.load()?;
     let catalog = &runtime.catalog().clone();
     let machine = catalog.parse_machine(machine)?;
-    let slot = |text| (text != "_").then(|| Pattern::parse(catalog, text).map(|pattern| pattern.stack)).transpose();
-    let mut inputs = split(inputs).into_iter().map(slot).collect::<Result<Vec<_>>>()?;
-    inputs.resize(inputs.len().max(machine.input_slots()), None);
+    let inputs = grid(catalog, machine, inputs)?;
     let share = |part: &str| {
         let (outcome, percent) = part.trim_end_matches(['%', ' ']).rsplit_once(' ').context(FORM)?;
         let odds = percent.parse::<f64>().context(FORM)? / 100.0;
         ensure!((0.0..=1.0).contains(&odds), "{percent}% is not from 0% to 100%");
+        let needed = runs_needed(odds);
+        ensure!(
+            f64::from(runs) >= needed,
+            "{runs} runs cannot tell {percent}% from never or always; that takes {needed}"
+        );
         Ok((outcome.to_owned(), Pattern::parse(catalog, outcome)?, odds, 0u32))
     };
-    let mut shares = split(shares).into_iter().map(share).collect::<Result<Vec<_>>>()?;
+    let mut shares = split(shares, ",").into_iter().map(share).collect::<Result<Vec<_>>>()?;
 
     let mut state = State::new(seed);
     for _ in 0..runs {
@@ -57,7 +72,7 @@ pub fn check(claim: &str, loader: &Loader, seed: u64) -> Result<Option<Miss>> {
 
     Ok(shares.iter().find_map(|(outcome, _, odds, hits)| {
         let (seen, spread) = (f64::from(*hits) / f64::from(runs), (odds * (1.0 - odds) / f64::from(runs)).sqrt());
-        let margin = if spread > 0.0 { DEVIATIONS * spread + ROUNDING } else { 0.0 };
+        let margin = DEVIATIONS * spread + rounding(*odds);
         ((seen - odds).abs() > margin).then(|| {
             let expected = format!("{outcome} in {:.1}% of runs, give or take {:.1}", odds * 100.0, margin * 100.0);
             Miss::new(expected, format!("{:.1}%: {hits} of {runs}", seen * 100.0))

@@ -1,5 +1,6 @@
 //! `play --record`: a run, written down as a scenario that expects what happened.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Write;
 use std::path::Path;
@@ -8,10 +9,22 @@ use anyhow::{Context as _, Result};
 use craftbox::World;
 use serde_json::json;
 
-use crate::console::{Reply, fault_in};
+use crate::console::{Console, Reply, fault_in};
 use crate::input::first_word;
+use crate::stacks;
 
 pub struct Recorder(File);
+
+/// What each machine holds, as expectations.
+fn contents(world: &World) -> BTreeSet<String> {
+    let machines = world.blocks().filter(|block| block.machine_key().is_some());
+    let lines = machines.flat_map(|block| {
+        let [x, y, z] = block.position();
+        [("inputs", block.inputs()), ("outputs", block.outputs())]
+            .map(|(which, slots)| format!("expect {which} {x} {y} {z} {}\n", stacks::exactly(world.catalog(), slots)))
+    });
+    lines.collect()
+}
 
 impl Recorder {
     pub fn create(path: &Path, world: &World) -> Result<Self> {
@@ -22,7 +35,19 @@ impl Recorder {
         Ok(Self(file))
     }
 
-    pub fn add(&mut self, line: &str, result: &Result<Reply>) -> Result<()> {
+    /// Runs a command and writes it down. The outer error is the file's.
+    pub fn run(&mut self, line: &str, console: &mut Console) -> Result<Result<Reply>> {
+        // The answers of these two do not say what the machines made.
+        let before = matches!(first_word(line).0, "use" | "tick").then(|| contents(console.world()));
+        let result = console.run(line);
+        self.add(line, &result)?;
+        if let Some(before) = before {
+            contents(console.world()).difference(&before).try_for_each(|line| self.0.write_all(line.as_bytes()))?;
+        }
+        Ok(result)
+    }
+
+    fn add(&mut self, line: &str, result: &Result<Reply>) -> Result<()> {
         // These say nothing about the world, or something else each time.
         if matches!(first_word(line).0, "help" | "stats" | "save" | "quit" | "exit") {
             return Ok(());

@@ -11,6 +11,7 @@ mod packs;
 mod play;
 mod saves;
 mod scenarios;
+mod slips;
 #[cfg(unix)]
 mod terminal;
 

@@ -57,6 +57,10 @@ fn a_failure_shows_the_line_and_what_was_expected_and_found() {
         ),
         ("expect flint 0% of 100 runs of gold_pan:gold_pan on gravel", "give or take 0.0", "of 100"),
         ("expect flint 40% of many", "can be checked", "write `expect ITEM 40%"),
+        ("expect flint 50% of 16 runs of gold_pan:gold_pan on coal", "can be checked", "that takes 17"),
+        ("expect flint 50% of 17 runs of gold_pan:gold_pan on coal", "flint in 50.0%", "0 of 17"),
+        ("expect 4 torch 0% of 1 run of crafting_table on coal / stick", "give or take 0.0", "1 of 1"),
+        ("expect inventory", "can be checked", "write `nothing`"),
         ("seed 4", "before all else", "later"),
     ] {
         let result = run(&format!("{SETUP}{line}"));
@@ -75,7 +79,7 @@ fn a_failure_shows_the_line_and_what_was_expected_and_found() {
 fn a_recorded_run_passes_until_the_mods_behave_otherwise() {
     let (folder, script) = (
         Folder::new(),
-        "place gold_pan:gold_pan 0 0 0\ngive 30 gravel\ninsert 30 gravel 0 0 0\nstats\nuse 0 0 0 30\nbreak 9 9 9\ninspect 0 0 0",
+        "place gold_pan:gold_pan 0 0 0\ngive 30 gravel\ninsert 30 gravel 0 0 0\nstats\nuse 0 0 0 30\nbreak 9 9 9",
     );
     let file = folder.path("tests/run.scenario");
     craftbox(&["play", "--seed", "5", "--record", &file], script);
@@ -159,4 +163,19 @@ fn checking_never_builds_and_building_names_what_is_missing() {
         craftbox_tests::packages::read_folder(folder.path("wit").as_ref())
             == craftbox_tests::packages::read_folder(&root().join("wit"))
     );
+}
+
+#[test]
+fn a_recording_expects_what_machines_made_as_time_passed() {
+    let smelter = |output| {
+        let recipe = "category = 'base:smelting'\nstructure = 'shapeless'\ninputs = ['base:paper']\nticks = 2";
+        mod_folder(
+            "m",
+            &format!("[recipes.r]\n{recipe}\noutputs = [{{ item = 'base:coal', data = {{ n = {output} }} }}]"),
+        )
+    };
+    let (folder, (_old, old), (_new, new)) = (Folder::new(), smelter(1), smelter(2));
+    let file = folder.path("run.scenario");
+    craftbox(&["play", &old, "--record", &file], "place furnace 0 0 0\ngive 1 paper\ninsert 1 paper 0 0 0\ntick 5");
+    assert_eq!([old, new].map(|path| craftbox(&["test", &path, "--scenario", &file], "").status), [0, 1]);
 }
