@@ -1,6 +1,7 @@
 //! Mods in each language, built as a user would, outside the checkout. They need Python and Node.js,
 //! so they run only with `--ignored`.
 
+use craftbox::{Context, FunctionCall, State, Value};
 use craftbox_tests::root;
 use serde_json::json;
 
@@ -165,14 +166,31 @@ fn the_anvils_agree_until_one_rounds_the_other_way() {
     );
 }
 
+/// What the tour's desk reports in a game that has the function it calls. The command's game has none.
+fn report_with_a_game_function(tour: &str) -> String {
+    let answer = |call: &FunctionCall<'_>| {
+        Ok(call.arguments().clone().with("base:answer", Value::List(vec![true.into(), "é".into()])).unwrap())
+    };
+    let mut runtime = craftbox_tests::guests::base().mods(tour).function("absent", answer).load().unwrap();
+    let (catalog, mut state) = (runtime.catalog().clone(), State::new(0));
+    state.add_machine(0, catalog.parse_machine("tour:desk").unwrap()).unwrap();
+    let inputs = [catalog.parse_stack("stone").ok(), None, None, None];
+    let plan = runtime.plan(&state, &0.into(), &inputs, &Context::new()).unwrap().unwrap();
+    json!(plan.products()[0].data()).to_string()
+}
+
 #[test]
 #[ignore = "needs toolchains"]
 fn each_sdk_covers_the_whole_wit() {
     let folder = Folder::new();
     let tours = in_all_languages(&folder, "tour", "tests/guests/tour", |language| format!("tests/ports/{language}"));
+    let report = report_with_a_game_function(&tours[0]);
+    assert!(report.contains(r#"{"base:answer":[true,"é"],"tour:x":1}"#), "{report}");
     for (language, port) in ["python", "js", "c"].iter().zip(&tours[1..]) {
         let found = diff(&[&tours[0], port, "--inputs", "500"]);
         assert_eq!(found["same"], true, "{found}");
+
+        assert_eq!(report_with_a_game_function(port), report, "{language}");
 
         let world = folder.path(&format!("{language}.db"));
         let run = craftbox(
