@@ -103,7 +103,9 @@ function remarks(craft) {
   if (typeof craft !== "number") {
     return el("p", "", el("b", "", "Example. "), "This machine's code works out each result.");
   }
-  const [id, mod, category, structure, , , , , { mirrored, guideOnly, handler, editedBy = [] } = {}] = guide.recipes[craft];
+  const [id, mod, category, structure, , , , , extras = {}] = guide.recipes[craft];
+  const { mirrored, guide_only: guideOnly, handler, edited_by: editorIds = [] } = extras;
+  const editedBy = editorIds.map((editor) => guide.mods.findIndex((each) => each.id === editor));
   const editors = editedBy.map((editor, place) => [place === 0 ? ", edited by " : ", then ", modLink(editor)]);
   return [
     el(

@@ -53,7 +53,8 @@ type RecipeRow = [
   height: number,
   ingredients: Ingredient[],
   outputs: Output[],
-  extras?: { ticks?: number; mirrored?: true; guideOnly?: true; handler?: true; editedBy?: number[] },
+  /** The other keys that `craftbox list recipes --json` gives, without those that are null, false, 0 or empty. */
+  extras?: { ticks?: number; mirrored?: true; guide_only?: true; handler?: string; edited_by?: string[] },
 ];
 
 interface Machine {

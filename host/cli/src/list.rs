@@ -1,6 +1,6 @@
 //! `craftbox list`.
 
-use craftbox::{Catalog, Ingredient, Recipe};
+use craftbox::{Catalog, Recipe};
 use serde_json::{Value as Json, json};
 
 use crate::{Out, Verdict, load, show};
@@ -65,23 +65,19 @@ fn mods(catalog: &Catalog) -> Vec<Json> {
 }
 
 fn ids(catalog: &Catalog) -> Vec<Json> {
-    let entries = catalog
-        .registries()
-        .iter()
-        .flat_map(|registry| registry.entries().iter().map(|entry| (registry.kind(), entry)));
-    let row = |(kind, entry): (_, &craftbox::Entry)| json!({ "kind": kind, "integer": entry.integer().0, "id": entry.id(), "name": entry.name(), "mod": entry.mod_id() });
-    entries.map(row).collect()
+    let mut rows = Vec::new();
+    for registry in catalog.registries() {
+        for entry in registry.entries() {
+            let mut row = show::entry_json(catalog, registry.kind(), entry);
+            (row["kind"], row["integer"]) = (json!(registry.kind()), json!(entry.integer().0));
+            rows.push(row);
+        }
+    }
+    rows
 }
 
 fn machines(catalog: &Catalog) -> Vec<Json> {
-    let row = |machine: &craftbox::Machine| {
-        json!({
-            "id": machine.id(), "name": machine.name(), "width": machine.width(), "height": machine.height(),
-            "output_slots": machine.output_slots(), "automatic": machine.is_automatic(),
-            "categories": machine.categories(), "processor": machine.processor().map(|processor| processor.id()),
-        })
-    };
-    catalog.machines().iter().map(row).collect()
+    catalog.machines().iter().map(|machine| json!(machine.view(catalog))).collect()
 }
 
 fn tags(catalog: &Catalog) -> Vec<Json> {
@@ -98,19 +94,6 @@ fn recipe_text(catalog: &Catalog, recipe: &Recipe) -> Json {
     })
 }
 
-pub fn recipe_json(catalog: &Catalog, recipe: &Recipe) -> Json {
-    let input = |each: &Ingredient| {
-        let mut json = show::ingredient_json(each);
-        json["position"] = json!(recipe.structure().is_positional().then(|| each.position()));
-        json
-    };
-    let output = |each| show::output_json(catalog, each);
-    json!({
-        "id": recipe.id(), "mod": recipe.mod_id(), "category": recipe.category(), "structure": recipe.structure().to_string(),
-        "inputs": recipe.ingredients().iter().map(input).collect::<Vec<_>>(),
-        "outputs": recipe.outputs().iter().map(output).collect::<Vec<_>>(),
-        "ticks": recipe.ticks(), "priority": recipe.priority(), "mirrored": recipe.is_mirrored(),
-        "guide_only": recipe.is_guide_only(), "handler": recipe.handler(), "data_from": recipe.data_from(),
-        "edited_by": recipe.edited_by().collect::<Vec<_>>(),
-    })
+fn recipe_json(catalog: &Catalog, recipe: &Recipe) -> Json {
+    json!(recipe.view(catalog))
 }

@@ -1,7 +1,7 @@
 //! The library's values as text, tables and JSON.
 
 use comfy_table::{Table, presets};
-use craftbox::{Catalog, Ingredient, Output, Recipe, Stack, Usage, printable};
+use craftbox::{Catalog, Entry, Ingredient, Output, Recipe, Stack, Usage, printable};
 use serde_json::{Value as Json, json};
 
 pub fn counted(count: usize, noun: &str) -> String {
@@ -35,6 +35,16 @@ pub fn stack_json(catalog: &Catalog, stack: &Stack) -> Json {
     json
 }
 
+/// The view of an item, a block, or an entry of another kind.
+pub fn entry_json(catalog: &Catalog, kind: &str, entry: &Entry) -> Json {
+    let id = entry.id().as_str();
+    match kind {
+        "item" => json!(catalog.item_id(id).and_then(|item| catalog.item(item)).map(|item| item.view(catalog))),
+        "block" => json!(catalog.block(id).map(|block| block.view(catalog))),
+        _ => json!(entry.view(catalog)),
+    }
+}
+
 pub fn ingredient(ingredient: &Ingredient) -> String {
     let data = if ingredient.data().is_empty() { String::new() } else { format!(" {}", json!(ingredient.data())) };
     match ingredient.usage() {
@@ -54,23 +64,6 @@ pub fn pattern(recipe: &Recipe) -> String {
         rows.push(recipe.ingredients().iter().map(ingredient).collect());
     }
     rows.iter().map(|row| row.join(", ")).collect::<Vec<_>>().join(" / ")
-}
-
-pub fn ingredient_json(each: &Ingredient) -> Json {
-    json!({
-        "any_of": each.names().collect::<Vec<_>>(), "count": each.count(), "data": each.data(),
-        "keep": each.usage() == Usage::Keep,
-        "wear": if let Usage::Wear(damage) = each.usage() { damage } else { 0 },
-    })
-}
-
-pub fn output_json(catalog: &Catalog, output: &Output) -> Json {
-    let choice = |(weight, stack): &(u32, _)| {
-        let mut json = stack_json(catalog, stack);
-        json["weight"] = (*weight).into();
-        json
-    };
-    json!({ "chance": output.chance(), "pool": output.choices().iter().map(choice).collect::<Vec<_>>() })
 }
 
 pub fn output(catalog: &Catalog, output: &Output) -> String {

@@ -11,88 +11,53 @@
 //! nothing; guests' output goes to `tracing`.
 #![cfg_attr(not(feature = "runtime"), allow(dead_code))]
 
-mod catalog;
-mod data;
-mod definitions;
-mod diagnostic;
-mod format;
-mod freeze;
-mod id;
-mod limits;
-mod load;
-mod matcher;
-mod minecraft;
-mod mod_info;
-mod net;
-mod package;
-mod slots;
-mod stack;
-mod structure;
-mod tables;
-mod text;
-
 #[cfg(feature = "analysis")]
 mod analysis;
-#[cfg(feature = "runtime")]
-mod error;
-#[cfg(feature = "analysis")]
-mod guide;
+mod catalog;
+mod load;
 #[cfg(feature = "runtime")]
 mod runtime;
-#[cfg(feature = "runtime")]
-mod sandbox;
-#[cfg(feature = "runtime")]
-mod state;
+mod source;
+mod sync;
+mod value;
 #[cfg(feature = "world")]
 mod world;
 
+#[cfg(feature = "analysis")]
+pub use analysis::{
+    Finding, MissReason, NearMiss,
+    guide::{CraftingStep, CraftingTree, Guide, Route, Tally, TreeError},
+};
+pub use catalog::matcher::{GridError, Match, MatchCache};
+pub use catalog::slots::refit_slots;
 pub use catalog::{
     Block, Catalog, CatalogId, Category, Entry, Ingredient, Item, LookupError, Machine, Output, Processor,
     ProcessorExample, Recipe, Registry,
 };
-pub use data::{Data, DataError, Value};
-pub use definitions::{
+pub use load::{Assets, LoadError, Loader};
+#[cfg(feature = "runtime")]
+pub use runtime::{
+    Crafted, EventAnswer, MachineSlots, Migration, Plan, Runtime, SlotSource, TickEvent,
+    error::{Fault, FaultCause, ModStatus, RuntimeError},
+    identity::{Action, Identity, IdentityId, IdentityKind, Ownership, Share},
+    key::MachineKey,
+    sandbox::{FunctionCall, ModStats},
+    state::{Context, Job, MachineState, State, StateError},
+};
+pub use source::definitions::{
     CategoryDef, Definitions, EntryDef, IngredientDef, KindDef, MachineDef, OutputDef, RecipeDef, RecipeEdit,
 };
-pub use diagnostic::{Diagnostic, Location, Severity};
-pub use id::{Id, IdError};
-pub use limits::Limits;
-pub use load::{Assets, LoadError, Loader};
-pub use matcher::{GridError, Match, MatchCache};
-pub use mod_info::{ModInfo, Permission, Side};
-pub use net::{Handshake, HandshakeError, Mismatch, Session};
-pub use package::Package;
-pub use slots::refit_slots;
-pub use stack::{ItemId, NamedStack, Stack};
-pub use structure::{Structure, Usage};
-pub use tables::{
+pub use source::package::Package;
+pub use sync::net::{Handshake, HandshakeError, Mismatch, Session};
+pub use sync::tables::{
     IdChange, IdChangeKind, IdTable, PackedStack, SaveId, SaveTables, TableError, TableInteger, Translator, WireId,
 };
-pub use text::printable;
+pub use value::{
+    Data, DataError, Diagnostic, Id, IdError, ItemId, Limits, Location, ModInfo, NamedStack, Permission, Severity,
+    Side, Stack, Structure, Usage, Value, printable,
+};
 #[cfg(feature = "world")]
 pub use world::{
     EntryReport, GridId, Holder, OnMissing, OpenedWorld, PlacedBlock, Position, SaveError, SaveInfo, SaveProblem,
     SaveReport, World, WorldError,
 };
-#[cfg(feature = "analysis")]
-pub use {
-    analysis::{Finding, MissReason, NearMiss},
-    guide::{CraftingStep, CraftingTree, Guide, Route, Tally, TreeError},
-};
-#[cfg(feature = "runtime")]
-pub use {
-    error::{Fault, FaultCause, ModStatus, RuntimeError},
-    runtime::{Crafted, EventAnswer, MachineSlots, Migration, Plan, Runtime, SlotSource, TickEvent},
-    sandbox::{FunctionCall, ModStats},
-    state::{
-        Action, Context, Identity, IdentityId, IdentityKind, Job, MachineKey, MachineState, Ownership, Share, State,
-        StateError,
-    },
-};
-
-// Seeded afresh in each process, so that a mod cannot pick ids that collide.
-type HashMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::RandomState>;
-type HashSet<T> = std::collections::HashSet<T, foldhash::fast::RandomState>;
-/// A list that is most often short enough to need no allocation.
-#[cfg(feature = "runtime")]
-type Few<T> = smallvec::SmallVec<[T; 2]>;

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use craftbox::{Catalog, Entry, Machine, Permission};
+use craftbox::{Catalog, Machine, Permission};
 use serde_json::{Value as Json, json};
 
-use crate::{list, show};
+use crate::show;
 
 type Described = BTreeMap<(String, String), Json>;
 
@@ -16,26 +16,14 @@ pub struct Change {
     sides: [Option<Json>; 2],
 }
 
-fn entry(catalog: &Catalog, kind: &str, entry: &Entry) -> Json {
-    let mut json = json!({ "name": entry.name(), "properties": entry.properties().collect::<BTreeMap<_, _>>() });
-    let id = entry.id().as_str();
-    if let Some(item) = catalog.item_id(id).and_then(|item| catalog.item(item)).filter(|_| kind == "item") {
-        (json["max_stack"], json["max_damage"]) = (json!(item.max_stack()), json!(item.max_damage()));
-        json["remainder"] = json!(item.remainder().and_then(|item| Some(catalog.item(item)?.entry().id())));
-    }
-    if let Some(block) = catalog.block(id).filter(|_| kind == "block") {
-        json["slots"] = block.slots().into();
+fn machine_json(catalog: &Catalog, machine: &Machine) -> Json {
+    let mut json = json!(machine.view(catalog));
+    // `diff` has always given the two sides as one key.
+    if let Some(fields) = json.as_object_mut() {
+        let grid = json!([fields.remove("width"), fields.remove("height")]);
+        fields.insert("grid".into(), grid);
     }
     json
-}
-
-fn machine(machine: &Machine) -> Json {
-    json!({
-        "grid": [machine.width(), machine.height()], "output_slots": machine.output_slots(),
-        "automatic": machine.is_automatic(), "categories": machine.categories(),
-        "processor": machine.processor().map(|processor| processor.id()),
-        "parameters": machine.parameters().collect::<BTreeMap<_, _>>(),
-    })
 }
 
 fn describe(catalog: &Catalog) -> Described {
@@ -52,10 +40,9 @@ fn describe(catalog: &Catalog) -> Described {
         );
     }
     for registry in catalog.registries() {
-        registry
-            .entries()
-            .iter()
-            .for_each(|each| _ = add(registry.kind(), each.id(), entry(catalog, registry.kind(), each)));
+        for entry in registry.entries() {
+            add(registry.kind(), entry.id(), show::entry_json(catalog, registry.kind(), entry));
+        }
     }
     for (id, items) in catalog.tags() {
         add(
@@ -64,22 +51,17 @@ fn describe(catalog: &Catalog) -> Described {
             json!({ "items": items.iter().filter_map(|&item| Some(catalog.item(item)?.entry().id())).collect::<BTreeSet<_>>() }),
         );
     }
-    catalog
-        .categories()
-        .iter()
-        .for_each(|category| _ = add("category", category.id(), json!({ "name": category.name() })));
-    catalog.recipes().iter().for_each(|recipe| _ = add("recipe", recipe.id(), list::recipe_json(catalog, recipe)));
-    catalog.machines().iter().for_each(|each| _ = add("machine", each.id(), machine(each)));
-    for processor in catalog.machines().iter().filter_map(Machine::processor) {
-        let example = |example: &craftbox::ProcessorExample| {
-            let outputs: Vec<_> = example.outputs().iter().map(|output| show::output_json(catalog, output)).collect();
-            json!({ "inputs": example.inputs().iter().map(show::ingredient_json).collect::<Vec<_>>(), "outputs": outputs })
-        };
-        add(
-            "processor",
-            processor.id(),
-            json!({ "examples": processor.examples().iter().map(example).collect::<Vec<_>>() }),
-        );
+    for category in catalog.categories() {
+        add("category", category.id(), json!(category.view(catalog)));
+    }
+    for recipe in catalog.recipes() {
+        add("recipe", recipe.id(), json!(recipe.view(catalog)));
+    }
+    for machine in catalog.machines() {
+        add("machine", machine.id(), machine_json(catalog, machine));
+        if let Some(processor) = machine.processor() {
+            add("processor", processor.id(), json!(processor.view(catalog)));
+        }
     }
     all
 }

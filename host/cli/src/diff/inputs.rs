@@ -6,8 +6,7 @@ use std::num::NonZeroU32;
 
 use craftbox::{Catalog, Data, Id, Ingredient, Item, Machine, NamedStack, Recipe, Value};
 use fastrand::Rng;
-
-use crate::list::recipe_json;
+use serde_json::json;
 
 pub type Grid = Vec<Option<NamedStack>>;
 
@@ -30,7 +29,7 @@ impl<'a> Source<'a> {
     pub fn machines(&self) -> Vec<&'a Machine> {
         let [old, new] = self.catalogs;
         let described = |catalog, machine| {
-            Self::recipes(catalog, machine).map(|recipe| recipe_json(catalog, recipe)).collect::<Vec<_>>()
+            Self::recipes(catalog, machine).map(|recipe| json!(recipe.view(catalog))).collect::<Vec<_>>()
         };
         let is_worth_trying = |before: &&'a Machine| {
             new.machine(before.id().as_str()).is_some_and(|after| {

@@ -6,12 +6,23 @@ use std::collections::HashMap;
 use craftbox::{Catalog, Guide, Ingredient, Item, ItemId, Machine, Output, Recipe, Stack, Usage};
 use serde_json::{Value as Json, json};
 
+/// The keys of a recipe's view that its row holds in a shorter form.
+const IN_RECIPE_ROW: [&str; 6] = ["id", "mod", "category", "structure", "inputs", "outputs"];
+
 struct Writer<'a> {
     mods: HashMap<&'a str, usize>,
     items: HashMap<ItemId, usize>,
     categories: HashMap<&'a str, usize>,
     choice_places: HashMap<Vec<&'a str>, usize>,
     choices: Vec<Json>,
+}
+
+fn is_default(value: &Json) -> bool {
+    match value {
+        Json::Array(list) => list.is_empty(),
+        Json::Object(fields) => fields.is_empty(),
+        other => other.is_null() || other == false || other == 0,
+    }
 }
 
 /// Adds to `row` an object of the fields that are not null, if there are any.
@@ -30,7 +41,7 @@ pub fn of(catalog: &Catalog, items: &[(&Item, Option<usize>)]) -> Json {
         choice_places: HashMap::new(),
         choices: Vec::new(),
     };
-    let recipes: Json = catalog.recipes().iter().map(|recipe| writer.recipe(recipe)).collect();
+    let recipes: Json = catalog.recipes().iter().map(|recipe| writer.recipe(catalog, recipe)).collect();
     let machines: Json = catalog.machines().iter().map(|machine| writer.machine(catalog, machine)).collect();
     let places: HashMap<_, usize> = catalog.recipes().iter().map(Recipe::id).zip(0..).collect();
     let route = |route: &craftbox::Route<'_>| {
@@ -100,8 +111,8 @@ impl<'a> Writer<'a> {
             .collect()
     }
 
-    fn recipe(&mut self, recipe: &'a Recipe) -> Json {
-        let row = vec![
+    fn recipe(&mut self, catalog: &Catalog, recipe: &'a Recipe) -> Json {
+        let mut row = vec![
             json!(recipe.id()),
             self.mods[recipe.mod_id()].into(),
             self.categories[recipe.category().as_str()].into(),
@@ -111,15 +122,12 @@ impl<'a> Writer<'a> {
             recipe.ingredients().iter().map(|each| self.ingredient(each)).collect(),
             self.outputs(recipe.outputs()),
         ];
-        let editors: Vec<_> = recipe.edited_by().map(|id| self.mods[id]).collect();
-        let extras = [
-            ("ticks", (recipe.ticks() > 0).then(|| recipe.ticks().into())),
-            ("mirrored", recipe.is_mirrored().then_some(true.into())),
-            ("guideOnly", recipe.is_guide_only().then_some(true.into())),
-            ("handler", recipe.handler().map(|_| true.into())),
-            ("editedBy", (!editors.is_empty()).then(|| editors.into())),
-        ];
-        with_extras(row, extras)
+        // Whatever else the recipe has goes with it, unless it is the default.
+        if let Json::Object(mut rest) = json!(recipe.view(catalog)) {
+            rest.retain(|key, value| !IN_RECIPE_ROW.contains(&key.as_str()) && !is_default(value));
+            row.extend((!rest.is_empty()).then_some(rest.into()));
+        }
+        row.into()
     }
 
     fn machine(&mut self, catalog: &Catalog, machine: &'a Machine) -> Json {
@@ -129,10 +137,9 @@ impl<'a> Writer<'a> {
         });
         let examples: Json = examples.collect();
         let categories: Vec<_> = machine.categories().iter().map(|id| self.categories[id.as_str()]).collect();
-        json!({
-            "id": machine.id(), "name": machine.name(), "item": catalog.item_id(machine.id().as_str()).map(|item| self.items[&item]),
-            "width": machine.width(), "height": machine.height(), "automatic": machine.is_automatic(),
-            "categories": categories, "examples": examples,
-        })
+        let mut json = json!(machine.view(catalog));
+        json["item"] = json!(catalog.item_id(machine.id().as_str()).map(|item| self.items[&item]));
+        (json["categories"], json["examples"]) = (json!(categories), examples);
+        json
     }
 }

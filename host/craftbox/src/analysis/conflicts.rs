@@ -5,28 +5,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::contest::{Contest, Example};
 use super::finding::{Finding, listed, yield_of};
 use super::shared_grid::SharedGrids;
 use super::{Workshops, never_wins};
-use crate::catalog::{Catalog, Machine, Recipe};
-use crate::matcher::{Rivals, Way};
-use crate::stack::Stack;
-use crate::structure::Structure;
-use crate::{HashMap, HashSet};
+use crate::catalog::matcher::{Rivals, Way};
+use crate::catalog::{Catalog, Recipe};
+use crate::value::{HashMap, HashSet, Structure};
 
 /// The steps that the search may take.
 const WORK: usize = 20_000_000;
 const WORK_PER_RECIPE: usize = 1000;
 const MAX_FINDINGS: usize = 10_000;
-
-pub(super) type Example<'a> = (&'a Machine, Vec<Option<Stack>>);
-
-/// How a recipe fares against those that come before it.
-pub(super) struct Contest<'a> {
-    /// Places of the recipes that beat it on some grid.
-    pub rivals: BTreeSet<usize>,
-    pub example: Example<'a>,
-}
 
 /// Whether a player could not tell which of the two was made, other than by its time.
 fn have_one_result(a: &Recipe, b: &Recipe) -> bool {

@@ -1,9 +1,7 @@
 //! One result of analysing a pack.
 
 use crate::catalog::{Catalog, Machine, Recipe};
-use crate::diagnostic::{Diagnostic, Report};
-use crate::id::Id;
-use crate::stack::Stack;
+use crate::value::{Diagnostic, Id, Report, Stack};
 
 /// Something that [`Catalog::analyze`] found.
 #[derive(Debug, Clone)]

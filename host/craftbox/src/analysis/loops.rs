@@ -9,11 +9,8 @@ use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::Workshops;
 use super::finding::{Finding, listed};
-use crate::HashMap;
 use crate::catalog::{Catalog, Choice, Ingredient, Recipe};
-use crate::data::Data;
-use crate::stack::ItemId;
-use crate::structure::Usage;
+use crate::value::{Data, HashMap, ItemId, Usage};
 
 /// The largest part that is solved, in recipes and uses of an item.
 const MAX_PART: usize = 10_000;
@@ -242,7 +239,7 @@ fn split(mut steps: Vec<Step<'_>>) -> Vec<Vec<Step<'_>>> {
 /// The loop that gains the most for its crafts, as steps and their shares; empty if there is none.
 fn solve(part: &[Step<'_>]) -> Result<Vec<(usize, f64)>, ()> {
     // A pile must end as it began, so that every gain is of an item.
-    let piles: crate::HashSet<_> =
+    let piles: crate::value::HashSet<_> =
         part.iter().filter(|step| step.recipe.is_none()).map(|step| step.gives[0].0).collect();
     let mut problem = Problem::new(OptimizationDirection::Maximize);
     let (mut balances, mut all) = (std::collections::BTreeMap::<_, Vec<_>>::new(), Vec::new());

@@ -1,8 +1,10 @@
 //! What is wrong with a pack as a whole, or with one grid. Reads only the frozen catalog.
 
 mod conflicts;
+mod contest;
 mod dead_ends;
 mod finding;
+pub(crate) mod guide;
 mod loops;
 mod near_misses;
 mod never_wins;
@@ -11,10 +13,8 @@ mod shared_grid;
 pub use finding::Finding;
 pub use near_misses::{MissReason, NearMiss};
 
-use crate::HashMap;
 use crate::catalog::{Catalog, Ingredient, Item, Machine, Recipe};
-use crate::id::Id;
-use crate::stack::ItemId;
+use crate::value::{HashMap, Id, ItemId};
 
 /// The machines of each category, sorted by id so that no result depends on the load order.
 pub(crate) struct Workshops<'a>(HashMap<&'a Id, Vec<&'a Machine>>);
@@ -47,7 +47,7 @@ impl<'a> Workshops<'a> {
     /// Keeps one of the machines that match alike.
     fn distinct(mut self) -> Self {
         for machines in self.0.values_mut() {
-            let mut seen = crate::HashSet::default();
+            let mut seen = crate::value::HashSet::default();
             machines.retain(|machine| seen.insert((machine.width(), machine.height(), machine.categories())));
         }
         self

@@ -1,10 +1,9 @@
 //! Why a grid does not give what somebody expected.
 
 use super::Workshops;
+use crate::catalog::matcher::{GridError, RING};
 use crate::catalog::{Catalog, Ingredient, Machine, Recipe};
-use crate::matcher::{GridError, RING};
-use crate::stack::{ItemId, Stack};
-use crate::structure::Structure;
+use crate::value::{ItemId, Stack, Structure};
 
 /// One reason why a grid does not make a recipe. Slots count from 0, row by row.
 #[derive(Debug, Clone)]
@@ -223,7 +222,7 @@ impl Grid<'_> {
         let meeting = (0..holders.len()).filter(|&cell| ingredients[next].accepts(self.filled[cell].1));
         let cell = meeting.clone().find(|&cell| holders[cell].is_none()).or_else(|| {
             // A large pattern is not worth the depth of recursion.
-            meeting.take_while(|_| ingredients.len() <= crate::matcher::MAX_INGREDIENTS).find(|&cell| {
+            meeting.take_while(|_| ingredients.len() <= crate::catalog::matcher::MAX_INGREDIENTS).find(|&cell| {
                 !std::mem::replace(&mut tried[cell], true)
                     && holders[cell].is_some_and(|holder| self.seat(ingredients, holder, holders, tried))
             })

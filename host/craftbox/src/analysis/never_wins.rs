@@ -6,13 +6,11 @@
 use std::collections::BTreeMap;
 
 use super::Workshops;
-use super::conflicts::Contest;
+use super::contest::Contest;
 use super::finding::{Finding, recipe_names};
-use crate::HashMap;
+use crate::catalog::matcher::Way;
 use crate::catalog::{Catalog, Ingredient, Machine, Recipe};
-use crate::matcher::Way;
-use crate::stack::{ItemId, Stack};
-use crate::structure::Structure;
+use crate::value::{HashMap, ItemId, Stack, Structure};
 
 /// The slots that the search for one recipe may look at.
 const WORK_FOR_ONE: usize = 2_000_000;

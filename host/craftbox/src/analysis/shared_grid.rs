@@ -1,10 +1,8 @@
 //! Builds a grid that two ways of laying out recipes both match, if there is one.
 
-use crate::HashMap;
+use crate::catalog::matcher::{Mask, Pairing, Way};
 use crate::catalog::{Catalog, Choice, Ingredient, Machine, Recipe};
-use crate::matcher::{Mask, Pairing, Way};
-use crate::stack::{ItemId, Stack};
-use crate::structure::Structure;
+use crate::value::{HashMap, ItemId, Stack, Structure};
 
 pub(super) struct SharedGrids<'a> {
     catalog: &'a Catalog,

@@ -1,13 +1,18 @@
-//! Digests of recipes that do not depend on integers. They are sent and saved, so what goes into
-//! them is part of those formats.
+//! Digests of definitions that do not depend on integers.
+//!
+//! They are sent and saved, so what goes into them is part of those formats. A field that is added later goes in only
+//! where it is used, so that content which uses nothing new keeps its fingerprint.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Catalog, Choice, Output};
-use crate::HashMap;
-use crate::structure::Usage;
+use super::Catalog;
+use super::recipe::Choice;
+use super::view::{DrawView, IngredientView, OutputView, RecipeView};
+#[cfg(feature = "runtime")]
+use super::view::{ItemView, MachineView};
+use crate::value::{HashMap, encode};
 
 pub(crate) type Fingerprint = [u8; 16];
 
@@ -17,7 +22,7 @@ pub(crate) struct Digest(blake3::Hasher);
 
 impl Digest {
     pub fn add(&mut self, value: &impl Serialize) -> &mut Self {
-        self.0.update(&crate::format::encode(value));
+        self.0.update(&encode(value));
         self
     }
 
@@ -40,27 +45,52 @@ impl Catalog {
                 Digest::default().add(&ids).finish()
             })
         };
-        let output = |output: &Output| {
-            (
-                output.chance,
-                output.choices.iter().map(|(weight, stack)| (*weight, self.name_stack(stack))).collect::<Vec<_>>(),
-            )
-        };
         let mut digests = BTreeMap::<_, Digest>::new();
-        for r in self.recipes() {
-            let mut inputs = Vec::new();
-            for each in &r.ingredients {
-                let usage = match each.usage {
-                    Usage::Consume => None,
-                    Usage::Keep => Some(0),
-                    Usage::Wear(damage) => Some(damage),
-                };
-                inputs.push((accepted(&each.choice), each.count, &each.data, usage, each.x, each.y));
-            }
-            let rules = (r.structure as u8, r.ticks, r.priority, r.mirrored, r.guide_only, r.data_from, r.handler());
-            let outputs: Vec<_> = r.outputs.iter().map(output).collect();
-            digests.entry(r.mod_id()).or_default().add(&(&r.id, &r.category, rules, inputs, outputs));
+        for recipe in self.recipes() {
+            let RecipeView {
+                id,
+                mod_id,
+                edited_by: _,
+                category,
+                structure,
+                inputs,
+                outputs,
+                ticks,
+                priority,
+                mirrored,
+                guide_only,
+                data_from,
+                handler,
+            } = RecipeView::of(recipe, self);
+            let inputs = inputs.into_iter().map(|IngredientView { any_of, count, data, keep, wear, position }| {
+                let damage = (keep || wear > 0).then_some(wear);
+                (accepted(any_of), count, data, damage, position.unwrap_or_default())
+            });
+            let outputs = outputs.into_iter().map(|OutputView { chance, pool }| {
+                let pool = pool.into_iter().map(|DrawView { weight, item, count, data }| (weight, item, count, data));
+                (chance, pool.collect::<Vec<_>>())
+            });
+            let rules = (structure as u8, ticks, priority, mirrored, guide_only, data_from, handler);
+            let (inputs, outputs): (Vec<_>, Vec<_>) = (inputs.collect(), outputs.collect());
+            digests.entry(mod_id).or_default().add(&(id, category, rules, inputs, outputs));
         }
         digests.into_iter().map(|(mod_id, digest)| (mod_id, digest.finish())).collect()
+    }
+
+    /// Adds what machines and items have that could make an idle machine start.
+    #[cfg(feature = "runtime")]
+    pub(crate) fn digest_machines_and_items(&self, digest: &mut Digest) {
+        for machine in self.machines() {
+            let MachineView { id, name: _, width, height, output_slots, automatic, categories, processor, parameters } =
+                MachineView::of(machine);
+            digest.add(&(id, width, height, output_slots, automatic, categories, parameters, processor));
+        }
+        let mut limits = Vec::new();
+        for item in self.items() {
+            let ItemView { entry, max_stack, max_damage, remainder: _ } = ItemView::of(item, self);
+            limits.push((entry.id, max_stack, max_damage));
+        }
+        limits.sort_unstable();
+        digest.add(&limits);
     }
 }

@@ -3,10 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Ingredient, Output, Recipe};
-use crate::data::Value;
-use crate::id::Id;
-use crate::structure::Structure;
+use super::{Callback, Ingredient, Output, Recipe};
+use crate::value::{Id, Structure, Value};
 
 /// A group of recipes that machines list.
 #[derive(Debug)]
@@ -32,17 +30,6 @@ impl Category {
     pub fn is_menu(&self) -> bool {
         self.is_menu
     }
-}
-
-/// A function that a guest registered.
-#[derive(Debug)]
-#[cfg_attr(not(feature = "runtime"), allow(dead_code))]
-pub(crate) struct Callback {
-    pub id: Id,
-    /// As the guest spelled it, which is how it will look it up.
-    pub registered_as: String,
-    /// The mod's place in the load order.
-    pub mod_index: usize,
 }
 
 /// A guest function that plans crafts which no recipe describes.

@@ -1,31 +1,33 @@
 //! Level 1: everything that the mods defined, frozen.
 
+mod callback;
 mod fingerprint;
+pub(crate) mod freeze;
 mod machine;
+pub(crate) mod matcher;
 mod recipe;
 mod registry;
+pub(crate) mod slots;
+mod view;
 
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
+pub(crate) use callback::Callback;
 #[cfg(feature = "runtime")]
 pub(crate) use fingerprint::Digest;
 pub(crate) use fingerprint::Fingerprint;
-pub(crate) use machine::Callback;
 pub use machine::{Category, Machine, Processor, ProcessorExample};
 pub(crate) use recipe::{Choice, Superseded};
 pub use recipe::{Ingredient, Output, Recipe};
 pub use registry::{Block, CatalogId, Entry, Item, Registry};
 
-use crate::HashMap;
-use crate::definitions::{BLOCK, ITEM};
-use crate::diagnostic::Diagnostic;
-use crate::id::{Id, IdError};
-use crate::matcher::Index;
-use crate::mod_info::ModInfo;
-use crate::stack::{ItemId, NamedStack, Stack};
-use crate::text::{closest, quoted, split_count};
+use crate::source::definitions::{BLOCK, ITEM};
+use crate::value::{
+    Diagnostic, HashMap, Id, IdError, ItemId, ModInfo, NamedStack, Stack, closest, quoted, split_count,
+};
+use matcher::Index;
 
 /// Values in the order of their definition, that can be found by id.
 #[derive(Debug)]

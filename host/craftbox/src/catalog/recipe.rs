@@ -3,10 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::data::Data;
-use crate::id::Id;
-use crate::stack::{ItemId, Stack};
-use crate::structure::{Structure, Usage};
+use crate::value::{Data, Id, ItemId, Stack, Structure, Usage};
 
 /// What ingredients that were written alike have in common.
 #[derive(Debug)]

@@ -3,10 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::HashMap;
-use crate::data::Value;
-use crate::id::Id;
-use crate::stack::ItemId;
+use crate::value::{HashMap, Id, ItemId, Value};
 
 /// An entry's integer in one [`Catalog`](crate::Catalog)'s default registry.
 ///

@@ -5,8 +5,8 @@ use std::fmt;
 
 use super::{LoadError, Loader, candidate};
 use crate::catalog::Entry;
-use crate::diagnostic::Report;
-use crate::package::{Files, tidy_path};
+use crate::source::package::{Files, tidy_path};
+use crate::value::Report;
 
 const MAX_ICON_BYTES: u64 = 1 << 20;
 const PNG_SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";

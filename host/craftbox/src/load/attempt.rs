@@ -6,13 +6,12 @@ use std::sync::Arc;
 use super::candidate::{Candidate, gather};
 use super::code::{Code, Started};
 use super::{LoadError, Loader, order};
+use crate::catalog::freeze::{Source, Sources, freeze};
 use crate::catalog::{Catalog, Frozen};
-use crate::definitions::Definitions;
-use crate::diagnostic::{Report, Severity};
-use crate::freeze::{Source, Sources, freeze};
-use crate::minecraft;
-use crate::mod_info::{ModInfo, Permission, Side};
-use crate::package::content;
+use crate::source::definitions::Definitions;
+use crate::source::minecraft;
+use crate::source::package::content;
+use crate::value::{ModInfo, Permission, Report, Severity, Side};
 
 #[cfg_attr(not(feature = "runtime"), allow(dead_code))]
 pub(super) struct Loaded {

@@ -4,16 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Loader;
-use crate::HashMap;
-use crate::data::Value;
-use crate::diagnostic::{Report, SourceFile};
-use crate::id::BUILTIN_PREFIX;
-use crate::limits::Limits;
-use crate::minecraft::{NAMESPACE, Pack, pack_id};
-use crate::mod_info::{ModInfo, Permission, Side};
-use crate::package::manifest::Manifest;
-use crate::package::{CONTENT, Files, Found, MANIFEST};
-use crate::text::quoted;
+use crate::source::minecraft::{NAMESPACE, Pack, pack_id};
+use crate::source::package::manifest::Manifest;
+use crate::source::package::{CONTENT, Files, Found, MANIFEST};
+use crate::value::{BUILTIN_PREFIX, HashMap, Limits, ModInfo, Permission, Report, Side, SourceFile, Value, quoted};
 
 /// A mod that may load.
 pub(super) struct Candidate {

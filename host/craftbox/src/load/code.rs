@@ -7,14 +7,11 @@ use rayon::prelude::*;
 
 use super::Loader;
 use super::candidate::Candidate;
-use crate::definitions::Definitions;
-use crate::diagnostic::Report;
-use crate::error::FaultCause;
-use crate::id::Id;
-use crate::mod_info::{Hook, ModInfo, Permission, Side};
-use crate::package::FileError;
-use crate::sandbox::{Compiled, Engine, Environment, Function, Guest, Unfit};
-use crate::text::quoted;
+use crate::runtime::error::FaultCause;
+use crate::runtime::sandbox::{Compiled, Engine, Environment, Function, Guest, Unfit};
+use crate::source::definitions::Definitions;
+use crate::source::package::FileError;
+use crate::value::{Hook, Id, ModInfo, Permission, Report, Side, quoted};
 
 pub(super) type Progress = Arc<dyn Fn(usize, usize) + Send + Sync>;
 

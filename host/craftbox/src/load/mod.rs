@@ -13,12 +13,9 @@ use std::fmt;
 pub use assets::Assets;
 
 use crate::catalog::Catalog;
-use crate::data::Value;
-use crate::definitions::Definitions;
-use crate::diagnostic::{Diagnostic, Report, Severity};
-use crate::limits::Limits;
-use crate::mod_info::{ModInfo, Permission, Side};
-use crate::package::Package;
+use crate::source::definitions::Definitions;
+use crate::source::package::Package;
+use crate::value::{Diagnostic, Limits, ModInfo, Permission, Report, Severity, Side, Value};
 
 /// The game's choices for one mod.
 #[derive(Clone, Default)]
@@ -162,7 +159,7 @@ impl Loader {
     fn run(&self) -> Result<attempt::Loaded, LoadError> {
         // Parsers recurse, too.
         #[cfg(feature = "runtime")]
-        return crate::sandbox::with_stack(self.limits.stack_bytes, || attempt::load(self));
+        return crate::runtime::sandbox::with_stack(self.limits.stack_bytes, || attempt::load(self));
         #[cfg(not(feature = "runtime"))]
         attempt::load(self)
     }
@@ -216,16 +213,19 @@ impl Loader {
     pub fn function(
         mut self,
         id: &str,
-        function: impl Fn(&crate::FunctionCall<'_>) -> Result<crate::Data, String> + Send + Sync + 'static,
+        function: impl Fn(&crate::runtime::sandbox::FunctionCall<'_>) -> Result<crate::value::Data, String>
+        + Send
+        + Sync
+        + 'static,
     ) -> Self {
         self.code.functions.insert(id.into(), std::sync::Arc::new(function));
         self
     }
 
     /// Loads for level 2. Warnings are in the catalog's [`diagnostics`](Catalog::diagnostics).
-    pub fn load(&self) -> Result<crate::Runtime, LoadError> {
+    pub fn load(&self) -> Result<crate::runtime::Runtime, LoadError> {
         let attempt::Loaded { catalog, guests, hook_order } = self.run()?;
-        Ok(crate::Runtime::new(catalog, guests, &hook_order))
+        Ok(crate::runtime::Runtime::new(catalog, guests, &hook_order))
     }
 }
 

@@ -2,9 +2,8 @@
 
 use super::Loader;
 use super::candidate::Candidate;
-use crate::definitions::Definitions;
-use crate::diagnostic::Report;
-use crate::mod_info::ModInfo;
+use crate::source::definitions::Definitions;
+use crate::value::{ModInfo, Report};
 
 pub(super) type Started = std::convert::Infallible;
 

@@ -2,10 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::HashMap;
-use crate::diagnostic::{Diagnostic, Report};
-use crate::mod_info::Side;
-use crate::package::manifest::{Manifest, Relation};
+use crate::source::package::manifest::{Manifest, Relation};
+use crate::value::{Diagnostic, HashMap, Report, Side};
 
 /// Reports the dependencies that are missing, of the wrong version or side, or incompatible.
 ///

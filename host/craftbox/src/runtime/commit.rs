@@ -1,12 +1,12 @@
 //! Carrying out a plan, and delivering a job.
 
+use super::error::RuntimeError;
+use super::key::MachineKey;
 use super::plan::{Moment, Plan};
+use super::state::{Context, Job, News, State};
 use super::{Runtime, machine_of};
 use crate::catalog::{Catalog, Machine, Output, ProcessorExample};
-use crate::error::RuntimeError;
-use crate::mod_info::Hook;
-use crate::stack::Stack;
-use crate::state::{Context, Job, MachineKey, News, State};
+use crate::value::{Hook, Stack};
 
 /// How a committed craft stands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,13 +1,11 @@
 //! Telling mods what has happened.
 
+use super::error::{FaultCause, ModStatus, RuntimeError};
+use super::key::MachineKey;
+use super::sandbox::{Call, Reply};
+use super::state::{Context, News, Notice, State};
 use super::{Guests, Runtime, Subject};
-use crate::data::Data;
-use crate::error::{FaultCause, ModStatus, RuntimeError};
-use crate::id::Id;
-use crate::mod_info::{Hook, Side};
-use crate::sandbox::{Call, Reply};
-use crate::state::{Context, MachineKey, News, Notice, State};
-use crate::text::quoted;
+use crate::value::{Data, Hook, Id, Side, quoted};
 
 /// What one mod answered to an event.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -67,7 +65,7 @@ impl Runtime {
         let Self { catalog, guests } = self;
         let id = Id::qualify(event, catalog.game()).ok().filter(|id| catalog.events().binary_search(id).is_ok());
         let id = id.ok_or_else(|| RuntimeError::UnknownEvent(quoted(event)))?;
-        context.actor.map(|actor| state.identity(actor)).transpose()?;
+        state.actor(context)?;
         let mut answers = Vec::new();
         for guest in guests.events.get(&id).cloned().unwrap_or_default() {
             let subject = Subject::block(state, None, context);

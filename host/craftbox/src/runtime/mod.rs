@@ -2,11 +2,18 @@
 
 mod access;
 mod commit;
+pub(crate) mod error;
 mod hooks;
+pub(crate) mod identity;
+mod inventory;
+pub(crate) mod key;
 mod plan;
 mod recipe_craft;
 mod reconcile;
+pub(crate) mod sandbox;
+pub(crate) mod state;
 mod tick;
+mod veto;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -18,13 +25,11 @@ pub use reconcile::Migration;
 pub use tick::{MachineSlots, SlotSource, TickEvent};
 
 use crate::catalog::{Catalog, Machine};
-use crate::definitions::Definitions;
-use crate::error::{ModStatus, RuntimeError};
-use crate::id::Id;
-use crate::mod_info::Hook;
-use crate::sandbox::{Call, Guest, ModStats};
-use crate::state::{Context, MachineState, State};
-use crate::text::quoted;
+use crate::source::definitions::Definitions;
+use crate::value::{Hook, Id, quoted};
+use error::{ModStatus, RuntimeError};
+use sandbox::{Call, Guest, ModStats};
+use state::{Context, MachineState, State};
 
 /// A [`Catalog`] and its running mods. Make one with [`Loader::load`](crate::Loader::load).
 ///

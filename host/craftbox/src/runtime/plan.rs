@@ -1,16 +1,15 @@
 //! Planning a craft, which changes nothing.
 
+use super::error::RuntimeError;
+use super::identity::Action;
+use super::key::MachineKey;
 use super::recipe_craft::{Settlement, resolve, settle};
+use super::sandbox::{Amendment, Call, Craft, Question, Reply};
+use super::state::{Context, Effects, MachineState, State, Stream};
 use super::{Guests, Runtime, Subject, machine_of};
-use crate::Few;
+use crate::catalog::matcher::Match;
 use crate::catalog::{Callback, Catalog, Machine, Recipe};
-use crate::error::RuntimeError;
-use crate::id::Id;
-use crate::matcher::Match;
-use crate::mod_info::Hook;
-use crate::sandbox::{Amendment, Call, Craft, Question, Reply};
-use crate::stack::{ItemId, Stack};
-use crate::state::{Action, Context, Effects, MachineKey, MachineState, State, Stream};
+use crate::value::{Few, Hook, Id, ItemId, Stack};
 
 /// What a craft would do. Made by [`Runtime::plan`], and carried out by [`Runtime::commit`].
 #[derive(Debug)]

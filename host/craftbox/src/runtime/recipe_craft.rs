@@ -1,12 +1,9 @@
 //! What a matched recipe takes, gives, leaves and wears. Knows nothing of guests.
 
-use crate::Few;
+use super::sandbox::Craft;
+use super::state::Stream;
 use crate::catalog::{Catalog, Output, Recipe};
-use crate::data::DataError;
-use crate::sandbox::Craft;
-use crate::stack::Stack;
-use crate::state::Stream;
-use crate::structure::Usage;
+use crate::value::{DataError, Few, Stack, Usage};
 
 fn draw<'a>(output: &'a Output, random: &mut Stream) -> Option<&'a Stack> {
     if output.chance() < 1.0 && !random.happens(output.chance()) {

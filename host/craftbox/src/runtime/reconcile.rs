@@ -1,10 +1,11 @@
 //! Opening a state with mods that may have changed.
 
+use super::error::RuntimeError;
+use super::key::MachineKey;
+use super::sandbox::{Call, Guest};
+use super::state::{Context, State};
 use super::{Runtime, Subject};
 use crate::catalog::{Digest, Fingerprint};
-use crate::error::RuntimeError;
-use crate::sandbox::{Call, Guest};
-use crate::state::{Context, MachineKey, State};
 
 /// A mod's storage, brought from one version to another.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -77,21 +78,7 @@ impl Runtime {
         for guest in &self.guests.running {
             digest.add(&(guest.info().id(), &guest.info().settings, guest.code_fingerprint()));
         }
-        for m in self.catalog.machines() {
-            digest.add(&(
-                m.id(),
-                m.width,
-                m.height,
-                m.output_slots,
-                m.automatic,
-                &m.categories,
-                &m.parameters,
-                m.processor().map(|p| p.id()),
-            ));
-        }
-        let mut items: Vec<_> =
-            self.catalog.items().iter().map(|item| (item.entry.id(), item.max_stack, item.max_damage)).collect();
-        items.sort_unstable();
-        digest.add(&items).finish()
+        self.catalog.digest_machines_and_items(&mut digest);
+        digest.finish()
     }
 }

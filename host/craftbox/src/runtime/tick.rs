@@ -1,11 +1,11 @@
 //! Time: jobs, automatic machines and timers.
 
+use super::error::{ModStatus, RuntimeError};
+use super::key::MachineKey;
 use super::plan::NoPlan;
+use super::state::{Context, News, Notice, State, Wait};
 use super::{Crafted, Guests, Runtime, machine_of};
-use crate::error::{ModStatus, RuntimeError};
-use crate::mod_info::Hook;
-use crate::stack::Stack;
-use crate::state::{Context, MachineKey, News, Notice, State, Wait};
+use crate::value::{Hook, Stack};
 
 /// A refusal can lift without any slot changing, so the machine asks again after this long.
 const RETRY_TICKS: u64 = 20;

@@ -1,0 +1,45 @@
+//! A registry's entries before they have integers.
+
+use std::borrow::Cow;
+
+use crate::source::definitions::EntryDef;
+use crate::value::{HashMap, Id};
+
+/// Tables that are indexed by integer stay small.
+pub(super) const MAX_INTEGER: u32 = (1 << 24) - 1;
+
+pub(super) struct Draft<'a> {
+    pub id: Id,
+    pub def: Cow<'a, EntryDef>,
+    pub mod_index: usize,
+    pub is_machine: bool,
+}
+
+pub(super) struct Kind<'a> {
+    pub name: &'a str,
+    pub max: u32,
+    pub padding: u32,
+    pub drafts: Vec<Draft<'a>>,
+    pub places: HashMap<Id, usize>,
+}
+
+impl<'a> Kind<'a> {
+    pub fn new(name: &'a str) -> Self {
+        Self { name, max: MAX_INTEGER, padding: 0, drafts: Vec::new(), places: HashMap::default() }
+    }
+
+    /// An entry that is implied, and also defined, is the definition with the gaps filled in.
+    pub fn add(&mut self, id: Id, def: Cow<'a, EntryDef>, mod_index: usize) -> &mut Draft<'a> {
+        let Some(&place) = self.places.get(&id) else {
+            self.places.insert(id.clone(), self.drafts.len());
+            return self.drafts.push_mut(Draft { id, def, mod_index, is_machine: false });
+        };
+        let draft = &mut self.drafts[place];
+        if draft.def.name.is_none() && def.name.is_some() || !def.renamed_from.is_empty() {
+            let known = draft.def.to_mut();
+            known.name = known.name.take().or_else(|| def.name.clone());
+            known.renamed_from.extend(def.renamed_from.iter().cloned());
+        }
+        draft
+    }
+}

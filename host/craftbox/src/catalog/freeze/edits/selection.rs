@@ -1,0 +1,122 @@
+//! Finds the recipes that an edit selects, without reading all of them for each edit.
+
+use std::collections::BTreeSet;
+
+use crate::catalog::freeze::ingredients::Resolver;
+use crate::catalog::freeze::scope::Scope;
+use crate::catalog::{Recipe, Table};
+use crate::source::definitions::{Name, Selector};
+use crate::value::{HashMap, HashSet, Id, ItemId};
+
+#[derive(PartialEq, Eq, Hash, Clone)]
+enum Key {
+    Id(Box<str>),
+    Mod(Box<str>),
+    Category(Box<str>),
+    /// An item or `#tag` that an ingredient names.
+    Input(Box<str>),
+    Output(ItemId),
+}
+
+/// The places of the recipes that have, or once had, each key.
+pub(super) struct Finder {
+    places: HashMap<Key, Vec<u32>>,
+    tags_of: HashMap<ItemId, Vec<Id>>,
+}
+
+fn keys(recipe: &Recipe) -> impl Iterator<Item = Key> {
+    let inputs = recipe.ingredients.iter().flat_map(|each| each.choice.written.iter().cloned().map(Key::Input));
+    let outputs = recipe.outputs.iter().flat_map(|output| &output.choices).map(|(_, stack)| Key::Output(stack.item));
+    let names = [
+        Key::Id(recipe.id.as_str().into()),
+        Key::Mod(recipe.mod_id().into()),
+        Key::Category(recipe.category.as_str().into()),
+    ];
+    names.into_iter().chain(inputs).chain(outputs)
+}
+
+/// An item's present id, or a tag's with its `#`. Neither need exist.
+pub(super) fn member(name: &Name, resolver: &Resolver<'_>, scope: &mut Scope<'_>) -> Option<Box<str>> {
+    if let Some(tag) = name.text.strip_prefix('#') {
+        return Some(format!("#{}", scope.id_from(tag, name)?).into());
+    }
+    let id = scope.id(name)?;
+    Some(resolver.items.get(id.as_str()).map_or(&id, |entry| &entry.id).as_str().into())
+}
+
+/// A selector's lists, as keys. A recipe needs one of each.
+pub(super) struct Wanted(Vec<HashSet<Key>>);
+
+impl Wanted {
+    pub fn admits(&self, recipe: &Recipe) -> bool {
+        self.0.iter().all(|any_of| keys(recipe).any(|key| any_of.contains(&key)))
+    }
+
+    /// Narrows it to recipes that name one of `inputs` or yield one of `outputs`.
+    pub fn touching(&mut self, inputs: impl Iterator<Item = Box<str>>, outputs: impl Iterator<Item = ItemId>) {
+        self.0.push(inputs.map(Key::Input).chain(outputs.map(Key::Output)).collect());
+    }
+
+    pub fn size(&self) -> usize {
+        self.0.iter().map(|any_of| any_of.len()).sum()
+    }
+}
+
+impl Finder {
+    pub fn new(recipes: &Table<Recipe>, resolver: &Resolver<'_>) -> Self {
+        let mut finder = Self { places: HashMap::default(), tags_of: HashMap::default() };
+        recipes.values.iter().enumerate().for_each(|(place, recipe)| finder.note(place, recipe));
+        for (tag, items) in resolver.tags {
+            items.iter().for_each(|&item| finder.tags_of.entry(item).or_default().push(tag.clone()));
+        }
+        finder
+    }
+
+    /// To be called again for a recipe that has changed.
+    pub fn note(&mut self, place: usize, recipe: &Recipe) {
+        for key in keys(recipe) {
+            let places = self.places.entry(key).or_default();
+            places.extend((places.last() != Some(&(place as u32))).then_some(place as u32));
+        }
+    }
+
+    pub fn has_mod(&self, id: &str) -> bool {
+        self.places.contains_key(&Key::Mod(id.into()))
+    }
+
+    pub fn has_category(&self, id: &str) -> bool {
+        self.places.contains_key(&Key::Category(id.into()))
+    }
+
+    pub fn wanted(&self, selector: &Selector, resolver: &Resolver<'_>, scope: &mut Scope<'_>) -> Wanted {
+        let mut ids = |names: &[Name], key: fn(Box<str>) -> Key| {
+            names.iter().filter_map(|name| Some(key(scope.id(name)?.as_str().into()))).collect()
+        };
+        let (ids, categories) = (ids(&selector.ids, Key::Id), ids(&selector.categories, Key::Category));
+        let mods = selector.mods.iter().map(|name| Key::Mod(name.text.as_str().into())).collect();
+        let (mut inputs, mut outputs) = (HashSet::default(), HashSet::default());
+        for member in selector.inputs.iter().filter_map(|name| member(name, resolver, scope)) {
+            for &item in &*resolver.items_of(&member) {
+                inputs.extend(resolver.items.at(item.into()).map(|entry| Key::Input(entry.id.as_str().into())));
+                inputs.extend(
+                    self.tags_of.get(&item).into_iter().flatten().map(|tag| Key::Input(format!("#{tag}").into())),
+                );
+            }
+            inputs.insert(Key::Input(member));
+        }
+        for member in selector.outputs.iter().filter_map(|name| member(name, resolver, scope)) {
+            outputs.extend(resolver.items_of(&member).iter().copied().map(Key::Output));
+        }
+        let written = [&selector.ids, &selector.mods, &selector.categories, &selector.inputs, &selector.outputs];
+        let lists = written.into_iter().zip([ids, mods, categories, inputs, outputs]);
+        Wanted(lists.filter(|(names, _)| !names.is_empty()).map(|(_, keys)| keys).collect())
+    }
+
+    /// Every recipe that might be wanted, from the shortest of the lists; `None` means all.
+    pub fn candidates(&self, wanted: &Wanted) -> Option<BTreeSet<u32>> {
+        let places = |key| self.places.get(key).map_or(&[][..], Vec::as_slice);
+        let shortest =
+            wanted.0.iter().min_by_key(|any_of| any_of.iter().map(|key| places(key).len()).sum::<usize>())?;
+        Some(shortest.iter().flat_map(places).copied().collect())
+    }
+}

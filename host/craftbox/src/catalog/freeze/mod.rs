@@ -1,0 +1,140 @@
+//! The one validator. Checks every mod's definitions together, and makes a catalog of them.
+
+mod drafts;
+mod edits;
+mod ingredients;
+mod machines;
+mod recipes;
+mod registries;
+mod renames;
+mod room;
+mod scope;
+mod tags;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::catalog::Frozen;
+use crate::catalog::matcher::Index;
+use crate::source::definitions::{Definitions, Name};
+use crate::value::{HashSet, Id, ModInfo, Origin, Report, Side};
+use scope::Scope;
+
+/// One mod's part.
+pub(crate) struct Source<'a> {
+    pub info: &'a ModInfo,
+    pub parts: Vec<&'a Definitions>,
+    /// Whether its manifest asks for the `edit` permission, granted or not.
+    pub asks_to_edit: bool,
+    /// Its optional dependencies that are not there. What refers to them is left out.
+    pub absent: HashSet<&'a str>,
+    /// Its required dependencies that are not there. Their ids raise no further errors.
+    pub lacking: HashSet<&'a str>,
+}
+
+impl<'a> Source<'a> {
+    fn all<T: 'a>(&self, list: fn(&'a Definitions) -> &'a Vec<T>) -> impl Iterator<Item = &'a T> {
+        self.parts.iter().flat_map(move |part| list(part))
+    }
+}
+
+/// Everything that is loading.
+pub(crate) struct Sources<'a> {
+    /// The game, then the mods in load order.
+    pub mods: Vec<Source<'a>>,
+    /// Places in `mods`, in the order that all peers share.
+    pub edit_order: Vec<usize>,
+    /// Prefixes that belong to a craftbox mod, which a data pack cannot define under.
+    pub owned: HashSet<&'a str>,
+    /// Mods that could not be read whole. Their ids raise no further errors.
+    pub broken: HashSet<&'a str>,
+}
+
+impl Sources<'_> {
+    fn scope<'s>(&'s self, index: usize, report: &'s mut Report) -> Scope<'s> {
+        let source = &self.mods[index];
+        Scope { sources: self, source, index, report: report.about(&source.info.id) }
+    }
+
+    fn each(&self, report: &mut Report, mut work: impl FnMut(&mut Scope<'_>)) {
+        (0..self.mods.len()).for_each(|index| work(&mut self.scope(index, report)));
+    }
+}
+
+/// If it reports errors, the result lacks what they are about, and is good for nothing.
+pub(crate) fn freeze(sources: &Sources<'_>, report: &mut Report) -> Frozen {
+    sources.each(report, check_side);
+    let (mut registries, mut items, blocks) = registries::freeze(sources, report);
+    edits::items(sources, &mut registries[0], &mut items, report);
+    let mut missing_tags = tags::MissingTags::default();
+    let tags = tags::freeze(sources, &registries[0], &mut missing_tags, report);
+    let events = events(sources, report);
+    let mut resolver = ingredients::Resolver::new(&registries[0], &tags, missing_tags);
+    let (categories, mut machines) = machines::freeze(sources, &mut resolver, report);
+    edits::machines(sources, &registries[1], &categories, &mut machines, report);
+    let recipes = recipes::freeze(sources, &mut resolver, &categories, report);
+    machines::warn_of_forgotten_prefixes(sources, &recipes, report);
+    let (recipes, superseded) = edits::recipes(sources, &mut resolver, recipes, report);
+    let frozen = Frozen {
+        mods: sources.mods.iter().map(|source| source.info.clone()).collect(),
+        index: Index::new(&recipes.values, &categories),
+        registries,
+        items,
+        blocks,
+        tags,
+        categories,
+        machines,
+        recipes,
+        superseded,
+        events,
+        diagnostics: Vec::new(),
+    };
+    room::check(&frozen, report);
+    frozen
+}
+
+/// Peers that differ in one-sided mods must agree on items and blocks, and on what a craft gives.
+fn check_side(scope: &mut Scope<'_>) {
+    fn first<'a>(mut names: impl Iterator<Item = &'a Name>) -> Option<&'a Origin> {
+        names.next().map(|name| &name.origin)
+    }
+    let (source, side) = (scope.source, scope.source.info.side);
+    if side == Side::Both {
+        return;
+    }
+    let entries = source.all(|d| &d.entries).filter(|entry| matches!(&*entry.kind.text, "item" | "block"));
+    let things = entries.map(|entry| &entry.id).chain(source.all(|d| &d.machines).map(|machine| &machine.id));
+    let mut forbidden = BTreeMap::from([
+        ("items, blocks or machines", first(things)),
+        ("edits of items", first(source.all(|d| &d.item_edits).map(|edit| &edit.id))),
+    ]);
+    if side == Side::Client {
+        let processors = source.all(|d| &d.callbacks.processors).map(|processor| &processor.id);
+        forbidden.extend([
+            ("recipes", first(source.all(|d| &d.recipes).map(|recipe| &recipe.id))),
+            ("tags", first(source.all(|d| &d.tags).map(|tag| &tag.id))),
+            ("categories", first(source.all(|d| &d.categories).map(|category| &category.id))),
+            ("processors or handlers", first(processors.chain(source.all(|d| &d.callbacks.handlers)))),
+            ("edits of machines", first(source.all(|d| &d.machine_edits).map(|(machine, _)| machine))),
+            ("edits of recipes", source.all(|d| &d.recipe_edits).next().map(|edit| &edit.origin)),
+        ]);
+    }
+    for (what, first) in forbidden.into_iter().filter_map(|(what, first)| Some((what, first?))) {
+        let diagnostic = scope.report.error("wrong-side", format!("a {side}-only mod cannot define {what}"));
+        diagnostic.at(first).remedy("set `side = \"both\"` in mod.toml");
+    }
+}
+
+fn events(sources: &Sources<'_>, report: &mut Report) -> Vec<Id> {
+    let mut events = BTreeSet::new();
+    sources.each(report, |scope| {
+        for name in scope.source.all(|d| &d.events) {
+            if scope.is_game(name, "declare events") {
+                events.extend(scope.own_id(name));
+            }
+        }
+        for name in scope.source.all(|d| &d.callbacks.events) {
+            scope.find("event", name, |id| events.contains(id).then_some(()), events.iter().map(Id::as_str)).ok();
+        }
+    });
+    events.into_iter().collect()
+}

@@ -1,0 +1,145 @@
+//! Resolving names as one mod sees them.
+
+use std::ops::RangeInclusive;
+
+use super::{Source, Sources};
+use crate::source::definitions::{Name, Properties};
+use crate::value::{BUILTIN_PREFIX, Id, Report, quoted};
+
+/// Why a name leads nowhere.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Unresolved {
+    /// It belongs to an optional dependency that is not there.
+    Absent,
+    /// It is a mistake, and has been reported.
+    Wrong,
+}
+
+pub(super) struct Scope<'a> {
+    pub sources: &'a Sources<'a>,
+    pub source: &'a Source<'a>,
+    /// The mod's place in the load order.
+    pub index: usize,
+    pub report: &'a mut Report,
+}
+
+impl Scope<'_> {
+    /// Any id, a bare name being this mod's.
+    pub fn id(&mut self, name: &Name) -> Option<Id> {
+        self.id_from(&name.text, name)
+    }
+
+    /// The same, for `text` that is part of `name`.
+    pub fn id_from(&mut self, text: &str, name: &Name) -> Option<Id> {
+        let report = |error: crate::value::IdError| {
+            let diagnostic = self.report.error("bad-id", error.to_string());
+            diagnostic.at(&name.origin).remedy("an id is `prefix:name` or just `name`, in lower case");
+        };
+        Id::qualify(text, &self.source.info.id).map_err(report).ok()
+    }
+
+    pub fn may_define(&self, id: &Id) -> bool {
+        let prefix = id.prefix();
+        let is_unowned = || prefix != BUILTIN_PREFIX && !self.sources.owned.contains(prefix);
+        prefix == self.source.info.id() || self.source.info.is_data_pack && is_unowned()
+    }
+
+    /// The id of something that this mod defines.
+    pub fn own_id(&mut self, name: &Name) -> Option<Id> {
+        let id = self.id(name)?;
+        if self.may_define(&id) {
+            return Some(id);
+        }
+        let (code, whose) = match id.prefix() {
+            prefix if prefix == BUILTIN_PREFIX || prefix == self.sources.mods[0].info.id() => {
+                ("reserved-prefix", "reserved")
+            }
+            _ => ("foreign-prefix", "not this mod's"),
+        };
+        let diagnostic =
+            self.report.error(code, format!("cannot define `{id}`: the prefix `{}` is {whose}", id.prefix()));
+        diagnostic.at(&name.origin).remedy(format!("call it `{}:{}`", self.source.info.id, id.name()));
+        None
+    }
+
+    /// The same, if no other `what` has that id yet.
+    pub fn new_id(&mut self, what: &str, name: &Name, is_taken: impl Fn(&str) -> bool) -> Option<Id> {
+        let id = self.own_id(name)?;
+        if is_taken(id.as_str()) {
+            let diagnostic = self.report.error("duplicate-id", format!("the {what} `{id}` is defined twice"));
+            diagnostic.at(&name.origin).remedy("remove or rename one");
+            return None;
+        }
+        Some(id)
+    }
+
+    /// Looks up a `what`, which is one of item, category, processor, handler, recipe and event.
+    pub fn find<'k, T>(
+        &mut self,
+        what: &'static str,
+        name: &Name,
+        lookup: impl FnOnce(&str) -> Option<T>,
+        known: impl IntoIterator<Item = &'k str>,
+    ) -> Result<T, Unresolved> {
+        let id = self.id(name).ok_or(Unresolved::Wrong)?;
+        if let Some(found) = lookup(id.as_str()) {
+            return Ok(found);
+        }
+        if self.source.absent.contains(id.prefix()) {
+            return Err(Unresolved::Absent);
+        }
+        if self.is_explained(&id) {
+            return Err(Unresolved::Wrong);
+        }
+        let (code, remedy) = match what {
+            "item" if id.prefix() == crate::source::minecraft::NAMESPACE => {
+                ("unknown-item", "a data pack's item exists only if some pack's recipe or tag mentions it")
+            }
+            "item" => ("unknown-item", "define it, or load the mod that does"),
+            "category" => ("unknown-category", "list it in a machine's `categories`, or load the mod that does"),
+            "recipe" => ("unknown-recipe", "`craftbox list recipes` shows the ids"),
+            "event" => ("unknown-event", "only the game declares events"),
+            "processor" => ("unknown-processor", "a guest must register it in `init`"),
+            _ => ("unknown-handler", "a guest must register it in `init`"),
+        };
+        let spelling = self.report.spelling(id.as_str(), known);
+        self.report.error(code, format!("unknown {what} `{id}`")).at(&name.origin).remedy(remedy).suggest(spelling);
+        Err(Unresolved::Wrong)
+    }
+
+    /// Whether an error about the id's mod already says why it would be unknown.
+    pub fn is_explained(&self, id: &Id) -> bool {
+        self.sources.broken.contains(id.prefix()) || self.source.lacking.contains(id.prefix())
+    }
+
+    /// Reports that only the game may do `what`, unless this is the game.
+    pub fn is_game(&mut self, name: &Name, what: &str) -> bool {
+        if self.index != 0 {
+            let diagnostic =
+                self.report.error("game-only", format!("{}: only the game may {what}", quoted(&name.text)));
+            diagnostic.at(&name.origin).remedy("leave it out");
+        }
+        self.index == 0
+    }
+
+    pub fn in_range(&mut self, owner: &Name, what: &str, value: u64, range: RangeInclusive<u32>) -> Option<u32> {
+        let fitting = u32::try_from(value).ok().filter(|value| range.contains(value));
+        if fitting.is_none() {
+            let message = format!("{}: {what} cannot be {value}", quoted(&owner.text));
+            let remedy = format!("write a number from {} to {}", range.start(), range.end());
+            self.report.error("bad-value", message).at(&owner.origin).remedy(remedy);
+        }
+        fitting
+    }
+
+    pub fn settled(&mut self, owner: &Name, properties: &Properties) -> Properties {
+        let mut settled = properties.clone();
+        for (key, value) in &mut settled {
+            if let Err(error) = value.settle() {
+                let message = format!("{}, in {}: {error}", quoted(&owner.text), quoted(key));
+                self.report.error("bad-value", message).at(&owner.origin).remedy("keep to the limits of data");
+            }
+        }
+        settled
+    }
+}

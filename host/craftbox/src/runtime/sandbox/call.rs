@@ -1,0 +1,68 @@
+//! What goes into a call and what comes out of it, in the host's own types.
+
+use std::sync::Arc;
+
+use crate::runtime::identity::{Identity, IdentityId};
+use crate::runtime::state::{Effects, Stream, Transaction};
+use crate::value::{Data, Few, Id, Stack};
+
+/// All that a guest can learn or change during one call. It is moved often, so it is kept small.
+#[derive(Default)]
+pub(crate) struct Call {
+    pub tick: u64,
+    pub block: Option<Id>,
+    pub position: Option<[i32; 3]>,
+    pub actor: Option<Arc<Identity>>,
+    pub owner: Option<Arc<Identity>>,
+    pub builder: Option<Arc<Identity>>,
+    pub is_about_machine: bool,
+    pub may_write: bool,
+    /// Whether it gets as much fuel as `init`.
+    pub is_long: bool,
+    /// The size of the item data that it is shown.
+    pub data_bytes: usize,
+    pub random: Stream,
+    pub storage: Transaction,
+}
+
+pub(crate) struct Reply<T> {
+    pub answer: T,
+    pub random: Stream,
+    pub effects: Option<Box<Effects>>,
+}
+
+/// What a craft takes and gives, before remainders and wear.
+#[derive(Debug, Clone)]
+pub(crate) struct Craft {
+    /// Slots and counts, each slot once and holding that much.
+    pub consume: Few<(usize, u32)>,
+    pub produce: Few<Stack>,
+    pub ticks: u32,
+}
+
+pub(crate) type Function = Arc<dyn Fn(&FunctionCall<'_>) -> Result<Data, String> + Send + Sync>;
+
+/// A guest's call of a function that the game [declared](crate::Loader::function).
+#[derive(Debug)]
+pub struct FunctionCall<'a> {
+    pub(super) mod_id: &'a str,
+    pub(super) actor: Option<IdentityId>,
+    pub(super) arguments: &'a Data,
+}
+
+impl FunctionCall<'_> {
+    /// The mod that calls. The host says so, not the guest.
+    pub fn mod_id(&self) -> &str {
+        self.mod_id
+    }
+
+    /// Who is acting. The host says so, not the guest.
+    pub fn actor(&self) -> Option<IdentityId> {
+        self.actor
+    }
+
+    /// What the guest passed.
+    pub fn arguments(&self) -> &Data {
+        self.arguments
+    }
+}

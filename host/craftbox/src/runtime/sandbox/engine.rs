@@ -1,0 +1,110 @@
+//! Configures wasmtime, and compiles and links components.
+
+use std::num::NonZeroUsize;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+
+use wasmtime::component::{Component, HasSelf, InstancePre, Linker};
+use wasmtime::{Config, OperatorCost, WasmBacktraceDetails, WasmFeatures};
+
+use super::cache::Cache;
+use super::host::Host;
+use super::{Unfit, contract, inspect, wasi, wit};
+use crate::value::Limits;
+
+/// What compilers emit by default, and nothing whose results vary: no threads, no relaxed SIMD.
+pub(super) const FEATURES: WasmFeatures = WasmFeatures::WASM2
+    .difference(WasmFeatures::GC_TYPES)
+    .union(WasmFeatures::TAIL_CALL)
+    .union(WasmFeatures::EXTENDED_CONST)
+    .union(WasmFeatures::MULTI_MEMORY)
+    .union(WasmFeatures::COMPONENT_MODEL);
+
+pub(crate) struct Engine {
+    engine: wasmtime::Engine,
+    cache: Option<Cache>,
+    /// Bytes of memory that all guests hold.
+    memory_pool: Arc<AtomicU64>,
+}
+
+/// A component, ready to be instantiated.
+#[derive(Clone)]
+pub(crate) struct Compiled {
+    pub(super) pre: InstancePre<Host>,
+    pub(super) source: blake3::Hash,
+    pub(super) memory_pool: Arc<AtomicU64>,
+}
+
+/// These leave compiled code for the runtime, which takes far longer than a plain instruction.
+fn operator_cost() -> OperatorCost {
+    OperatorCost {
+        MemoryGrow: u8::MAX,
+        TableGrow: u8::MAX,
+        TableFill: 100,
+        TableCopy: 100,
+        TableInit: 100,
+        ElemDrop: 100,
+        RefFunc: 100,
+        MemoryInit: 30,
+        MemoryFill: 20,
+        MemoryCopy: 20,
+        ..OperatorCost::default()
+    }
+}
+
+impl Engine {
+    pub fn new(limits: &Limits, cache_folder: Option<&Path>) -> Result<Self, Unfit> {
+        let mut config = Config::new();
+        config
+            .wasm_features(WasmFeatures::all(), false)
+            .wasm_features(FEATURES, true)
+            .consume_fuel(true)
+            .operator_cost(operator_cost())
+            .cranelift_nan_canonicalization(true)
+            .max_wasm_stack(stack_bytes(limits.stack_bytes))
+            .async_stack_size(stack_bytes(limits.stack_bytes) + 1)
+            .wasm_backtrace_details(WasmBacktraceDetails::Disable)
+            .wasm_backtrace_max_frames(NonZeroUsize::new(32));
+        let engine = wasmtime::Engine::new(&config)
+            .map_err(|error| Unfit::new(format!("no guest can run: {error:#}"), "check the limit `stack_bytes`"))?;
+        let cache = cache_folder.and_then(|folder| {
+            let warn = |error| tracing::warn!("not using the compile cache in {}: {error}", folder.display());
+            Cache::open(folder, &engine).map_err(warn).ok()
+        });
+        Ok(Self { engine, cache, memory_pool: Arc::default() })
+    }
+
+    pub fn compile(&self, bytes: &[u8]) -> Result<Compiled, Unfit> {
+        let source = blake3::hash(bytes);
+        let compile = || {
+            inspect::check(bytes)?;
+            Component::from_binary(&self.engine, bytes).map_err(|error| Unfit::invalid(format!("{error:#}")))
+        };
+        let component = match &self.cache {
+            Some(cache) => cache.get_or_compile(&self.engine, source.as_bytes(), compile),
+            None => compile(),
+        }?;
+        let pre = contract::check(&component, self.link(&component))?;
+        Ok(Compiled { pre, source, memory_pool: self.memory_pool.clone() })
+    }
+
+    fn link(&self, component: &Component) -> wasmtime::Result<InstancePre<Host>> {
+        let mut linker = Linker::new(&self.engine);
+        wit::Imports::add_to_linker::<_, HasSelf<Host>>(&mut linker, |host| host)?;
+        wasi::link(&mut linker, component)?;
+        linker.instantiate_pre(component)
+    }
+}
+
+fn stack_bytes(limit: u64) -> usize {
+    limit.min(1 << 30) as usize
+}
+
+/// Runs `work` where a guest has all of its stack, however little the calling thread has left.
+pub(crate) fn with_stack<R>(stack_limit: u64, work: impl FnOnce() -> R) -> R {
+    /// For the host's frames above and below the guest's, the game's functions among them.
+    const HOST_ROOM: usize = 384 * 1024;
+    let needed = stack_bytes(stack_limit) + HOST_ROOM;
+    stacker::maybe_grow(needed, 2 * needed, work)
+}

@@ -1,0 +1,222 @@
+//! Each call into a guest, in the host's own types, with its answer checked.
+
+use wasmtime::Store;
+
+use super::host::Host;
+use super::{Call, Craft, Guest, Reply, wit};
+use crate::catalog::slots::data_size;
+use crate::catalog::{Callback, Catalog};
+use crate::runtime::error::{FaultCause, RuntimeError};
+use crate::runtime::identity::Action;
+use crate::runtime::state::News;
+use crate::value::{Data, Hook, Id, Stack, excerpt, quoted};
+
+const MAX_REASON_BYTES: usize = 1000;
+
+type Answer<T> = Result<Reply<T>, RuntimeError>;
+type Slots<'a> = &'a [Option<Stack>];
+
+pub(crate) enum Amendment {
+    Keep,
+    Replace(Craft),
+    Refuse(String),
+}
+
+pub(crate) enum Carry {
+    Default,
+    More,
+    NoMore,
+}
+
+pub(crate) struct Pickup<'a> {
+    pub slots: Slots<'a>,
+    pub incoming: &'a Stack,
+    pub capacity: usize,
+    pub needed: usize,
+}
+
+/// What a veto hook is asked.
+#[derive(Clone, Copy)]
+pub(crate) enum Question<'a> {
+    Craft(Option<&'a Id>, Slots<'a>, &'a Craft),
+    Place,
+    Break,
+    Access(Action),
+}
+
+impl Question<'_> {
+    pub fn hook(self) -> Hook {
+        match self {
+            Self::Craft(..) => Hook::BeforeCraft,
+            Self::Place => Hook::BeforePlace,
+            Self::Break => Hook::BeforeBreak,
+            Self::Access(_) => Hook::Access,
+        }
+    }
+}
+
+fn made_size(craft: &Craft) -> usize {
+    craft.produce.iter().map(|stack| stack.data.size()).sum()
+}
+
+fn bad_answer(cause: String) -> wasmtime::Error {
+    FaultCause::BadAnswer(excerpt(&cause, 2000)).into()
+}
+
+fn checked_craft(
+    store: &mut Store<Host>,
+    catalog: &Catalog,
+    slots: Slots<'_>,
+    craft: wit::types::Craft,
+) -> wasmtime::Result<Craft> {
+    store.data_mut().charge(wit::craft_size(&craft))?;
+    wit::lift_craft(catalog, store.data().prefix(), slots, craft).map_err(bad_answer)
+}
+
+fn reason(store: &mut Store<Host>, text: &str) -> wasmtime::Result<String> {
+    store.data_mut().charge(text.len())?;
+    Ok(excerpt(text, MAX_REASON_BYTES))
+}
+
+impl Guest {
+    pub fn process(
+        &mut self,
+        catalog: &Catalog,
+        call: Call,
+        processor: &Callback,
+        slots: Slots<'_>,
+    ) -> Answer<Option<Craft>> {
+        let call = Call { data_bytes: data_size(slots), ..call };
+        self.enter(
+            catalog,
+            || format!("process({})", processor.id),
+            call,
+            |store, exports| {
+                let (craft,) =
+                    exports.process.call(store, (&processor.registered_as, &wit::lower_slots(catalog, slots)))?;
+                craft.map(|craft| checked_craft(store, catalog, slots, craft)).transpose()
+            },
+        )
+    }
+
+    pub fn handle(
+        &mut self,
+        catalog: &Catalog,
+        call: Call,
+        handler: &Callback,
+        recipe: &Id,
+        slots: Slots<'_>,
+        planned: &Craft,
+    ) -> Answer<Amendment> {
+        let call = Call { data_bytes: data_size(slots) + made_size(planned), ..call };
+        self.enter(
+            catalog,
+            || format!("handle({})", handler.id),
+            call,
+            |store, exports| {
+                let (lent, planned) = (wit::lower_slots(catalog, slots), wit::lower_craft(catalog, planned));
+                Ok(match exports.handle.call(store, (&handler.registered_as, recipe.as_str(), &lent, planned))?.0 {
+                    wit::Amendment::Keep => Amendment::Keep,
+                    wit::Amendment::Replace(craft) => Amendment::Replace(checked_craft(store, catalog, slots, craft)?),
+                    wit::Amendment::Refuse(text) => Amendment::Refuse(reason(store, &text)?),
+                })
+            },
+        )
+    }
+
+    /// The answer is the reason for refusing, if it does.
+    pub fn ask(&mut self, catalog: &Catalog, call: Call, question: Question<'_>) -> Answer<Option<String>> {
+        let call = Call {
+            data_bytes: if let Question::Craft(_, slots, planned) = question {
+                data_size(slots) + made_size(planned)
+            } else {
+                0
+            },
+            ..call
+        };
+        self.enter(
+            catalog,
+            || question.hook().name().into(),
+            call,
+            |store, exports| {
+                let (verdict,) = match question {
+                    Question::Craft(recipe, slots, planned) => {
+                        let (slots, planned) = (wit::lower_slots(catalog, slots), wit::lower_craft(catalog, planned));
+                        exports.before_craft.call(store, (recipe.map(Id::as_str), &slots, planned))
+                    }
+                    Question::Place => exports.before_place.call(store, ()),
+                    Question::Break => exports.before_break.call(store, ()),
+                    Question::Access(action) => exports.access.call(store, (action.into(),)),
+                }?;
+                match verdict {
+                    wit::Verdict::NoObjection => Ok(None),
+                    wit::Verdict::Refuse(text) => reason(store, &text).map(Some),
+                }
+            },
+        )
+    }
+
+    pub fn check_inventory(&mut self, catalog: &Catalog, call: Call, pickup: &Pickup<'_>) -> Answer<Carry> {
+        let call = Call { data_bytes: data_size(pickup.slots) + pickup.incoming.data.size(), ..call };
+        self.enter(
+            catalog,
+            || Hook::CheckInventory.name().into(),
+            call,
+            |store, exports| {
+                let pickup = wit::LentPickup {
+                    slots: &wit::lower_slots(catalog, pickup.slots),
+                    incoming: wit::lower_stack(catalog, pickup.incoming),
+                    capacity: pickup.capacity.try_into().unwrap_or(u32::MAX),
+                    needed: pickup.needed.try_into().unwrap_or(u32::MAX),
+                };
+                Ok(match exports.check_inventory.call(store, (pickup,))?.0 {
+                    wit::Carry::Default => Carry::Default,
+                    wit::Carry::CanCarryMore => Carry::More,
+                    wit::Carry::CannotCarryMore => Carry::NoMore,
+                })
+            },
+        )
+    }
+
+    pub fn tell(&mut self, catalog: &Catalog, call: Call, news: &News) -> Answer<()> {
+        let name = || match news {
+            News::Crafted(..) => Hook::AfterCraft.name().into(),
+            News::Placed => Hook::AfterPlace.name().into(),
+            News::Broken => Hook::AfterBreak.name().into(),
+            News::Timer(name) => format!("on-timer({})", quoted(name)),
+        };
+        let call = Call { data_bytes: news.data_size(), ..call };
+        self.enter(catalog, name, call, |store, exports| match news {
+            News::Crafted(recipe, produced) => {
+                let produced = produced.iter().map(|stack| wit::lower_named(catalog, stack)).collect();
+                exports.after_craft.call(store, (recipe.as_ref().map(Id::as_str), produced))
+            }
+            News::Placed => exports.after_place.call(store, ()),
+            News::Broken => exports.after_break.call(store, ()),
+            News::Timer(name) => exports.on_timer.call(store, (name,)),
+        })
+    }
+
+    pub fn on_event(&mut self, catalog: &Catalog, call: Call, event: &Id, arguments: &Data) -> Answer<Data> {
+        let call = Call { data_bytes: arguments.size(), ..call };
+        self.enter(
+            catalog,
+            || format!("on-event({event})"),
+            call,
+            |store, exports| {
+                let (answer,) = exports.on_event.call(store, (event.as_str(), wit::lower_data(arguments)))?;
+                store.data_mut().charge(wit::nodes_size(&answer))?;
+                wit::lift_data(answer, store.data().prefix()).map_err(bad_answer)
+            },
+        )
+    }
+
+    pub fn migrate(&mut self, catalog: &Catalog, call: Call, previous_version: &str) -> Answer<()> {
+        self.enter(
+            catalog,
+            || "migrate".into(),
+            call,
+            |store, exports| exports.migrate.call(store, (previous_version,)),
+        )
+    }
+}

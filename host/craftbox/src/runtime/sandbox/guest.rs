@@ -1,0 +1,216 @@
+//! One mod's code across its instances: restarts, quarantine, its budget and its figures.
+
+use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use wasmtime::Store;
+
+use super::engine::with_stack;
+use super::host::Host;
+use super::instance::{Exports, Failure, Instance, metered};
+use super::wasi_state::Wasi;
+use super::{Call, Compiled, Environment, Reply};
+use crate::catalog::Catalog;
+use crate::runtime::error::{Fault, FaultCause, FaultDetails, ModStatus, RuntimeError};
+use crate::source::definitions::Definitions;
+use crate::value::{Limits, ModInfo};
+
+/// Even a Python guest reads this much item data with a small part of its fuel.
+const ORDINARY_DATA_BYTES: usize = 4096;
+
+/// What one mod's code has done since the load.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct ModStats {
+    /// Whether it is being called.
+    pub status: ModStatus,
+    /// Calls into it, not counting `init`.
+    pub calls: u64,
+    /// Time in those calls, and in restarts.
+    pub time: Duration,
+    /// Fuel for the same. The figure differs between releases of craftbox.
+    pub fuel: u64,
+    /// Memory and tables that it holds now.
+    pub memory_bytes: u64,
+    /// How often it has faulted.
+    pub faults: u64,
+    /// The latest of those.
+    pub last_fault: Option<Fault>,
+}
+
+pub(crate) struct Guest {
+    compiled: Compiled,
+    environment: Arc<Environment>,
+    instance: Option<Instance>,
+    /// Of what `init` first registered. The key is secret, so a guest cannot aim for a collision.
+    digest: (RandomState, u64),
+    has_migration: bool,
+    stats: ModStats,
+    faults_since_enabled: u64,
+    /// Fuel used in this tick, and what earlier ticks overdrew.
+    spent_in_tick: u64,
+    fuel_at_tick_start: u64,
+}
+
+fn fault(environment: &Environment, call: String, Failure { cause, message, backtrace }: Failure) -> Fault {
+    Fault(Arc::new(FaultDetails { mod_id: environment.info.id.clone(), call, cause, message, backtrace }))
+}
+
+impl Guest {
+    /// Starts the first instance, and gives what its `init` registered.
+    pub fn start(compiled: Compiled, environment: Environment) -> Result<(Self, Definitions), Fault> {
+        let environment = Arc::new(environment);
+        let started = with_stack(environment.limits.stack_bytes, || Instance::start(&compiled, &environment, &mut 0));
+        let (instance, definitions) = started.map_err(|failure| fault(&environment, "init".into(), failure))?;
+        let key = RandomState::new();
+        let guest = Self {
+            digest: (key.clone(), key.hash_one(&definitions)),
+            has_migration: instance.exports.migrate.exists(),
+            instance: Some(instance),
+            compiled,
+            environment,
+            stats: ModStats::default(),
+            faults_since_enabled: 0,
+            spent_in_tick: 0,
+            fuel_at_tick_start: 0,
+        };
+        Ok((guest, definitions))
+    }
+
+    pub fn info(&self) -> &ModInfo {
+        &self.environment.info
+    }
+
+    pub fn limits(&self) -> &Limits {
+        &self.environment.limits
+    }
+
+    pub fn code_fingerprint(&self) -> &[u8] {
+        self.compiled.source.as_bytes()
+    }
+
+    pub fn has_migration(&self) -> bool {
+        self.has_migration
+    }
+
+    pub fn status(&self) -> ModStatus {
+        self.stats.status
+    }
+
+    pub fn set_status(&mut self, status: ModStatus) {
+        (self.stats.status, self.faults_since_enabled) = (status, 0);
+        if status != ModStatus::Running {
+            self.instance = None;
+        }
+    }
+
+    /// Goes on from where the same code, in another load, had got to.
+    pub fn inherit(&mut self, old: &Self) {
+        self.set_status(old.status());
+        (self.stats, self.faults_since_enabled) = (old.stats.clone(), old.faults_since_enabled);
+    }
+
+    pub fn stats(&self) -> ModStats {
+        let memory_bytes = self.instance.as_ref().map_or(0, |instance| instance.store.data().memory.used);
+        ModStats { memory_bytes, ..self.stats.clone() }
+    }
+
+    pub fn begin_tick(&mut self) {
+        self.spent_in_tick = self.spent_in_tick.saturating_sub(self.limits().fuel_per_tick);
+        self.fuel_at_tick_start = self.stats.fuel;
+    }
+
+    pub fn end_tick(&mut self) {
+        self.spent_in_tick = self.spent_so_far();
+    }
+
+    fn spent_so_far(&self) -> u64 {
+        self.spent_in_tick.saturating_add(self.stats.fuel - self.fuel_at_tick_start)
+    }
+
+    /// Within a tick: whether even the longest call would stay in the budget. The first always may
+    /// run, and a mod that is not running costs nothing to ask.
+    pub fn can_afford_call(&self) -> bool {
+        let (spent, limits) = (self.spent_so_far(), self.limits());
+        spent == 0
+            || spent.saturating_add(limits.fuel_per_call) <= limits.fuel_per_tick
+            || self.status() != ModStatus::Running
+    }
+
+    fn restarted(&mut self) -> Result<Instance, Failure> {
+        // Restarts that a test asked for must not change what fits in a tick.
+        let spent = if self.environment.fresh_instances { &mut 0 } else { &mut self.stats.fuel };
+        let (instance, definitions) = Instance::start(&self.compiled, &self.environment, spent)?;
+        if self.digest.0.hash_one(&definitions) == self.digest.1 {
+            Ok(instance)
+        } else {
+            Err(FaultCause::ChangedDefinitions.into())
+        }
+    }
+
+    /// Makes one call. `work` also checks the answer, so that a bad one is a fault like any other.
+    pub(super) fn enter<T>(
+        &mut self,
+        catalog: &Catalog,
+        name: impl FnOnce() -> String,
+        call: Call,
+        work: impl FnOnce(&mut Store<Host>, &Exports<'static>) -> wasmtime::Result<T>,
+    ) -> Result<Reply<T>, RuntimeError> {
+        if self.status() != ModStatus::Running {
+            return Err(RuntimeError::Unavailable { mod_id: self.info().id().into(), status: self.status() });
+        }
+        let (began, data_bytes) = (Instant::now(), call.data_bytes);
+        self.instance.take_if(|_| self.environment.fresh_instances);
+        let Limits { fuel_per_init, fuel_per_call, stack_bytes, .. } = *self.limits();
+        let result = with_stack(stack_bytes, || {
+            let Instance { store, exports } = match self.instance {
+                Some(ref mut instance) => instance,
+                None => {
+                    let instance = self.restarted()?;
+                    self.instance.insert(instance)
+                }
+            };
+            let host = store.data_mut();
+            host.catalog.get_or_insert_with(|| catalog.clone());
+            host.wasi = Wasi::for_call(call.tick, &call.random);
+            host.output.begin_call(call.tick);
+            let limit = if call.is_long { ("fuel_per_init", fuel_per_init) } else { ("fuel_per_call", fuel_per_call) };
+            host.call = call;
+            let answer = metered(store, limit, &mut self.stats.fuel, |store| {
+                store.data_mut().charge(data_bytes)?;
+                work(store, exports)
+            })?;
+            let Call { random, storage, .. } = std::mem::take(&mut store.data_mut().call);
+            Ok(Reply { answer, random, effects: storage.effects })
+        });
+        self.stats.calls += 1;
+        self.stats.time += began.elapsed();
+        result.map_err(|failure: Failure| {
+            // Else one mod could get another quarantined, by making items that are costly to read.
+            let is_excused = data_bytes > ORDINARY_DATA_BYTES && matches!(failure.cause, FaultCause::Limit(_));
+            self.fail(name(), failure, is_excused).into()
+        })
+    }
+
+    /// Counts a fault that was not met in a call.
+    pub fn blame(&mut self, call: &str, cause: FaultCause) -> Fault {
+        self.fail(call.into(), cause.into(), false)
+    }
+
+    fn fail(&mut self, call: String, failure: Failure, is_excused: bool) -> Fault {
+        let fault = fault(&self.environment, call, failure);
+        let mod_id = fault.mod_id();
+        tracing::warn!(target: "craftbox", mod_id, "{fault}");
+        self.instance = None;
+        self.stats.faults += 1;
+        self.stats.last_fault = Some(fault.clone());
+        self.faults_since_enabled += u64::from(!is_excused);
+        // No later instance could be trusted to match the catalog, either.
+        if self.faults_since_enabled >= self.limits().faults || *fault.cause() == FaultCause::ChangedDefinitions {
+            self.stats.status = ModStatus::Quarantined;
+            tracing::error!(target: "craftbox", mod_id, "quarantined after {} faults", self.faults_since_enabled);
+        }
+        fault
+    }
+}

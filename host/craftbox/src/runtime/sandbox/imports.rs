@@ -1,0 +1,277 @@
+//! The interfaces through which a running guest reads its surroundings and keeps its state.
+
+use wasmtime::Result;
+
+use super::FunctionCall;
+use super::host::{Host, misuse};
+use super::wit::{self, Identity, Node, Position};
+use crate::catalog::{Catalog, Item};
+use crate::runtime::error::FaultCause;
+use crate::runtime::state::{Scope, Transaction};
+use crate::source::package::{FileError, tidy_path};
+use crate::value::{Id, Value, quoted};
+
+const MAX_KEY_BYTES: usize = 1024;
+/// What opening a file, or calling the game, is charged as.
+const SLOW_CALL_BYTES: usize = 25_000;
+/// What each element of a list is charged as, besides its text.
+const ELEMENT_BYTES: usize = 64;
+
+fn check_key(key: &str) -> Result<()> {
+    if key.len() > MAX_KEY_BYTES {
+        Err(misuse(format!("the name {} is longer than {MAX_KEY_BYTES} bytes", quoted(key))))
+    } else {
+        Ok(())
+    }
+}
+
+pub(super) fn check_timer(name: &str, ticks: u32) -> Result<()> {
+    check_key(name)?;
+    if ticks == 0 { Err(misuse(format!("it set the timer {} to 0 ticks", quoted(name)))) } else { Ok(()) }
+}
+
+impl Host {
+    fn give(&mut self, value: Option<Vec<Node>>) -> Result<Option<Vec<Node>>> {
+        self.charge(value.as_deref().map_or(0, |nodes| 2 * wit::nodes_size(nodes)))?;
+        Ok(value)
+    }
+
+    /// An id that is not even well formed names nothing.
+    fn look_up<T>(
+        &mut self,
+        function: &str,
+        id: &str,
+        find: impl Fn(&Catalog, &str) -> Option<T>,
+    ) -> Result<Option<T>> {
+        let id_in_full = if id.contains(':') { None } else { Id::qualify(id, self.prefix()).ok() };
+        Ok(find(self.after_init(function, id.len())?, id_in_full.as_ref().map_or(id, Id::as_str)))
+    }
+
+    fn item_fact(&mut self, function: &str, item: &str, fact: fn(&Item) -> u32) -> Result<Option<u32>> {
+        self.look_up(function, item, |catalog, id| catalog.item(catalog.item_id(id)?).map(fact))
+    }
+
+    fn identity(
+        &mut self,
+        function: &str,
+        pick: fn(&super::Call) -> &Option<std::sync::Arc<crate::runtime::identity::Identity>>,
+    ) -> Result<Option<Identity>> {
+        let identity = pick(&self.call).as_deref().map(Identity::from);
+        self.after_init(function, identity.as_ref().map_or(0, |identity| identity.name.len()))?;
+        Ok(identity)
+    }
+
+    fn storage(&mut self, function: &str, scope: wit::Scope, bytes: usize) -> Result<(&mut Transaction, Scope)> {
+        self.after_init(function, ELEMENT_BYTES + bytes)?;
+        match scope {
+            wit::Scope::Mod => Ok((&mut self.call.storage, Scope::Mod)),
+            wit::Scope::Machine if self.call.is_about_machine => Ok((&mut self.call.storage, Scope::Machine)),
+            wit::Scope::Machine => {
+                Err(misuse(format!("it called `{function}` for a machine, in a call that is about none")))
+            }
+        }
+    }
+
+    fn write(
+        &mut self,
+        function: &str,
+        scope: wit::Scope,
+        bytes: usize,
+        change: impl FnOnce(&mut Transaction, Scope),
+    ) -> Result<()> {
+        let (may_write, limit) = (self.call.may_write, self.environment.limits.storage_bytes);
+        // It is copied, checked, and applied again when the call ends.
+        let (storage, scope) = self.storage(function, scope, 512 + 2 * bytes)?;
+        if !may_write {
+            return Err(misuse(format!("it called `{function}` in a hook that may only read")));
+        }
+        let before = storage.used;
+        change(storage, scope);
+        // A mod that is over a lowered limit may still tidy up.
+        if storage.used > before && storage.used as u64 > limit {
+            Err(FaultCause::Limit("storage_bytes").into())
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl wit::types::Host for Host {}
+
+impl wit::environment::Host for Host {
+    fn mod_id(&mut self) -> Result<String> {
+        self.charge(self.prefix().len())?;
+        Ok(self.prefix().into())
+    }
+
+    fn mod_version(&mut self, id: String) -> Result<Option<String>> {
+        let version = self.environment.version_of(&id).cloned();
+        self.charge(id.len() + version.as_ref().map_or(0, String::len))?;
+        Ok(version)
+    }
+
+    fn setting(&mut self, name: String) -> Result<Option<Vec<Node>>> {
+        self.charge(name.len())?;
+        self.give(self.environment.info.settings.get(&name).map(wit::lower_value))
+    }
+
+    fn asset(&mut self, path: String) -> Result<Option<Vec<u8>>> {
+        self.charge(SLOW_CALL_BYTES + 16 * path.len())?;
+        let Some(path) = tidy_path(&path) else { return Ok(None) };
+        let limit = self.environment.limits.bytes_per_call;
+        match self.environment.files.read(&format!("assets/{path}"), "bytes_per_call", limit) {
+            Ok(bytes) => self.charge(bytes.len()).map(|()| Some(bytes)),
+            Err(FileError::Missing | FileError::NotPlain) => Ok(None),
+            Err(FileError::Limit(name, _)) => Err(FaultCause::Limit(name).into()),
+            Err(error) => Err(misuse(format!("its asset {} cannot be read: {error}", quoted(&path)))),
+        }
+    }
+}
+
+impl wit::catalog::Host for Host {
+    fn max_stack(&mut self, item: String) -> Result<Option<u32>> {
+        self.item_fact("max-stack", &item, Item::max_stack)
+    }
+
+    fn max_damage(&mut self, item: String) -> Result<Option<u32>> {
+        self.item_fact("max-damage", &item, Item::max_damage)
+    }
+
+    fn has_tag(&mut self, item: String, tag: String) -> Result<bool> {
+        self.charge(tag.len())?;
+        let item = self.look_up("has-tag", &item, Catalog::item_id)?;
+        let holds =
+            |catalog: &Catalog, tag: &str| catalog.tag(tag)?.binary_search_by_key(&item?.0, |member| member.0).ok();
+        Ok(self.look_up("has-tag", tag.trim_start_matches('#'), holds)?.is_some())
+    }
+
+    fn tag_items(&mut self, tag: String) -> Result<Vec<String>> {
+        self.charge(tag.len())?;
+        let ids = |catalog: &Catalog, tag: &str| {
+            Some(
+                catalog
+                    .tag(tag)?
+                    .iter()
+                    .filter_map(|&item| Some(catalog.item(item)?.entry.id.to_string()))
+                    .collect::<Vec<_>>(),
+            )
+        };
+        let mut ids = self.look_up("tag-items", tag.trim_start_matches('#'), ids)?.unwrap_or_default();
+        self.charge(ids.iter().map(|id| 4 * ELEMENT_BYTES + id.len()).sum())?;
+        ids.sort_unstable();
+        Ok(ids)
+    }
+
+    fn property(&mut self, kind: String, id: String, name: String) -> Result<Option<Vec<Node>>> {
+        self.charge(kind.len() + name.len())?;
+        let entry = self.look_up("property", &id, |catalog, id| catalog.registry(&kind)?.get(id).cloned())?;
+        let entry = entry.filter(|entry| self.environment.version_of(entry.mod_id()).is_some());
+        self.give(entry.and_then(|entry| entry.property(&name).map(wit::lower_value)))
+    }
+}
+
+impl wit::context::Host for Host {
+    fn tick(&mut self) -> Result<u64> {
+        self.after_init("tick", 0)?;
+        Ok(self.call.tick)
+    }
+
+    fn block(&mut self) -> Result<Option<String>> {
+        self.after_init("block", ELEMENT_BYTES)?;
+        Ok(self.call.block.as_ref().map(|id| id.as_str().into()))
+    }
+
+    fn position(&mut self) -> Result<Option<Position>> {
+        self.after_init("position", 0)?;
+        Ok(self.call.position.map(|[x, y, z]| Position { x, y, z }))
+    }
+
+    fn parameter(&mut self, name: String) -> Result<Option<Vec<Node>>> {
+        self.after_init("parameter", name.len())?;
+        let machine =
+            self.catalog.as_ref().zip(self.call.block.as_ref()).and_then(|(catalog, id)| catalog.machine(id.as_str()));
+        self.give(machine.and_then(|machine| machine.parameter(&name)).map(wit::lower_value))
+    }
+
+    fn actor(&mut self) -> Result<Option<Identity>> {
+        self.identity("actor", |call| &call.actor)
+    }
+
+    fn owner(&mut self) -> Result<Option<Identity>> {
+        self.identity("owner", |call| &call.owner)
+    }
+
+    fn builder(&mut self) -> Result<Option<Identity>> {
+        self.identity("builder", |call| &call.builder)
+    }
+
+    fn random(&mut self, below: u64) -> Result<u64> {
+        self.after_init("random", 0)?;
+        if below == 0 { Err(misuse("it asked for a random number below 0")) } else { Ok(self.call.random.below(below)) }
+    }
+
+    fn call(&mut self, function: String, arguments: Vec<Node>) -> Result<Result<Vec<Node>, String>> {
+        self.after_init("call", SLOW_CALL_BYTES / 10 + function.len() + 2 * wit::nodes_size(&arguments))?;
+        let arguments = &wit::lift_data(arguments, self.prefix()).map_err(misuse)?;
+        let Some(run) = self.environment.functions.get(function.as_str()) else {
+            return Ok(Err(format!("the game has no function {}", quoted(&function))));
+        };
+        let actor = self.call.actor.as_deref().map(crate::runtime::identity::Identity::id);
+        let result = run(&FunctionCall { mod_id: self.prefix(), actor, arguments }).map(|data| wit::lower_data(&data));
+        self.charge(result.as_deref().map_or_else(|error| error.len(), |nodes| 2 * wit::nodes_size(nodes)))?;
+        Ok(result)
+    }
+}
+
+impl wit::storage::Host for Host {
+    fn get(&mut self, scope: wit::Scope, key: String) -> Result<Option<Vec<Node>>> {
+        let (storage, scope) = self.storage("get", scope, key.len())?;
+        let value = storage.get(scope, &key).map(wit::lower_value);
+        self.give(value)
+    }
+
+    fn set(&mut self, scope: wit::Scope, key: String, value: Vec<Node>) -> Result<()> {
+        check_key(&key)?;
+        let bytes = key.len() + wit::nodes_size(&value);
+        let value: Value = wit::lift_value(value).map_err(misuse)?;
+        self.write("set", scope, bytes, |storage, scope| storage.set(scope, key, Some(value)))
+    }
+
+    fn remove(&mut self, scope: wit::Scope, key: String) -> Result<()> {
+        check_key(&key)?;
+        self.write("remove", scope, key.len(), |storage, scope| storage.set(scope, key, None))
+    }
+
+    fn keys(&mut self, scope: wit::Scope, prefix: String) -> Result<Vec<String>> {
+        let (storage, scope) = self.storage("keys", scope, prefix.len())?;
+        let bytes = storage.keys(scope, &prefix).map(|(key, _)| 2 * ELEMENT_BYTES + key.len()).sum();
+        self.charge(bytes)?;
+        let mut keys: Vec<String> = self
+            .call
+            .storage
+            .keys(scope, &prefix)
+            .filter(|(_, is_there)| *is_there)
+            .map(|(key, _)| key.into())
+            .collect();
+        keys.sort();
+        Ok(keys)
+    }
+}
+
+impl wit::timers::Host for Host {
+    fn start(&mut self, scope: wit::Scope, name: String, ticks: u32) -> Result<()> {
+        check_timer(&name, ticks)?;
+        let due = self.call.tick + u64::from(ticks);
+        self.write("start", scope, name.len(), |storage, scope| storage.set_timer(scope, name, Some(due)))?;
+        if self.exports_timer_hook {
+            Ok(())
+        } else {
+            Err(misuse("it started a timer, and does not export `timer-hook`"))
+        }
+    }
+
+    fn cancel(&mut self, scope: wit::Scope, name: String) -> Result<()> {
+        check_key(&name)?;
+        self.write("cancel", scope, name.len(), |storage, scope| storage.set_timer(scope, name, None))
+    }
+}

@@ -1,0 +1,27 @@
+//! Running guests. This is the only module that imports wasmtime.
+
+mod cache;
+mod call;
+mod contract;
+mod engine;
+mod exports;
+mod guest;
+mod host;
+mod imports;
+mod inspect;
+mod instance;
+mod memory;
+mod output;
+mod registry;
+mod wasi;
+mod wasi_state;
+mod wit;
+
+pub use call::FunctionCall;
+pub(crate) use call::{Call, Craft, Function, Reply};
+pub(crate) use contract::Unfit;
+pub(crate) use engine::{Compiled, Engine, with_stack};
+pub(crate) use exports::{Amendment, Carry, Pickup, Question};
+pub(crate) use guest::Guest;
+pub use guest::ModStats;
+pub(crate) use host::Environment;

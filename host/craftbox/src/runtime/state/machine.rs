@@ -1,0 +1,99 @@
+//! What lasts of one machine.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::storage::Bucket;
+use crate::runtime::identity::IdentityId;
+use crate::runtime::key::MachineKey;
+use crate::value::{Id, NamedStack};
+
+/// A craft that has been committed, and has not yet delivered everything.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Job {
+    pub(crate) recipe: Option<Id>,
+    pub(crate) actor: Option<IdentityId>,
+    pub(crate) started_at: u64,
+    pub(crate) done_at: u64,
+    /// Whether it has been seen to be done. From then on `inputs` is empty.
+    pub(crate) is_done: bool,
+    pub(crate) inputs: Vec<NamedStack>,
+    pub(crate) outputs: Vec<NamedStack>,
+}
+
+impl Job {
+    /// Its recipe; `None` if a processor planned it.
+    pub fn recipe(&self) -> Option<&Id> {
+        self.recipe.as_ref()
+    }
+
+    /// The tick at which it started.
+    pub fn started_at(&self) -> u64 {
+        self.started_at
+    }
+
+    /// The tick at which its time is up.
+    pub fn done_at(&self) -> u64 {
+        self.done_at
+    }
+
+    /// Whether its time is up, so that it only waits for room.
+    pub fn is_done(&self) -> bool {
+        self.is_done
+    }
+
+    /// What breaking the machine would yield: the inputs until the job is done, and from then on
+    /// the outputs that it has not delivered. So a roll stays hidden while it can be undone.
+    pub fn held(&self) -> &[NamedStack] {
+        if self.is_done { &self.outputs } else { &self.inputs }
+    }
+}
+
+/// What lasts of one machine, apart from its slots, which are the game's.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct MachineState {
+    pub(crate) key: MachineKey,
+    pub(crate) kind: Id,
+    /// Never given to another machine, so that no two share a random stream.
+    pub(crate) serial: u64,
+    pub(crate) crafts: u64,
+    pub(crate) choice: Option<Id>,
+    pub(crate) job: Option<Box<Job>>,
+    /// When the scheduler is to look at it.
+    pub(crate) wake_at: Option<super::schedule::Turn>,
+    pub(crate) storage: BTreeMap<Arc<str>, Arc<Bucket>>,
+}
+
+impl MachineState {
+    /// The game's name for it.
+    pub fn key(&self) -> &MachineKey {
+        &self.key
+    }
+
+    /// The id of its [`Machine`](crate::Machine).
+    pub fn machine_id(&self) -> &Id {
+        &self.kind
+    }
+
+    /// How many crafts it has committed.
+    pub fn crafts(&self) -> u64 {
+        self.crafts
+    }
+
+    /// The recipe that it prefers when several match.
+    pub fn choice(&self) -> Option<&Id> {
+        self.choice.as_ref()
+    }
+
+    /// The craft that it is busy with.
+    pub fn job(&self) -> Option<&Job> {
+        self.job.as_deref()
+    }
+
+    /// What one mod keeps on it, sorted by key.
+    pub fn storage(&self, mod_id: &str) -> impl Iterator<Item = (&str, &crate::value::Value)> {
+        self.storage.get(mod_id).into_iter().flat_map(|bucket| &bucket.values).map(|(key, value)| (key.as_str(), value))
+    }
+}

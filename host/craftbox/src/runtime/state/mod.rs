@@ -1,0 +1,261 @@
+//! Everything of level 2 that lasts, one set a world. Knows nothing of guests.
+
+mod context;
+mod machine;
+mod mod_state;
+mod notice;
+mod random;
+mod records;
+mod schedule;
+mod storage;
+mod upkeep;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use context::Context;
+pub use machine::{Job, MachineState};
+pub(crate) use mod_state::ModState;
+pub(crate) use notice::{News, Notice};
+pub(crate) use random::Stream;
+pub use records::StateError;
+use records::{Changed, Record};
+use schedule::Schedule;
+pub(crate) use schedule::Wait;
+pub(crate) use storage::{Effects, Scope, Transaction};
+
+use super::identity::{Identity, IdentityId, IdentityKind};
+use super::key::MachineKey;
+use crate::catalog::{Fingerprint, Machine, Recipe};
+use crate::runtime::error::RuntimeError;
+use crate::value::{HashMap, NamedStack, Value};
+
+/// Streams for different purposes start from different first parts.
+#[derive(Clone, Copy)]
+enum Purpose {
+    Craft = 0,
+    Hook = 1,
+    Identity = 2,
+}
+
+/// What lasts of one world: its seed and clock, machines' jobs, mods' storage, and identities.
+///
+/// It is a serde value for the game's own save. It names everything by text, so it stays right
+/// when mods change, and keeps what belongs to absent mods. To write only what has changed, see
+/// [`changes`](Self::changes).
+#[derive(Debug, Clone)]
+pub struct State {
+    seed: u64,
+    tick: u64,
+    next_serial: u64,
+    machines: HashMap<MachineKey, MachineState>,
+    mods: BTreeMap<Arc<str>, ModState>,
+    identities: BTreeMap<IdentityId, Arc<Identity>>,
+    next_turn: u64,
+    schedule: Schedule,
+    /// Of the mods that it was last reconciled with.
+    fingerprint: Fingerprint,
+    changed: Changed,
+}
+
+impl State {
+    /// A new world. The same seed, mods and actions give the same results.
+    pub fn new(seed: u64) -> Self {
+        Self {
+            seed,
+            tick: 0,
+            next_serial: 0,
+            machines: HashMap::default(),
+            mods: BTreeMap::new(),
+            identities: BTreeMap::new(),
+            next_turn: 0,
+            schedule: Schedule::default(),
+            fingerprint: Fingerprint::default(),
+            changed: Changed::default(),
+        }
+    }
+
+    /// The world's seed.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// How many ticks have passed.
+    pub fn current_tick(&self) -> u64 {
+        self.tick
+    }
+
+    /// Adds a machine under a key of the game's choice. It gets a random stream of its own.
+    pub fn add_machine(&mut self, key: impl Into<MachineKey>, machine: &Machine) -> Result<(), RuntimeError> {
+        let key = key.into();
+        if self.machines.contains_key(&key) {
+            return Err(RuntimeError::DuplicateKey(key));
+        }
+        let serial = self.next_serial;
+        self.next_serial += 1;
+        self.changed.mark(|| Record::Machine(serial, key.clone()));
+        let (kind, storage) = (machine.id().clone(), BTreeMap::new());
+        let state =
+            MachineState { key: key.clone(), kind, serial, crafts: 0, choice: None, job: None, wake_at: None, storage };
+        self.machines.insert(key, state);
+        Ok(())
+    }
+
+    /// Removes a machine with its storage and timers, and returns what its job [held](Job::held).
+    pub fn remove_machine(&mut self, key: &MachineKey) -> Result<Vec<NamedStack>, RuntimeError> {
+        self.schedule(key, None);
+        let machine = self.machines.remove(key).ok_or_else(|| RuntimeError::UnknownKey(key.clone()))?;
+        self.changed.mark(|| Record::Machine(machine.serial, key.clone()));
+        for (mod_id, bucket) in &machine.storage {
+            self.mods.entry(mod_id.clone()).or_default().forget(bucket, Some(&machine));
+        }
+        Ok(machine.job.map(|job| job.held().to_vec()).unwrap_or_default())
+    }
+
+    /// The machine with this key.
+    pub fn machine(&self, key: &MachineKey) -> Option<&MachineState> {
+        self.machines.get(key)
+    }
+
+    /// Every machine, oldest first.
+    pub fn machines(&self) -> Vec<&MachineState> {
+        let mut machines: Vec<_> = self.machines.values().collect();
+        machines.sort_unstable_by_key(|machine| machine.serial);
+        machines
+    }
+
+    /// Says that a machine's slots have changed, so that the next tick looks at it. An idle
+    /// machine costs nothing until then.
+    pub fn wake(&mut self, key: &MachineKey) {
+        let Some(machine) = self.machines.get(key) else { return };
+        let at = machine.job.as_ref().map_or(0, |job| job.done_at).max(self.tick + 1);
+        match machine.wake_at {
+            // With other slots it may not need the mod that it was waiting for.
+            Some(turn) if turn.0 <= at => self.schedule.set_aside(turn, None),
+            _ => self.schedule(key, Some(at)),
+        }
+    }
+
+    /// The machines that the next tick is going to look at, so that a game can get their slots ready. Timers, and
+    /// work that is waiting for a mod, may add others.
+    pub fn due_machines(&self) -> impl Iterator<Item = &MachineKey> {
+        self.schedule.upcoming(self.tick + 1)
+    }
+
+    /// Sets the recipe that a machine prefers whenever it is among those that match.
+    pub fn choose(&mut self, key: &MachineKey, recipe: Option<&Recipe>) -> Result<(), RuntimeError> {
+        self.machine_mut(key)?.choice = recipe.map(|recipe| recipe.id().clone());
+        self.wake(key);
+        Ok(())
+    }
+
+    /// Adds a player or an agent, with the given id or else a generated one.
+    pub fn add_identity(
+        &mut self,
+        kind: IdentityKind,
+        name: &str,
+        id: Option<IdentityId>,
+    ) -> Result<IdentityId, RuntimeError> {
+        let mut stream = Stream::new(self.seed, [Purpose::Identity as u64, self.identities.len() as u64]);
+        let id = id.unwrap_or_else(|| {
+            loop {
+                // Up to 53 bits pass through JSON unharmed.
+                let id = IdentityId(stream.next() >> 11);
+                if !self.identities.contains_key(&id) {
+                    break id;
+                }
+            }
+        });
+        if self.identities.contains_key(&id) {
+            return Err(RuntimeError::DuplicateIdentity(id));
+        }
+        self.identities.insert(id, Arc::new(Identity { id, kind, name: name.into(), faction: None }));
+        self.changed.mark(|| Record::Identity(id));
+        Ok(id)
+    }
+
+    /// The identity with this id.
+    pub fn identity(&self, id: IdentityId) -> Result<&Identity, RuntimeError> {
+        self.identities.get(&id).map(Arc::as_ref).ok_or(RuntimeError::UnknownIdentity(id))
+    }
+
+    /// Who is acting, if anybody is.
+    pub(crate) fn actor(&self, context: &Context) -> Result<Option<&Identity>, RuntimeError> {
+        context.actor.map(|actor| self.identity(actor)).transpose()
+    }
+
+    pub(crate) fn shared_identity(&self, id: Option<IdentityId>) -> Option<Arc<Identity>> {
+        self.identities.get(&id?).cloned()
+    }
+
+    /// Every identity, by rising id.
+    pub fn identities(&self) -> impl Iterator<Item = &Identity> {
+        self.identities.values().map(Arc::as_ref)
+    }
+
+    /// Puts an identity in a faction, or in none. Who may join which is the game's to decide.
+    pub fn set_faction(&mut self, id: IdentityId, faction: Option<&str>) -> Result<(), RuntimeError> {
+        let identity = self.identities.get_mut(&id).ok_or(RuntimeError::UnknownIdentity(id))?;
+        Arc::make_mut(identity).faction = faction.map(Into::into);
+        self.changed.mark(|| Record::Identity(id));
+        Ok(())
+    }
+
+    /// What one mod keeps in this world, apart from what it keeps on machines, sorted by key.
+    pub fn storage(&self, mod_id: &str) -> impl Iterator<Item = (&str, &Value)> {
+        self.mods
+            .get(mod_id)
+            .into_iter()
+            .flat_map(|state| &state.bucket.values)
+            .map(|(key, value)| (key.as_str(), value))
+    }
+
+    pub(crate) fn known_machine(&self, key: &MachineKey) -> Result<&MachineState, RuntimeError> {
+        self.machines.get(key).ok_or_else(|| RuntimeError::UnknownKey(key.clone()))
+    }
+
+    pub(crate) fn machine_mut(&mut self, key: &MachineKey) -> Result<&mut MachineState, RuntimeError> {
+        let machine = self.machines.get_mut(key).ok_or_else(|| RuntimeError::UnknownKey(key.clone()))?;
+        self.changed.mark(|| Record::Machine(machine.serial, key.clone()));
+        Ok(machine)
+    }
+
+    pub(crate) fn schedule(&mut self, key: &MachineKey, at: Option<u64>) {
+        let at = at.map(|tick| (tick, self.next_turn));
+        let Ok(machine) = self.machine_mut(key) else { return };
+        if let Some(planned) = std::mem::replace(&mut machine.wake_at, at) {
+            self.schedule.remove(planned);
+        }
+        if let Some(turn) = at {
+            self.schedule.insert(turn, key.clone());
+            self.next_turn += 1;
+        }
+    }
+
+    pub(crate) fn advance(&mut self) {
+        self.tick += 1;
+    }
+
+    /// It stays next until it is scheduled anew or set aside.
+    pub(crate) fn next_due(&self, is_over: impl Fn(&Wait) -> bool) -> Option<MachineKey> {
+        self.schedule.next(self.tick, is_over).cloned()
+    }
+
+    pub(crate) fn set_aside(&mut self, key: &MachineKey, wait: Wait) {
+        if let Some(turn) = self.machines.get(key).and_then(|machine| machine.wake_at) {
+            self.schedule.set_aside(turn, Some(wait));
+        }
+    }
+
+    pub(crate) fn craft_stream(&self, machine: &MachineState) -> Stream {
+        Stream::new(self.seed, [Purpose::Craft as u64, machine.serial, machine.crafts])
+    }
+
+    pub(crate) fn hook_stream(&self, mod_id: &str) -> Stream {
+        let draws = self.mods.get(mod_id).map_or(0, |state| state.draws);
+        Stream::new(
+            self.seed,
+            [Purpose::Hook as u64, self.tick, draws].into_iter().chain(mod_id.bytes().map(u64::from)),
+        )
+    }
+}

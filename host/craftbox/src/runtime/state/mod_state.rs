@@ -1,0 +1,128 @@
+//! What lasts of one mod in one world, and how calls change it.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use super::records::Record;
+use super::storage::{Bucket, Changes, timer_cost, value_cost};
+use super::{Effects, MachineState, Notice, Scope, State, Transaction};
+use crate::runtime::key::MachineKey;
+
+/// When, on which machine (by serial), and what it is called: the order in which timers fire.
+type Due = (u64, Option<u64>, String);
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct ModState {
+    /// The version that last ran here.
+    pub version: Option<String>,
+    /// How many of its notified calls drew random numbers, so that the next draws others.
+    pub draws: u64,
+    pub backlog: VecDeque<Notice>,
+    pub(super) bucket: Arc<Bucket>,
+    /// These two sum up its own bucket and those on machines.
+    used: i64,
+    due: BTreeMap<Due, Option<MachineKey>>,
+}
+
+impl ModState {
+    pub(super) fn remember(&mut self, bucket: &Bucket, machine: Option<&MachineState>) {
+        self.used += bucket.cost();
+        for (name, &due) in &bucket.timers {
+            self.due.insert((due, machine.map(|m| m.serial), name.clone()), machine.map(|m| m.key.clone()));
+        }
+    }
+
+    pub(super) fn forget(&mut self, bucket: &Bucket, machine: Option<&MachineState>) {
+        self.used -= bucket.cost();
+        for (name, &due) in &bucket.timers {
+            self.due.remove(&(due, machine.map(|m| m.serial), name.clone()));
+        }
+    }
+
+    fn write(&mut self, bucket: &mut Bucket, machine: Option<(u64, &MachineKey)>, changes: Changes) {
+        bucket.revision += 1;
+        for (key, value) in changes.values {
+            self.used += value_cost(&key, value.as_ref()) - value_cost(&key, bucket.values.remove(&key).as_ref());
+            bucket.values.extend(value.map(|value| (key, value)));
+        }
+        let serial = machine.map(|(serial, _)| serial);
+        for (name, due) in changes.timers {
+            let before = bucket.timers.remove(&name);
+            self.used += timer_cost(&name, due) - timer_cost(&name, before);
+            if let Some(before) = before {
+                self.due.remove(&(before, serial, name.clone()));
+            }
+            if let Some(due) = due {
+                self.due.insert((due, serial, name.clone()), machine.map(|(_, key)| key.clone()));
+                bucket.timers.insert(name, due);
+            }
+        }
+    }
+}
+
+impl State {
+    pub(crate) fn mod_state(&self, mod_id: &str) -> Option<&ModState> {
+        self.mods.get(mod_id)
+    }
+
+    pub(crate) fn mod_state_mut(&mut self, mod_id: &Arc<str>) -> &mut ModState {
+        self.changed.mark(|| Record::Mod(mod_id.clone()));
+        self.mods.entry(mod_id.clone()).or_default()
+    }
+
+    fn buckets<'a>(&'a self, mod_id: &str, machine: Option<&'a MachineState>) -> [Option<&'a Arc<Bucket>>; 2] {
+        [self.mods.get(mod_id).map(|state| &state.bucket), machine.and_then(|machine| machine.storage.get(mod_id))]
+    }
+
+    pub(crate) fn begin(&self, mod_id: &str, machine: Option<&MachineState>) -> Transaction {
+        let used = self.mods.get(mod_id).map_or(0, |state| state.used);
+        Transaction { buckets: self.buckets(mod_id, machine).map(Option::<&_>::cloned), used, effects: None }
+    }
+
+    /// Whether nothing that a call looked at has changed since.
+    pub(crate) fn is_current(&self, mod_id: &str, machine: &MachineState, effects: &Effects) -> bool {
+        let revisions = self.buckets(mod_id, Some(machine)).map(|bucket| bucket.map_or(0, |bucket| bucket.revision));
+        effects.iter().zip(revisions).all(|(changes, revision)| changes.seen.is_none_or(|seen| seen == revision))
+    }
+
+    /// `version` is the writer's, which a later release of the mod will migrate from.
+    pub(crate) fn apply(
+        &mut self,
+        mod_id: &Arc<str>,
+        version: &str,
+        key: Option<&MachineKey>,
+        [own, on_machine]: Effects,
+    ) {
+        if own.is_empty() && on_machine.is_empty() {
+            return;
+        }
+        if !own.timers.is_empty() || self.mods.get(mod_id).is_none_or(|state| state.version.is_none()) {
+            self.mod_state_mut(mod_id).version.get_or_insert_with(|| version.into());
+        }
+        let state = self.mods.entry(mod_id.clone()).or_default();
+        if !own.is_empty() {
+            own.values.keys().for_each(|name| self.changed.mark(|| Record::Value(mod_id.clone(), name.clone())));
+            let mut bucket = std::mem::take(&mut state.bucket);
+            state.write(Arc::make_mut(&mut bucket), None, own);
+            state.bucket = bucket;
+        }
+        if let Some(machine) = key.and_then(|key| self.machines.get_mut(key)).filter(|_| !on_machine.is_empty()) {
+            self.changed.mark(|| Record::Machine(machine.serial, machine.key.clone()));
+            let bucket = Arc::make_mut(machine.storage.entry(mod_id.clone()).or_default());
+            state.write(bucket, Some((machine.serial, &machine.key)), on_machine);
+        }
+    }
+
+    pub(crate) fn has_due_timer(&self, mod_id: &str) -> bool {
+        self.mods.get(mod_id).and_then(|state| state.due.keys().next()).is_some_and(|(due, ..)| *due <= self.tick)
+    }
+
+    /// Removes the mod's earliest timer, and returns its name and machine.
+    pub(crate) fn pop_timer(&mut self, mod_id: &Arc<str>, version: &str) -> Option<(String, Option<MachineKey>)> {
+        let ((_, _, name), key) = self.mods.get_mut(mod_id)?.due.pop_first()?;
+        let mut effects = Effects::default();
+        effects[if key.is_some() { Scope::Machine } else { Scope::Mod } as usize].timers.insert(name.clone(), None);
+        self.apply(mod_id, version, key.as_ref(), effects);
+        Some((name, key))
+    }
+}

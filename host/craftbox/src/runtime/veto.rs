@@ -1,0 +1,50 @@
+//! Asking the mods that may refuse.
+
+use super::error::{ModStatus, RuntimeError};
+use super::sandbox::Question;
+use super::state::State;
+use super::{Guests, Subject};
+use crate::catalog::Catalog;
+use crate::value::Hook;
+
+impl Guests {
+    /// What a failed call of a veto hook comes to.
+    pub(super) fn refusal(&self, guest: usize, hook: Hook, error: RuntimeError) -> Result<(), RuntimeError> {
+        let (reason, fault) = match error {
+            RuntimeError::Unavailable { status: ModStatus::Disabled, .. } => return Ok(()),
+            RuntimeError::Fault(fault) => (fault.to_string(), Some(fault)),
+            other => (other.to_string(), None),
+        };
+        let reason = format!(
+            "its `{}` hook cannot answer, which counts as a refusal until it is disabled: {reason}",
+            hook.name()
+        );
+        Err(RuntimeError::Vetoed { mod_id: self.running[guest].info().id().into(), reason, fault })
+    }
+
+    /// Asks each subscriber in turn, until one refuses.
+    pub(super) fn ask(
+        &mut self,
+        catalog: &Catalog,
+        state: &State,
+        subject: Subject<'_>,
+        question: Question<'_>,
+    ) -> Result<(), RuntimeError> {
+        for place in 0..self.subscribers(question.hook()).len() {
+            let guest = self.subscribers(question.hook())[place];
+            let call = self.call(guest, state, subject);
+            match self.running[guest].ask(catalog, call, question).map(|reply| reply.answer) {
+                Ok(None) => {}
+                Ok(Some(reason)) => {
+                    return Err(RuntimeError::Vetoed {
+                        mod_id: self.running[guest].info().id().into(),
+                        reason,
+                        fault: None,
+                    });
+                }
+                Err(error) => self.refusal(guest, question.hook(), error)?,
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,107 @@
+//! Changes to recipes, which may be other mods'.
+
+use super::{IngredientDef, Name, StackDef};
+use crate::value::Origin;
+
+/// A recipe is selected if it meets one name of each list that is not empty.
+#[derive(Debug, Clone, Default, Hash)]
+pub(crate) struct Selector {
+    pub ids: Vec<Name>,
+    pub mods: Vec<Name>,
+    pub categories: Vec<Name>,
+    pub inputs: Vec<Name>,
+    pub outputs: Vec<Name>,
+}
+
+#[derive(Debug, Clone, Hash)]
+pub(crate) enum Amend {
+    Remove,
+    Input(Name, IngredientDef),
+    /// The flag says whether the count was written, and so replaces the old one.
+    Output(Name, StackDef, bool),
+    Weight(Name, u32),
+    /// An `f64`, as bits so that it can be hashed.
+    Chance(Name, u64),
+}
+
+impl Amend {
+    pub fn output(old: Name, new: &str, origin: Origin) -> Self {
+        let stack = StackDef::parse(new, origin);
+        let has_count = stack.item.text != new.trim();
+        Self::Output(old, stack, has_count)
+    }
+}
+
+/// A change to the recipes that it selects. Made by [`Definitions::edit_recipes`](crate::Definitions::edit_recipes).
+///
+/// It starts with all recipes, and each `with_` method narrows them. Calling the same one again
+/// adds an alternative.
+#[derive(Debug, Clone, Default, Hash)]
+pub struct RecipeEdit {
+    pub(crate) origin: Origin,
+    pub(crate) selector: Selector,
+    pub(crate) amends: Vec<Amend>,
+}
+
+impl RecipeEdit {
+    /// Selects the recipe with this id.
+    pub fn with_id(&mut self, id: &str) -> &mut Self {
+        self.selector.ids.push(id.into());
+        self
+    }
+
+    /// Selects the recipes that this mod defined.
+    pub fn with_mod(&mut self, mod_id: &str) -> &mut Self {
+        self.selector.mods.push(mod_id.into());
+        self
+    }
+
+    /// Selects the recipes of this category.
+    pub fn with_category(&mut self, id: &str) -> &mut Self {
+        self.selector.categories.push(id.into());
+        self
+    }
+
+    /// Selects the recipes that accept this item, or an item of this `#tag`.
+    pub fn with_input(&mut self, item: &str) -> &mut Self {
+        self.selector.inputs.push(item.into());
+        self
+    }
+
+    /// Selects the recipes that may yield this item, or an item of this `#tag`.
+    pub fn with_output(&mut self, item: &str) -> &mut Self {
+        self.selector.outputs.push(item.into());
+        self
+    }
+
+    /// Removes them.
+    pub fn remove(&mut self) -> &mut Self {
+        self.amends.push(Amend::Remove);
+        self
+    }
+
+    /// Puts `new`, which may be a choice such as `"coal | #logs"`, wherever an ingredient names the
+    /// item or `#tag` `old`. Counts stay, and so do tags that hold `old`.
+    pub fn replace_input(&mut self, old: &str, new: &str) -> &mut Self {
+        self.amends.push(Amend::Input(old.into(), new.into()));
+        self
+    }
+
+    /// Yields `new` in place of the item `old`. The count stays, unless `new` has one: `"8 stick"`.
+    pub fn replace_output(&mut self, old: &str, new: &str) -> &mut Self {
+        self.amends.push(Amend::output(old.into(), new, Origin::default()));
+        self
+    }
+
+    /// Sets an item's weight in the pools that have it. 0 takes it out.
+    pub fn set_weight(&mut self, item: &str, weight: u32) -> &mut Self {
+        self.amends.push(Amend::Weight(item.into(), weight));
+        self
+    }
+
+    /// Sets the chance, from 0 to 1, of the outputs that may yield an item.
+    pub fn set_chance(&mut self, item: &str, chance: f64) -> &mut Self {
+        self.amends.push(Amend::Chance(item.into(), chance.to_bits()));
+        self
+    }
+}

@@ -1,0 +1,210 @@
+//! Definitions of registries and of what goes in them.
+
+use super::{Name, Properties};
+use crate::value::Value;
+
+/// A registry that the game declares. Made by [`Definitions::kind`](crate::Definitions::kind).
+#[derive(Debug, Clone, Default, Hash)]
+pub struct KindDef {
+    pub(crate) name: Name,
+    pub(crate) max: Option<u32>,
+    pub(crate) padding: Option<u32>,
+}
+
+impl KindDef {
+    /// The highest integer that an entry may have: 65,535 for a `u16` chunk format. The default,
+    /// and the most, is 16,777,215.
+    pub fn max(&mut self, integer: u32) -> &mut Self {
+        self.max = Some(integer);
+        self
+    }
+
+    /// How many integers to leave free after the game's highest, for its later versions.
+    pub fn padding(&mut self, integers: u32) -> &mut Self {
+        self.padding = Some(integers);
+        self
+    }
+}
+
+/// An item, a block, or an entry of one of the game's kinds.
+#[derive(Debug, Clone, Hash)]
+pub struct EntryDef {
+    pub(crate) kind: Name,
+    pub(crate) id: Name,
+    /// Only mentioned, or brought along by a block or machine: an explicit definition wins.
+    pub(crate) implied: bool,
+    pub(crate) name: Option<String>,
+    pub(crate) pin: Option<u32>,
+    pub(crate) renamed_from: Vec<Name>,
+    pub(crate) properties: Properties,
+    pub(crate) max_stack: Option<u32>,
+    pub(crate) max_damage: Option<u32>,
+    pub(crate) remainder: Option<Name>,
+    pub(crate) slots: Option<u32>,
+}
+
+impl EntryDef {
+    pub(crate) fn new(kind: Name, id: Name) -> Self {
+        Self {
+            kind,
+            id,
+            implied: false,
+            name: None,
+            pin: None,
+            renamed_from: Vec::new(),
+            properties: Properties::new(),
+            max_stack: None,
+            max_damage: None,
+            remainder: None,
+            slots: None,
+        }
+    }
+
+    /// What players call it.
+    pub fn name(&mut self, name: &str) -> &mut Self {
+        self.name = Some(name.into());
+        self
+    }
+
+    /// Fixes its integer in the default registry. Only the game may.
+    pub fn pin(&mut self, integer: u32) -> &mut Self {
+        self.pin = Some(integer);
+        self
+    }
+
+    /// Adds an id that it used to have. Saves and other mods that use the old id get this entry.
+    pub fn renamed_from(&mut self, id: &str) -> &mut Self {
+        self.renamed_from.push(id.into());
+        self
+    }
+
+    /// Sets a property whose meaning is the game's, such as `hardness`.
+    pub fn property(&mut self, name: &str, value: impl Into<Value>) -> &mut Self {
+        self.properties.insert(name.into(), value.into());
+        self
+    }
+
+    /// For an item: how many fit in a slot. The default is 64, or 1 with a maximum damage.
+    pub fn max_stack(&mut self, count: u32) -> &mut Self {
+        self.max_stack = Some(count);
+        self
+    }
+
+    /// For an item: the damage at which it breaks. The default, 0, means that it takes none.
+    pub fn max_damage(&mut self, damage: u32) -> &mut Self {
+        self.max_damage = Some(damage);
+        self
+    }
+
+    /// For an item: what each one leaves behind when a recipe uses it up.
+    pub fn remainder(&mut self, item: &str) -> &mut Self {
+        self.remainder = Some(item.into());
+        self
+    }
+
+    /// For a block: makes it a container with this many slots.
+    pub fn slots(&mut self, slots: u32) -> &mut Self {
+        self.slots = Some(slots);
+        self
+    }
+}
+
+/// A category of recipes. Made by [`Definitions::category`](crate::Definitions::category).
+#[derive(Debug, Clone, Hash)]
+pub struct CategoryDef {
+    pub(crate) id: Name,
+    pub(crate) name: Option<String>,
+    pub(crate) is_menu: bool,
+}
+
+impl CategoryDef {
+    /// What players call it.
+    pub fn name(&mut self, name: &str) -> &mut Self {
+        self.name = Some(name.into());
+        self
+    }
+
+    /// Says that its recipes share their inputs by design, as a stonecutter's do, and so do not conflict.
+    pub fn menu(&mut self) -> &mut Self {
+        self.is_menu = true;
+        self
+    }
+}
+
+/// A machine. Made by [`Definitions::machine`](crate::Definitions::machine).
+#[derive(Debug, Clone, Hash)]
+pub struct MachineDef {
+    pub(crate) id: Name,
+    pub(crate) name: Option<String>,
+    pub(crate) grid: (u32, u32),
+    pub(crate) output_slots: u32,
+    pub(crate) categories: Vec<Name>,
+    pub(crate) processor: Option<Name>,
+    pub(crate) automatic: bool,
+    pub(crate) parameters: Properties,
+    pub(crate) renamed_from: Vec<Name>,
+}
+
+impl MachineDef {
+    pub(crate) fn new(id: Name) -> Self {
+        Self {
+            id,
+            name: None,
+            grid: (1, 1),
+            output_slots: 9,
+            categories: Vec::new(),
+            processor: None,
+            automatic: false,
+            parameters: Properties::new(),
+            renamed_from: Vec::new(),
+        }
+    }
+
+    /// What players call it.
+    pub fn name(&mut self, name: &str) -> &mut Self {
+        self.name = Some(name.into());
+        self
+    }
+
+    /// The input grid, up to 64 by 64. The default is 1 by 1.
+    pub fn grid(&mut self, width: u32, height: u32) -> &mut Self {
+        self.grid = (width, height);
+        self
+    }
+
+    /// How many output slots it has. The default is 9.
+    pub fn output_slots(&mut self, slots: u32) -> &mut Self {
+        self.output_slots = slots;
+        self
+    }
+
+    /// Adds a category of recipes that it makes, defining the category if the id is the game's.
+    pub fn category(&mut self, id: &str) -> &mut Self {
+        self.categories.push(id.into());
+        self
+    }
+
+    /// The guest function to ask when no recipe matches.
+    pub fn processor(&mut self, id: &str) -> &mut Self {
+        self.processor = Some(id.into());
+        self
+    }
+
+    /// Makes it start by itself when its slots allow, and not only when used.
+    pub fn automatic(&mut self) -> &mut Self {
+        self.automatic = true;
+        self
+    }
+
+    /// Sets a parameter, which processors and handlers can read.
+    pub fn parameter(&mut self, name: &str, value: impl Into<Value>) -> &mut Self {
+        self.parameters.insert(name.into(), value.into());
+        self
+    }
+
+    /// Adds an id that it, its block and its item used to have.
+    pub fn renamed_from(&mut self, id: &str) -> &mut Self {
+        self.renamed_from.push(id.into());
+        self
+    }
+}

@@ -1,0 +1,177 @@
+//! What a mod or game says exists, as text and not yet checked. A guest's `init`, a
+//! `content.toml`, a data pack and the game's own calls all come to this one form.
+
+mod edit;
+mod entry;
+mod recipe;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use edit::RecipeEdit;
+pub(crate) use edit::{Amend, Selector};
+pub use entry::{CategoryDef, EntryDef, KindDef, MachineDef};
+pub use recipe::{IngredientDef, OutputDef, RecipeDef};
+pub(crate) use recipe::{Inputs, StackDef};
+
+use crate::value::{Hook, Origin, Value};
+
+pub(crate) const ITEM: &str = "item";
+pub(crate) const BLOCK: &str = "block";
+
+/// An id or a reference to one, as it was written.
+#[derive(Debug, Clone, Default, Hash)]
+pub(crate) struct Name {
+    pub text: String,
+    pub origin: Origin,
+}
+
+impl<T: Into<String>> From<T> for Name {
+    fn from(text: T) -> Self {
+        Self { text: text.into(), origin: Origin::default() }
+    }
+}
+
+pub(crate) type Properties = BTreeMap<String, Value>;
+
+#[derive(Debug, Clone, Hash)]
+pub(crate) enum TagStep {
+    Add(Name),
+    /// Adds the item or tag if it exists, and is silent if not.
+    AddOptional(Name),
+    Remove(Name),
+    /// Forgets what earlier packs put in.
+    Clear,
+}
+
+#[derive(Debug, Clone, Hash)]
+pub(crate) struct TagDef {
+    pub id: Name,
+    pub steps: Vec<TagStep>,
+}
+
+#[derive(Debug, Clone, Hash)]
+pub(crate) struct ProcessorDef {
+    pub id: Name,
+    pub examples: Vec<(Vec<IngredientDef>, Vec<OutputDef>)>,
+}
+
+/// What only a guest can register, because each names a call into it.
+#[derive(Debug, Clone, Default, Hash)]
+pub(crate) struct Callbacks {
+    pub processors: Vec<ProcessorDef>,
+    pub handlers: Vec<Name>,
+    pub hooks: BTreeSet<Hook>,
+    pub events: Vec<Name>,
+    /// Timer names, with their periods in ticks.
+    pub intervals: BTreeMap<String, u32>,
+}
+
+/// Content that a game defines in Rust. It is checked at load, like any mod's.
+///
+/// A bare name takes the game's prefix.
+///
+/// ```
+/// use craftbox::{Definitions, Loader, Package, Structure};
+///
+/// let mut game = Definitions::new();
+/// game.item("plank").pin(1);
+/// game.item("stick").max_stack(16);
+/// game.machine("bench").grid(2, 2).category("crafting");
+/// game.recipe("stick", "crafting", Structure::Shaped).row(["plank"]).row(["plank"]).output("4 stick");
+///
+/// let catalog = Loader::new(Package::empty("base", "1.0.0")).define(game).load_catalog()?;
+/// assert_eq!(catalog.recipes().len(), 1);
+/// # Ok::<(), craftbox::LoadError>(())
+/// ```
+#[derive(Debug, Clone, Default, Hash)]
+pub struct Definitions {
+    pub(crate) kinds: Vec<KindDef>,
+    pub(crate) entries: Vec<EntryDef>,
+    pub(crate) tags: Vec<TagDef>,
+    pub(crate) categories: Vec<CategoryDef>,
+    pub(crate) machines: Vec<MachineDef>,
+    pub(crate) recipes: Vec<RecipeDef>,
+    pub(crate) events: Vec<Name>,
+    pub(crate) recipe_edits: Vec<RecipeEdit>,
+    pub(crate) item_edits: Vec<EntryDef>,
+    /// Machines, each with a category to add to it.
+    pub(crate) machine_edits: Vec<(Name, Name)>,
+    pub(crate) callbacks: Callbacks,
+}
+
+impl Definitions {
+    /// Nothing yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Declares a registry such as `creature`, or adjusts the built-in `item` or `block`.
+    pub fn kind(&mut self, name: &str) -> &mut KindDef {
+        self.kinds.push_mut(KindDef { name: name.into(), ..KindDef::default() })
+    }
+
+    /// Defines an item.
+    pub fn item(&mut self, id: &str) -> &mut EntryDef {
+        self.entry(ITEM, id)
+    }
+
+    /// Defines a block, and the item of the same id that places it.
+    pub fn block(&mut self, id: &str) -> &mut EntryDef {
+        self.entry(BLOCK, id)
+    }
+
+    /// Defines an entry in the registry `kind`.
+    pub fn entry(&mut self, kind: &str, id: &str) -> &mut EntryDef {
+        self.entries.push_mut(EntryDef::new(kind.into(), id.into()))
+    }
+
+    /// Adds items, and tags written `#like:this`, to a tag.
+    pub fn tag(&mut self, id: &str, members: impl IntoIterator<Item = impl Into<String>>) {
+        let steps = members.into_iter().map(|member| TagStep::Add(member.into().into())).collect();
+        self.tags.push(TagDef { id: id.into(), steps });
+    }
+
+    /// Defines a category of recipes. Naming one in a machine is enough to define it.
+    pub fn category(&mut self, id: &str) -> &mut CategoryDef {
+        self.categories.push_mut(CategoryDef { id: id.into(), name: None, is_menu: false })
+    }
+
+    /// Defines a machine, with its block and item.
+    pub fn machine(&mut self, id: &str) -> &mut MachineDef {
+        self.machines.push_mut(MachineDef::new(id.into()))
+    }
+
+    /// Defines a recipe.
+    pub fn recipe(&mut self, id: &str, category: &str, structure: crate::value::Structure) -> &mut RecipeDef {
+        self.recipes.push_mut(RecipeDef::new(id.into(), category.into(), structure))
+    }
+
+    /// Changes or removes recipes, once every mod has defined its own.
+    pub fn edit_recipes(&mut self) -> &mut RecipeEdit {
+        self.recipe_edits.push_mut(RecipeEdit::default())
+    }
+
+    /// Changes an item's name, properties, stack limit, maximum damage or remainder.
+    pub fn edit_item(&mut self, id: &str) -> &mut EntryDef {
+        self.item_edits.push_mut(EntryDef::new(ITEM.into(), id.into()))
+    }
+
+    /// Lets any mod's machine make the recipes of one more category.
+    pub fn add_to_machine(&mut self, machine: &str, category: &str) {
+        self.machine_edits.push((machine.into(), category.into()));
+    }
+
+    /// Declares an event that mods may subscribe to.
+    pub fn event(&mut self, id: &str) {
+        self.events.push(id.into());
+    }
+
+    /// How many things are defined, for the limit.
+    pub(crate) fn len(&self) -> usize {
+        let Callbacks { processors, handlers, events, intervals, .. } = &self.callbacks;
+        let content = self.kinds.len() + self.entries.len() + self.tags.len() + self.categories.len();
+        let callbacks = processors.len() + handlers.len() + events.len() + intervals.len();
+        let edits = self.recipe_edits.len() + self.item_edits.len() + self.machine_edits.len();
+        content + self.machines.len() + self.recipes.len() + self.events.len() + edits + callbacks
+    }
+}

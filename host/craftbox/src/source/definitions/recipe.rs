@@ -1,0 +1,186 @@
+//! Definitions of recipes.
+
+use super::Name;
+use crate::value::{Data, Origin, Structure, Usage, split_count};
+
+/// What a recipe needs in one slot. Usually made from text: `"stick"`, `"2 #base:planks"`, or a
+/// choice such as `"coal | charcoal"`. `""` is an empty cell.
+#[derive(Debug, Clone, Hash)]
+pub struct IngredientDef {
+    /// Items and `#tags`. None at all means an empty cell.
+    pub(crate) any_of: Vec<Name>,
+    pub(crate) count: u64,
+    pub(crate) data: Data,
+    pub(crate) usage: Usage,
+}
+
+impl IngredientDef {
+    pub(crate) fn any_of(any_of: Vec<Name>) -> Self {
+        Self { any_of, count: 1, data: Data::new(), usage: Usage::Consume }
+    }
+
+    pub(crate) fn parse(text: &str, origin: &Origin) -> Self {
+        let (count, choices) = split_count(text);
+        let name = |choice: &str| Name { text: choice.trim().into(), origin: origin.clone() };
+        let any_of = if choices.is_empty() { Vec::new() } else { choices.split('|').map(name).collect() };
+        Self { count, ..Self::any_of(any_of) }
+    }
+
+    /// Accepts only stacks whose data [contains](Data::contains) this.
+    #[must_use]
+    pub fn data(self, data: Data) -> Self {
+        Self { data, ..self }
+    }
+
+    /// Keeps or wears it, where the default is to use it up.
+    #[must_use]
+    pub fn usage(self, usage: Usage) -> Self {
+        Self { usage, ..self }
+    }
+}
+
+impl From<&str> for IngredientDef {
+    fn from(text: &str) -> Self {
+        Self::parse(text, &Origin::default())
+    }
+}
+
+#[derive(Debug, Clone, Hash)]
+pub(crate) struct StackDef {
+    pub item: Name,
+    pub count: u64,
+    pub data: Data,
+}
+
+impl StackDef {
+    pub fn parse(text: &str, origin: Origin) -> Self {
+        let (count, item) = split_count(text);
+        Self { item: Name { text: item.into(), origin }, count, data: Data::new() }
+    }
+}
+
+/// One thing that a recipe yields. Usually made from text, such as `"8 copper_wire"`.
+#[derive(Debug, Clone, Hash)]
+pub struct OutputDef {
+    pub(crate) choices: Vec<(u32, StackDef)>,
+    /// An `f64`, as bits so that it can be hashed.
+    pub(crate) chance_bits: u64,
+}
+
+impl OutputDef {
+    pub(crate) fn of(choices: Vec<(u32, StackDef)>) -> Self {
+        Self { choices, chance_bits: 1f64.to_bits() }
+    }
+
+    /// Exactly one of these, drawn by weight: `[(40, "flint"), (5, "2 nugget")]`.
+    pub fn pool<'a>(choices: impl IntoIterator<Item = (u32, &'a str)>) -> Self {
+        Self::of(choices.into_iter().map(|(weight, text)| (weight, StackDef::parse(text, Origin::default()))).collect())
+    }
+
+    /// Yields it only with this probability, from 0 to 1.
+    #[must_use]
+    pub fn chance(self, chance: f64) -> Self {
+        Self { chance_bits: chance.to_bits(), ..self }
+    }
+
+    /// Gives it this data; for a pool, whichever is drawn.
+    #[must_use]
+    pub fn data(mut self, data: Data) -> Self {
+        self.choices.iter_mut().for_each(|(_, stack)| stack.data = data.clone());
+        self
+    }
+}
+
+impl From<&str> for OutputDef {
+    fn from(text: &str) -> Self {
+        Self::pool([(1, text)])
+    }
+}
+
+pub(crate) type Inputs = Vec<Vec<IngredientDef>>;
+
+/// A recipe. Made by [`Definitions::recipe`](crate::Definitions::recipe).
+#[derive(Debug, Clone, Hash)]
+pub struct RecipeDef {
+    pub(crate) id: Name,
+    pub(crate) category: Name,
+    pub(crate) structure: Structure,
+    pub(crate) rows: Inputs,
+    pub(crate) outputs: Vec<OutputDef>,
+    pub(crate) ticks: u32,
+    pub(crate) priority: i32,
+    pub(crate) mirrored: bool,
+    pub(crate) guide_only: bool,
+    pub(crate) data_from: Option<u32>,
+    pub(crate) handler: Option<Name>,
+    /// Part of it could not be read, and that has been reported.
+    pub(crate) is_partial: bool,
+}
+
+impl RecipeDef {
+    pub(crate) fn new(id: Name, category: Name, structure: Structure) -> Self {
+        Self {
+            id,
+            category,
+            structure,
+            rows: Vec::new(),
+            outputs: Vec::new(),
+            ticks: 0,
+            priority: 0,
+            mirrored: false,
+            guide_only: false,
+            data_from: None,
+            handler: None,
+            is_partial: false,
+        }
+    }
+
+    /// Adds a row of inputs. For shapeless and subset recipes, rows make no difference.
+    pub fn row(&mut self, cells: impl IntoIterator<Item = impl Into<IngredientDef>>) -> &mut Self {
+        self.rows.push(cells.into_iter().map(Into::into).collect());
+        self
+    }
+
+    /// Adds an output.
+    pub fn output(&mut self, output: impl Into<OutputDef>) -> &mut Self {
+        self.outputs.push(output.into());
+        self
+    }
+
+    /// How long it takes. The default, 0, is at once.
+    pub fn ticks(&mut self, ticks: u32) -> &mut Self {
+        self.ticks = ticks;
+        self
+    }
+
+    /// Of several recipes that match, the highest priority wins. The default is 0.
+    pub fn priority(&mut self, priority: i32) -> &mut Self {
+        self.priority = priority;
+        self
+    }
+
+    /// Lets a shaped recipe match with left and right swapped, too.
+    pub fn mirrored(&mut self) -> &mut Self {
+        self.mirrored = true;
+        self
+    }
+
+    /// Lists it for players, but never matches it.
+    pub fn guide_only(&mut self) -> &mut Self {
+        self.guide_only = true;
+        self
+    }
+
+    /// Gives the first output the data of the stack that met this ingredient, counted from 0 in
+    /// reading order without the empty cells. The output's own data is laid over it.
+    pub fn data_from(&mut self, ingredient: u32) -> &mut Self {
+        self.data_from = Some(ingredient);
+        self
+    }
+
+    /// The guest function that may amend or refuse each craft.
+    pub fn handler(&mut self, id: &str) -> &mut Self {
+        self.handler = Some(id.into());
+        self
+    }
+}

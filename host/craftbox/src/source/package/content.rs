@@ -1,0 +1,118 @@
+//! `content.toml`.
+
+use std::sync::Arc;
+
+use super::toml_reader::{Fields, Node, Reader};
+use super::{edit_table, entry_table, recipe_table};
+use crate::source::definitions::{BLOCK, CategoryDef, Definitions, ITEM, KindDef, MachineDef, Name, TagDef, TagStep};
+use crate::value::{Report, SourceFile};
+
+/// Says whether the mod with this id is loaded.
+type IsLoaded<'a> = &'a dyn Fn(&str) -> bool;
+
+/// Gives nothing if the file is not TOML at all. Bare data keys take `prefix`.
+pub(crate) fn parse(
+    file: &Arc<SourceFile>,
+    prefix: &str,
+    is_loaded: IsLoaded<'_>,
+    report: &mut Report,
+) -> Option<Definitions> {
+    Reader::document(file, report, |reader, top| {
+        let mut all = Definitions::new();
+        all.kinds = section(reader, top.get("kinds"), is_loaded, |reader, name, fields| {
+            Some(KindDef { name, max: reader.number(fields.get("max")), padding: reader.number(fields.get("padding")) })
+        });
+
+        let mut registries = vec![(ITEM.into(), top.get("items")), (BLOCK.into(), top.get("blocks"))];
+        registries.extend(reader.entries(top.get("entries")).into_iter().map(|(kind, node)| (kind, Some(node))));
+        for (kind, node) in registries {
+            let read = |reader: &mut Reader<'_>, id, fields: &mut Fields<'_>| {
+                Some(entry_table::read(reader, &kind, id, fields))
+            };
+            all.entries.extend(section(reader, node, is_loaded, read));
+        }
+
+        for (id, node) in reader.entries(top.get("tags")) {
+            let members = match node.get_ref().is_table() {
+                true => conditional(reader, node, is_loaded, |reader, fields| {
+                    let members = reader.required(fields, "members", &id.origin);
+                    Some(reader.names(members))
+                }),
+                false => Some(reader.names(Some(node))),
+            };
+            all.tags
+                .extend(members.map(|members| TagDef { id, steps: members.into_iter().map(TagStep::Add).collect() }));
+        }
+        all.categories = section(reader, top.get("categories"), is_loaded, |reader, id, fields| {
+            Some(CategoryDef { id, name: reader.string(fields.get("name")), is_menu: reader.flag(fields.get("menu")) })
+        });
+        all.machines =
+            section(reader, top.get("machines"), is_loaded, |reader, id, fields| Some(machine(reader, id, fields)));
+        all.recipes = section(reader, top.get("recipes"), is_loaded, |reader, id, fields| {
+            recipe_table::read(reader, id, fields, prefix)
+        });
+        all.events = section(reader, top.get("events"), is_loaded, |_, id, _| Some(id));
+        for node in reader.list(top.get("edits")) {
+            reader.fields(node, |reader, fields| {
+                let (applies, mut unused) = (holds(reader, fields, is_loaded), Definitions::new());
+                edit_table::read(reader, node, fields, if applies { &mut all } else { &mut unused });
+                Some(())
+            });
+        }
+        Some(all)
+    })
+}
+
+/// Whether all mods in `if_mod` are loaded, and none in `unless_mod`.
+fn holds(reader: &mut Reader<'_>, fields: &mut Fields<'_>, is_loaded: IsLoaded<'_>) -> bool {
+    let [wanted, unwanted] = ["if_mod", "unless_mod"].map(|key| {
+        let names = reader.names(fields.get(key)).into_iter();
+        names.filter_map(|name| Some(is_loaded(&reader.mod_id(name)?.text))).collect::<Vec<_>>()
+    });
+    !wanted.contains(&false) && !unwanted.contains(&true)
+}
+
+/// Reads a table even if its conditions fail, so that its mistakes show with any set of mods.
+fn conditional<'t, T>(
+    reader: &mut Reader<'_>,
+    node: &'t Node<'t>,
+    is_loaded: IsLoaded<'_>,
+    read: impl FnOnce(&mut Reader<'_>, &mut Fields<'t>) -> Option<T>,
+) -> Option<T> {
+    reader.fields(node, |reader, fields| {
+        let value = read(reader, fields);
+        holds(reader, fields, is_loaded).then_some(value?)
+    })
+}
+
+/// A table of tables, one for each id.
+fn section<'t, T>(
+    reader: &mut Reader<'_>,
+    node: Option<&'t Node<'t>>,
+    is_loaded: IsLoaded<'_>,
+    read: impl Fn(&mut Reader<'_>, Name, &mut Fields<'t>) -> Option<T>,
+) -> Vec<T> {
+    let entries = reader.entries(node).into_iter();
+    entries
+        .filter_map(|(id, node)| conditional(reader, node, is_loaded, |reader, fields| read(reader, id, fields)))
+        .collect()
+}
+
+fn machine(reader: &mut Reader<'_>, id: Name, fields: &mut Fields<'_>) -> MachineDef {
+    let mut machine = MachineDef::new(id);
+    machine.name = reader.string(fields.get("name"));
+    if let Some(node) = fields.get("grid") {
+        let grid = match node.get_ref().as_array().map(|sides| &sides[..]) {
+            Some([width, height]) => reader.integer(width).zip(reader.integer(height)),
+            _ => reader.bad(node, "a grid is a width and a height", "write, for example, `grid = [3, 3]`"),
+        };
+        machine.grid = grid.unwrap_or(machine.grid);
+    }
+    machine.output_slots = reader.number(fields.get("output_slots")).unwrap_or(machine.output_slots);
+    machine.categories = reader.names(fields.get("categories"));
+    machine.processor = fields.get("processor").and_then(|node| reader.name(node));
+    machine.automatic = reader.flag(fields.get("automatic"));
+    machine.parameters = reader.values(fields.get("parameters"));
+    machine.renamed_from = reader.names(fields.get("renamed_from"));
+    machine
+}

@@ -1,0 +1,73 @@
+//! One `[[edits]]` table of `content.toml`.
+
+use super::entry_table;
+use super::toml_reader::{Fields, Node, Reader};
+use crate::source::definitions::{Amend, Definitions, EntryDef, ITEM, IngredientDef, RecipeEdit, Selector};
+
+/// Adds the edit to `all`.
+pub(super) fn read(reader: &mut Reader<'_>, node: &Node<'_>, fields: &mut Fields<'_>, all: &mut Definitions) {
+    let start = reader.report.diagnostics.len();
+    let does_something = match (fields.get("recipes"), fields.get("machine"), fields.get("item")) {
+        (Some(selected), None, None) => {
+            let (selector, amends) = (reader.fields(selected, selector), amends(reader, fields));
+            let does_something = !amends.is_empty();
+            // Half a selector would select more than was meant.
+            if let Some(selector) =
+                selector.filter(|_| does_something && reader.report.errors_from(start).next().is_none())
+            {
+                all.recipe_edits.push(RecipeEdit { origin: reader.origin(selected), selector, amends });
+            }
+            does_something
+        }
+        (None, Some(machine), None) => {
+            let (machine, categories) = (reader.name(machine), reader.names(fields.get("add_categories")));
+            let pairs = categories.iter().filter_map(|category| Some((machine.clone()?, category.clone())));
+            all.machine_edits.extend(pairs);
+            !categories.is_empty()
+        }
+        (None, None, Some(item)) => {
+            let mut edit = EntryDef::new(ITEM.into(), reader.name(item).unwrap_or_default());
+            entry_table::describe(reader, &mut edit, fields);
+            let is_set = [edit.name.is_some(), edit.max_stack.or(edit.max_damage).is_some(), edit.remainder.is_some()];
+            let does_something = is_set.contains(&true) || !edit.properties.is_empty();
+            all.item_edits.extend(item.get_ref().is_str().then_some(edit));
+            does_something
+        }
+        _ => {
+            fields.allow_any();
+            let remedy = "write, for example, `recipes = { output = \"base:stick\" }`";
+            reader.bad(node, "an edit has exactly one of `recipes`, `machine` and `item`", remedy).unwrap_or(true)
+        }
+    };
+    if !does_something && !fields.has_unknown() && reader.report.errors_from(start).next().is_none() {
+        reader.bad::<()>(node, "this edit does not say what to change", "add, for example, `remove = true`");
+    }
+}
+
+fn selector(reader: &mut Reader<'_>, fields: &mut Fields<'_>) -> Option<Selector> {
+    let mut names = |key| match fields.get(key) {
+        Some(node) if node.get_ref().as_array().is_some_and(|list| list.is_empty()) => {
+            reader.bad(node, "an empty list would select nothing", "leave the key out").unwrap_or_default()
+        }
+        node => reader.names(node),
+    };
+    let [ids, mods, categories, inputs, outputs] = ["id", "mod", "category", "input", "output"].map(&mut names);
+    Some(Selector { ids, mods, categories, inputs, outputs })
+}
+
+fn amends(reader: &mut Reader<'_>, fields: &mut Fields<'_>) -> Vec<Amend> {
+    let mut amends = Vec::from_iter(reader.flag(fields.get("remove")).then_some(Amend::Remove));
+    for (old, new) in reader.entries(fields.get("replace_input")) {
+        amends.extend(reader.name(new).map(|new| Amend::Input(old, IngredientDef::parse(&new.text, &new.origin))));
+    }
+    for (old, new) in reader.entries(fields.get("replace_output")) {
+        amends.extend(reader.name(new).map(|new| Amend::output(old, &new.text, new.origin)));
+    }
+    for (item, weight) in reader.entries(fields.get("set_weight")) {
+        amends.extend(reader.integer(weight).map(|weight| Amend::Weight(item, weight)));
+    }
+    for (item, chance) in reader.entries(fields.get("set_chance")) {
+        amends.extend(reader.float(chance).map(|chance| Amend::Chance(item, chance.to_bits())));
+    }
+    amends
+}

@@ -1,0 +1,153 @@
+//! `mod.toml`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use semver::{Version, VersionReq};
+
+use super::toml_reader::{Fields, Node, Reader};
+use crate::source::definitions::Name;
+use crate::value::{ModInfo, Origin, Permission, Report, Side, SourceFile, quoted};
+
+/// Each of them is a former id of each of the mod's entries, too.
+const MAX_FORMER_IDS: usize = 8;
+
+/// A dependency, or an incompatibility.
+#[derive(Debug, Clone)]
+pub(crate) struct Relation {
+    pub other: Name,
+    pub versions: VersionReq,
+    pub optional: bool,
+}
+
+impl Relation {
+    /// To semver `*` leaves out pre-releases; to a modder it means any version.
+    pub fn covers(&self, version: &Version) -> bool {
+        self.versions == VersionReq::STAR || self.versions.matches(version)
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Manifest {
+    /// With the permissions as asked for, and the settings' defaults.
+    pub info: ModInfo,
+    pub origin: Origin,
+    pub version: Version,
+    pub component: Option<Name>,
+    pub dependencies: Vec<Relation>,
+    pub incompatible: Vec<Relation>,
+}
+
+impl Manifest {
+    pub fn new(id: &str) -> Self {
+        let info = ModInfo {
+            id: id.into(),
+            version: "0.0.0".into(),
+            name: None,
+            description: None,
+            renamed_from: Vec::new(),
+            side: Side::Both,
+            has_code: false,
+            is_data_pack: false,
+            permissions: BTreeSet::new(),
+            settings: BTreeMap::new(),
+        };
+        let version = Version::new(0, 0, 0);
+        Self { info, origin: Origin::default(), version, component: None, dependencies: vec![], incompatible: vec![] }
+    }
+
+    /// Gives a manifest whenever the id can be read, so that the mod's other mistakes show too.
+    pub fn parse(file: &Arc<SourceFile>, report: &mut Report) -> Option<Self> {
+        let start = report.diagnostics.len();
+        let manifest = Reader::document(file, report, |reader, fields| {
+            let header = reader.required(fields, "mod", &file.at(0..0).into());
+            let manifest =
+                header.and_then(|node| reader.fields(node, |reader, fields| read_header(reader, fields, node)));
+            let dependencies = relations(reader, fields.get("dependencies"), true);
+            let incompatible = relations(reader, fields.get("incompatible"), false);
+            let settings = reader.values(fields.get("settings"));
+            manifest.map(|manifest| Self {
+                dependencies,
+                incompatible,
+                info: ModInfo { settings, ..manifest.info },
+                ..manifest
+            })
+        })?;
+        report.attribute(start, &manifest.info.id);
+        Some(manifest)
+    }
+}
+
+fn read_header<'t>(reader: &mut Reader<'_>, fields: &mut Fields<'t>, node: &'t Node<'t>) -> Option<Manifest> {
+    let header = reader.origin(node);
+    let id = reader.required(fields, "id", &header).and_then(|node| reader.name(node)).and_then(|id| reader.mod_id(id));
+    let mut manifest = Manifest::new(id.as_ref().map_or("", |id| &id.text));
+
+    if let Some(node) = reader.required(fields, "version", &header)
+        && let Some(text) = reader.text(node)
+    {
+        match Version::parse(text.trim()) {
+            Ok(version) => (manifest.info.version, manifest.version) = (version.to_string(), version),
+            Err(error) => {
+                reader.bad::<()>(
+                    node,
+                    format!("{} is not a version: {error}", quoted(text)),
+                    "write three numbers, as in \"1.2.0\"",
+                );
+            }
+        }
+    }
+    let info = &mut manifest.info;
+    info.name = reader.string(fields.get("name"));
+    if let Some(node) = fields.get("renamed_from") {
+        let formers = reader.names(Some(node));
+        if formers.len() > MAX_FORMER_IDS {
+            reader.bad::<()>(node, format!("it has more than {MAX_FORMER_IDS} former ids"), "leave out the oldest");
+        }
+        info.renamed_from = formers
+            .into_iter()
+            .take(MAX_FORMER_IDS)
+            .filter_map(|name| Some(reader.mod_id(name)?.text.into()))
+            .collect();
+    }
+    info.description = reader.string(fields.get("description"));
+    info.side = fields.get("side").and_then(|node| reader.one_of(node, "side", &Side::NAMES)).unwrap_or_default();
+    let permissions = reader.list(fields.get("permissions"));
+    info.permissions =
+        permissions.iter().filter_map(|node| reader.one_of(node, "permission", &Permission::NAMES)).collect();
+    manifest.component = fields.get("component").and_then(|node| reader.name(node));
+    info.has_code = manifest.component.is_some();
+    manifest.origin = id?.origin;
+    Some(manifest)
+}
+
+fn relations<'t>(reader: &mut Reader<'_>, table: Option<&'t Node<'t>>, may_be_optional: bool) -> Vec<Relation> {
+    let range = |reader: &mut Reader<'_>, node: &Node<'_>| {
+        let text = reader.text(node)?;
+        VersionReq::parse(text).map_or_else(
+            |error| {
+                reader.bad(
+                    node,
+                    format!("{} is not a range of versions: {error}", quoted(text)),
+                    "write \"*\", \"1.2\" or \">=1.2, <3\"",
+                )
+            },
+            Some,
+        )
+    };
+    let mut relations = Vec::new();
+    for (other, node) in reader.entries(table) {
+        let mut optional = false;
+        let versions = if node.get_ref().is_table() {
+            reader.fields(node, |reader, fields| {
+                optional = may_be_optional && reader.flag(fields.get("optional"));
+                range(reader, fields.get("version")?)
+            })
+        } else {
+            range(reader, node)
+        };
+        let versions = versions.unwrap_or(VersionReq::STAR);
+        relations.extend(reader.mod_id(other).map(|other| Relation { other, versions, optional }));
+    }
+    relations
+}

@@ -1,0 +1,4 @@
+//! Keeping ids right between a catalog and a save, or between two peers.
+
+pub(crate) mod net;
+pub(crate) mod tables;

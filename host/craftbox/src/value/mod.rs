@@ -1,0 +1,38 @@
+//! Plain values, which know nothing of the rest of the library.
+
+mod collections;
+mod data;
+mod diagnostic;
+mod format;
+mod hook;
+mod id;
+mod limits;
+mod mod_info;
+mod permission;
+mod side;
+mod stack;
+mod structure;
+mod text;
+
+#[cfg(feature = "runtime")]
+pub(crate) use collections::Few;
+pub(crate) use collections::{HashMap, HashSet};
+#[cfg(feature = "runtime")]
+pub(crate) use data::{Content, Node};
+pub use data::{Data, DataError, Value};
+pub use diagnostic::{Diagnostic, Location, Severity};
+pub(crate) use diagnostic::{Origin, Report, SourceFile};
+pub(crate) use format::{Format, encode};
+pub(crate) use hook::Hook;
+pub(crate) use id::{BUILTIN_PREFIX, check_word, is_prefix_char};
+pub use id::{Id, IdError};
+pub use limits::Limits;
+pub(crate) use limits::{MAX_OUTPUTS, MAX_SIDE, MAX_SLOTS};
+pub use mod_info::ModInfo;
+pub use permission::Permission;
+pub use side::Side;
+pub(crate) use stack::MAX_COUNT;
+pub use stack::{ItemId, NamedStack, Stack};
+pub use structure::{Structure, Usage};
+pub use text::printable;
+pub(crate) use text::{closest, excerpt, quoted, split_count};

@@ -1,0 +1,75 @@
+//! What is known about each loaded mod.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::data::Value;
+use super::permission::Permission;
+use super::side::Side;
+
+/// A loaded mod, game or data pack.
+#[derive(Debug, Clone)]
+pub struct ModInfo {
+    pub(crate) id: Arc<str>,
+    pub(crate) version: String,
+    pub(crate) name: Option<String>,
+    pub(crate) description: Option<String>,
+    pub(crate) renamed_from: Vec<Arc<str>>,
+    pub(crate) side: Side,
+    pub(crate) has_code: bool,
+    pub(crate) is_data_pack: bool,
+    pub(crate) permissions: BTreeSet<Permission>,
+    pub(crate) settings: BTreeMap<String, Value>,
+}
+
+impl ModInfo {
+    /// Its id, which is also its prefix.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// Its semantic version. A data pack has none, and gives `0.0.0`.
+    pub fn version(&self) -> &str {
+        &self.version
+    }
+
+    /// What players call it, if it says.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// What it is for, if it says.
+    pub fn description(&self) -> Option<&str> {
+        self.description.as_deref()
+    }
+
+    /// The ids that it used to have.
+    pub fn renamed_from(&self) -> impl Iterator<Item = &str> {
+        self.renamed_from.iter().map(AsRef::as_ref)
+    }
+
+    /// Where it runs.
+    pub fn side(&self) -> Side {
+        self.side
+    }
+
+    /// Whether it has a WebAssembly component.
+    pub fn has_code(&self) -> bool {
+        self.has_code
+    }
+
+    /// Whether it is a Minecraft data pack.
+    pub fn is_data_pack(&self) -> bool {
+        self.is_data_pack
+    }
+
+    /// Whether it asked for `permission` and the game did not refuse.
+    pub fn may(&self, permission: Permission) -> bool {
+        self.permissions.contains(&permission)
+    }
+
+    /// Its settings, with the game's overrides, sorted by name.
+    pub fn settings(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.settings.iter().map(|(name, value)| (name.as_str(), value))
+    }
+}
