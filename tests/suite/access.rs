@@ -70,17 +70,17 @@ fn changing_a_grids_owner_changes_its_functional_blocks_and_nothing_else() {
         site.build(ADA, block, at);
     }
     let grid = site.world.block(HERE).unwrap().grid();
-    site.world.build(EVE, site.catalog.parse_block("armor_block").unwrap(), ship[3], Some(grid)).unwrap();
+    site.world.build(ADA, site.catalog.parse_block("armor_block").unwrap(), ship[3], Some(grid)).unwrap();
     site.build(ADA, "chest", THERE).world.share(ADA, HERE, Share::Everybody).unwrap();
 
     assert_eq!(site.world.transfer_grid(ADA, grid, Some(BOB)), Ok(2));
     assert_eq!(
         owners_and_builders(&site, &ship),
-        [(Some(BOB), ADA), (None, ADA), (Some(BOB), ADA), (None, EVE), (Some(ADA), ADA)]
+        [(Some(BOB), ADA), (None, ADA), (Some(BOB), ADA), (None, ADA), (Some(ADA), ADA)]
     );
     assert_eq!(site.world.block(HERE).unwrap().ownership().share(), Share::Nobody);
     assert_eq!([Some(ADA), Some(BOB), None].map(|owner| site.world.owned_by(owner).unwrap().count()), [1, 2, 0]);
-    assert_eq!([ADA, BOB, EVE].map(|builder| site.world.built_by(builder).unwrap().count()), [4, 0, 1]);
+    assert_eq!([ADA, BOB, EVE].map(|builder| site.world.built_by(builder).unwrap().count()), [5, 0, 0]);
 
     site.world.transfer(BOB, HERE, Some(EVE)).unwrap();
     site.refuses(|site| site.world.transfer_grid(BOB, grid, Some(ADA)));
@@ -89,7 +89,7 @@ fn changing_a_grids_owner_changes_its_functional_blocks_and_nothing_else() {
 }
 
 #[test]
-fn a_block_joins_only_its_builders_grid_unless_told() {
+fn a_block_joins_only_its_builders_grid() {
     let mut site = Site::new(&base());
     site.build(ADA, "stone", HERE).build(ADA, "stone", [0, 1, 0]).build(BOB, "stone", [1, 0, 0]).build(
         ADA,

@@ -7,7 +7,7 @@ use craftbox_tests::{root, scratch};
 #[path = "../frozen/0.1/program.rs"]
 #[rustfmt::skip]
 #[allow(warnings, clippy::all, reason = "it may never be edited")]
-mod program;
+pub mod program;
 
 fn folders() -> (PathBuf, PathBuf) {
     (root().join("tests/frozen/0.1"), scratch("guests/compiled"))

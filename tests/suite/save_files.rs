@@ -113,7 +113,7 @@ fn a_state_from_elsewhere_is_validated() {
     let (_folder, _, site) = saved();
     let json = serde_json::to_string(site.world.state()).unwrap();
     for (right, wrong, words) in [
-        (r#""format":1"#, r#""format":2"#, "format 2"),
+        (r#""format":1"#, r#""format":3"#, "format 3, and this craftbox reads formats 1 to 2"),
         (r#""serial":1,"#, r#""serial":0,"#, "another's key or serial"),
         (r#""next_serial":40"#, r#""next_serial":3"#, "another's key or serial"),
         (r#""tick":1,"#, r#""tick":18446744073709551615,"#, "impossibly large"),

@@ -288,9 +288,9 @@ fn saving_and_reopening_at_every_tick_gives_the_unbroken_run() {
     let (mut one, mut other, mut ticks) = (Rng::with_seed(5), Rng::with_seed(5), 0);
     broken.world.save_as(&path).unwrap();
     for step in 0..2500 {
-        let (action, result) = model::act(&mut unbroken, &mut one, &mut Default::default());
+        let model::Step { name: action, result, .. } = model::act(&mut unbroken, &mut one, &mut Default::default());
         assert_eq!(
-            model::act(&mut broken, &mut other, &mut Default::default()).1.is_ok(),
+            model::act(&mut broken, &mut other, &mut Default::default()).result.is_ok(),
             result.is_ok(),
             "step {step}"
         );

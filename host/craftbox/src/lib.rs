@@ -42,7 +42,7 @@ pub use runtime::{
     identity::{Action, Identity, IdentityId, IdentityKind, Ownership, Share},
     key::MachineKey,
     sandbox::{FunctionCall, ModStats},
-    state::{Context, Job, MachineState, State, StateError},
+    state::{Context, Job, MachineState, Revision, State, StateError},
 };
 pub use source::definitions::{
     CategoryDef, Definitions, EntryDef, IngredientDef, KindDef, MachineDef, OutputDef, RecipeDef, RecipeEdit,
@@ -58,6 +58,6 @@ pub use value::{
 };
 #[cfg(feature = "world")]
 pub use world::{
-    EntryReport, GridId, Holder, OnMissing, OpenedWorld, PlacedBlock, Position, SaveError, SaveInfo, SaveProblem,
-    SaveReport, World, WorldError,
+    EntryReport, FailedOpen, GridId, Holder, OnMissing, OpenedWorld, PendingSave, PlacedBlock, Position, SaveError,
+    SaveInfo, SaveProblem, SaveReport, World, WorldError,
 };

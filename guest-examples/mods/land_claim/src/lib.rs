@@ -18,13 +18,15 @@ craftbox_sdk::init!(|| {
     // Breaking is one of the actions that this is asked about.
     hooks::access(|_action| verdict());
 
+    // While this mod is disabled, a second stone can be placed on claimed land. It must not touch the first one's claim.
     hooks::after_place(|| {
-        if let (true, Some(column), Some(actor)) = (is_about_stone(), column(), context::actor()) {
+        if let (true, None, Some(column), Some(actor)) = (is_about_stone(), claim(), column(), context::actor()) {
             storage::set(Scope::Mod, &column, vec![actor.id.cast_signed().into(), actor.name.into()]);
         }
     });
     hooks::after_break(|| {
-        if let (true, Some(column)) = (is_about_stone(), column()) {
+        let is_claimants = claim().map(|(id, _)| id) == context::builder().map(|builder| builder.id);
+        if let (true, Some(column)) = (is_about_stone() && is_claimants, column()) {
             storage::remove(Scope::Mod, &column);
         }
     });

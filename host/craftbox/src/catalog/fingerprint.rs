@@ -77,20 +77,23 @@ impl Catalog {
         digests.into_iter().map(|(mod_id, digest)| (mod_id, digest.finish())).collect()
     }
 
-    /// Adds what machines and items have that could make an idle machine start.
+    /// Adds what machines and items have that could make an idle machine start. `first` takes what the first release
+    /// compared. Gives a fingerprint of the rest, which is all zeros if there is none.
     #[cfg(feature = "runtime")]
-    pub(crate) fn digest_machines_and_items(&self, digest: &mut Digest) {
+    pub(crate) fn digest_machines_and_items(&self, first: &mut Digest) -> Fingerprint {
         for machine in self.machines() {
             let MachineView { id, name: _, width, height, output_slots, automatic, categories, processor, parameters } =
                 MachineView::of(machine);
-            digest.add(&(id, width, height, output_slots, automatic, categories, parameters, processor));
+            first.add(&(id, width, height, output_slots, automatic, categories, parameters, processor));
         }
-        let mut limits = Vec::new();
+        let (mut limits, mut remainders) = (Vec::new(), BTreeMap::new());
         for item in self.items() {
-            let ItemView { entry, max_stack, max_damage, remainder: _ } = ItemView::of(item, self);
+            let ItemView { entry, max_stack, max_damage, remainder } = ItemView::of(item, self);
             limits.push((entry.id, max_stack, max_damage));
+            remainders.extend(remainder.map(|remainder| (entry.id, remainder)));
         }
         limits.sort_unstable();
-        digest.add(&limits);
+        first.add(&limits);
+        if remainders.is_empty() { Fingerprint::default() } else { Digest::default().add(&remainders).finish() }
     }
 }

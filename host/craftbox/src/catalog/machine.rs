@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Callback, Ingredient, Output, Recipe};
-use crate::value::{Id, Structure, Value};
+use crate::value::{Id, Value};
 
 /// A group of recipes that machines list.
 #[derive(Debug)]
@@ -85,6 +85,22 @@ pub struct Machine {
     pub(crate) parameters: BTreeMap<String, Value>,
 }
 
+/// What decides [`Machine::can_make`], for keeping apart from the catalog.
+#[cfg(feature = "runtime")]
+#[derive(Debug, Clone)]
+pub(crate) struct Ability {
+    categories: Vec<Id>,
+    width: usize,
+    height: usize,
+}
+
+#[cfg(feature = "runtime")]
+impl Ability {
+    pub fn covers(&self, recipe: &Recipe) -> bool {
+        self.categories.contains(&recipe.category) && recipe.fits(self.width, self.height)
+    }
+}
+
 impl Machine {
     /// Its id.
     pub fn id(&self) -> &Id {
@@ -127,13 +143,12 @@ impl Machine {
     }
 
     pub(crate) fn has_room_for(&self, recipe: &Recipe) -> bool {
-        match recipe.structure {
-            Structure::Rotating => (self.width, self.height) == (3, 3),
-            Structure::Shapeless | Structure::Subset => recipe.ingredients.len() <= self.input_slots(),
-            _ => {
-                recipe.ingredients.iter().all(|each| each.position().0 < self.width && each.position().1 < self.height)
-            }
-        }
+        recipe.fits(self.width, self.height)
+    }
+
+    #[cfg(feature = "runtime")]
+    pub(crate) fn ability(&self) -> Ability {
+        Ability { categories: self.categories.clone(), width: self.width, height: self.height }
     }
 
     /// What it asks when no recipe matches.

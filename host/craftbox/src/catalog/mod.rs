@@ -18,6 +18,8 @@ pub(crate) use callback::Callback;
 #[cfg(feature = "runtime")]
 pub(crate) use fingerprint::Digest;
 pub(crate) use fingerprint::Fingerprint;
+#[cfg(feature = "runtime")]
+pub(crate) use machine::Ability;
 pub use machine::{Category, Machine, Processor, ProcessorExample};
 pub(crate) use recipe::{Choice, Superseded};
 pub use recipe::{Ingredient, Output, Recipe};

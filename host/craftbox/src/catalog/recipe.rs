@@ -114,6 +114,15 @@ pub struct Recipe {
 }
 
 impl Recipe {
+    /// Whether a grid of this size has room for its inputs.
+    pub(crate) fn fits(&self, width: usize, height: usize) -> bool {
+        match self.structure {
+            Structure::Rotating => (width, height) == (3, 3),
+            Structure::Shapeless | Structure::Subset => self.ingredients.len() <= width * height,
+            _ => self.ingredients.iter().all(|each| each.position().0 < width && each.position().1 < height),
+        }
+    }
+
     /// Its id.
     pub fn id(&self) -> &Id {
         &self.id

@@ -23,7 +23,11 @@ fn check_share(state: &State, action: Action, block: &Id, context: &Context) -> 
     if is_shared || context.actor == Some(owner.id()) {
         return Ok(());
     }
-    let actor = actor.map_or_else(|| "a stranger".into(), |actor| quoted(actor.name()));
+    let actor = match actor {
+        Some(actor) => quoted(actor.name()),
+        None if context.limited_by.is_empty() => "a stranger".into(),
+        None => "a block that waits to be claimed".into(),
+    };
     Err(RuntimeError::Denied { actor, action, block: block.clone(), owner: excerpt(owner.name(), 300) })
 }
 

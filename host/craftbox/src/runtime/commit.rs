@@ -1,10 +1,10 @@
-//! Carrying out a plan, and delivering a job.
+//! Carrying out a plan.
 
 use super::error::RuntimeError;
-use super::key::MachineKey;
-use super::plan::{Moment, Plan};
+use super::plan::{Plan, Writes};
+use super::sandbox::Question;
 use super::state::{Context, Job, News, State};
-use super::{Runtime, machine_of};
+use super::{Runtime, Subject, machine_of};
 use crate::catalog::{Catalog, Machine, Output, ProcessorExample};
 use crate::value::{Hook, Stack};
 
@@ -48,8 +48,8 @@ impl Runtime {
     /// Carries out a plan, whole or not at all: inputs, outputs, remainders, wear, storage writes
     /// and the machine's random stream.
     ///
-    /// It fails with [`Stale`](RuntimeError::Stale) if anything that the plan read has changed, and
-    /// with [`OutputFull`](RuntimeError::OutputFull) if its outputs would not fit now; a random
+    /// It fails with [`Stale`](RuntimeError::Stale) if anything that the plan read has changed, or
+    /// if its actor would now be refused; and with [`OutputFull`](RuntimeError::OutputFull) if its outputs would not fit now; a random
     /// craft, only if none of the things that it might have drawn would.
     pub fn commit(
         &mut self,
@@ -58,17 +58,50 @@ impl Runtime {
         inputs: &mut [Option<Stack>],
         outputs: &mut [Option<Stack>],
     ) -> Result<Crafted, RuntimeError> {
-        let catalog = &self.catalog;
         let machine = state.known_machine(&plan.key)?;
-        let read_is_current = |(guest, effects): &(usize, Box<_>)| {
-            self.guests.running.get(*guest).is_some_and(|guest| state.is_current(guest.info().id(), machine, effects))
-        };
-        let is_current = plan.catalog.is(catalog) && plan.moment == Moment::of(state, machine) && machine.job.is_none();
-        if !(is_current && *plan.inputs_before == *inputs && plan.effects.iter().all(read_is_current)) {
+        let is_current =
+            machine.job.is_none() && plan.reads.are_current(&self.catalog, &self.guests, state, machine, inputs);
+        if !is_current || self.check_again(state, &plan, inputs).is_err() {
             return Err(RuntimeError::Stale);
         }
-        let made = &plan.settlement.outputs;
-        let is_delivered = plan.ticks == 0 && !plan.is_random;
+        self.carry_out(state, plan, inputs, outputs)
+    }
+
+    /// Like [`commit`](Self::commit), for a game that keeps plans while blocks may change hands. `context` is the
+    /// machine's as it is now, and the plan is stale if it was made with another.
+    pub fn commit_with(
+        &mut self,
+        state: &mut State,
+        plan: Plan,
+        inputs: &mut [Option<Stack>],
+        outputs: &mut [Option<Stack>],
+        context: &Context,
+    ) -> Result<Crafted, RuntimeError> {
+        if plan.context != *context {
+            return Err(RuntimeError::Stale);
+        }
+        self.commit(state, plan, inputs, outputs)
+    }
+
+    /// Veto hooks are asked again, as their answers may rest on the clock or on the game's functions.
+    fn check_again(&mut self, state: &State, plan: &Plan, inputs: &[Option<Stack>]) -> Result<(), RuntimeError> {
+        self.check_use(state, &plan.key, &plan.context)?;
+        let Some(craft) = &plan.shown else { return Ok(()) };
+        let subject = Subject::machine(state.known_machine(&plan.key)?, &plan.context);
+        self.guests.ask(&self.catalog, state, subject, Question::Craft(plan.recipe(), inputs, craft))
+    }
+
+    /// For a plan that is known to be current.
+    pub(super) fn carry_out(
+        &mut self,
+        state: &mut State,
+        plan: Plan,
+        inputs: &mut [Option<Stack>],
+        outputs: &mut [Option<Stack>],
+    ) -> Result<Crafted, RuntimeError> {
+        let (catalog, machine) = (&self.catalog, state.known_machine(&plan.key)?);
+        let made = &plan.writes.slots.outputs;
+        let is_delivered = plan.ticks() == 0 && !plan.is_random;
         let has_room = match plan.is_random {
             true => has_room_for_some_roll(catalog, machine_of(catalog, machine)?, &plan, outputs),
             false if is_delivered => catalog.add_all_to_slots(outputs, made),
@@ -80,7 +113,8 @@ impl Runtime {
 
         // Nothing can fail from here on.
         let named = |stacks: &[Stack]| stacks.iter().map(|stack| catalog.name_stack(stack)).collect::<Vec<_>>();
-        let Plan { key, context, recipe, ticks, settlement, effects, is_random, .. } = plan;
+        let Plan { key, context, recipe, is_random, writes, .. } = plan;
+        let Writes { slots: settlement, ticks, storage } = writes;
         let (started_at, done_at) = (state.current_tick(), state.current_tick() + u64::from(ticks));
         let held: Vec<_> = match ticks {
             0 if is_random => {
@@ -92,7 +126,7 @@ impl Runtime {
         for (slot, stack) in settlement.inputs {
             inputs[slot] = stack;
         }
-        if let Some((guest, effects)) = effects {
+        for (guest, effects) in storage {
             let info = self.guests.running[guest].info();
             state.apply(&info.id, info.version(), Some(&key), *effects);
         }
@@ -101,8 +135,9 @@ impl Runtime {
         if ticks > 0 || !held.is_empty() {
             let (inputs, is_done) = (if ticks > 0 { named(&settlement.taken) } else { Vec::new() }, ticks == 0);
             let (recipe, actor) = (recipe.clone(), context.actor);
-            machine.job =
-                Some(Box::new(Job { recipe, actor, started_at, done_at, is_done, inputs, outputs: named(&held) }));
+            let (outputs, is_unannounced) = (named(&held), false);
+            let job = Job { recipe, actor, started_at, done_at, is_done, is_unannounced, inputs, outputs };
+            machine.job = Some(Box::new(job));
         }
         if ticks > 0 {
             state.schedule(&key, Some(done_at));
@@ -113,68 +148,5 @@ impl Runtime {
             self.announce(state, Hook::AfterCraft, news, &kind, &context.machine(key));
         }
         Ok(if held.is_empty() { Crafted::Delivered } else { Crafted::Held })
-    }
-
-    /// [Delivers](Self::deliver) any finished job, then plans and commits. `None` if the inputs
-    /// give nothing.
-    pub fn craft(
-        &mut self,
-        state: &mut State,
-        key: &MachineKey,
-        inputs: &mut [Option<Stack>],
-        outputs: &mut [Option<Stack>],
-        context: &Context,
-    ) -> Result<Option<Crafted>, RuntimeError> {
-        self.deliver(state, key, outputs)?;
-        self.plan(state, key, inputs, context)?.map(|plan| self.commit(state, plan, inputs, outputs)).transpose()
-    }
-
-    /// Crafts up to `most` times, exactly as that many calls of [`craft`](Self::craft) would, and
-    /// says how many. It stops when the inputs give nothing or the machine has a job; an error
-    /// stops it too, and is returned only if nothing was crafted.
-    pub fn craft_many(
-        &mut self,
-        state: &mut State,
-        key: &MachineKey,
-        inputs: &mut [Option<Stack>],
-        outputs: &mut [Option<Stack>],
-        context: &Context,
-        most: u32,
-    ) -> Result<u32, RuntimeError> {
-        for done in 0..most {
-            match self.craft(state, key, inputs, outputs, context) {
-                Ok(Some(Crafted::Delivered)) => {}
-                Ok(Some(_)) => return Ok(done + 1),
-                Err(error) if done == 0 => return Err(error),
-                Ok(None) | Err(_) => return Ok(done),
-            }
-        }
-        Ok(most)
-    }
-
-    /// Moves what fits of a finished job into `outputs`, and says whether the machine is then
-    /// free. [`tick`](Self::tick) does this for the machines that it wakes.
-    pub fn deliver(
-        &mut self,
-        state: &mut State,
-        key: &MachineKey,
-        outputs: &mut [Option<Stack>],
-    ) -> Result<bool, RuntimeError> {
-        let machine = state.known_machine(key)?;
-        if machine.job.as_ref().is_none_or(|job| !job.is_done) {
-            return Ok(machine.job.is_none());
-        }
-        machine_of(&self.catalog, machine)?;
-        let slot = &mut state.machine_mut(key)?.job;
-        if let Some(job) = slot {
-            job.outputs.retain_mut(|named| {
-                self.catalog
-                    .add_to_slots(outputs, &self.catalog.resolve_stack(named))
-                    .map(|rest| named.count = rest.count)
-                    .is_some()
-            });
-        }
-        slot.take_if(|job| job.outputs.is_empty());
-        Ok(slot.is_none())
     }
 }

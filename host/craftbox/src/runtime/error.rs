@@ -30,8 +30,8 @@ pub enum RuntimeError {
     /// No such mod with code is loaded.
     #[error("no mod {0} with code is loaded")]
     UnknownMod(String),
-    /// The machine's mod is not loaded.
-    #[error("the machine `{0}` belongs to a mod that is not loaded")]
+    /// The machine's mod is not loaded, or no longer has it.
+    #[error("no loaded mod has the machine `{0}`")]
     MissingMachine(Id),
     /// The input slots are not the machine's grid.
     #[error(transparent)]
@@ -45,7 +45,7 @@ pub enum RuntimeError {
     /// The inventory cannot take the stack.
     #[error("the inventory is full")]
     InventoryFull,
-    /// The slots, the machine or storage that the plan read have changed since it was made.
+    /// Something that the plan read has changed since it was made, or the craft is no longer allowed.
     #[error("the plan is out of date")]
     Stale,
     /// The outputs' data would be over the limit.
@@ -87,6 +87,9 @@ pub enum RuntimeError {
         /// Why.
         status: ModStatus,
     },
+    /// The machine can never make this recipe.
+    #[error("the machine does not make the recipe `{0}`")]
+    ForeignRecipe(Id),
 }
 
 /// Whether a mod's code is being called.
@@ -98,7 +101,8 @@ pub enum ModStatus {
     Running,
     /// It faulted too often. Its veto hooks count as refusals, so that protection does not lapse.
     Quarantined,
-    /// The operator switched it off, veto hooks and all. Its items and plain recipes remain.
+    /// The operator switched it off, veto hooks and all. Its items and plain recipes remain, and it
+    /// hears of what it has missed when it is enabled.
     Disabled,
 }
 

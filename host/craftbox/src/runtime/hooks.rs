@@ -1,6 +1,6 @@
 //! Telling mods what has happened.
 
-use super::error::{FaultCause, ModStatus, RuntimeError};
+use super::error::{ModStatus, RuntimeError};
 use super::key::MachineKey;
 use super::sandbox::{Call, Reply};
 use super::state::{Context, News, Notice, State};
@@ -88,32 +88,61 @@ impl Runtime {
         }
     }
 
-    /// Tells the guest now if it can be, and otherwise in a later tick, keeping the order.
+    /// Tells the guest now if it can be, and otherwise later, keeping the order.
     pub(super) fn notify(&mut self, guest: usize, state: &mut State, notice: Notice) {
         let target = &self.guests.running[guest];
         let waiting = state.mod_state(target.info().id()).map_or(0, |state| state.backlog.len());
+        let is_running = target.status() == ModStatus::Running;
+        if is_running && waiting == 0 && self.guests.may_call(guest) {
+            return self.tell(guest, state, &notice);
+        }
+        let room = match notice.news {
+            _ if is_running => target.limits().backlog,
+            // A repeating timer will come again.
+            News::Timer(_) => return,
+            // A busy factory must not crowd out the news of blocks.
+            News::Crafted(..) => target.limits().backlog / 2,
+            News::Placed | News::Broken => target.limits().backlog,
+        };
         // They are saved, so the larger one is, the shorter the line that it may join.
         let weight = 1 + notice.news.data_size() as u64 / 1024;
-        if target.status() != ModStatus::Running {
-            // It is not coming back by itself, so nothing is kept for it.
-        } else if waiting == 0 && self.guests.may_call(guest) {
-            self.tell(guest, state, &notice);
-        } else if waiting as u64 * weight < target.limits().backlog {
-            state.mod_state_mut(&target.info().id).backlog.push_back(notice);
-        } else {
-            self.guests.running[guest].blame("its hooks", FaultCause::Limit("backlog"));
+        if waiting as u64 * weight >= room {
+            return self.guests.running[guest].lose_notice();
+        }
+        let own = state.mod_state_mut(&target.info().id);
+        own.backlog.push_back(notice);
+        if !is_running {
+            own.missed = own.backlog.len();
         }
     }
 
-    pub(super) fn catch_up(&mut self, guest: usize, state: &mut State) {
-        loop {
-            let id = &self.guests.running[guest].info().id;
-            if !self.guests.is_ready(guest) || state.mod_state(id).is_none_or(|state| state.backlog.is_empty()) {
+    /// Tells each mod that is running again what happened while it was disabled or quarantined, as far as the fuel
+    /// of one tick goes. Ticks do the same, so this only saves the wait.
+    pub fn catch_up(&mut self, state: &mut State) {
+        for guest in 0..self.guests.running.len() {
+            let fuel = |guests: &Guests| guests.running[guest].stats().fuel;
+            let end = fuel(&self.guests).saturating_add(self.guests.running[guest].limits().fuel_per_tick);
+            while self.guests.is_behind(guest, state) && fuel(&self.guests) < end {
+                self.tell_next(guest, state);
+            }
+        }
+    }
+
+    pub(super) fn work_off_backlog(&mut self, guest: usize, state: &mut State) {
+        while self.guests.is_ready(guest) {
+            let own = state.mod_state(self.guests.running[guest].info().id());
+            if own.is_none_or(|own| own.backlog.is_empty()) {
                 return;
             }
-            if let Some(notice) = state.mod_state_mut(id).backlog.pop_front() {
-                self.tell(guest, state, &notice);
-            }
+            self.tell_next(guest, state);
+        }
+    }
+
+    fn tell_next(&mut self, guest: usize, state: &mut State) {
+        let own = state.mod_state_mut(&self.guests.running[guest].info().id);
+        own.missed = own.missed.saturating_sub(1);
+        if let Some(notice) = own.backlog.pop_front() {
+            self.tell(guest, state, &notice);
         }
     }
 

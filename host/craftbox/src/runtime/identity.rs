@@ -27,7 +27,7 @@ pub enum IdentityKind {
 }
 
 /// A player or an agent.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Identity {
     pub(super) id: IdentityId,
     pub(super) kind: IdentityKind,
@@ -100,19 +100,20 @@ impl fmt::Display for Action {
 }
 
 /// Who built a block and who owns it. A game with its own blocks keeps one of these with each.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Ownership {
-    builder: IdentityId,
-    functional: bool,
-    owner: Option<IdentityId>,
-    share: Share,
+    pub(super) builder: IdentityId,
+    pub(super) functional: bool,
+    pub(super) owner: Option<IdentityId>,
+    pub(super) share: Share,
+    pub(super) giver: Option<IdentityId>,
 }
 
 impl Ownership {
     /// For a block that `builder` has just placed. Only a functional block gets an owner.
     pub fn new(block: &crate::catalog::Block, builder: IdentityId) -> Self {
         let functional = block.is_functional();
-        Self { builder, functional, owner: functional.then_some(builder), share: Share::Nobody }
+        Self { builder, functional, owner: functional.then_some(builder), share: Share::Nobody, giver: None }
     }
 
     /// Who placed it. This never changes.
@@ -135,12 +136,25 @@ impl Ownership {
         self.functional
     }
 
-    /// Gives a functional block a new owner, or none, who shares it with nobody. Does nothing to
-    /// any other block.
+    /// Who gave it away, for as long as nobody has claimed it since.
+    pub fn giver(&self) -> Option<IdentityId> {
+        self.giver
+    }
+
+    /// Gives a functional block a new owner, or none, by the game's own order. The new owner shares it with nobody.
+    /// Does nothing to any other block. For a player's gift, use [`give`](Self::give).
     pub fn set_owner(&mut self, owner: Option<IdentityId>) {
         if self.functional && self.owner != owner {
             (self.owner, self.share) = (owner, Share::Nobody);
         }
+        self.giver = None;
+    }
+
+    /// The same, as the act of `giver`. Nobody is asked whether they want a gift, so the block does not
+    /// [act](crate::Context::by_block) with its new owner's rights until they claim it, by giving it to themselves.
+    pub fn give(&mut self, giver: IdentityId, owner: Option<IdentityId>) {
+        self.set_owner(owner);
+        self.giver = (self.functional && owner != Some(giver)).then_some(giver);
     }
 
     /// Sets the share mode of a block that has an owner.

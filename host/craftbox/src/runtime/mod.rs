@@ -2,12 +2,14 @@
 
 mod access;
 mod commit;
+mod craft;
 pub(crate) mod error;
 mod hooks;
 pub(crate) mod identity;
 mod inventory;
 pub(crate) mod key;
 mod plan;
+mod reads;
 mod recipe_craft;
 mod reconcile;
 pub(crate) mod sandbox;
@@ -82,6 +84,10 @@ struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
+    fn machine(machine: &'a MachineState, context: &'a Context) -> Self {
+        Self { block: Some(&machine.kind), machine: Some(machine), context }
+    }
+
     fn block(state: &'a State, block: Option<&'a Id>, context: &'a Context) -> Self {
         Self { block, machine: context.machine.as_ref().and_then(|key| state.machine(key)), context }
     }
@@ -90,6 +96,12 @@ impl<'a> Subject<'a> {
 impl Guests {
     fn subscribers(&self, hook: Hook) -> &[usize] {
         &self.hooks[hook as usize]
+    }
+
+    /// Whether it is running again, and has yet to hear of all that it missed.
+    fn is_behind(&self, guest: usize, state: &State) -> bool {
+        let guest = &self.running[guest];
+        guest.status() == ModStatus::Running && state.mod_state(guest.info().id()).is_some_and(|own| own.missed > 0)
     }
 
     fn may_call(&self, guest: usize) -> bool {
@@ -156,12 +168,13 @@ impl Runtime {
         self.guests.running.iter().map(|guest| (guest.info().id(), guest.stats()))
     }
 
-    /// Stops calling a mod's code, and lifts the refusals of its veto hooks.
+    /// Stops calling a mod's code, and lifts the refusals of its veto hooks. What its `after` hooks miss is kept.
     pub fn disable(&mut self, mod_id: &str) -> Result<(), RuntimeError> {
         self.set_status(mod_id, ModStatus::Disabled)
     }
 
-    /// Gives a disabled or quarantined mod another chance.
+    /// Gives a disabled or quarantined mod another chance. It hears of what it has missed in the next tick, or on
+    /// [`catch_up`](Self::catch_up). Until then its veto hooks count as refusals.
     pub fn enable(&mut self, mod_id: &str) -> Result<(), RuntimeError> {
         self.set_status(mod_id, ModStatus::Running)
     }

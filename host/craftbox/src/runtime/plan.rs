@@ -3,38 +3,35 @@
 use super::error::RuntimeError;
 use super::identity::Action;
 use super::key::MachineKey;
+use super::reads::Reads;
 use super::recipe_craft::{Settlement, resolve, settle};
 use super::sandbox::{Amendment, Call, Craft, Question, Reply};
 use super::state::{Context, Effects, MachineState, State, Stream};
 use super::{Guests, Runtime, Subject, machine_of};
 use crate::catalog::matcher::Match;
 use crate::catalog::{Callback, Catalog, Machine, Recipe};
-use crate::value::{Few, Hook, Id, ItemId, Stack};
+use crate::value::{Hook, Id, ItemId, Stack};
 
 /// What a craft would do. Made by [`Runtime::plan`], and carried out by [`Runtime::commit`].
 #[derive(Debug)]
 pub struct Plan {
-    pub(super) catalog: Catalog,
     pub(super) key: MachineKey,
-    pub(super) moment: Moment,
     pub(super) context: Context,
-    pub(super) inputs_before: Few<Option<Stack>>,
     pub(super) recipe: Option<Id>,
-    pub(super) ticks: u32,
-    pub(super) settlement: Settlement,
     pub(super) is_random: bool,
-    /// The guest whose storage it read or wrote.
-    pub(super) effects: Option<(usize, Box<Effects>)>,
+    /// What the `before-craft` hooks were shown, if there are any.
+    pub(super) shown: Option<Box<Craft>>,
+    pub(super) reads: Reads,
+    pub(super) writes: Writes,
 }
 
-/// What tells one craft of one machine of one world from all others.
-#[derive(Debug, PartialEq, Eq)]
-pub(super) struct Moment([u64; 3], Option<Id>);
-
-impl Moment {
-    pub fn of(state: &State, machine: &MachineState) -> Self {
-        Self([state.seed(), machine.serial, machine.crafts], machine.choice.clone())
-    }
+/// What a plan changes.
+#[derive(Debug)]
+pub(super) struct Writes {
+    pub slots: Settlement,
+    pub ticks: u32,
+    /// Guests, each with what it does to its storage.
+    pub storage: Vec<(usize, Box<Effects>)>,
 }
 
 impl Plan {
@@ -45,17 +42,17 @@ impl Plan {
 
     /// What it takes out of the input slots.
     pub fn consumed(&self) -> &[Stack] {
-        &self.settlement.taken
+        &self.writes.slots.taken
     }
 
     /// What it makes, with chances drawn, and without remainders.
     pub fn products(&self) -> &[Stack] {
-        &self.settlement.outputs[..self.settlement.products]
+        &self.writes.slots.outputs[..self.writes.slots.products]
     }
 
     /// How long it takes; 0 is at once.
     pub fn ticks(&self) -> u32 {
-        self.ticks
+        self.writes.ticks
     }
 
     /// Whether random numbers were drawn for it. If so, do not show a player its products before
@@ -91,17 +88,34 @@ impl Runtime {
         inputs: &[Option<Stack>],
         context: &Context,
     ) -> Result<Option<Plan>, RuntimeError> {
-        let machine = state.known_machine(key)?;
-        let subject = Subject { block: Some(&machine.kind), machine: Some(machine), context };
-        self.check_access_to(state, Action::Use, &machine.kind, subject)?;
-        self.plan_unchecked(state, machine, inputs, context).or_else(|reason| match reason {
-            NoPlan::Failed(error) => Err(error),
-            // Only a tick has budgets.
-            NoPlan::Deferred(_) => Ok(None),
-        })
+        self.check_use(state, key, context)?;
+        self.plan_by_hand(state, key, inputs, context)
     }
 
-    pub(super) fn plan_unchecked(
+    pub(super) fn check_use(&mut self, state: &State, key: &MachineKey, context: &Context) -> Result<(), RuntimeError> {
+        let machine = state.known_machine(key)?;
+        self.check_access_to(state, Action::Use, &machine.kind, Subject::machine(machine, context))
+    }
+
+    /// For an actor who may use the machine.
+    pub(super) fn plan_by_hand(
+        &mut self,
+        state: &State,
+        key: &MachineKey,
+        inputs: &[Option<Stack>],
+        context: &Context,
+    ) -> Result<Option<Plan>, RuntimeError> {
+        match self.make_plan(state, state.known_machine(key)?, inputs, context) {
+            Ok(plan) => Ok(plan),
+            Err(NoPlan::Failed(error)) => Err(error),
+            // Only a tick has budgets.
+            Err(NoPlan::Deferred(_)) => Ok(None),
+        }
+    }
+
+    /// In a tick, this asks the `access` hooks too. They come after the lookup, so that a machine with nothing to make
+    /// costs no call, and sleeps where a refusal would have it ask again and again.
+    pub(super) fn make_plan(
         &mut self,
         state: &State,
         machine: &MachineState,
@@ -122,37 +136,41 @@ impl Runtime {
         };
         let callback = callback.and_then(|callback| Some((guests.places[callback.mod_index]?, callback)));
         // All at the start, so that no fuel goes on a plan that cannot be finished in this tick.
-        let mut involved = callback.iter().map(|(guest, _)| guest).chain(guests.subscribers(Hook::BeforeCraft));
+        let hooks = [Hook::BeforeCraft, Hook::Access].into_iter().flat_map(|hook| guests.subscribers(hook));
+        let mut involved = callback.iter().map(|(guest, _)| guest).chain(hooks);
         if let Some(&guest) = involved.find(|&&guest| !guests.may_call(guest)) {
             return Err(NoPlan::Deferred(guest));
         }
 
         let subject = Subject { block: Some(kind.id()), machine: Some(machine), context };
-        let mut planner =
-            Planner { catalog, guests, state, subject, inputs, random: state.craft_stream(machine), effects: None };
+        if guests.is_ticking {
+            guests.ask(catalog, state, subject, Question::Access(Action::Use))?;
+        }
+        let (random, reads) = (state.craft_stream(machine), Reads::new(catalog, state, machine, inputs));
+        let mut planner = Planner { catalog, guests, state, subject, inputs, random, reads, storage: Vec::new() };
         let craft = match (recipe, callback) {
             (Some(recipe), handler) => Some(planner.by_recipe(recipe, &slots, handler)?),
             (None, Some(processor)) => planner.by_processor(processor)?,
             (None, None) => None,
         };
-        let Planner { random, effects, .. } = planner;
+        let Planner { random, reads, storage, .. } = planner;
         // What a missing mod left behind is not for others to use up.
         let takes_stand_in =
             |&(slot, _): &(usize, u32)| inputs[slot].as_ref().is_some_and(|stack| stack.item == ItemId::UNKNOWN);
         let Some(craft) = craft.filter(|craft| !craft.consume.iter().any(takes_stand_in)) else { return Ok(None) };
         guests.ask(catalog, state, subject, Question::Craft(recipe.map(Recipe::id), inputs, &craft))?;
 
+        let shown = (!guests.subscribers(Hook::BeforeCraft).is_empty()).then(|| Box::new(craft.clone()));
+        let ticks = craft.ticks;
+        let slots = settle(catalog, craft, recipe.map(|recipe| (recipe, &slots[..])), inputs);
         Ok(Some(Plan {
-            catalog: catalog.clone(),
             key: machine.key.clone(),
-            moment: Moment::of(state, machine),
             context: context.clone(),
-            inputs_before: inputs.into(),
             recipe: recipe.map(|recipe| recipe.id().clone()),
-            ticks: craft.ticks,
-            settlement: settle(catalog, craft, recipe.map(|recipe| (recipe, &slots[..])), inputs),
             is_random: random.was_drawn,
-            effects,
+            shown,
+            reads,
+            writes: Writes { slots, ticks, storage },
         }))
     }
 }
@@ -175,20 +193,21 @@ struct Planner<'a> {
     subject: Subject<'a>,
     inputs: &'a [Option<Stack>],
     random: Stream,
-    effects: Option<(usize, Box<Effects>)>,
+    reads: Reads,
+    storage: Vec<(usize, Box<Effects>)>,
 }
 
 impl Planner<'_> {
-    fn call(&self, guest: usize) -> Call {
-        Call {
-            may_write: true,
-            random: self.random.clone(),
-            ..self.guests.call_without_stream(guest, self.state, self.subject)
-        }
+    fn call(&mut self, guest: usize) -> Call {
+        let call = self.guests.call_without_stream(guest, self.state, self.subject);
+        self.reads.add_identities([&call.actor, &call.owner, &call.builder].into_iter().flatten());
+        Call { may_write: true, random: self.random.clone(), ..call }
     }
 
     fn keep<T>(&mut self, guest: usize, reply: Reply<T>) -> T {
-        (self.random, self.effects) = (reply.random, reply.effects.map(|effects| (guest, effects)));
+        self.random = reply.random;
+        self.reads.add_call(guest, reply.effects.as_deref());
+        self.storage.extend(reply.effects.map(|effects| (guest, effects)));
         reply.answer
     }
 

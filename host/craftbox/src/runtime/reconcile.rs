@@ -31,7 +31,7 @@ impl Runtime {
         let migrations =
             (0..self.guests.running.len()).filter_map(|guest| self.migrate(guest, &mut updated).transpose());
         let migrations = migrations.collect::<Result<_, _>>()?;
-        updated.wake_if_changed(&self.catalog, self.fingerprint());
+        updated.adapt_machines(&self.catalog, self.fingerprints());
         *state = updated;
         Ok(migrations)
     }
@@ -72,13 +72,13 @@ impl Runtime {
     }
 
     /// Of all that could make an idle machine start.
-    fn fingerprint(&self) -> Fingerprint {
+    fn fingerprints(&self) -> [Fingerprint; 2] {
         let mut digest = Digest::default();
         digest.add(&self.catalog.recipe_fingerprints());
         for guest in &self.guests.running {
             digest.add(&(guest.info().id(), &guest.info().settings, guest.code_fingerprint()));
         }
-        self.catalog.digest_machines_and_items(&mut digest);
-        digest.finish()
+        let later = self.catalog.digest_machines_and_items(&mut digest);
+        [digest.finish(), later]
     }
 }

@@ -20,7 +20,7 @@ pub struct MachineSlots<'a> {
 
 impl<'a> MachineSlots<'a> {
     /// `context` gives the machine's position and ownership. Its actor is ignored: an automatic
-    /// machine acts as its owner.
+    /// machine [acts by itself](Context::by_block).
     pub fn new(inputs: &'a mut [Option<Stack>], outputs: &'a mut [Option<Stack>], context: Context) -> Self {
         Self { inputs, outputs, context }
     }
@@ -29,7 +29,7 @@ impl<'a> MachineSlots<'a> {
 /// How [`Runtime::tick`] reaches the slots of the machines that have something to do.
 pub trait SlotSource {
     /// The slots of the machine `key`. With `None`, as for a chunk that is not loaded, the machine
-    /// sleeps until it is [woken](State::wake).
+    /// sleeps until it is [woken](State::wake). Its job still ends on time, and is delivered then.
     fn slots(&mut self, key: &MachineKey) -> Option<MachineSlots<'_>>;
 }
 
@@ -67,7 +67,7 @@ impl Runtime {
         self.guests.is_ticking = true;
         state.advance();
         for guest in 0..self.guests.running.len() {
-            self.catch_up(guest, state);
+            self.work_off_backlog(guest, state);
             self.fire_timers(guest, state, machines);
         }
         for place in 0..self.guests.intervals.len() {
@@ -83,7 +83,7 @@ impl Runtime {
 
         let mut events = Vec::new();
         while let Some(key) = state.next_due(|wait| self.guests.is_over(wait)) {
-            match machines.slots(&key).map_or(Ok(None), |slots| self.step(state, &key, slots, &mut events)) {
+            match self.step(state, &key, machines.slots(&key), &mut events) {
                 Ok(next) => state.schedule(&key, next),
                 Err(NoPlan::Deferred(guest)) => {
                     state.set_aside(&key, Wait::Budget(self.guests.running[guest].info().id.clone()))
@@ -111,7 +111,7 @@ impl Runtime {
             let Some((name, key)) = state.pop_timer(&info.id, info.version()) else { return };
             let mut notice = Notice { news: News::Timer(name), block: None, context: Context::new(), serial: None };
             if let Some(machine) = key.as_ref().and_then(|key| state.machine(key)) {
-                let context = machines.slots(&machine.key).map_or_else(Context::new, |slots| as_owner(slots.context));
+                let context = machines.slots(&machine.key).map_or_else(Context::new, |slots| slots.context.by_itself());
                 (notice.block, notice.serial) = (Some(machine.kind.clone()), Some(machine.serial));
                 notice.context = context.machine(machine.key.clone());
             }
@@ -125,18 +125,22 @@ impl Runtime {
         &mut self,
         state: &mut State,
         key: &MachineKey,
-        slots: MachineSlots<'_>,
+        slots: Option<MachineSlots<'_>>,
         events: &mut Vec<TickEvent>,
     ) -> Result<Option<u64>, NoPlan> {
         let (now, machine) = (state.current_tick(), state.known_machine(key)?);
         // A missing mod's machine is inert.
         let Ok(kind) = machine_of(&self.catalog, machine) else { return Ok(None) };
-        let (is_automatic, context) = (kind.is_automatic(), as_owner(slots.context));
+        if let Some(job) = machine.job.as_ref().filter(|job| job.done_at > now) {
+            return Ok(Some(job.done_at));
+        }
+        let Some(slots) = slots else {
+            state.end_job_if_due(key);
+            return Ok(None);
+        };
+        let (is_automatic, context) = (kind.is_automatic(), slots.context.by_itself());
         if let Some(job) = &machine.job {
-            if job.done_at > now {
-                return Ok(Some(job.done_at));
-            }
-            if !job.is_done {
+            if !job.is_done || job.is_unannounced {
                 self.finish(state, key, &context)?;
             }
             if !self.deliver(state, key, slots.outputs)? {
@@ -147,10 +151,10 @@ impl Runtime {
         if !is_automatic {
             return Ok(None);
         }
-        let Some(plan) = self.plan_unchecked(state, state.known_machine(key)?, slots.inputs, &context)? else {
+        let Some(plan) = self.make_plan(state, state.known_machine(key)?, slots.inputs, &context)? else {
             return Ok(None);
         };
-        let (event, next) = match self.commit(state, plan, slots.inputs, slots.outputs)? {
+        let (event, next) = match self.carry_out(state, plan, slots.inputs, slots.outputs)? {
             Crafted::Delivered => (TickEvent::Delivered(key.clone()), now + 1),
             Crafted::Started { done_at } => (TickEvent::Started(key.clone()), done_at),
             Crafted::Held => return Err(RuntimeError::OutputFull.into()),
@@ -163,7 +167,8 @@ impl Runtime {
     fn finish(&mut self, state: &mut State, key: &MachineKey, context: &Context) -> Result<(), RuntimeError> {
         let machine = state.machine_mut(key)?;
         let Some(job) = &mut machine.job else { return Ok(()) };
-        (job.is_done, job.inputs) = (true, Vec::new());
+        job.end();
+        job.is_unannounced = false;
         if !self.guests.subscribers(Hook::AfterCraft).is_empty() {
             let (news, context) =
                 (News::Crafted(job.recipe.clone(), job.outputs.clone()), context.clone().by(job.actor));
@@ -172,9 +177,4 @@ impl Runtime {
         }
         Ok(())
     }
-}
-
-fn as_owner(context: Context) -> Context {
-    let owner = context.ownership.and_then(|ownership| ownership.owner());
-    context.by(owner)
 }

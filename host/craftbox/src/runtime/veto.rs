@@ -32,19 +32,36 @@ impl Guests {
     ) -> Result<(), RuntimeError> {
         for place in 0..self.subscribers(question.hook()).len() {
             let guest = self.subscribers(question.hook())[place];
-            let call = self.call(guest, state, subject);
-            match self.running[guest].ask(catalog, call, question).map(|reply| reply.answer) {
-                Ok(None) => {}
-                Ok(Some(reason)) => {
-                    return Err(RuntimeError::Vetoed {
-                        mod_id: self.running[guest].info().id().into(),
-                        reason,
-                        fault: None,
-                    });
-                }
-                Err(error) => self.refusal(guest, question.hook(), error)?,
+            for &other in &subject.context.limited_by {
+                let context = &subject.context.clone().by(other);
+                self.ask_one(guest, catalog, state, Subject { context, ..subject }, question)?;
             }
+            self.ask_one(guest, catalog, state, subject, question)?;
         }
         Ok(())
+    }
+
+    fn ask_one(
+        &mut self,
+        guest: usize,
+        catalog: &Catalog,
+        state: &State,
+        subject: Subject<'_>,
+        question: Question<'_>,
+    ) -> Result<(), RuntimeError> {
+        // Its storage does not yet show, for example, a claim that was made while it was disabled.
+        let answer = if self.is_behind(guest, state) {
+            Ok(Some("it is still hearing of what happened while it was not running".into()))
+        } else {
+            let call = self.call(guest, state, subject);
+            self.running[guest].ask(catalog, call, question).map(|reply| reply.answer)
+        };
+        match answer {
+            Ok(None) => Ok(()),
+            Ok(Some(reason)) => {
+                Err(RuntimeError::Vetoed { mod_id: self.running[guest].info().id().into(), reason, fault: None })
+            }
+            Err(error) => self.refusal(guest, question.hook(), error),
+        }
     }
 }

@@ -2,27 +2,27 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// Serializes as `VERSION`, and refuses any other before the rest is read.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Format<const VERSION: u32>;
+/// A version from 1 to `NEWEST`. Any other is refused before the rest is read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Format<const NEWEST: u32>(pub u32);
 
-impl<const VERSION: u32> Format<VERSION> {
+impl<const NEWEST: u32> Format<NEWEST> {
     pub fn check(found: u32) -> Result<Self, String> {
-        if found == VERSION {
-            Ok(Self)
-        } else {
-            Err(format!("it has format {found}, and this craftbox reads format {VERSION}"))
+        match NEWEST {
+            _ if (1..=NEWEST).contains(&found) => Ok(Self(found)),
+            1 => Err(format!("it has format {found}, and this craftbox reads format 1")),
+            _ => Err(format!("it has format {found}, and this craftbox reads formats 1 to {NEWEST}")),
         }
     }
 }
 
-impl<const VERSION: u32> Serialize for Format<VERSION> {
+impl<const NEWEST: u32> Serialize for Format<NEWEST> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_u32(VERSION)
+        serializer.serialize_u32(self.0)
     }
 }
 
-impl<'de, const VERSION: u32> Deserialize<'de> for Format<VERSION> {
+impl<'de, const NEWEST: u32> Deserialize<'de> for Format<NEWEST> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Self::check(u32::deserialize(deserializer)?).map_err(serde::de::Error::custom)
     }

@@ -87,7 +87,12 @@ impl PlacedBlock {
     }
 
     pub(super) fn context(&self, actor: Option<IdentityId>) -> Context {
-        let context = Context::new().by(actor).at(self.position).owned(self.ownership);
+        self.context_of(Context::new().by(actor))
+    }
+
+    /// Adds this block to a context that says who is acting.
+    pub(super) fn context_of(&self, who: Context) -> Context {
+        let context = who.at(self.position).owned(self.ownership);
         self.machine_key().into_iter().fold(context, Context::machine)
     }
 

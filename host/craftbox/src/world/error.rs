@@ -36,8 +36,8 @@ pub enum WorldError {
     /// The block has no owner to share it.
     #[error("the block at {} has no owner", At(*.0))]
     Unowned(Position),
-    /// The block's mod is not loaded. It is kept as it is until the mod returns.
-    #[error("`{0}` belongs to a mod that is not loaded")]
+    /// The block's mod is not loaded, or no longer has it. It is kept as it is until a mod has it again.
+    #[error("no loaded mod has the block `{0}`")]
     Missing(Id),
     /// No block belongs to the grid.
     #[error("there is no grid {}", .0.0)]
@@ -63,4 +63,7 @@ pub enum WorldError {
     /// The machine does not make that recipe.
     #[error("the machine does not make the recipe `{0}`")]
     ForeignRecipe(Id),
+    /// A block can join a grid only if its builder owns a block there; or, if nobody does, built the one that it touches.
+    #[error("grid {} is somebody else's", .0.0)]
+    ForeignGrid(GridId),
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::unsaved::Part;
 use super::{INVENTORY_SLOTS, PlacedBlock, Position, World, WorldError};
 use crate::{Action, Context, IdentityId, ItemId, RuntimeError, Stack};
 
@@ -46,7 +47,7 @@ impl World {
     }
 
     pub(super) fn set_inventory(&mut self, id: IdentityId, slots: Slots) {
-        self.changed_inventories.insert(id);
+        self.blocks.unsaved.mark(Part::Inventory(id));
         self.inventories.insert(id, slots);
     }
 
@@ -96,11 +97,11 @@ impl World {
         only: Option<ItemId>,
         most: u32,
     ) -> Result<u32, WorldError> {
-        self.move_as(Some(actor), from, to, only, most)
+        self.move_as(&Context::new().by(actor), Some(actor), from, to, only, most)
     }
 
     /// The same, done by the functional block at `mover`, such as a hopper. It has exactly its
-    /// owner's rights; without an owner, a stranger's.
+    /// owner's rights. Without an owner, or as a gift that is not yet [claimed](Self::claim), it has at most a stranger's.
     pub fn automate(
         &mut self,
         mover: Position,
@@ -109,17 +110,18 @@ impl World {
         only: Option<ItemId>,
         most: u32,
     ) -> Result<u32, WorldError> {
-        let ownership = self.blocks.get(mover)?.ownership;
+        let ownership = self.present(mover)?.ownership;
         if !ownership.is_functional() {
             return Err(WorldError::NotFunctional(mover));
         }
         from.position().zip(to.position()).ok_or(WorldError::NoInventory)?;
-        self.move_as(ownership.owner(), from, to, only, most)
+        self.move_as(&Context::new().by_block(ownership), None, from, to, only, most)
     }
 
     /// A copy of the holder's slots, and which of them are meant.
     fn copy_out(
         &mut self,
+        who: &Context,
         actor: Option<IdentityId>,
         holder: Holder,
         action: Action,
@@ -128,7 +130,7 @@ impl World {
             let slots = self.inventory(actor.ok_or(WorldError::NoInventory)?)?;
             return Ok((slots.to_vec(), 0..slots.len()));
         };
-        let block = self.checked(actor, action, position)?;
+        let block = self.checked_as(who, action, position)?;
         Ok((block.slots.clone(), holder.slots_of(block, action)?))
     }
 
@@ -155,8 +157,10 @@ impl World {
         self.pick_up(id, inventory, &stack.with_count(fitting).ok_or(RuntimeError::InventoryFull)?).map(|()| fitting)
     }
 
+    /// `who` has the rights, and `actor` the inventory.
     fn move_as(
         &mut self,
+        who: &Context,
         actor: Option<IdentityId>,
         from: Holder,
         to: Holder,
@@ -164,8 +168,8 @@ impl World {
         most: u32,
     ) -> Result<u32, WorldError> {
         from.position().or(to.position()).ok_or(WorldError::NoInventory)?;
-        let (mut source, giving) = self.copy_out(actor, from, Action::Take)?;
-        let (mut target, taking) = self.copy_out(actor, to, Action::Insert)?;
+        let (mut source, giving) = self.copy_out(who, actor, from, Action::Take)?;
+        let (mut target, taking) = self.copy_out(who, actor, to, Action::Insert)?;
         let inputs = to.position().and_then(|position| self.block(position)).map_or(0, |block| block.layout.inputs);
         let is_one_block = from.position() == to.position();
         let (mut moved, mut obstacle) = (0, WorldError::NothingToMove);

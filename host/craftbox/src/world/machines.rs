@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use super::{Blocks, Position, World, WorldError};
-use crate::{Action, IdentityId, MachineKey, MachineSlots, Recipe, SlotSource, TickEvent};
+use crate::{Action, IdentityId, MachineKey, MachineSlots, Recipe, RuntimeError, SlotSource, TickEvent};
 
 impl SlotSource for Blocks {
     fn slots(&mut self, key: &MachineKey) -> Option<MachineSlots<'_>> {
@@ -59,16 +59,11 @@ impl World {
 
     /// Sets the recipe that a machine prefers when several match, or clears it.
     pub fn choose(&mut self, actor: IdentityId, position: Position, recipe: Option<&Recipe>) -> Result<(), WorldError> {
-        let catalog = self.catalog().clone();
-        let block = self.checked(Some(actor), Action::Use, position)?;
-        let (key, machine) =
-            block.machine_key().zip(catalog.machine(block.id.as_str())).ok_or(WorldError::NotMachine(position))?;
-        if let Some(recipe) =
-            recipe.filter(|recipe| !machine.categories().contains(recipe.category()) || recipe.is_guide_only())
-        {
-            return Err(WorldError::ForeignRecipe(recipe.id().clone()));
-        }
-        Ok(self.state.choose(&key, recipe)?)
+        let key = self.checked(actor, Action::Use, position)?.machine_key().ok_or(WorldError::NotMachine(position))?;
+        self.state.choose(&key, recipe).map_err(|error| match error {
+            RuntimeError::ForeignRecipe(id) => WorldError::ForeignRecipe(id),
+            other => other.into(),
+        })
     }
 
     /// Has the next tick look at the block, if it is a machine that could do anything by itself.

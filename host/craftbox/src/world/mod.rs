@@ -2,21 +2,25 @@
 //! a world of its own can do all that this does.
 
 mod block;
+mod blocks;
 mod error;
 mod items;
 mod machines;
 mod ownership;
 mod placing;
 mod save;
+mod unsaved;
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use foldhash::HashMap;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 pub use block::{GridId, PlacedBlock, Position};
+use blocks::Blocks;
 pub use error::WorldError;
 pub use items::Holder;
-pub use save::{EntryReport, OnMissing, OpenedWorld, SaveError, SaveInfo, SaveProblem, SaveReport};
+pub use save::{
+    EntryReport, FailedOpen, OnMissing, OpenedWorld, PendingSave, SaveError, SaveInfo, SaveProblem, SaveReport,
+};
 
 use crate::{Catalog, Context, Data, EventAnswer, IdentityId, IdentityKind, Runtime, SaveTables, Stack, State};
 
@@ -51,92 +55,27 @@ pub struct World {
     state: State,
     blocks: Blocks,
     inventories: BTreeMap<IdentityId, Vec<Option<Stack>>>,
-    changed_inventories: BTreeSet<IdentityId>,
     tables: SaveTables,
-    /// How many entries the file's tables have, if they are known to be up to date but for new ones.
+    /// How many entries the tables had when they were last taken to be saved. Between saves they can only grow.
     saved_entries: Option<usize>,
     /// The mods that it was saved with and that are not loaded, and their versions.
     absent_mods: BTreeMap<String, String>,
-    file: Option<save::SaveFile>,
-}
-
-/// The blocks, with what finds them quickly and which of them a save has to write.
-#[derive(Debug, Default)]
-struct Blocks {
-    at: HashMap<Position, PlacedBlock>,
-    machines: HashMap<u64, Position>,
-    grids: BTreeSet<(GridId, Position)>,
-    /// The next number for a grid or a machine's key.
-    next_number: u64,
-    /// `None` while there is no save file.
-    changed: Option<BTreeSet<Position>>,
-}
-
-impl Blocks {
-    fn get(&self, position: Position) -> Result<&PlacedBlock, WorldError> {
-        self.at.get(&position).ok_or(WorldError::NoBlock(position))
-    }
-
-    fn get_mut(&mut self, position: Position) -> Result<&mut PlacedBlock, WorldError> {
-        self.touch(position);
-        self.at.get_mut(&position).ok_or(WorldError::NoBlock(position))
-    }
-
-    fn touch(&mut self, position: Position) {
-        if let Some(changed) = &mut self.changed {
-            changed.insert(position);
-        }
-    }
-
-    fn take_number(&mut self) -> u64 {
-        self.next_number += 1;
-        self.next_number
-    }
-
-    fn insert(&mut self, block: PlacedBlock) {
-        self.touch(block.position);
-        self.machines.extend(block.machine.map(|number| (number, block.position)));
-        self.grids.insert((block.grid, block.position));
-        self.at.insert(block.position, block);
-    }
-
-    fn remove(&mut self, position: Position) -> Option<PlacedBlock> {
-        let block = self.at.remove(&position)?;
-        self.touch(position);
-        block.machine.map(|number| self.machines.remove(&number));
-        self.grids.remove(&(block.grid, position));
-        Some(block)
-    }
-
-    fn in_grid(&self, grid: GridId) -> impl Iterator<Item = &PlacedBlock> {
-        self.grids
-            .range((grid, [i32::MIN; 3])..=(grid, [i32::MAX; 3]))
-            .filter_map(|(_, position)| self.at.get(position))
-    }
+    file: Option<Arc<save::SharedFile>>,
 }
 
 impl World {
     /// An empty world.
-    pub fn new(mut runtime: Runtime, seed: u64) -> Self {
-        let (mut state, tables) = (State::new(seed), SaveTables::new(runtime.catalog()));
+    pub fn new(runtime: Runtime, seed: u64) -> Self {
+        let mut world = Self::unreconciled(runtime, seed);
         // With no storage there is no migration to fail.
-        runtime.reconcile(&mut state).ok();
-        Self::with(runtime, state, tables)
+        world.runtime.reconcile(&mut world.state).ok();
+        world
     }
 
-    fn with(runtime: Runtime, state: State, tables: SaveTables) -> Self {
-        let (blocks, inventories, changed_inventories, absent_mods) = Default::default();
-        Self {
-            runtime,
-            state,
-            blocks,
-            inventories,
-            changed_inventories,
-            tables,
-            saved_entries: None,
-            absent_mods,
-            file: None,
-        }
+    fn unreconciled(runtime: Runtime, seed: u64) -> Self {
+        let (state, tables) = (State::new(seed), SaveTables::new(runtime.catalog()));
+        let (blocks, inventories, absent_mods) = Default::default();
+        Self { runtime, state, blocks, inventories, tables, saved_entries: None, absent_mods, file: None }
     }
 
     /// What the mods defined.
@@ -154,9 +93,16 @@ impl World {
         self.runtime
     }
 
-    /// [Enables](Runtime::enable) or [disables](Runtime::disable) a mod's code.
+    /// [Enables](Runtime::enable) or [disables](Runtime::disable) a mod's code. A mod that is enabled
+    /// [hears](Runtime::catch_up) of what it has missed.
     pub fn set_mod_enabled(&mut self, mod_id: &str, is_enabled: bool) -> Result<(), WorldError> {
-        Ok(if is_enabled { self.runtime.enable(mod_id) } else { self.runtime.disable(mod_id) }?)
+        if is_enabled {
+            self.runtime.enable(mod_id)?;
+            self.runtime.catch_up(&mut self.state);
+        } else {
+            self.runtime.disable(mod_id)?;
+        }
+        Ok(())
     }
 
     /// The clock, the identities, the machines' jobs and the mods' storage.

@@ -1,58 +1,83 @@
 //! Access, and changes of owner.
 
 use super::{GridId, PlacedBlock, Position, World, WorldError};
-use crate::{Action, IdentityId, Share};
+use crate::{Action, Context, IdentityId, Ownership, Share};
 
 impl World {
-    /// The block, if its mod is loaded and `actor` may do `action` with it.
+    /// The block, if a loaded mod has it.
+    pub(super) fn present(&self, position: Position) -> Result<&PlacedBlock, WorldError> {
+        let block = self.blocks.get(position)?;
+        match self.catalog().block(block.id.as_str()) {
+            Some(_) => Ok(block),
+            None => Err(WorldError::Missing(block.id.clone())),
+        }
+    }
+
+    /// The block, if it is present and `actor` may do `action` with it.
     pub(super) fn checked(
         &mut self,
-        actor: Option<IdentityId>,
+        actor: IdentityId,
         action: Action,
         position: Position,
     ) -> Result<&PlacedBlock, WorldError> {
-        let block = self.blocks.get(position)?;
-        if self.runtime.catalog().block(block.id.as_str()).is_none() {
-            return Err(WorldError::Missing(block.id.clone()));
-        }
-        if action != Action::Break && block.slots.is_empty() {
+        self.checked_as(&Context::new().by(actor), action, position)
+    }
+
+    pub(super) fn checked_as(
+        &mut self,
+        who: &Context,
+        action: Action,
+        position: Position,
+    ) -> Result<&PlacedBlock, WorldError> {
+        if self.present(position)?.slots.is_empty() && action != Action::Break {
             return Err(WorldError::NotFunctional(position));
         }
-        self.runtime.check_access(&self.state, action, &block.id, &block.context(actor))?;
+        let block = self.blocks.get(position)?;
+        self.runtime.check_access(&self.state, action, &block.id, &block.context_of(who.clone()))?;
         Ok(block)
     }
 
     /// Sets whom the owner shares a block with.
     pub fn share(&mut self, actor: IdentityId, position: Position, share: Share) -> Result<(), WorldError> {
-        self.checked(Some(actor), Action::Transfer, position)?
-            .ownership
-            .owner()
-            .ok_or(WorldError::Unowned(position))?;
+        self.checked(actor, Action::Transfer, position)?.ownership.owner().ok_or(WorldError::Unowned(position))?;
         self.blocks.get_mut(position)?.ownership.set_share(share);
         Ok(())
     }
 
-    /// Makes the actor the owner of a functional block that has none.
+    /// Makes the actor the owner of a functional block that has none, or accepts a block that was given to the actor.
     pub fn claim(&mut self, actor: IdentityId, position: Position) -> Result<(), WorldError> {
-        if self.blocks.get(position)?.ownership.owner().is_some() {
+        let ownership = self.blocks.get(position)?.ownership;
+        let is_gift_for_actor = ownership.giver().is_some() && ownership.owner() == Some(actor);
+        if ownership.owner().is_some() && !is_gift_for_actor {
             return Err(WorldError::Owned(position));
         }
         self.transfer(actor, position, Some(actor))
     }
 
-    /// Gives one functional block to another owner, or to none. It is then shared with nobody.
+    /// Gives one functional block to another owner, or to none. It is then shared with nobody, and acts as a stranger
+    /// until it is [claimed](Self::claim).
+    ///
+    /// A block without an owner that a stranger takes over leaves its grid, if others own blocks there.
     pub fn transfer(
         &mut self,
         actor: IdentityId,
         position: Position,
         owner: Option<IdentityId>,
     ) -> Result<(), WorldError> {
-        self.checked(Some(actor), Action::Transfer, position)?;
-        self.set_owners(&[position], owner)
+        let grid = self.checked(actor, Action::Transfer, position)?.grid;
+        let leaves_grid = owner.is_some() && self.blocks.is_closed_to(grid, actor);
+        self.change_owners(&[position], owner, |ownership| ownership.give(actor, owner))?;
+        if leaves_grid && let Some(block) = self.blocks.remove(position) {
+            let grid = GridId(self.blocks.take_number());
+            self.blocks.insert(PlacedBlock { grid, ..block });
+        }
+        Ok(())
     }
 
     /// Transfers every functional block of a grid, or none if the actor may not transfer one of
     /// them. Plain blocks stay without an owner, and builders stay as they are. Says how many.
+    ///
+    /// The new owner claims all of a gift at once by transferring the grid to themselves.
     pub fn transfer_grid(
         &mut self,
         actor: IdentityId,
@@ -66,13 +91,13 @@ impl World {
             let block = self.blocks.get(position)?;
             self.runtime.check_access(&self.state, Action::Transfer, &block.id, &block.context(Some(actor)))?;
         }
-        self.set_owners(&positions, owner).map(|()| positions.len())
+        self.change_owners(&positions, owner, |ownership| ownership.give(actor, owner))
     }
 
     /// The same by the game's own authority, with nobody asked: a capture, or an operator's order.
     pub fn set_grid_owner(&mut self, grid: GridId, owner: Option<IdentityId>) -> Result<usize, WorldError> {
         let positions = self.functional_blocks(grid)?;
-        self.set_owners(&positions, owner).map(|()| positions.len())
+        self.change_owners(&positions, owner, |ownership| ownership.set_owner(owner))
     }
 
     fn functional_blocks(&self, grid: GridId) -> Result<Vec<Position>, WorldError> {
@@ -80,14 +105,21 @@ impl World {
         Ok(self.grid(grid).filter(|block| block.ownership.is_functional()).map(PlacedBlock::position).collect())
     }
 
-    fn set_owners(&mut self, positions: &[Position], owner: Option<IdentityId>) -> Result<(), WorldError> {
+    fn change_owners(
+        &mut self,
+        positions: &[Position],
+        owner: Option<IdentityId>,
+        change: impl Fn(&mut Ownership),
+    ) -> Result<usize, WorldError> {
         owner.map(|owner| self.state.identity(owner)).transpose()?;
         for &position in positions {
-            self.blocks.get_mut(position)?.ownership.set_owner(owner);
+            let mut block = self.blocks.remove(position).ok_or(WorldError::NoBlock(position))?;
+            change(&mut block.ownership);
+            self.blocks.insert(block);
             // It acts as its owner, and mods may answer the new one differently.
             self.wake(position);
         }
-        Ok(())
+        Ok(positions.len())
     }
 
     /// The blocks of one grid, by position.

@@ -17,7 +17,8 @@ impl World {
     /// functional, its owner.
     ///
     /// It joins `grid`, which it must touch. With `None` it joins the oldest grid in which it
-    /// touches a block that the actor built or owns, or else starts a new one.
+    /// touches a block that the actor built or owns, or else starts a new one. It never joins
+    /// [somebody else's](WorldError::ForeignGrid).
     pub fn place(
         &mut self,
         actor: IdentityId,
@@ -48,6 +49,33 @@ impl World {
         self.put(actor, block, Data::new(), position, grid)
     }
 
+    /// A stranger's block in a grid would keep its owner from transferring it.
+    fn grid_to_join(
+        &self,
+        actor: IdentityId,
+        position: Position,
+        named: Option<GridId>,
+    ) -> Result<Option<GridId>, WorldError> {
+        let touching = neighbours(position).filter_map(|next| self.block(next));
+        let may_join = |other: &&PlacedBlock| match self.blocks.owners(other.grid).next() {
+            Some(_) => !self.blocks.is_closed_to(other.grid, actor),
+            None => other.ownership.builder() == actor,
+        };
+        if let Some(grid) = named {
+            let touching: Vec<_> = touching.filter(|other| other.grid == grid).collect();
+            if touching.is_empty() {
+                return Err(WorldError::NotTouching(grid, position));
+            }
+            return if touching.iter().any(may_join) { Ok(Some(grid)) } else { Err(WorldError::ForeignGrid(grid)) };
+        }
+        let is_actors = |other: &&PlacedBlock| {
+            // An unwanted gift must not draw the actor's blocks into the giver's grid.
+            let is_lure = other.ownership.giver().is_some() && self.blocks.owners(other.grid).nth(1).is_some();
+            other.ownership.builder() == actor || other.ownership.owner() == Some(actor) && !is_lure
+        };
+        Ok(touching.filter(is_actors).filter(may_join).map(PlacedBlock::grid).min())
+    }
+
     fn put(
         &mut self,
         actor: IdentityId,
@@ -64,16 +92,7 @@ impl World {
         if self.block(position).is_some() {
             return Err(WorldError::Occupied(position));
         }
-        let mut touching = neighbours(position).filter_map(|next| self.blocks.at.get(&next));
-        let is_actors =
-            |other: &&PlacedBlock| other.ownership.builder() == actor || other.ownership.owner() == Some(actor);
-        let grid = match grid {
-            Some(grid) if !touching.any(|other| other.grid == grid) => {
-                return Err(WorldError::NotTouching(grid, position));
-            }
-            Some(grid) => Some(grid),
-            None => touching.filter(is_actors).map(PlacedBlock::grid).min(),
-        };
+        let grid = self.grid_to_join(actor, position, grid)?;
         let (id, layout) = (block.entry().id(), Layout::of(&catalog, block));
         let (ownership, slots) = (Ownership::new(block, actor), vec![None; layout.inputs + layout.outputs]);
         let mut placed =
@@ -99,7 +118,7 @@ impl World {
     /// Breaks a block, and puts all that it yields in the actor's inventory, which must have room:
     /// its item, the contents of its slots, and what its job [held](crate::Job::held).
     pub fn break_block(&mut self, actor: IdentityId, position: Position) -> Result<Vec<Stack>, WorldError> {
-        let block = self.checked(Some(actor), Action::Break, position)?.clone();
+        let block = self.checked(actor, Action::Break, position)?.clone();
         let catalog = self.catalog();
         let item = catalog.item_id(block.id.as_str()).and_then(|item| Stack::new(item, 1));
         let job = block.machine_key().and_then(|key| self.state.machine(&key)?.job());

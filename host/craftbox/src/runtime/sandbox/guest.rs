@@ -193,9 +193,13 @@ impl Guest {
         })
     }
 
-    /// Counts a fault that was not met in a call.
-    pub fn blame(&mut self, call: &str, cause: FaultCause) -> Fault {
-        self.fail(call.into(), cause.into(), false)
+    /// Counts a fault for news that found no room to wait. While the mod is not running, one stands for all.
+    pub fn lose_notice(&mut self) {
+        let cause = FaultCause::Limit("backlog");
+        let is_known = self.stats.last_fault.as_ref().is_some_and(|fault| *fault.cause() == cause);
+        if self.status() == ModStatus::Running || !is_known {
+            self.fail("its hooks".into(), cause.into(), false);
+        }
     }
 
     fn fail(&mut self, call: String, failure: Failure, is_excused: bool) -> Fault {
@@ -207,7 +211,8 @@ impl Guest {
         self.stats.last_fault = Some(fault.clone());
         self.faults_since_enabled += u64::from(!is_excused);
         // No later instance could be trusted to match the catalog, either.
-        if self.faults_since_enabled >= self.limits().faults || *fault.cause() == FaultCause::ChangedDefinitions {
+        let is_changed = *fault.cause() == FaultCause::ChangedDefinitions;
+        if self.status() == ModStatus::Running && (is_changed || self.faults_since_enabled >= self.limits().faults) {
             self.stats.status = ModStatus::Quarantined;
             tracing::error!(target: "craftbox", mod_id, "quarantined after {} faults", self.faults_since_enabled);
         }

@@ -1,7 +1,5 @@
 //! What a call into a guest is about.
 
-use serde::{Deserialize, Serialize};
-
 use crate::runtime::identity::{IdentityId, Ownership};
 use crate::runtime::key::MachineKey;
 
@@ -11,10 +9,12 @@ use crate::runtime::key::MachineKey;
 /// # use craftbox::{Context, IdentityId};
 /// let context = Context::new().by(IdentityId(7)).at([1, 64, -3]);
 /// ```
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[must_use]
 pub struct Context {
     pub(crate) actor: Option<IdentityId>,
+    /// Others who must be allowed too: the owner and the giver of a block that waits to be claimed.
+    pub(crate) limited_by: Vec<IdentityId>,
     pub(crate) position: Option<[i32; 3]>,
     pub(crate) ownership: Option<Ownership>,
     pub(crate) machine: Option<MachineKey>,
@@ -28,7 +28,26 @@ impl Context {
 
     /// Who is acting. `None` has a stranger's rights.
     pub fn by(self, actor: impl Into<Option<IdentityId>>) -> Self {
-        Self { actor: actor.into(), ..self }
+        Self { actor: actor.into(), limited_by: Vec::new(), ..self }
+    }
+
+    /// A block is acting by itself, as a hopper does, and this is its ownership.
+    ///
+    /// It acts as its owner. If it was [given](Ownership::give) and has not been claimed since, it acts as a stranger,
+    /// and may do only what its owner and its giver may both do too.
+    pub fn by_block(self, block: Ownership) -> Self {
+        match block.giver() {
+            None => self.by(block.owner()),
+            Some(giver) => Self { actor: None, limited_by: block.owner().into_iter().chain([giver]).collect(), ..self },
+        }
+    }
+
+    /// The block that the context is about is acting by itself.
+    pub(crate) fn by_itself(self) -> Self {
+        match self.ownership {
+            Some(ownership) => self.by_block(ownership),
+            None => self.by(None),
+        }
     }
 
     /// Where the block is.

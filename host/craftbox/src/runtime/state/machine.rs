@@ -3,15 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use super::storage::Bucket;
 use crate::runtime::identity::IdentityId;
 use crate::runtime::key::MachineKey;
 use crate::value::{Id, NamedStack};
 
 /// A craft that has been committed, and has not yet delivered everything.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub struct Job {
     pub(crate) recipe: Option<Id>,
     pub(crate) actor: Option<IdentityId>,
@@ -19,11 +17,21 @@ pub struct Job {
     pub(crate) done_at: u64,
     /// Whether it has been seen to be done. From then on `inputs` is empty.
     pub(crate) is_done: bool,
+    /// It ended while its machine was out of reach, and the `after-craft` hooks have yet to hear of it.
+    pub(crate) is_unannounced: bool,
     pub(crate) inputs: Vec<NamedStack>,
     pub(crate) outputs: Vec<NamedStack>,
 }
 
 impl Job {
+    pub(crate) fn is_due(&self, now: u64) -> bool {
+        !self.is_done && self.done_at <= now
+    }
+
+    pub(crate) fn end(&mut self) {
+        (self.is_done, self.is_unannounced, self.inputs) = (true, true, Vec::new());
+    }
+
     /// Its recipe; `None` if a processor planned it.
     pub fn recipe(&self) -> Option<&Id> {
         self.recipe.as_ref()
@@ -52,7 +60,7 @@ impl Job {
 }
 
 /// What lasts of one machine, apart from its slots, which are the game's.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub struct MachineState {
     pub(crate) key: MachineKey,
     pub(crate) kind: Id,

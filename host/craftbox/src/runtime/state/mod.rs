@@ -1,34 +1,36 @@
 //! Everything of level 2 that lasts, one set a world. Knows nothing of guests.
 
+mod changes;
 mod context;
 mod machine;
 mod mod_state;
 mod notice;
 mod random;
-mod records;
 mod schedule;
 mod storage;
+mod stored;
 mod upkeep;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub use changes::Revision;
+use changes::{Changed, Record};
 pub use context::Context;
 pub use machine::{Job, MachineState};
 pub(crate) use mod_state::ModState;
 pub(crate) use notice::{News, Notice};
 pub(crate) use random::Stream;
-pub use records::StateError;
-use records::{Changed, Record};
 use schedule::Schedule;
 pub(crate) use schedule::Wait;
 pub(crate) use storage::{Effects, Scope, Transaction};
+pub use stored::StateError;
 
 use super::identity::{Identity, IdentityId, IdentityKind};
 use super::key::MachineKey;
-use crate::catalog::{Fingerprint, Machine, Recipe};
+use crate::catalog::{Ability, Fingerprint, Machine, Recipe};
 use crate::runtime::error::RuntimeError;
-use crate::value::{HashMap, NamedStack, Value};
+use crate::value::{HashMap, Id, NamedStack, Value};
 
 /// Streams for different purposes start from different first parts.
 #[derive(Clone, Copy)]
@@ -53,8 +55,10 @@ pub struct State {
     identities: BTreeMap<IdentityId, Arc<Identity>>,
     next_turn: u64,
     schedule: Schedule,
-    /// Of the mods that it was last reconciled with.
-    fingerprint: Fingerprint,
+    /// Of the mods that it was last reconciled with: of what the first release compared, and of the rest.
+    fingerprints: [Fingerprint; 2],
+    /// What each kind of machine can make. It is not stored: reconciling brings it back.
+    abilities: HashMap<Id, Ability>,
     changed: Changed,
 }
 
@@ -70,7 +74,8 @@ impl State {
             identities: BTreeMap::new(),
             next_turn: 0,
             schedule: Schedule::default(),
-            fingerprint: Fingerprint::default(),
+            fingerprints: Default::default(),
+            abilities: HashMap::default(),
             changed: Changed::default(),
         }
     }
@@ -91,6 +96,7 @@ impl State {
         if self.machines.contains_key(&key) {
             return Err(RuntimeError::DuplicateKey(key));
         }
+        self.abilities.entry(machine.id().clone()).or_insert_with(|| machine.ability());
         let serial = self.next_serial;
         self.next_serial += 1;
         self.changed.mark(|| Record::Machine(serial, key.clone()));
@@ -103,6 +109,7 @@ impl State {
 
     /// Removes a machine with its storage and timers, and returns what its job [held](Job::held).
     pub fn remove_machine(&mut self, key: &MachineKey) -> Result<Vec<NamedStack>, RuntimeError> {
+        self.end_job_if_due(key);
         self.schedule(key, None);
         let machine = self.machines.remove(key).ok_or_else(|| RuntimeError::UnknownKey(key.clone()))?;
         self.changed.mark(|| Record::Machine(machine.serial, key.clone()));
@@ -143,7 +150,14 @@ impl State {
     }
 
     /// Sets the recipe that a machine prefers whenever it is among those that match.
+    /// A recipe that the machine can never make is refused.
     pub fn choose(&mut self, key: &MachineKey, recipe: Option<&Recipe>) -> Result<(), RuntimeError> {
+        let ability = self.abilities.get(&self.known_machine(key)?.kind);
+        if let Some(recipe) = recipe
+            && (recipe.is_guide_only() || ability.is_some_and(|ability| !ability.covers(recipe)))
+        {
+            return Err(RuntimeError::ForeignRecipe(recipe.id().clone()));
+        }
         self.machine_mut(key)?.choice = recipe.map(|recipe| recipe.id().clone());
         self.wake(key);
         Ok(())
@@ -229,6 +243,16 @@ impl State {
         if let Some(turn) = at {
             self.schedule.insert(turn, key.clone());
             self.next_turn += 1;
+        }
+    }
+
+    /// Once its time is up a job is its outputs, even while the machine's slots are out of reach.
+    pub(crate) fn end_job_if_due(&mut self, key: &MachineKey) {
+        let job = self.machines.get(key).and_then(MachineState::job);
+        if job.is_some_and(|job| job.is_due(self.tick))
+            && let Ok(MachineState { job: Some(job), .. }) = self.machine_mut(key)
+        {
+            job.end();
         }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use super::records::Record;
+use super::changes::Record;
 use super::storage::{Bucket, Changes, timer_cost, value_cost};
 use super::{Effects, MachineState, Notice, Scope, State, Transaction};
 use crate::runtime::key::MachineKey;
@@ -18,6 +18,8 @@ pub(crate) struct ModState {
     /// How many of its notified calls drew random numbers, so that the next draws others.
     pub draws: u64,
     pub backlog: VecDeque<Notice>,
+    /// How much of the backlog it has to hear before it knows all that happened while it was not running.
+    pub missed: usize,
     pub(super) bucket: Arc<Bucket>,
     /// These two sum up its own bucket and those on machines.
     used: i64,
@@ -79,10 +81,8 @@ impl State {
         Transaction { buckets: self.buckets(mod_id, machine).map(Option::<&_>::cloned), used, effects: None }
     }
 
-    /// Whether nothing that a call looked at has changed since.
-    pub(crate) fn is_current(&self, mod_id: &str, machine: &MachineState, effects: &Effects) -> bool {
-        let revisions = self.buckets(mod_id, Some(machine)).map(|bucket| bucket.map_or(0, |bucket| bucket.revision));
-        effects.iter().zip(revisions).all(|(changes, revision)| changes.seen.is_none_or(|seen| seen == revision))
+    pub(crate) fn storage_revision(&self, mod_id: &str, machine: &MachineState, scope: Scope) -> u64 {
+        self.buckets(mod_id, Some(machine))[scope as usize].map_or(0, |bucket| bucket.revision)
     }
 
     /// `version` is the writer's, which a later release of the mod will migrate from.

@@ -1,12 +1,9 @@
 //! What mods are told of things that have happened.
 
-use serde::{Deserialize, Serialize};
-
 use super::context::Context;
 use crate::value::{Id, NamedStack};
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Debug, Clone)]
 pub(crate) enum News {
     Crafted(Option<Id>, Vec<NamedStack>),
     Placed,
@@ -21,7 +18,7 @@ impl News {
 }
 
 /// Something that a mod is to be told. It may have to wait for a later tick, and so is saved.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub(crate) struct Notice {
     pub news: News,
     pub block: Option<Id>,

@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use crate::value::Value;
 
 /// What an entry counts for besides its key and value: about what a map spends on it.
@@ -17,13 +15,12 @@ pub(crate) enum Scope {
 }
 
 /// One mod's values and timers, in one scope.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Bucket {
     pub values: BTreeMap<String, Value>,
     /// The tick at which each is due.
     pub timers: BTreeMap<String, u64>,
     /// Rises with each change, so that a plan can tell that what it read is out of date.
-    #[serde(skip)]
     pub revision: u64,
 }
 

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::records::Record;
+use super::changes::Record;
 use super::{MachineState, State};
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, Fingerprint};
 use crate::runtime::key::MachineKey;
 use crate::value::{Id, NamedStack};
 
@@ -88,9 +88,16 @@ impl State {
         }
     }
 
-    /// Wakes the machines that might now act, unless the mods are as they were.
-    pub(crate) fn wake_if_changed(&mut self, catalog: &Catalog, fingerprint: crate::catalog::Fingerprint) {
-        if std::mem::replace(&mut self.fingerprint, fingerprint) != fingerprint {
+    /// Learns what the machines can make, and wakes those that might now act, unless the mods are as they were.
+    pub(crate) fn adapt_machines(&mut self, catalog: &Catalog, fingerprints: [Fingerprint; 2]) {
+        self.abilities = catalog.machines().iter().map(|kind| (kind.id().clone(), kind.ability())).collect();
+        let is_overdue = |machine: &MachineState| {
+            self.abilities.contains_key(&machine.kind) && machine.job().is_some_and(|job| job.is_due(self.tick))
+        };
+        for key in self.keys_where(is_overdue) {
+            self.end_job_if_due(&key);
+        }
+        if std::mem::replace(&mut self.fingerprints, fingerprints) != fingerprints {
             let might_act = |machine: &MachineState| {
                 catalog.machine(machine.kind.as_str()).is_some_and(|kind| kind.is_automatic() || machine.job.is_some())
             };

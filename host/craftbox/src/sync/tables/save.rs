@@ -80,7 +80,7 @@ impl TryFrom<Stored> for SaveTables {
 impl SaveTables {
     /// For a new save.
     pub fn new(catalog: &Catalog) -> Self {
-        Self { format: Format, tables: catalog.registries().iter().map(IdTable::copy_of).collect() }
+        Self { format: Format(1), tables: catalog.registries().iter().map(IdTable::copy_of).collect() }
     }
 
     /// For a save whose integers came from elsewhere. No kind may come twice.
@@ -88,7 +88,7 @@ impl SaveTables {
         let mut kinds = crate::value::HashSet::default();
         match tables.iter().find(|table| !kinds.insert(table.kind())) {
             Some(twice) => Err(TableError::Invalid(format!("the kind `{}` is there twice", twice.kind))),
-            None => Ok(Self { format: Format, tables }),
+            None => Ok(Self { format: Format(1), tables }),
         }
     }
 

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension};
 
-use super::{SaveError, SaveProblem};
+use super::error::SaveProblem;
 
 /// "CBOX".
 const APPLICATION_ID: i32 = 0x4342_4f58;
+/// The newest that this release reads, and the one that it writes.
 pub(super) const FORMAT: u32 = 1;
 const SCHEMA: [&str; 2] = [
     "CREATE TABLE records (name TEXT PRIMARY KEY, bytes BLOB NOT NULL, checksum INTEGER NOT NULL) STRICT, WITHOUT ROWID",
@@ -19,9 +20,10 @@ const SCHEMA: [&str; 2] = [
 pub(super) type Write = (String, Option<Vec<u8>>);
 
 #[derive(Debug)]
-pub(in super::super) struct SaveFile {
+pub(super) struct SaveFile {
     connection: Connection,
     pub(super) path: PathBuf,
+    pub(super) format: u32,
 }
 
 /// Stands between rusqlite's errors and [`SaveProblem`], so that rusqlite is no part of the public API.
@@ -80,15 +82,25 @@ fn connect(path: &Path) -> Result<Connection, FileError> {
     Ok(connection)
 }
 
+/// Without this, a power cut can undo the naming of a file whose contents are safely on the disk.
+fn sync_folder(folder: &Path) -> std::io::Result<()> {
+    use std::io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
+    match std::fs::File::open(folder).and_then(|folder| folder.sync_all()) {
+        // Windows, and some file systems, have no way to do it.
+        Err(error) if matches!(error.kind(), InvalidInput | PermissionDenied | Unsupported) => Ok(()),
+        result => result,
+    }
+}
+
 impl SaveFile {
     /// Writes a new file beside `path` and then gives it that name, so it is there whole or not at all.
     pub(super) fn create(path: &Path, records: Vec<Write>) -> Result<Self, FileError> {
         let folder = std::path::absolute(path)?.parent().map(Path::to_owned).unwrap_or_default();
         let draft = tempfile::Builder::new()
             .prefix(".craftbox-")
-            .make_in(folder, |path| std::fs::File::create_new(path))?
+            .make_in(&folder, |path| std::fs::File::create_new(path))?
             .into_temp_path();
-        let mut file = Self { connection: connect(&draft)?, path: path.into() };
+        let mut file = Self { connection: connect(&draft)?, path: path.into(), format: FORMAT };
         let [records_table, summary_table] = SCHEMA;
         file.connection.execute_batch(&format!(
             "BEGIN; PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};
@@ -106,6 +118,7 @@ impl SaveFile {
             std::io::ErrorKind::AlreadyExists => FileError(SaveProblem::Exists),
             _ => failure.error.into(),
         })?;
+        sync_folder(&folder).inspect_err(|_| _ = std::fs::remove_file(path))?;
         Self::open(path, true)
     }
 
@@ -120,10 +133,9 @@ impl SaveFile {
         if connection.pragma_query_value(None, "application_id", |row| row.get::<_, i32>(0))? != APPLICATION_ID {
             return Err(FileError(SaveProblem::Foreign));
         }
-        match connection.pragma_query_value(None, "user_version", |row| row.get::<_, i64>(0))? {
-            found if found == i64::from(FORMAT) => {}
-            found => return Err(FileError(SaveProblem::Format { found, supported: FORMAT })),
-        }
+        let found: i64 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
+        let format = u32::try_from(found).ok().filter(|format| (1..=FORMAT).contains(format));
+        let format = format.ok_or(FileError(SaveProblem::Format { found, supported: FORMAT }))?;
         // A view or a trigger in a stranger's file could run for ever.
         let schema = connection
             .prepare("SELECT sql FROM sqlite_schema ORDER BY name")?
@@ -136,7 +148,7 @@ impl SaveFile {
             connection
                 .execute_batch("PRAGMA synchronous = FULL; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")?;
         }
-        Ok(Self { connection, path: path.into() })
+        Ok(Self { connection, path: path.into(), format })
     }
 
     pub(super) fn read(&mut self) -> Result<Vec<(String, Vec<u8>)>, FileError> {
@@ -196,16 +208,5 @@ impl SaveFile {
         let path = (1..).map(numbered).find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
         Self::create(&path, self.read()?.into_iter().map(|(name, bytes)| (name, Some(bytes))).collect())?;
         Ok(path)
-    }
-}
-
-impl SaveProblem {
-    pub(super) fn at(self, path: &Path) -> SaveError {
-        SaveError { path: path.into(), problem: self }
-    }
-
-    pub(super) fn damaged_record(name: &str, cause: impl std::fmt::Display) -> Self {
-        let name = crate::printable(&name[..name.floor_char_boundary(200)]);
-        Self::Damaged(format!("the record `{name}`: {cause}"))
     }
 }

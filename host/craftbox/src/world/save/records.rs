@@ -1,39 +1,16 @@
-//! What the records of a save hold. These types are the file format, apart from the world's own.
+//! The names of a save's records, and reading them back.
 
-use std::collections::BTreeMap;
-
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 use super::SaveProblem;
-use super::file::Write;
-use crate::{Data, IdentityId, Ownership, PackedStack, SaveId, SaveTables, State};
-
-pub(super) type Slots = Vec<Option<PackedStack<SaveId>>>;
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct Header {
-    pub next_number: u64,
-    /// Each mod that the world has been saved with and not purged of, and its latest version.
-    pub mods: BTreeMap<String, String>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct StoredBlock {
-    pub position: [i32; 3],
-    pub block: SaveId,
-    pub grid: u64,
-    pub ownership: Ownership,
-    pub data: Data,
-    pub machine: Option<u64>,
-    pub width: u32,
-    pub inputs: u32,
-    pub outputs: u32,
-    pub slots: Slots,
-}
+use super::file::{FORMAT, SaveFile, Write};
+use super::v1::{Header, Slots, StoredBlock};
+use crate::{IdentityId, PackedStack, SaveId, SaveTables, State};
 
 /// All of a save.
 pub(super) struct Contents {
+    pub format: u32,
     pub header: Header,
     pub tables: SaveTables,
     pub state: State,
@@ -86,7 +63,14 @@ fn decode_named<T: DeserializeOwned>(name: &str, bytes: &[u8], name_of: fn(&T) -
 }
 
 impl Contents {
-    pub fn decode(records: Vec<(String, Vec<u8>)>) -> Result<Self, SaveProblem> {
+    pub fn read(file: &mut SaveFile) -> Result<Self, SaveProblem> {
+        match file.format {
+            1 => Self::from_v1(file.read()?),
+            found => Err(SaveProblem::Format { found: found.into(), supported: FORMAT }),
+        }
+    }
+
+    fn from_v1(records: Vec<(String, Vec<u8>)>) -> Result<Self, SaveProblem> {
         let (mut header, mut tables, mut state, mut blocks, mut inventories) =
             (None, None, Vec::new(), Vec::new(), Vec::new());
         for (name, bytes) in records {
@@ -98,13 +82,13 @@ impl Contents {
                     blocks.push(decode_named(&name, &bytes, |b: &StoredBlock| block_name(b.position))?)
                 }
                 Some(("inventory", _)) => inventories.push(decode_named(&name, &bytes, |(id, _)| inventory_name(*id))?),
-                _ => return Err(SaveProblem::damaged_record(&name, "there is no such kind")),
+                _ => return Err(SaveProblem::damaged_record(&name, "this craftbox knows no such kind")),
             }
         }
         let (header, tables) =
             header.zip(tables).ok_or(SaveProblem::Damaged("it has no header or no id tables".into()))?;
         let state = State::from_records(state).map_err(|error| SaveProblem::Damaged(error.to_string()))?;
-        let contents = Self { header, tables, state, blocks, inventories };
+        let contents = Self { format: 1, header, tables, state, blocks, inventories };
         contents.check()?;
         Ok(contents)
     }

@@ -1,10 +1,9 @@
 //! What opening a save found.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use super::records::Contents;
-use crate::{Catalog, IdChange, IdChangeKind, Migration, SaveId, SaveTables};
+use crate::{IdChange, IdChangeKind, Migration, SaveTables};
 
 /// One entry that differs between a save and the loaded mods, and how much of it the world holds.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -32,32 +31,6 @@ pub struct SaveReport {
 }
 
 impl SaveReport {
-    pub(super) fn new(contents: &Contents, before: &SaveTables, changes: Vec<IdChange>, catalog: &Catalog) -> Self {
-        let mut counts = HashMap::<(&str, SaveId), usize>::new();
-        let in_jobs =
-            contents.state.machines().into_iter().filter_map(|machine| machine.job()).flat_map(|job| job.held());
-        let in_jobs = in_jobs.filter_map(|stack| before.table("item").ok()?.integer(stack.item.as_str()));
-        let items = contents.stacks().map(|stack| stack.item).chain(in_jobs).map(|integer| ("item", integer));
-        for (kind, integer) in items.chain(contents.blocks.iter().map(|block| ("block", block.block))) {
-            // Two names that were merged into one are counted as that one.
-            let present = before.table(kind).ok().and_then(|table| table.integer(table.id(integer).ok()?.as_str()));
-            *counts.entry((kind, present.unwrap_or(integer))).or_default() += 1;
-        }
-
-        let mut report = Self::default();
-        for entry in changes {
-            let count =
-                |kind: &str| counts.get(&(kind, entry.integer)).filter(|_| entry.kind == kind).copied().unwrap_or(0);
-            let (stacks, blocks) = (count("item"), count("block"));
-            report.entries.entry(entry.id.prefix().into()).or_default().push(EntryReport { entry, stacks, blocks });
-        }
-        let loaded: BTreeSet<_> =
-            catalog.mods().iter().flat_map(|info| info.renamed_from().chain([info.id()])).collect();
-        report.missing_mods = contents.header.mods.clone();
-        report.missing_mods.retain(|id, _| !loaded.contains(id.as_str()));
-        report
-    }
-
     /// The mods that are missing, or that lack entries which the save has.
     pub fn missing(&self) -> BTreeSet<&str> {
         let lacking = self
@@ -73,7 +46,7 @@ impl SaveReport {
 #[non_exhaustive]
 pub struct OpenedWorld {
     /// The world.
-    pub world: super::World,
+    pub world: super::super::World,
     /// How the save stood to the mods.
     pub report: SaveReport,
     /// Where the save was copied to, if anything was purged.

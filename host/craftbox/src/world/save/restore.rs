@@ -1,12 +1,12 @@
 //! From a save's contents to blocks and inventories that suit the loaded mods.
 
-use std::collections::BTreeSet;
-
 use super::super::block::Layout;
+use super::super::unsaved::Part;
 use super::super::{GridId, PlacedBlock, World};
-use super::records::{Contents, Slots, StoredBlock};
+use super::records::Contents;
+use super::v1::{Slots, StoredBlock};
 use super::{SaveProblem, SaveReport};
-use crate::{ItemId, Runtime, Stack, TableError, refit_slots};
+use crate::{ItemId, Stack, TableError, refit_slots};
 
 fn damaged(error: TableError) -> SaveProblem {
     SaveProblem::Damaged(error.to_string())
@@ -22,21 +22,24 @@ fn rearrange(mut inputs: Vec<Option<Stack>>, old: Layout, new: Layout) -> Vec<Op
 }
 
 impl World {
-    /// From contents that have been reconciled with the runtime.
-    pub(super) fn assemble(runtime: Runtime, contents: Contents, report: &SaveReport) -> Result<Self, SaveProblem> {
-        let Contents { header, tables, state, blocks, inventories } = contents;
-        let mut world = Self::with(runtime, state, tables);
-        (world.absent_mods, world.blocks.next_number) = (report.missing_mods.clone(), header.next_number);
-        let mut changed = BTreeSet::new();
+    /// Gives an empty world the contents of a save, which have been reconciled with its runtime.
+    pub(super) fn fill(&mut self, contents: Contents, report: &SaveReport) -> Result<(), SaveProblem> {
+        let Contents { format: _, header, tables, state, blocks, inventories } = contents;
+        (self.state, self.tables) = (state, tables);
+        (self.absent_mods, self.blocks.next_number) = (report.missing_mods.clone(), header.next_number);
+        let mut adapted = Vec::new();
         for block in blocks {
             let position = block.position;
-            changed.extend(world.restore(block)?.then_some(position));
+            adapted.extend(self.restore(block)?.then_some(position));
         }
-        world.blocks.changed = Some(changed);
+        self.blocks.unsaved.clear();
+        adapted.into_iter().for_each(|position| self.blocks.unsaved.mark(Part::Block(position)));
         for (id, slots) in inventories {
-            world.inventories.insert(id, world.unpack(&slots)?);
+            self.inventories.insert(id, self.unpack(&slots)?);
         }
-        Ok(world)
+        // A mod that was disabled when the world was saved is running now.
+        self.runtime.catch_up(&mut self.state);
+        Ok(())
     }
 
     fn unpack(&self, slots: &Slots) -> Result<Vec<Option<Stack>>, SaveProblem> {
@@ -113,7 +116,7 @@ impl World {
             }
         }
         self.inventories.values_mut().for_each(clear);
-        self.changed_inventories.extend(self.inventories.keys());
+        self.inventories.keys().for_each(|&id| self.blocks.unsaved.mark(Part::Inventory(id)));
         self.state.purge(&catalog);
         self.tables.purge(&catalog);
         self.absent_mods.clear();

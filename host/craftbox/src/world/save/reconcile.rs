@@ -1,0 +1,45 @@
+//! Bringing a save up to date with the loaded mods, and counting what that affects.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::error::SaveProblem;
+use super::records::Contents;
+use super::report::{EntryReport, SaveReport};
+use crate::{Catalog, IdChange, Runtime, SaveId, SaveTables};
+
+/// Brings a save's tables and state up to date, in memory.
+pub(super) fn reconcile(runtime: &mut Runtime, contents: &mut Contents) -> Result<SaveReport, SaveProblem> {
+    let before = contents.tables.clone();
+    let changes = contents.tables.reconcile(runtime.catalog())?;
+    let mut report = SaveReport::new(contents, &before, changes, runtime.catalog());
+    report.migrations = runtime.reconcile(&mut contents.state)?;
+    Ok(report)
+}
+
+impl SaveReport {
+    fn new(contents: &Contents, before: &SaveTables, changes: Vec<IdChange>, catalog: &Catalog) -> Self {
+        let mut counts = HashMap::<(&str, SaveId), usize>::new();
+        let in_jobs =
+            contents.state.machines().into_iter().filter_map(|machine| machine.job()).flat_map(|job| job.held());
+        let in_jobs = in_jobs.filter_map(|stack| before.table("item").ok()?.integer(stack.item.as_str()));
+        let items = contents.stacks().map(|stack| stack.item).chain(in_jobs).map(|integer| ("item", integer));
+        for (kind, integer) in items.chain(contents.blocks.iter().map(|block| ("block", block.block))) {
+            // Two names that were merged into one are counted as that one.
+            let present = before.table(kind).ok().and_then(|table| table.integer(table.id(integer).ok()?.as_str()));
+            *counts.entry((kind, present.unwrap_or(integer))).or_default() += 1;
+        }
+
+        let mut report = Self::default();
+        for entry in changes {
+            let count =
+                |kind: &str| counts.get(&(kind, entry.integer)).filter(|_| entry.kind == kind).copied().unwrap_or(0);
+            let (stacks, blocks) = (count("item"), count("block"));
+            report.entries.entry(entry.id.prefix().into()).or_default().push(EntryReport { entry, stacks, blocks });
+        }
+        let loaded: BTreeSet<_> =
+            catalog.mods().iter().flat_map(|info| info.renamed_from().chain([info.id()])).collect();
+        report.missing_mods = contents.header.mods.clone();
+        report.missing_mods.retain(|id, _| !loaded.contains(id.as_str()));
+        report
+    }
+}
