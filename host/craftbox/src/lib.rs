@@ -47,6 +47,7 @@ pub use runtime::{
 pub use source::definitions::{
     CategoryDef, Definitions, EntryDef, IngredientDef, KindDef, MachineDef, OutputDef, RecipeDef, RecipeEdit,
 };
+pub use source::minecraft::SkippedRecipe;
 pub use source::package::Package;
 pub use sync::net::{Handshake, HandshakeError, Mismatch, Session};
 pub use sync::tables::{

@@ -24,6 +24,7 @@ pub use recipe::{Ingredient, Output, Recipe};
 pub use registry::{Block, CatalogId, Entry, Item, Registry};
 
 use crate::source::definitions::{BLOCK, ITEM};
+use crate::source::minecraft::SkippedRecipe;
 use crate::value::{
     Diagnostic, HashMap, Id, IdError, ItemId, ModInfo, NamedStack, Stack, closest, quoted, split_count,
 };
@@ -74,6 +75,7 @@ pub(crate) struct Frozen {
     pub recipes: Table<Recipe>,
     #[cfg_attr(not(feature = "analysis"), allow(dead_code))]
     pub superseded: Vec<Superseded>,
+    pub skipped_recipes: Vec<SkippedRecipe>,
     pub events: Vec<Id>,
     pub index: Index,
     pub diagnostics: Vec<Diagnostic>,
@@ -192,6 +194,12 @@ impl Catalog {
     /// The recipe with this id.
     pub fn recipe(&self, id: &str) -> Option<&Recipe> {
         self.0.recipes.get(id)
+    }
+
+    /// The data packs' recipe files that gave no recipe, in load order. Those that a pack switches
+    /// off or overrides are not among them.
+    pub fn skipped_recipes(&self) -> &[SkippedRecipe] {
+        &self.0.skipped_recipes
     }
 
     /// The events that the game declared.

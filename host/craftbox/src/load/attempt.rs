@@ -124,7 +124,7 @@ fn attempt(
         .flat_map(|(_, info)| info.renamed_from().chain([info.id()]))
         .collect();
     let packs: Vec<_> = mods.iter().filter_map(|(candidate, _)| candidate.pack.as_ref()).collect();
-    let from_packs = minecraft::define(&packs, &owned, report);
+    let (from_packs, skipped_recipes) = minecraft::define(&packs, &owned, report);
     let mut from_packs = from_packs.iter();
 
     let present: BTreeSet<_> = mods.iter().map(|(_, info)| info.id()).collect();
@@ -164,6 +164,6 @@ fn attempt(
             lacking: missing(false).collect(),
         });
     }
-    let frozen = freeze(&sources, report);
+    let frozen = Frozen { skipped_recipes, ..freeze(&sources, report) };
     (frozen, guests)
 }

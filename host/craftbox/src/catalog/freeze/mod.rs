@@ -85,6 +85,7 @@ pub(crate) fn freeze(sources: &Sources<'_>, report: &mut Report) -> Frozen {
         machines,
         recipes,
         superseded,
+        skipped_recipes: Vec::new(),
         events,
         diagnostics: Vec::new(),
     };

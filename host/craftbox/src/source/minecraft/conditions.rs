@@ -39,6 +39,11 @@ impl<'a> Conditions<'a> {
         Self { loaded, undecided: BTreeMap::new() }
     }
 
+    /// A copy whose doubts are not reported.
+    pub fn quiet(&self) -> Self {
+        Self::new(self.loaded)
+    }
+
     /// Whether a file with these conditions loads. What cannot be decided does.
     pub fn allow(&mut self, file: &Json) -> bool {
         let conditions = KEYS.iter().filter_map(|key| file.get(key)).flat_map(one_or_many);

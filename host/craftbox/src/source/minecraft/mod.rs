@@ -3,12 +3,14 @@
 mod conditions;
 mod layout;
 mod recipe;
+mod skipped;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub(crate) use layout::{Pack, pack_id};
 use serde_json::Value as Json;
+pub use skipped::SkippedRecipe;
 
 use crate::source::definitions::{CategoryDef, Definitions, EntryDef, ITEM, Name, RecipeDef, TagDef, TagStep};
 use crate::value::{HashMap, HashSet, Id, Origin, Report, SourceFile, quoted};
@@ -59,7 +61,7 @@ fn in_full(id: &str) -> String {
 /// Turns packs, given in the order in which they override, into definitions for each.
 ///
 /// `mods` are the ids of the craftbox mods beside them.
-pub(crate) fn define(packs: &[&Pack], mods: &[&str], report: &mut Report) -> Vec<Definitions> {
+pub(crate) fn define(packs: &[&Pack], mods: &[&str], report: &mut Report) -> (Vec<Definitions>, Vec<SkippedRecipe>) {
     let loaded = packs.iter().flat_map(|pack| pack.aliases.iter().map(String::as_str));
     let loaded: HashSet<_> = loaded.chain(mods.iter().copied()).chain([NAMESPACE]).collect();
     let names: HashMap<_, _> =
@@ -69,7 +71,7 @@ pub(crate) fn define(packs: &[&Pack], mods: &[&str], report: &mut Report) -> Vec
         last_word.extend(pack.recipes.keys().map(|id| (id, place)));
     }
 
-    let mut all = Vec::new();
+    let (mut all, mut skipped) = (Vec::new(), Vec::new());
     for (place, pack) in packs.iter().enumerate() {
         report.about(&pack.id);
         let mut definitions = Definitions::new();
@@ -78,7 +80,7 @@ pub(crate) fn define(packs: &[&Pack], mods: &[&str], report: &mut Report) -> Vec
         }
         let mut conditions = Conditions::new(&loaded);
         let recipes = pack.recipes.iter().filter(|(id, _)| last_word[id] == place);
-        define_recipes(recipes, &mut conditions, &mut definitions, report);
+        skipped.extend(define_recipes(recipes, &mut conditions, &mut definitions, report));
         for (id, document) in pack.tags.iter().filter(|(_, document)| conditions.allow(&document.json)) {
             match read_tag(document) {
                 Some(steps) => {
@@ -99,7 +101,7 @@ pub(crate) fn define(packs: &[&Pack], mods: &[&str], report: &mut Report) -> Vec
         imply_items(&mut definitions, &overridden, &names);
         all.push(definitions);
     }
-    all
+    (all, skipped)
 }
 
 fn define_machines(definitions: &mut Definitions) {
@@ -115,11 +117,18 @@ fn define_recipes<'a>(
     conditions: &mut Conditions<'_>,
     definitions: &mut Definitions,
     report: &mut Report,
-) {
+) -> Vec<SkippedRecipe> {
+    let mut remembered = Vec::new();
     let mut skipped = BTreeMap::<_, (usize, Origin)>::new();
     let mut switched_off = 0;
     for (id, document) in recipes {
-        let mut count = |code, what| skipped.entry((code, what)).or_insert_with(|| (0, document.start())).0 += 1;
+        let mut quiet = conditions.quiet();
+        let mut count = |code, what: String| {
+            if quiet.allow(&document.json) {
+                remembered.push(SkippedRecipe::new(id, what.clone(), &document.json));
+            }
+            skipped.entry((code, what)).or_insert_with(|| (0, document.start())).0 += 1;
+        };
         // The type comes first, so that its count is the pack's own whatever else is loaded.
         match recipe::read(id, document) {
             Err(Skip::Type(kind)) => count("unsupported-recipe-type", format!("type {}", quoted(&kind))),
@@ -147,6 +156,7 @@ fn define_recipes<'a>(
         );
         report.note("recipe-left-out", message);
     }
+    remembered
 }
 
 fn recipes_text(count: usize) -> String {

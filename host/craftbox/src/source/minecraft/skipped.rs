@@ -1,0 +1,59 @@
+//! Recipe files that give no recipe, and what they seem to make.
+
+use serde_json::Value as Json;
+
+use super::in_full;
+use crate::value::Id;
+
+/// A data pack's recipe file that could not be read, or that uses something craftbox does not model.
+///
+/// From [`Catalog::skipped_recipes`](crate::Catalog::skipped_recipes).
+#[derive(Debug, Clone)]
+pub struct SkippedRecipe {
+    id: Id,
+    reason: String,
+    outputs: Vec<Id>,
+}
+
+impl SkippedRecipe {
+    pub(super) fn new(id: &Id, reason: String, json: &Json) -> Self {
+        let mut outputs = Vec::new();
+        for (key, value) in json.as_object().into_iter().flatten() {
+            let key = key.to_ascii_lowercase();
+            if key.contains("result") || key.contains("output") {
+                collect_items(value, &mut outputs);
+            }
+        }
+        outputs.sort_unstable();
+        outputs.dedup();
+        Self { id: id.clone(), reason, outputs }
+    }
+
+    /// The id that the recipe would have had.
+    pub fn id(&self) -> &Id {
+        &self.id
+    }
+
+    /// Why it was skipped, for people to read, such as ``type `create:mixing` ``. It is safe to print.
+    pub fn reason(&self) -> &str {
+        &self.reason
+    }
+
+    /// What it seems to make, sorted. This is a guess from keys such as `result` and `output`, so
+    /// it may be empty, or name something that is not an item of the catalog.
+    pub fn outputs(&self) -> &[Id] {
+        &self.outputs
+    }
+}
+
+fn collect_items(json: &Json, items: &mut Vec<Id>) {
+    match json {
+        Json::String(text) => items.extend(in_full(text).parse::<Id>()),
+        Json::Array(list) => list.iter().for_each(|json| collect_items(json, items)),
+        Json::Object(fields) => {
+            let stack = ["item", "id", "stack", "result", "output"].into_iter().find_map(|key| fields.get(key));
+            stack.into_iter().for_each(|json| collect_items(json, items));
+        }
+        _ => {}
+    }
+}
