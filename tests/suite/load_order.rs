@@ -153,3 +153,30 @@ fn mods_are_listed_without_their_dependencies_and_none_is_told_to_depend_on_itse
     assert!(error.contains("it needs `b`") && !error.contains("did you mean `a`"), "{error}");
     assert_eq!(loader.mods("no such folder").list_mods().unwrap_err().diagnostics()[0].code(), "unreadable");
 }
+
+#[test]
+fn a_range_holds_the_pre_releases_inside_it_and_doubt_at_its_edge_refuses() {
+    for (version, range, meets, is_ruled_out) in [
+        ("1.5.0-beta.1", "<2", true, true),
+        ("1.5.0-beta.1", ">=1", true, true),
+        ("1.5.0-beta.1", "1.2", true, true),
+        ("1.5.0-beta.1", "<=1.5.0", true, true),
+        ("1.5.0-beta.1", ">=1.5.0-alpha", true, true),
+        ("1.5.0-beta.1", ">=1.5.0-beta.2", false, false),
+        ("1.5.0-beta.1", ">1.5.0", false, false),
+        ("1.5.0-beta.1", "<1.4", false, false),
+        ("1.5.0-beta.1", ">=1, <1.2", false, false),
+        ("1.5.0-beta.1", "2", false, false),
+        ("2.0.0-rc.1", "1", false, false),
+        ("2.0.0-rc.1", "<2", false, true),
+        ("2.0.0-rc.1", ">=2", false, true),
+        ("2.0.0", "<2", false, false),
+    ] {
+        let found = |table: &str| {
+            let relation = format!("[{table}]\nb = '{range}'");
+            codes(&game("").mods(Package::empty("b", version)).mods(data_mod("a", &relation, "")))
+        };
+        assert_eq!(found("dependencies") == ["wrong-version"], !meets, "{version} as {range}");
+        assert_eq!(found("incompatible") == ["incompatible-mod"], is_ruled_out, "{version} against {range}");
+    }
+}

@@ -82,3 +82,38 @@ fn what_is_not_a_package_says_why() {
     );
     assert_reports(&game("").mods("no/such/path"), "unreadable", "no/such/path");
 }
+
+#[test]
+fn a_toml_file_that_nothing_reads_is_named() {
+    let with = |path: &str| {
+        let mut all = wires("");
+        all.extend(files([(path, ""), ("guest/Cargo.toml", "")]));
+        game("").mods(Package::from_files("wires", all))
+    };
+    for path in ["recipes.toml", "contents.toml", "content/items.TOML"] {
+        assert_reports(&with(path), "unread-file", &format!("`wires/{path}` is not read"));
+    }
+    for path in
+        ["Cargo.toml", "pyproject.toml", "ruff.toml", ".rustfmt.toml", "assets/a.toml", "target/a.toml", "guest/a.toml"]
+    {
+        assert_loads(&with(path));
+    }
+}
+
+#[test]
+fn an_archive_that_cannot_be_used_says_why() {
+    let rooted = game("").mods(Package::from_zip("wires.zip", zipped(&wires("/"))));
+    assert_reports(&rooted, "not-a-package", "entries such as `/content.toml` are not read");
+
+    let folder = tempfile::tempdir().unwrap();
+    write_folder(folder.path(), &files([("gems.RAR", "Rar!"), ("notes.txt", "")]));
+    assert_reports(&game("").mods(folder.path()), "not-a-package", "gems.RAR` is an archive of a kind");
+    assert_reports(&game("").mods(folder.path().join("gems.RAR")), "not-a-package", "error");
+}
+
+#[test]
+fn a_setting_of_the_wrong_type_is_told_in_words() {
+    let settings = Package::from_files("a", [("mod.toml", manifest("a", "[settings]\ncost = 200"))]);
+    let loader = game("").mods(settings).setting("a", "cost", 2.0);
+    assert_reports(&loader, "bad-setting", "it gives the decimal number 2.0, and the default is the whole number 200");
+}

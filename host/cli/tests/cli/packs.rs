@@ -78,3 +78,22 @@ fn guide_replaces_only_a_guide() {
     assert_eq!(craftbox(&["guide", "--out", &folder.path("own")], "").status, 1);
     assert_eq!(std::fs::read_to_string(page).unwrap(), "mine");
 }
+
+#[test]
+fn an_unreadable_file_fails_only_check_and_a_blank_override_fails_nothing() {
+    let folder = Folder::new();
+    let recipe = r#"{"type": "crafting_shapeless", "ingredients": ["log"], "result": {"id": "plank"}}"#;
+    folder.write("game/data/minecraft/recipe/plank.json", recipe);
+    folder.write("blank/data/minecraft/recipe/plank.json", "");
+    folder.write("broken/data/broken/recipe/slip.json", "");
+    let run =
+        |args: &[&str], pack| craftbox(&[args, &["--game", &folder.path("game"), &folder.path(pack)]].concat(), "");
+
+    let checked = run(&["check"], "broken");
+    assert!(checked.status == 1 && checked.stdout.contains("slip.json"), "{}", checked.stdout);
+    let listed = run(&["list", "recipes", "--json"], "broken");
+    assert_eq!((listed.status, &listed.json()[0]["recipes"][0]["id"]), (0, &json!("minecraft:plank")));
+
+    assert_eq!(run(&["check", "--deny", "warnings"], "blank").status, 0);
+    assert_eq!(run(&["list", "recipes", "--json"], "blank").json()[0]["recipes"], json!([]));
+}

@@ -121,7 +121,7 @@ impl Catalog {
         self.0.mods.first().map_or("", ModInfo::id)
     }
 
-    /// What the load found: notes, warnings, and the errors of any mods that it left out.
+    /// What the load found: notes, warnings, and the errors of any mods or data packs' files that it left out.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.0.diagnostics
     }

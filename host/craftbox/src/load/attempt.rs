@@ -9,9 +9,9 @@ use super::{LoadError, Loader, order};
 use crate::catalog::freeze::{Source, Sources, freeze};
 use crate::catalog::{Catalog, Frozen};
 use crate::source::definitions::Definitions;
-use crate::source::minecraft;
+use crate::source::minecraft::{self, Beside};
 use crate::source::package::content;
-use crate::value::{ModInfo, Permission, Report, Severity, Side};
+use crate::value::{Diagnostic, ModInfo, Permission, Report, Side};
 
 #[cfg_attr(not(feature = "runtime"), allow(dead_code))]
 pub(super) struct Loaded {
@@ -53,8 +53,7 @@ pub(super) fn load(loader: &Loader) -> Result<Loaded, LoadError> {
             return Ok(Loaded { catalog: Catalog(Arc::new(frozen)), guests, hook_order });
         }
         // The others start afresh, so that what they register is as if the failed had never been.
-        kept.diagnostics
-            .extend(report.diagnostics.into_iter().filter(|diagnostic| diagnostic.severity() == Severity::Error));
+        kept.diagnostics.extend(report.diagnostics.into_iter().filter(Diagnostic::fails_its_mod));
         let failed = with_dependents(failed, &running[1..], &mut kept);
         for candidate in running.extract_if(.., |candidate| failed.contains(candidate.manifest.info.id())) {
             left_out.insert(candidate.manifest.info.id(), "failed to load");
@@ -124,11 +123,16 @@ fn attempt(
         .flat_map(|(_, info)| info.renamed_from().chain([info.id()]))
         .collect();
     let packs: Vec<_> = mods.iter().filter_map(|(candidate, _)| candidate.pack.as_ref()).collect();
-    let (from_packs, skipped_recipes) = minecraft::define(&packs, &owned, report);
+    let contents = parse_contents(&mods, report);
+    let mut definitions: Vec<_> = loader.definitions.iter().map(|part| (mods[0].1.id(), part)).collect();
+    for (((_, info), guest), content) in mods.iter().zip(&guests).zip(&contents) {
+        let parts = content.iter().chain(guest.iter().map(|(_, definitions)| definitions));
+        definitions.extend(parts.map(|part| (info.id(), part)));
+    }
+    let (from_packs, skipped_recipes) = minecraft::define(&packs, &Beside { owned: &owned, definitions }, report);
     let mut from_packs = from_packs.iter();
 
     let present: BTreeSet<_> = mods.iter().map(|(_, info)| info.id()).collect();
-    let contents = parse_contents(&mods, report);
     let edit_order = shared_order(running, mods.iter().map(|(_, info)| info));
     let mut sources =
         Sources { mods: Vec::new(), edit_order, owned: owned.into_iter().collect(), broken: Default::default() };

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::Loader;
-use crate::source::minecraft::{NAMESPACE, Pack, pack_id};
+use super::{Loader, settings, unread};
+use crate::source::minecraft::{GameFormat, Metadata, NAMESPACE, Pack, nested_jars, pack_id};
 use crate::source::package::manifest::Manifest;
 use crate::source::package::{CONTENT, Files, Found, MANIFEST};
-use crate::value::{BUILTIN_PREFIX, HashMap, Limits, ModInfo, Permission, Report, Side, SourceFile, Value, quoted};
+use crate::value::{BUILTIN_PREFIX, HashMap, Limits, ModInfo, Permission, Report, Side, SourceFile, quoted};
 
 /// A mod that may load.
 pub(super) struct Candidate {
@@ -17,6 +17,8 @@ pub(super) struct Candidate {
     /// Parsed only once it is known which mods load, as its conditions ask.
     pub content: Option<Arc<SourceFile>>,
     pub pack: Option<Pack>,
+    /// Empty, unless it is the jar of a Minecraft mod.
+    metadata: Metadata,
     /// Some of what it defines could not be read.
     pub is_incomplete: bool,
     /// What reading it found.
@@ -36,7 +38,9 @@ pub(super) fn find(loader: &Loader, report: &mut Report) -> Option<Vec<Candidate
             .remedy("give the folder or zip that has the game's `mod.toml` or `pack.mcmeta`");
     }
     let game = games.pop().filter(|_| games.is_empty());
-    let found: Vec<_> = loader.mods.iter().flat_map(|package| package.discover(&loader.limits, report)).collect();
+    let is_minecraft = game.as_ref().is_some_and(|game| game.is_data_pack);
+    let found: Vec<_> =
+        loader.mods.iter().flat_map(|package| package.discover_mods(is_minecraft, &loader.limits, report)).collect();
     let mut game = identify(game?, Some(NAMESPACE), loader, report)?;
     let mut named: Vec<_> = found.into_iter().filter_map(|found| identify(found, None, loader, report)).collect();
 
@@ -49,29 +53,69 @@ pub(super) fn find(loader: &Loader, report: &mut Report) -> Option<Vec<Candidate
     named.retain(|candidate| {
         candidate.manifest.info.is_data_pack || claim_id(candidate, &candidates[0], &mut labels, report)
     });
-    for info in named.iter_mut().map(|candidate| &mut candidate.manifest.info).filter(|info| info.is_data_pack) {
-        let (name, mut number) = (info.id.clone(), 1);
-        while labels.contains_key(&info.id) || matches!(info.id(), BUILTIN_PREFIX | NAMESPACE) {
-            number += 1;
-            info.id = format!("{name}-{number}").into();
-        }
-        labels.insert(info.id.clone(), String::new());
+    for candidate in named.iter_mut().filter(|candidate| candidate.manifest.info.is_data_pack) {
+        claim_pack_id(candidate, &mut labels);
     }
     candidates.append(&mut named);
+    let mut candidates = with_nested_jars(candidates, loader, &mut labels);
     follow_mod_renames(loader, &mut candidates);
     Some(candidates)
 }
 
-/// The same, with the files of the mods that run on this side read.
+/// Numbers the id if it is taken.
+fn claim_pack_id(pack: &mut Candidate, labels: &mut HashMap<Arc<str>, String>) {
+    let info = &mut pack.manifest.info;
+    let (name, mut number) = (info.id.clone(), 1);
+    while labels.contains_key(&info.id) || matches!(info.id(), BUILTIN_PREFIX | NAMESPACE) {
+        number += 1;
+        info.id = format!("{name}-{number}").into();
+    }
+    labels.insert(info.id.clone(), String::new());
+    pack.report.attribute(0, &info.id);
+}
+
+/// Puts each nested jar before the pack that it came in, which may override it. The game stays first.
+fn with_nested_jars(
+    mut outer: Vec<Candidate>,
+    loader: &Loader,
+    labels: &mut HashMap<Arc<str>, String>,
+) -> Vec<Candidate> {
+    let (mut places, mut packs) = (Vec::new(), Vec::new());
+    for (place, Candidate { manifest, files, metadata, report, .. }) in outer.iter_mut().enumerate() {
+        if manifest.info.is_data_pack {
+            *metadata = Metadata::read(files, &loader.limits, report.about(&manifest.info.id));
+            places.push(place);
+            packs.push((&*files, &*metadata, report));
+        }
+    }
+    let mut all = Vec::new();
+    for jar in nested_jars(&mut packs, &loader.limits) {
+        let mut candidate = Candidate::new(pack_manifest(&jar.name), jar.files, loader, jar.report);
+        candidate.metadata = jar.metadata;
+        claim_pack_id(&mut candidate, labels);
+        all.push((places[jar.holder].max(1), candidate));
+    }
+    all.extend(outer.into_iter().enumerate());
+    all.sort_by_key(|(place, _)| *place);
+    all.into_iter().map(|(_, candidate)| candidate).collect()
+}
+
+fn pack_manifest(name: &str) -> Manifest {
+    let mut manifest = Manifest::new(&pack_id(name));
+    manifest.info.is_data_pack = true;
+    manifest
+}
+
+/// The same as [`find`], with the files of the mods that run on this side read.
 pub(super) fn gather(loader: &Loader, report: &mut Report) -> Option<Vec<Candidate>> {
     let mut candidates = find(loader, report)?;
-    let mut game_format = None;
+    let mut game_format = GameFormat::Own;
     for (place, candidate) in candidates.iter_mut().enumerate() {
         if loader.runs(candidate.manifest.info.side) {
             candidate.read(loader, game_format);
         }
         if place == 0 {
-            game_format = candidate.pack.as_ref().and_then(|pack| pack.format);
+            game_format = GameFormat::Other(candidate.pack.as_ref().and_then(|pack| pack.format));
         }
     }
     let game = &mut candidates[0];
@@ -101,9 +145,7 @@ fn identify(
 ) -> Option<Candidate> {
     let mut report = Report::default();
     let manifest = if is_data_pack {
-        let mut manifest = Manifest::new(&pack_id(pack_name.unwrap_or(&name)));
-        manifest.info.is_data_pack = true;
-        Some(manifest)
+        Some(pack_manifest(pack_name.unwrap_or(&name)))
     } else {
         files.text(MANIFEST, &loader.limits, &mut report).and_then(|file| Manifest::parse(&file, &mut report))
     };
@@ -111,8 +153,7 @@ fn identify(
         outer.diagnostics.append(&mut report.diagnostics);
         return None;
     };
-    let limits = loader.limits.clone();
-    Some(Candidate { manifest, files, limits, content: None, pack: None, is_incomplete: false, report })
+    Some(Candidate::new(manifest, files, loader, report))
 }
 
 /// Puts the game's replacements in place of the mods that were found.
@@ -197,7 +238,12 @@ fn follow_mod_renames(loader: &Loader, candidates: &mut [Candidate]) {
 }
 
 impl Candidate {
-    fn read(&mut self, loader: &Loader, game_format: Option<u64>) {
+    fn new(manifest: Manifest, files: Files, loader: &Loader, report: Report) -> Self {
+        let (limits, metadata) = (loader.limits.clone(), Metadata::default());
+        Self { manifest, files, limits, content: None, pack: None, metadata, is_incomplete: false, report }
+    }
+
+    fn read(&mut self, loader: &Loader, game_format: GameFormat) {
         let id = self.manifest.info.id.clone();
         self.report.about(&id);
         if let Some(options) = loader.mod_options.get(&*id) {
@@ -205,47 +251,18 @@ impl Candidate {
                 let Limits { total_memory_bytes, stack_bytes, .. } = loader.limits;
                 self.limits = Limits { total_memory_bytes, stack_bytes, ..limits.clone() };
             }
-            options.settings.iter().for_each(|(name, value)| self.override_setting(name, value.clone()));
+            for (name, value) in &options.settings {
+                settings::set(&mut self.manifest.info.settings, name, value.clone(), &mut self.report);
+            }
         }
         if self.manifest.info.is_data_pack {
-            self.pack = Some(Pack::read(id, &self.files, game_format, &self.limits, &mut self.report));
-        } else if self.files.has(CONTENT) {
+            self.pack = Some(Pack::read(id, &self.files, &self.metadata, game_format, &self.limits, &mut self.report));
+            return;
+        }
+        if self.files.has(CONTENT) {
             self.content = self.files.text(CONTENT, &self.limits, &mut self.report);
             self.is_incomplete = self.content.is_none();
-        } else if let Some(name) =
-            self.files.children("").ok().and_then(|names| names.into_keys().find(|name| is_like_content(name)))
-        {
-            let message = format!("{} is not read", quoted(&format!("{}/{name}", self.files.label)));
-            self.report.warning("misnamed-file", message).remedy(format!("rename it to `{CONTENT}`"));
         }
+        unread::warn(&self.files, &mut self.report);
     }
-
-    fn override_setting(&mut self, name: &str, mut value: Value) {
-        let settings = &mut self.manifest.info.settings;
-        let Some(setting) = settings.get_mut(name) else {
-            let spelling = self.report.spelling(name, settings.keys().map(String::as_str));
-            let diagnostic = self
-                .report
-                .error("bad-setting", format!("the game sets {}, which is not one of its settings", quoted(name)));
-            diagnostic.remedy("its settings are under `[settings]` in its mod.toml").suggest(spelling);
-            return;
-        };
-        if let (Value::Float(_), &Value::Integer(integer)) = (&*setting, &value) {
-            value = Value::Float(integer as f64);
-        }
-        let cause = match value.settle() {
-            Ok(_) if std::mem::discriminant(setting) == std::mem::discriminant(&value) => return *setting = value,
-            Ok(_) => format!("{value:?} is not of the same type as the default, {setting:?}"),
-            Err(error) => error.to_string(),
-        };
-        self.report
-            .error("bad-setting", format!("the game cannot set {}: {cause}", quoted(name)))
-            .remedy("give a value like the default");
-    }
-}
-
-/// `Content.toml`, `contents.toml`, or the `content.toml.txt` that Notepad makes.
-fn is_like_content(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    name.starts_with(CONTENT) || strsim::osa_distance(&name, CONTENT) <= 1
 }

@@ -6,6 +6,8 @@ mod candidate;
 #[cfg_attr(not(feature = "runtime"), path = "no_code.rs")]
 mod code;
 mod order;
+mod settings;
+mod unread;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -15,7 +17,7 @@ pub use assets::Assets;
 use crate::catalog::Catalog;
 use crate::source::definitions::Definitions;
 use crate::source::package::Package;
-use crate::value::{Diagnostic, Limits, ModInfo, Permission, Report, Severity, Side, Value};
+use crate::value::{Diagnostic, Limits, ModInfo, Permission, Report, Side, Value};
 
 /// The game's choices for one mod.
 #[derive(Clone, Default)]
@@ -146,7 +148,9 @@ impl Loader {
     }
 
     /// Goes on without the mods that fail, and those that require them. Their errors are then in
-    /// [`Catalog::diagnostics`]. By default any error fails the load; one in the game always does.
+    /// [`Catalog::diagnostics`]. By default a mod that fails stops the load, and the game always does.
+    ///
+    /// A data pack does not fail for a file that cannot be read, with or without this.
     pub fn skip_failed_mods(self) -> Self {
         Self { skips_failed_mods: true, ..self }
     }
@@ -259,7 +263,7 @@ impl fmt::Display for LoadError {
         f.write_str("the mods did not load:")?;
         self.diagnostics
             .iter()
-            .filter(|d| d.severity() == Severity::Error)
+            .filter(|diagnostic| diagnostic.fails_its_mod())
             .try_for_each(|error| write!(f, "\n  {error}"))
     }
 }

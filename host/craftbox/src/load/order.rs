@@ -23,7 +23,7 @@ pub(super) fn check(mods: &[&Manifest], left_out: &BTreeMap<&str, &str>, report:
                     let diagnostic = report.error("missing-dependency", format!("it needs `{id}`, which is not there"));
                     diagnostic.remedy("add that mod, or mark the dependency `optional = true`").suggest(spelling)
                 }
-                (Some(other), _) if !relation.covers(&other.version) => report
+                (Some(other), _) if !relation.is_met_by(&other.version) => report
                     .error("wrong-version", format!("it needs `{id}` {versions}, and that is at {}", other.version))
                     .remedy("update one of the two"),
                 (Some(other), _)
@@ -41,7 +41,8 @@ pub(super) fn check(mods: &[&Manifest], left_out: &BTreeMap<&str, &str>, report:
             diagnostic.at(&name.origin);
         }
         for relation in &manifest.incompatible {
-            if let Some(other) = by_id.get(relation.other.text.as_str()).filter(|other| relation.covers(&other.version))
+            if let Some(other) =
+                by_id.get(relation.other.text.as_str()).filter(|other| relation.rules_out(&other.version))
             {
                 let message = format!("it is incompatible with `{}` {}", other.info.id, other.version);
                 report.error("incompatible-mod", message).at(&relation.other.origin).remedy("remove one of the two");

@@ -15,7 +15,7 @@ pub enum Severity {
     Note,
     /// The mod loads, but probably not as its author meant.
     Warning,
-    /// The mod cannot load.
+    /// The mod cannot load. In a data pack, an error about one file costs only that file.
     Error,
 }
 
@@ -53,13 +53,6 @@ impl SourceFile {
         let start = self.text.floor_char_boundary(span.start);
         let end = self.text.ceil_char_boundary(span.end.max(start));
         Location { file: self.clone(), start: start as u32, end: end as u32 }
-    }
-
-    /// From a line and a byte column, both counted from 1.
-    pub fn at_position(self: &Arc<Self>, line: usize, column: usize) -> Location {
-        let line_start = self.line_starts().get(line.saturating_sub(1)).copied().unwrap_or(self.text.len());
-        let start = line_start + column.saturating_sub(1);
-        self.at(start..start + 1)
     }
 
     /// The first place where `needle` stands, or else the file's start.
@@ -138,6 +131,8 @@ pub struct Diagnostic {
     message: String,
     help: Option<String>,
     location: Option<Location>,
+    /// It costs one file, and the rest of the mod loads.
+    is_confined: bool,
 }
 
 impl Diagnostic {
@@ -174,6 +169,16 @@ impl Diagnostic {
     pub(crate) fn at(&mut self, origin: &Origin) -> &mut Self {
         self.location.clone_from(&origin.0);
         self
+    }
+
+    /// Lets the mod load in spite of this error.
+    pub(crate) fn confine(&mut self) -> &mut Self {
+        self.is_confined = true;
+        self
+    }
+
+    pub(crate) fn fails_its_mod(&self) -> bool {
+        self.severity == Severity::Error && !self.is_confined
     }
 
     pub(crate) fn remedy(&mut self, help: impl AsRef<str>) -> &mut Self {
@@ -224,7 +229,15 @@ impl Report {
 
     fn push(&mut self, severity: Severity, code: &'static str, message: &str) -> &mut Diagnostic {
         let (mod_id, message) = (self.current.clone(), excerpt(message, 4000));
-        self.diagnostics.push_mut(Diagnostic { severity, code, mod_id, message, help: None, location: None })
+        self.diagnostics.push_mut(Diagnostic {
+            severity,
+            code,
+            mod_id,
+            message,
+            help: None,
+            location: None,
+            is_confined: false,
+        })
     }
 
     pub fn error(&mut self, code: &'static str, message: impl AsRef<str>) -> &mut Diagnostic {
@@ -250,7 +263,8 @@ impl Report {
         self.diagnostics[start..].iter_mut().for_each(|diagnostic| diagnostic.mod_id = Some(mod_id.clone()));
     }
 
+    /// The errors that fail a mod.
     pub fn errors_from(&self, start: usize) -> impl Iterator<Item = &Diagnostic> {
-        self.diagnostics[start..].iter().filter(|diagnostic| diagnostic.severity == Severity::Error)
+        self.diagnostics[start..].iter().filter(|diagnostic| diagnostic.fails_its_mod())
     }
 }

@@ -60,11 +60,12 @@ impl Sources<'_> {
     }
 }
 
-/// If it reports errors, the result lacks what they are about, and is good for nothing.
+/// If it reports errors that fail a mod, the result lacks what they are about, and is good for nothing.
 pub(crate) fn freeze(sources: &Sources<'_>, report: &mut Report) -> Frozen {
     sources.each(report, check_side);
     let (mut registries, mut items, blocks) = registries::freeze(sources, report);
     edits::items(sources, &mut registries[0], &mut items, report);
+    let first_about_content = report.diagnostics.len();
     let mut missing_tags = tags::MissingTags::default();
     let tags = tags::freeze(sources, &registries[0], &mut missing_tags, report);
     let events = events(sources, report);
@@ -72,6 +73,7 @@ pub(crate) fn freeze(sources: &Sources<'_>, report: &mut Report) -> Frozen {
     let (categories, mut machines) = machines::freeze(sources, &mut resolver, report);
     edits::machines(sources, &registries[1], &categories, &mut machines, report);
     let recipes = recipes::freeze(sources, &mut resolver, &categories, report);
+    confine_to_files(sources, first_about_content, report);
     machines::warn_of_forgotten_prefixes(sources, &recipes, report);
     let (recipes, superseded) = edits::recipes(sources, &mut resolver, recipes, report);
     let frozen = Frozen {
@@ -91,6 +93,19 @@ pub(crate) fn freeze(sources: &Sources<'_>, report: &mut Report) -> Frozen {
     };
     room::check(&frozen, report);
     frozen
+}
+
+/// A data pack's recipe or tag entry that is refused has been left out, and the rest of the pack is sound.
+fn confine_to_files(sources: &Sources<'_>, start: usize, report: &mut Report) {
+    let packs = sources.mods.iter().filter(|source| source.info.is_data_pack);
+    let packs: HashSet<_> = packs.map(|source| source.info.id()).collect();
+    for diagnostic in &mut report.diagnostics[start..] {
+        // What has no file is the game's own code, adding to its pack.
+        let is_in_pack = diagnostic.location().is_some() && diagnostic.mod_id().is_some_and(|id| packs.contains(id));
+        if is_in_pack && diagnostic.code() != "limit-exceeded" {
+            diagnostic.confine();
+        }
+    }
 }
 
 /// Peers that differ in one-sided mods must agree on items and blocks, and on what a craft gives.

@@ -67,8 +67,10 @@ pub(super) fn freeze(sources: &Sources<'_>, items: &Registry, missing: &mut Miss
     let mut flattener = Flattener::default();
     // Depth first, with a stack of our own: nesting may be as deep as a mod likes.
     let mut open = HashSet::default();
+    // For a tag that was left half done to break a cycle, the step at which to go on.
+    let mut paused = HashMap::<&Id, usize>::default();
     for root in drafts.keys() {
-        let mut path = vec![(root, 0)];
+        let mut path = vec![(root, paused.remove(root).unwrap_or(0))];
         while let Some(&(tag, next)) = path.last().filter(|_| !done.contains_key(root)) {
             open.insert(tag);
             let Some(step) = drafts[tag].get(next) else {
@@ -81,9 +83,17 @@ pub(super) fn freeze(sources: &Sources<'_>, items: &Registry, missing: &mut Miss
             let depth = path.len() - 1;
             path[depth].1 += 1;
             match &step.member {
-                Member::Tag(inner) if open.contains(inner) => report_cycle(&path, inner, &drafts, sources, report),
+                Member::Tag(inner) if open.contains(inner) => {
+                    let kept = break_cycle(&path, inner, &drafts, sources, report);
+                    for (tag, next) in path.drain(kept..) {
+                        open.remove(tag);
+                        paused.insert(tag, next - 1);
+                    }
+                }
                 Member::Tag(inner) if done.contains_key(inner) => {}
-                Member::Tag(inner) if drafts.contains_key(inner) => path.push((inner, 0)),
+                Member::Tag(inner) if drafts.contains_key(inner) => {
+                    path.push((inner, paused.remove(inner).unwrap_or(0)))
+                }
                 Member::Tag(inner) if matches!(step.written, TagStep::Add(_)) => {
                     missing.warn(&mut sources.scope(step.mod_index, report), step.name, inner, drafts.keys());
                 }
@@ -176,21 +186,45 @@ impl Flattener {
     }
 }
 
-/// Blames the mod that reached furthest beyond its own tags to make a link; of equals, the last.
-fn report_cycle(path: &[(&Id, usize)], start: &Id, drafts: &Drafts<'_>, sources: &Sources<'_>, report: &mut Report) {
+/// Gives up one link of the cycle that `path` ends in, and returns how much of `path` leads up to that link.
+///
+/// As in Minecraft, a data pack's link gives way, an optional one first. A cycle without any is an error.
+fn break_cycle(
+    path: &[(&Id, usize)],
+    start: &Id,
+    drafts: &Drafts<'_>,
+    sources: &Sources<'_>,
+    report: &mut Report,
+) -> usize {
     const LONGEST: usize = 64;
-    let recent = &path[path.len().saturating_sub(LONGEST)..];
-    let cycle = &recent[recent.iter().position(|(tag, _)| *tag == start).unwrap_or(0)..];
-    let reach = |(tag, step): &(&Id, &Step<'_>)| {
-        let is_foreign = tag.prefix() != sources.mods[step.mod_index].info.id();
-        (is_foreign && sources.owned.contains(tag.prefix()), is_foreign, step.mod_index)
+    let recent = path.len().saturating_sub(LONGEST);
+    let first = recent + path[recent..].iter().position(|(tag, _)| *tag == start).unwrap_or(0);
+    let links = || (first..path.len()).map(|place| (place, &drafts[path[place].0][path[place].1 - 1]));
+    let names: Vec<_> = path[first..].iter().map(|(tag, _)| *tag).chain([start]).map(|tag| format!("#{tag}")).collect();
+    let message = format!("a tag holds itself: {}", names.join(" -> "));
+
+    let info = |step: &Step<'_>| sources.mods[step.mod_index].info;
+    let is_optional = |step: &Step<'_>| matches!(step.written, TagStep::AddOptional(_));
+    let from_packs = links().filter(|(_, step)| info(step).is_data_pack && step.name.origin.0.is_some());
+    if let Some((place, step)) = from_packs.max_by_key(|(_, step)| is_optional(step)) {
+        let message = format!("{message}; the link from `#{}` to `{}` is dropped", path[place].0, step.name.text);
+        let report = report.about(&info(step).id);
+        let diagnostic = match is_optional(step) {
+            true => report.note("tag-cycle", message),
+            false => report.warning("tag-cycle", message).remedy("remove one of these links, or make it optional"),
+        };
+        diagnostic.at(&step.name.origin);
+        return place + 1;
+    }
+    // The blame goes to the mod that reached furthest beyond its own tags; of equals, to the last.
+    let reach = |(place, step): &(usize, &Step<'_>)| {
+        let prefix = path[*place].0.prefix();
+        let is_foreign = prefix != info(step).id();
+        (is_foreign && sources.owned.contains(prefix), is_foreign, step.mod_index)
     };
-    let Some((_, step)) = cycle.iter().map(|&(tag, next)| (tag, &drafts[tag][next - 1])).max_by_key(reach) else {
-        return;
-    };
-    let names: Vec<_> = cycle.iter().map(|(tag, _)| *tag).chain([start]).map(|tag| format!("#{tag}")).collect();
-    let diagnostic = report
-        .about(&sources.mods[step.mod_index].info.id)
-        .error("tag-cycle", format!("a tag holds itself: {}", names.join(" -> ")));
-    diagnostic.at(&step.name.origin).remedy("remove one of these links");
+    if let Some((_, step)) = links().max_by_key(reach) {
+        let diagnostic = report.about(&info(step).id).error("tag-cycle", message);
+        diagnostic.at(&step.name.origin).remedy("remove one of these links");
+    }
+    path.len()
 }

@@ -5,20 +5,36 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use super::Document;
+use super::document::{Document, Flaw};
+use super::format::PackFormat;
+use super::metadata::Metadata;
+use super::overlays;
 use crate::source::package::{FileError, Files};
 use crate::value::{Id, Limits, Report, is_prefix_char, quoted};
+
+/// A file as it was read. Its flaw is reported later, once it is known whether the file counts.
+pub(super) type File = Result<Document, Flaw>;
 
 /// A data pack's recipes, item tags and names.
 pub(crate) struct Pack {
     pub(super) id: Arc<str>,
     /// The ids under which mod-loaded conditions know it.
     pub aliases: Vec<String>,
-    pub(super) recipes: BTreeMap<Id, Document>,
-    pub(super) tags: BTreeMap<Id, Document>,
-    pub(super) names: Vec<(String, String)>,
+    /// The pack's top, and then its overlays.
+    pub(super) layers: Vec<Layer>,
     /// The data format that it declares.
-    pub format: Option<u64>,
+    pub format: Option<PackFormat>,
+}
+
+#[derive(Default)]
+pub(super) struct Layer {
+    /// Empty, or an overlay's folder and a slash.
+    root: String,
+    /// For an overlay, its entries in `pack.mcmeta`.
+    pub entries: Vec<Json>,
+    pub recipes: BTreeMap<Id, File>,
+    pub tags: BTreeMap<Id, File>,
+    pub names: Vec<(String, String)>,
 }
 
 /// A mod id from a file's name, in any script.
@@ -33,6 +49,60 @@ pub(crate) fn pack_id(name: &str) -> String {
     if id.is_empty() { "pack".into() } else { id }
 }
 
+impl Pack {
+    /// `game_format` chooses among the pack's overlays and folders. The game itself goes by its own.
+    pub fn read(
+        id: Arc<str>,
+        files: &Files,
+        metadata: &Metadata,
+        game_format: GameFormat,
+        limits: &Limits,
+        report: &mut Report,
+    ) -> Self {
+        let meta = Document::optional(files, "pack.mcmeta", limits, report);
+        let meta_json = meta.as_ref().map_or(&Json::Null, |meta| &meta.json);
+        // Only the game's jar gives this file a meaning.
+        let version =
+            matches!(game_format, GameFormat::Own).then(|| Document::optional(files, "version.json", limits, report));
+        let format = PackFormat::declared(&version.flatten().map_or(Json::Null, |version| version.json), meta_json);
+        let game_format = match game_format {
+            GameFormat::Own => format,
+            GameFormat::Other(game_format) => game_format,
+        };
+        if meta_json.get("filter").is_some() {
+            let diagnostic = report.warning("unsupported-pack-feature", "the `filter` in pack.mcmeta is not applied");
+            diagnostic.remedy("to remove an earlier pack's recipe, override it with a file that holds only `{}`");
+        }
+        let mut layers = vec![Layer::default()];
+        for overlay in meta.iter().flat_map(|meta| overlays::list(meta, game_format.or(format), report)) {
+            layers.push(Layer { root: format!("{}/", overlay.folder), entries: overlay.entries, ..Layer::default() });
+        }
+        let mut reader = PackReader { files, limits, report, files_seen: 0 };
+        if let Err(error) = reader.fill(&mut layers, game_format) {
+            error.report(&files.label, report);
+        }
+        let mut aliases = vec![id.to_string(), id.replace('-', "_"), id.replace(['-', '_', '.'], "")];
+        aliases.extend(metadata.ids.iter().cloned());
+        Self { id, aliases, layers, format }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum GameFormat {
+    /// The pack is the game.
+    Own,
+    /// The game's format, if it is a pack that declares one.
+    Other(Option<PackFormat>),
+}
+
+/// A JSON file in a folder of recipes or tags.
+struct Listed {
+    layer: usize,
+    path: String,
+    id: String,
+}
+
+/// Its errors are limits on the whole package. Any other failure costs one file or folder.
 struct PackReader<'a> {
     files: &'a Files,
     limits: &'a Limits,
@@ -40,129 +110,115 @@ struct PackReader<'a> {
     files_seen: u64,
 }
 
-impl Pack {
-    /// `game_format` chooses among the pack's overlays.
-    pub fn read(id: Arc<str>, files: &Files, game_format: Option<u64>, limits: &Limits, report: &mut Report) -> Self {
-        let mut reader = PackReader { files, limits, report, files_seen: 0 };
-        let meta = reader.optional_json("pack.mcmeta");
-        let version = reader.optional_json("version.json")["pack_version"].take();
-        let formats =
-            [&version["data"], &version["data_major"], &meta["pack"]["pack_format"], &meta["pack"]["min_format"]];
-        let mut pack = Self {
-            aliases: reader.aliases(&id),
-            id,
-            recipes: BTreeMap::new(),
-            tags: BTreeMap::new(),
-            names: Vec::new(),
-            format: formats.into_iter().find_map(major),
-        };
-        if meta.get("filter").is_some() {
-            let diagnostic =
-                reader.report.warning("unsupported-pack-feature", "the `filter` in pack.mcmeta is not applied");
-            diagnostic.remedy("to remove an earlier pack's recipe, override it with one whose result is air");
-        }
-        let overlays = meta["overlays"]["entries"].as_array().into_iter().flatten();
-        let format = game_format.or(pack.format);
-        let overlays = overlays.filter(|overlay| format.is_some_and(|format| applies(overlay, format)));
-        let roots: Vec<_> = overlays.filter_map(|overlay| overlay["directory"].as_str()).map(pack_id).collect();
-        let roots = roots.iter().filter(|root| !root.starts_with('.')).map(|root| format!("{root}/"));
-        for root in std::iter::once(String::new()).chain(roots) {
-            if let Err(error) = reader.read_root(&root, &mut pack) {
-                error.report(&files.label, reader.report);
-                break;
-            }
-        }
-        pack
-    }
-}
-
-/// A format is a number, or a list that starts with one.
-fn major(format: &Json) -> Option<u64> {
-    format.as_u64().or_else(|| format[0].as_u64())
-}
-
-fn applies(overlay: &Json, format: u64) -> bool {
-    let range = &overlay["formats"];
-    let lowest = [&overlay["min_format"], &range["min_inclusive"], range].into_iter().find_map(major);
-    let highest = [&overlay["max_format"], &range["max_inclusive"], &range[1], range].into_iter().find_map(major);
-    lowest.zip(highest).is_some_and(|(lowest, highest)| (lowest..=highest).contains(&format))
-}
-
 impl PackReader<'_> {
-    fn document(&mut self, path: &str) -> Option<Document> {
-        let file = self.files.text(path, self.limits, self.report)?;
-        match serde_json::from_str(file.text()) {
-            Ok(json) => Some(Document { file, json }),
-            Err(error) => {
-                let diagnostic = self.report.error("syntax", format!("not valid JSON: {error}"));
-                diagnostic.at(&file.at_position(error.line(), error.column()).into());
-                diagnostic.remedy("JSON has double quotes, no comments, and no comma before a closing bracket");
-                None
-            }
+    fn fill(&mut self, layers: &mut [Layer], game_format: Option<PackFormat>) -> Result<(), FileError> {
+        let mut namespaces = Vec::new();
+        for (place, layer) in layers.iter_mut().enumerate() {
+            let found = self.namespaces(&format!("{}data", layer.root))?;
+            namespaces.extend(found.into_iter().map(|name| (place, format!("{}data/{name}", layer.root), name)));
+            self.read_names(layer)?;
         }
-    }
-
-    fn optional_json(&mut self, path: &str) -> Json {
-        self.files.has(path).then(|| self.document(path)).flatten().map_or(Json::Null, |document| document.json)
-    }
-
-    /// The pack's id, the same without punctuation, and what a mod's jar calls itself.
-    fn aliases(&mut self, id: &str) -> Vec<String> {
-        let mut aliases = vec![id.to_owned(), id.replace('-', "_"), id.replace(['-', '_', '.'], "")];
-        // These are the mod loader's files, so their faults are not ours to report.
-        let read = |path| self.files.text(path, self.limits, &mut Report::default());
-        if let Some(fabric) = read("fabric.mod.json").and_then(|file| serde_json::from_str::<Json>(file.text()).ok()) {
-            let provided = fabric["provides"].as_array().into_iter().flatten();
-            aliases.extend(provided.chain([&fabric["id"]]).filter_map(|id| id.as_str().map(Into::into)));
+        let is_singular = game_format.map(PackFormat::has_singular_recipes);
+        for listed in self.choose_spelling(&namespaces, "recipe", is_singular)? {
+            layers[listed.layer].recipes.extend(self.read(&listed)?);
         }
-        for path in ["META-INF/mods.toml", "META-INF/neoforge.mods.toml"] {
-            let table = read(path).and_then(|file| file.text().parse::<toml::Table>().ok()).unwrap_or_default();
-            let mods = table.get("mods").and_then(toml::Value::as_array).into_iter().flatten();
-            aliases.extend(mods.filter_map(|entry| Some(entry.get("modId")?.as_str()?.into())));
-        }
-        aliases
-    }
-
-    fn namespaces(&self, folder: &str) -> Result<impl Iterator<Item = String> + use<>, FileError> {
-        Ok(self.files.children(folder)?.into_iter().filter_map(|(name, is_folder)| is_folder.then_some(name)))
-    }
-
-    fn read_root(&mut self, root: &str, pack: &mut Pack) -> Result<(), FileError> {
-        for namespace in self.namespaces(&format!("{root}data"))? {
-            // The singular names came with 1.21. In a pack that has both, they win.
-            for folder in ["recipes", "recipe", "tags/items", "tags/item"] {
-                let documents = if folder.starts_with("tags") { &mut pack.tags } else { &mut pack.recipes };
-                self.read_folder(&format!("{root}data/{namespace}/{folder}"), &namespace, documents)?;
-            }
-        }
-        for namespace in self.namespaces(&format!("{root}assets"))? {
-            if let Json::Object(language) = self.optional_json(&format!("{root}assets/{namespace}/lang/en_us.json")) {
-                let names =
-                    language.into_iter().filter(|(key, _)| key.starts_with("item.") || key.starts_with("block."));
-                pack.names.extend(names.filter_map(|(key, name)| Some((key, name.as_str()?.into()))));
-            }
+        let is_singular = game_format.map(PackFormat::has_singular_tags);
+        for listed in self.choose_spelling(&namespaces, "tags/item", is_singular)? {
+            layers[listed.layer].tags.extend(self.read(&listed)?);
         }
         Ok(())
     }
 
-    fn read_folder(
+    /// The folders lost their plural `s` with 1.21. Of a pack that has both, a game reads only its own.
+    fn choose_spelling(
         &mut self,
+        namespaces: &[(usize, String, String)],
         folder: &str,
-        namespace: &str,
-        into: &mut BTreeMap<Id, Document>,
-    ) -> Result<(), FileError> {
-        for path in self.files.walk(folder, &mut self.files_seen)? {
-            let Some(name) = path[folder.len() + 1..].strip_suffix(".json") else { continue };
-            // Forge keeps these among the recipes.
-            if matches!(name, "_constants" | "_factories") {
+        game_is_singular: Option<bool>,
+    ) -> Result<Vec<Listed>, FileError> {
+        let mut plural = self.list(namespaces, &format!("{folder}s"))?;
+        let mut singular = self.list(namespaces, folder)?;
+        let (own, other) = match game_is_singular {
+            Some(true) if !singular.is_empty() => (singular, plural),
+            Some(false) if !plural.is_empty() => (plural, singular),
+            _ => {
+                plural.append(&mut singular);
+                return Ok(plural);
+            }
+        };
+        if let Some(first) = other.first() {
+            let message = format!(
+                "{} is not read, nor are others in folders of that spelling, which is for another version of the game",
+                quoted(&first.path)
+            );
+            self.report.note("unread-file", message);
+        }
+        Ok(own)
+    }
+
+    fn list(&mut self, namespaces: &[(usize, String, String)], folder: &str) -> Result<Vec<Listed>, FileError> {
+        let mut listed = Vec::new();
+        for (layer, namespace_path, namespace) in namespaces {
+            let folder = format!("{namespace_path}/{folder}");
+            let paths = self.files.walk(&folder, &mut self.files_seen);
+            for path in self.or_skip(paths, &folder)? {
+                let name = path[folder.len() + 1..].strip_suffix(".json");
+                // Forge keeps these among the recipes.
+                if let Some(name) = name.filter(|name| !matches!(*name, "_constants" | "_factories")) {
+                    listed.push(Listed { layer: *layer, id: format!("{namespace}:{name}"), path });
+                }
+            }
+        }
+        Ok(listed)
+    }
+
+    fn or_skip<T: Default>(&mut self, result: Result<T, FileError>, folder: &str) -> Result<T, FileError> {
+        result.or_else(|error| {
+            if error.is_about_package() {
+                return Err(error);
+            }
+            error.report(&format!("{}/{folder}", self.files.label), self.report).confine();
+            Ok(T::default())
+        })
+    }
+
+    fn namespaces(&mut self, folder: &str) -> Result<Vec<String>, FileError> {
+        let children = self.or_skip(self.files.children(folder), folder)?;
+        Ok(children.into_iter().filter_map(|(name, is_folder)| is_folder.then_some(name)).collect())
+    }
+
+    fn file(&self, path: &str) -> Result<File, FileError> {
+        match self.files.lossy_text(path, self.limits) {
+            Ok(text) => Ok(Document::parse(text)),
+            Err(error) if error.is_about_package() => Err(error),
+            Err(error) => Ok(Err(Flaw::unreadable(self.files, path, &error))),
+        }
+    }
+
+    fn read(&mut self, listed: &Listed) -> Result<Option<(Id, File)>, FileError> {
+        match listed.id.parse() {
+            Ok(id) => Ok(Some((id, self.file(&listed.path)?))),
+            Err(error) => {
+                let message = format!("{} is ignored, as in Minecraft: {error}", quoted(&listed.path));
+                self.report.warning("bad-id", message).remedy("rename the file");
+                Ok(None)
+            }
+        }
+    }
+
+    fn read_names(&mut self, layer: &mut Layer) -> Result<(), FileError> {
+        for namespace in self.namespaces(&format!("{}assets", layer.root))? {
+            let path = format!("{}assets/{namespace}/lang/en_us.json", layer.root);
+            if !self.files.has(&path) {
                 continue;
             }
-            match format!("{namespace}:{name}").parse() {
-                Ok(id) => into.extend(self.document(&path).map(|document| (id, document))),
-                Err(error) => {
-                    let message = format!("{} is ignored, as in Minecraft: {error}", quoted(&path));
-                    self.report.warning("bad-id", message).remedy("rename the file");
+            match self.file(&path)? {
+                Ok(language) => {
+                    let all = language.json.as_object().into_iter().flatten();
+                    let names = all.filter(|(key, _)| key.starts_with("item.") || key.starts_with("block."));
+                    layer.names.extend(names.filter_map(|(key, name)| Some((key.clone(), name.as_str()?.into()))));
                 }
+                Err(flaw) => flaw.report(&quoted(&path), self.report),
             }
         }
         Ok(())

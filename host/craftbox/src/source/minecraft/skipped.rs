@@ -17,16 +17,7 @@ pub struct SkippedRecipe {
 
 impl SkippedRecipe {
     pub(super) fn new(id: &Id, reason: String, json: &Json) -> Self {
-        let mut outputs = Vec::new();
-        for (key, value) in json.as_object().into_iter().flatten() {
-            let key = key.to_ascii_lowercase();
-            if key.contains("result") || key.contains("output") {
-                collect_items(value, &mut outputs);
-            }
-        }
-        outputs.sort_unstable();
-        outputs.dedup();
-        Self { id: id.clone(), reason, outputs }
+        Self { id: id.clone(), reason, outputs: outputs(json) }
     }
 
     /// The id that the recipe would have had.
@@ -44,6 +35,19 @@ impl SkippedRecipe {
     pub fn outputs(&self) -> &[Id] {
         &self.outputs
     }
+}
+
+pub(super) fn outputs(recipe: &Json) -> Vec<Id> {
+    let mut outputs = Vec::new();
+    for (key, value) in recipe.as_object().into_iter().flatten() {
+        let key = key.to_ascii_lowercase();
+        if key.contains("result") || key.contains("output") {
+            collect_items(value, &mut outputs);
+        }
+    }
+    outputs.sort_unstable();
+    outputs.dedup();
+    outputs
 }
 
 fn collect_items(json: &Json, items: &mut Vec<Id>) {

@@ -29,14 +29,23 @@ pub(crate) enum FileError {
 
 impl FileError {
     pub fn report<'r>(&self, what: &str, report: &'r mut Report) -> &'r mut Diagnostic {
-        let (code, remedy) = match self {
+        let (code, remedy) = self.code_and_remedy();
+        report.error(code, format!("cannot read {}: {self}", quoted(what))).remedy(remedy)
+    }
+
+    /// Whether the package as a whole is too large, so that there is no use in reading on.
+    pub fn is_about_package(&self) -> bool {
+        matches!(self, Self::Limit(name, _) if name.starts_with("package_"))
+    }
+
+    pub fn code_and_remedy(&self) -> (&'static str, &'static str) {
+        match self {
             Self::Limit(..) => ("limit-exceeded", "make it smaller, or have the game raise the limit"),
             Self::NotText => ("unreadable", "save it as UTF-8"),
             Self::Missing => ("unreadable", "check the name; a component has to be built first"),
             Self::NotPlain => ("unreadable", "put the file itself in the package"),
             Self::Io(_) | Self::Zip(_) => ("unreadable", "check the path, and that the file is whole and may be read"),
-        };
-        report.error(code, format!("cannot read {}: {self}", quoted(what))).remedy(remedy)
+        }
     }
 }
 
@@ -57,8 +66,16 @@ pub(crate) struct Files {
     /// How users know the package, for messages.
     pub label: String,
     limits: Arc<Limits>,
-    /// A zip's own figures may lie, and a folder has none.
-    text_read: Arc<AtomicU64>,
+    /// A zip's entry that is left out because its path is absolute or climbs.
+    pub escaping_entry: Option<String>,
+    spent: Arc<Spent>,
+}
+
+/// What a package and the zips inside it have cost. A zip's own figures may lie, and a folder has none.
+#[derive(Default)]
+struct Spent {
+    bytes: AtomicU64,
+    nested_files: AtomicU64,
 }
 
 /// What operating systems leave in folders and zips.
@@ -85,7 +102,14 @@ fn below<'a, T>(names: &'a BTreeMap<String, T>, folder: &'a str) -> impl Iterato
 impl Files {
     fn new(backing: Backing, label: String, limits: &Limits) -> Self {
         let limits = Arc::new(limits.clone());
-        Self { backing: Arc::new(backing), root: String::new(), label, limits, text_read: Arc::default() }
+        Self {
+            backing: Arc::new(backing),
+            root: String::new(),
+            label,
+            limits,
+            escaping_entry: None,
+            spent: Arc::default(),
+        }
     }
 
     pub fn folder(folder: Dir, label: String, limits: &Limits) -> Self {
@@ -100,17 +124,38 @@ impl Files {
         within(reader.seek(io::SeekFrom::End(0))?, "package_bytes", limits.package_bytes)?;
         let archive = ZipArchive::new(reader)?;
         within(archive.len() as u64, "package_files", limits.package_files)?;
-        let (mut names, mut unpacked) = (BTreeMap::new(), 0u64);
+        let (mut names, mut unpacked, mut escaping_entry) = (BTreeMap::new(), 0u64, None);
         for number in 0..archive.len() {
             let entry = archive.by_index_data(number)?;
             unpacked = unpacked.saturating_add(entry.size());
             within(unpacked, "package_bytes", limits.package_bytes)?;
-            if let Some(name) = tidy_path(&entry.name()?).filter(|_| !entry.is_dir() && !entry.is_symlink()) {
+            let written = entry.name()?;
+            let Some(name) = tidy_path(&written) else {
+                escaping_entry.get_or_insert_with(|| written.to_string());
+                continue;
+            };
+            if !entry.is_dir() && !entry.is_symlink() {
                 within(name.matches('/').count() as u64, "package_depth", limits.package_depth)?;
                 names.insert(name, number);
             }
         }
-        Ok(Self::new(Backing::Zip(Mutex::new(archive), names), label, limits))
+        Ok(Self { escaping_entry, ..Self::new(Backing::Zip(Mutex::new(archive), names), label, limits) })
+    }
+
+    /// A zip that is one of the files. It counts toward the limits of the outermost package.
+    pub fn nested_zip(&self, path: &str) -> Result<Self, FileError> {
+        let Limits { package_bytes, package_files, .. } = *self.limits;
+        within(self.spent.nested_files.load(Ordering::Relaxed), "package_files", package_files)?;
+        let bytes_left = package_bytes.saturating_sub(self.spent.bytes.load(Ordering::Relaxed));
+        let bytes = self.read(path, "package_bytes", bytes_left).map_err(|error| match error {
+            FileError::Limit("package_bytes", _) => FileError::Limit("package_bytes", package_bytes),
+            error => error,
+        })?;
+        self.spent.bytes.fetch_add(bytes.len() as u64, Ordering::Relaxed);
+        let nested = Self::zip(Box::new(io::Cursor::new(bytes)), format!("{}/{path}", self.label), &self.limits)?;
+        let count = if let Backing::Zip(_, names) = &*nested.backing { names.len() as u64 } else { 0 };
+        within(self.spent.nested_files.fetch_add(count, Ordering::Relaxed) + count, "package_files", package_files)?;
+        Ok(Self { spent: self.spent.clone(), ..nested })
     }
 
     /// The files below one folder, as a package of their own.
@@ -174,20 +219,29 @@ impl Files {
         }
     }
 
-    /// Reads a text file, or reports why not.
-    pub fn text(&self, path: &str, limits: &Limits, report: &mut Report) -> Option<Arc<SourceFile>> {
-        let name = format!("{}/{path}", self.label);
+    fn text_bytes(&self, path: &str, limits: &Limits) -> Result<Vec<u8>, FileError> {
         let total = self.limits.package_bytes;
-        // Once over the limit, that has been said.
-        within(self.text_read.load(Ordering::Relaxed), "package_bytes", total).ok()?;
-        let read = || {
-            let bytes = self.read(path, "text_file_bytes", limits.text_file_bytes.min(u32::MAX.into()))?;
-            let size = bytes.len() as u64;
-            within(self.text_read.fetch_add(size, Ordering::Relaxed) + size, "package_bytes", total)?;
-            let text = str::from_utf8(&bytes).map_err(|_| FileError::NotText)?;
-            Ok(SourceFile::new(&name, text.trim_start_matches('\u{feff}').to_owned()))
-        };
-        read().map_err(|error: FileError| _ = error.report(&name, report)).ok()
+        within(self.spent.bytes.load(Ordering::Relaxed), "package_bytes", total)?;
+        let bytes = self.read(path, "text_file_bytes", limits.text_file_bytes.min(u32::MAX.into()))?;
+        let size = bytes.len() as u64;
+        within(self.spent.bytes.fetch_add(size, Ordering::Relaxed) + size, "package_bytes", total)?;
+        Ok(bytes)
+    }
+
+    fn source_file(&self, path: &str, text: &str) -> Arc<SourceFile> {
+        SourceFile::new(&format!("{}/{path}", self.label), text.trim_start_matches('\u{feff}').to_owned())
+    }
+
+    /// Reads a text file of our own formats, or reports why not.
+    pub fn text(&self, path: &str, limits: &Limits, report: &mut Report) -> Option<Arc<SourceFile>> {
+        let text = self.text_bytes(path, limits).and_then(|bytes| String::from_utf8(bytes).or(Err(FileError::NotText)));
+        let text = text.map_err(|error| _ = error.report(&format!("{}/{path}", self.label), report)).ok()?;
+        Some(self.source_file(path, &text))
+    }
+
+    /// Reads a text file as Java does: a byte that is not UTF-8 becomes U+FFFD.
+    pub fn lossy_text(&self, path: &str, limits: &Limits) -> Result<Arc<SourceFile>, FileError> {
+        Ok(self.source_file(path, &String::from_utf8_lossy(&self.text_bytes(path, limits)?)))
     }
 
     /// The names directly in `folder`, sorted, each with whether it is a folder.

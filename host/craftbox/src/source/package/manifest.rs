@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use semver::{Version, VersionReq};
+use semver::{Op, Version, VersionReq};
 
 use super::toml_reader::{Fields, Node, Reader};
 use crate::source::definitions::Name;
@@ -21,9 +21,30 @@ pub(crate) struct Relation {
 }
 
 impl Relation {
-    /// To semver `*` leaves out pre-releases; to a modder it means any version.
-    pub fn covers(&self, version: &Version) -> bool {
-        self.versions == VersionReq::STAR || self.versions.matches(version)
+    /// As a dependency. `2.0.0-beta` may lack what `>=2` asks for, and may already break what `<2` does.
+    pub fn is_met_by(&self, version: &Version) -> bool {
+        self.holds(version, |bound| bound == Op::LessEq)
+    }
+
+    /// As an incompatibility. For the same reasons, both `>=2` and `<2` rule `2.0.0-beta` out.
+    pub fn rules_out(&self, version: &Version) -> bool {
+        self.holds(version, |bound| bound != Op::Greater)
+    }
+
+    /// To semver a range leaves out the pre-releases inside it; to a modder it holds them.
+    /// `at_edge` decides on a pre-release of the very version that a bound names.
+    fn holds(&self, version: &Version, at_edge: fn(Op) -> bool) -> bool {
+        let release = Version::new(version.major, version.minor, version.patch);
+        self.versions.comparators.iter().all(|bound| {
+            let named = Version::new(bound.major, bound.minor.unwrap_or(0), bound.patch.unwrap_or(0));
+            if version.pre.is_empty() || named != release {
+                bound.matches(&release)
+            } else if bound.pre.is_empty() {
+                at_edge(bound.op)
+            } else {
+                bound.matches(version)
+            }
+        })
     }
 }
 

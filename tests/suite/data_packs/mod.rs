@@ -1,5 +1,11 @@
 //! Minecraft data packs, on small packs of our own making.
 
+mod conditions;
+mod flawed_files;
+mod jars;
+mod tag_cycles;
+mod versions;
+
 use craftbox::{Catalog, Loader, Package, Value};
 use craftbox_tests::packages::{data_mod, padded};
 
@@ -22,6 +28,32 @@ fn made(catalog: &Catalog, machine: &str, grid: &str) -> Option<(String, u32)> {
     let grid = padded(catalog, grid, machine.input_slots());
     let stack = catalog.name_stack(&catalog.find(machine, &grid).unwrap()?.recipe().outputs()[0].choices()[0].1);
     Some((stack.item.name().into(), stack.count.get()))
+}
+
+/// A game whose only recipe, `x:r`, makes `b` from `a`.
+fn vanilla() -> Loader {
+    Loader::new(pack("vanilla", &[("x/recipe/r", &shapeless("'a'", "b", ""))]))
+}
+
+/// Each recipe's id and result, as in `x:r>b`.
+#[track_caller]
+fn recipes(loader: &Loader) -> String {
+    let catalog = loader.load_catalog().unwrap_or_else(|error| panic!("{error}"));
+    let result = |recipe: &craftbox::Recipe| catalog.name_stack(&recipe.outputs()[0].choices()[0].1).item;
+    let all: Vec<_> = catalog.recipes().iter().map(|each| format!("{}>{}", each.id(), result(each).name())).collect();
+    all.join(" ")
+}
+
+fn members(catalog: &Catalog, tag: &str) -> String {
+    let items = catalog.tag(tag).unwrap().iter();
+    let mut names: Vec<_> = items.map(|&item| catalog.item(item).unwrap().entry().id().name()).collect();
+    names.sort_unstable();
+    names.join(" ")
+}
+
+/// Each diagnostic's severity and code, as in `error syntax`.
+fn said(loader: &Loader) -> Vec<String> {
+    diagnostics(loader).iter().map(|found| format!("{} {}", found.severity(), found.code())).collect()
 }
 
 #[test]
@@ -140,6 +172,7 @@ fn tags_merge_replace_and_remove() {
     assert_eq!(members("{'values': ['c', {'id': 'x', 'required': false}, {'id': '#c:x', 'required': false}]}"), "abc");
     assert_eq!(members("{'replace': true, 'values': [{'id': 'b', 'required': false}, {'id': 'c'}]}"), "bc");
     assert_eq!(members("{'values': [], 'remove': ['b']}"), "a");
+    assert_eq!(members("{'values': [], 'fabric:remove': ['#c:inner']}"), "a");
 }
 
 #[test]
