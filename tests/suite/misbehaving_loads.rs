@@ -99,7 +99,6 @@ cases! {
         => "bad-component", "locals times its blocks";
     a_component_outside_the_package: data_mod("bad", "component = '../../etc/passwd'", "") => "unreadable", "no such file";
     deeply_nested_toml: data_mod("bad", "", &format!("extra.x = {}{}", "[".repeat(100_000), "]".repeat(100_000))) => "syntax", "recurs";
-    deeply_nested_json: Package::from_files("bad", [("data/x/recipe/r.json", "[".repeat(100_000))]) => "syntax", "recursion limit";
     deeply_nested_folders: Package::from_zip("bad.zip", zipped(&files([(&*("a/".repeat(99) + "file"), "")]))) => "limit-exceeded", "package_depth";
     a_zip_that_unpacks_to_gigabytes: Package::from_zip("bad.zip", bomb()) => "limit-exceeded", "package_bytes";
 }

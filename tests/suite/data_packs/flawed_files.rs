@@ -152,12 +152,12 @@ fn json_is_read_as_leniently_as_in_the_game() {
         ("pack.mcmeta", b"{\"pack\": {\"description\": \"\xa76Gold\nand\tmore\"}}"),
         ("data/y/recipe/r.json", b"\xef\xbb\xbf/* a */ {type: 'smelting', ingredient: '#y:t', result: 'y:b'} // b"),
         ("data/y/tags/item/t.json", b"{\"values\": [ // ours\r\n\":a\"]}"),
-        ("assets/y/lang/en_us.json", b"{ // names\n\"item.y.b\": \"Caf\xe9 // two\nlines\"}"),
+        ("assets/y/lang/en_us.json", b"{ // names\n\"item.y.b\": \"Caf\xe9 // two\nlines\\'\"}"),
     ];
     let catalog = vanilla().mods(Package::from_files("p", files)).load_catalog().unwrap();
     assert!(catalog.diagnostics().is_empty(), "{:?}", catalog.diagnostics());
     assert_eq!(members(&catalog, "y:t"), "a");
-    assert_eq!(catalog.registry("item").unwrap().get("y:b").unwrap().name(), Some("Caf\u{fffd} // two\nlines"));
+    assert_eq!(catalog.registry("item").unwrap().get("y:b").unwrap().name(), Some("Caf\u{fffd} // two\nlines'"));
 }
 
 #[test]

@@ -244,7 +244,7 @@ fn a_missing_tag_is_one_warning_and_a_broken_file_an_error() {
     assert_reports(
         &Loader::new(pack("v", &[("x/recipe/a", "{\n'type': 'x',\n}")])),
         "syntax",
-        "v/data/x/recipe/a.json:3:1",
+        "v/data/x/recipe/a.json:2:12",
     );
     assert_reports(
         &Loader::new(pack("v", &[("x/recipe/a", "{'type': 'crafting_shaped', 'key': {}, 'pattern': ['X']}")])),

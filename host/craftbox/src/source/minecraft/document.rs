@@ -10,19 +10,18 @@ use crate::source::definitions::Name;
 use crate::source::package::{FileError, Files};
 use crate::value::{Id, IdError, Limits, Origin, Report, SourceFile};
 
-/// What Gson, the game's parser, takes beyond strict JSON.
-const LIKE_GSON: ParseOptions = ParseOptions {
-    allow_comments: true,
-    allow_loose_object_property_names: true,
-    allow_single_quoted_strings: true,
-    allow_trailing_commas: false,
-    allow_missing_commas: false,
-    allow_hexadecimal_numbers: false,
-    allow_unary_plus_numbers: false,
-    allow_bare_decimal_point_numbers: false,
-    allow_non_finite_numbers: false,
-    allow_extended_string_escapes: false,
-};
+/// Like Gson, the game's parser, this leaves comments, single quotes, bare keys and `\'` allowed.
+fn like_gson() -> ParseOptions {
+    ParseOptions {
+        allow_trailing_commas: false,
+        allow_missing_commas: false,
+        allow_hexadecimal_numbers: false,
+        allow_unary_plus_numbers: false,
+        allow_bare_decimal_point_numbers: false,
+        allow_non_finite_numbers: false,
+        ..ParseOptions::default()
+    }
+}
 
 pub(super) struct Document {
     pub file: Arc<SourceFile>,
@@ -67,7 +66,7 @@ impl Document {
 
     pub fn parse(file: Arc<SourceFile>) -> Result<Self, Flaw> {
         // Nearly every file is strict JSON, which serde_json reads faster.
-        let lenient = |_| jsonc_parser::parse_to_serde_value::<Json>(file.text(), &LIKE_GSON);
+        let lenient = |_| jsonc_parser::parse_to_serde_value::<Json>(file.text(), &like_gson());
         match serde_json::from_str(file.text()).or_else(lenient) {
             Ok(json @ Json::Object(_)) => Ok(Self { file, json }),
             Ok(json) => Err(Flaw {

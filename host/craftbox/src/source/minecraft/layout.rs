@@ -95,6 +95,13 @@ pub(crate) enum GameFormat {
     Other(Option<PackFormat>),
 }
 
+/// A folder in a layer's `data`.
+struct Namespace {
+    layer: usize,
+    path: String,
+    name: String,
+}
+
 /// A JSON file in a folder of recipes or tags.
 struct Listed {
     layer: usize,
@@ -114,8 +121,9 @@ impl PackReader<'_> {
     fn fill(&mut self, layers: &mut [Layer], game_format: Option<PackFormat>) -> Result<(), FileError> {
         let mut namespaces = Vec::new();
         for (place, layer) in layers.iter_mut().enumerate() {
-            let found = self.namespaces(&format!("{}data", layer.root))?;
-            namespaces.extend(found.into_iter().map(|name| (place, format!("{}data/{name}", layer.root), name)));
+            for name in self.namespaces(&format!("{}data", layer.root))? {
+                namespaces.push(Namespace { layer: place, path: format!("{}data/{name}", layer.root), name });
+            }
             self.read_names(layer)?;
         }
         let is_singular = game_format.map(PackFormat::has_singular_recipes);
@@ -132,7 +140,7 @@ impl PackReader<'_> {
     /// The folders lost their plural `s` with 1.21. Of a pack that has both, a game reads only its own.
     fn choose_spelling(
         &mut self,
-        namespaces: &[(usize, String, String)],
+        namespaces: &[Namespace],
         folder: &str,
         game_is_singular: Option<bool>,
     ) -> Result<Vec<Listed>, FileError> {
@@ -156,10 +164,10 @@ impl PackReader<'_> {
         Ok(own)
     }
 
-    fn list(&mut self, namespaces: &[(usize, String, String)], folder: &str) -> Result<Vec<Listed>, FileError> {
+    fn list(&mut self, namespaces: &[Namespace], folder: &str) -> Result<Vec<Listed>, FileError> {
         let mut listed = Vec::new();
-        for (layer, namespace_path, namespace) in namespaces {
-            let folder = format!("{namespace_path}/{folder}");
+        for Namespace { layer, path, name: namespace } in namespaces {
+            let folder = format!("{path}/{folder}");
             let paths = self.files.walk(&folder, &mut self.files_seen);
             for path in self.or_skip(paths, &folder)? {
                 let name = path[folder.len() + 1..].strip_suffix(".json");
