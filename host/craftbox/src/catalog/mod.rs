@@ -26,6 +26,7 @@ pub use recipe::{Ingredient, Output, Recipe};
 pub use registry::{Block, CatalogId, Entry, Item, Registry};
 
 use crate::source::definitions::{BLOCK, ITEM};
+use crate::source::minecraft::SkippedRecipe;
 use crate::value::{
     Diagnostic, HashMap, Id, IdError, ItemId, ModInfo, NamedStack, Stack, closest, quoted, split_count,
 };
@@ -76,6 +77,7 @@ pub(crate) struct Frozen {
     pub recipes: Table<Recipe>,
     #[cfg_attr(not(feature = "analysis"), allow(dead_code))]
     pub superseded: Vec<Superseded>,
+    pub skipped_recipes: Vec<SkippedRecipe>,
     pub events: Vec<Id>,
     pub index: Index,
     pub diagnostics: Vec<Diagnostic>,
@@ -121,7 +123,7 @@ impl Catalog {
         self.0.mods.first().map_or("", ModInfo::id)
     }
 
-    /// What the load found: notes, warnings, and the errors of any mods that it left out.
+    /// What the load found: notes, warnings, and the errors of any mods or data packs' files that it left out.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.0.diagnostics
     }
@@ -194,6 +196,12 @@ impl Catalog {
     /// The recipe with this id.
     pub fn recipe(&self, id: &str) -> Option<&Recipe> {
         self.0.recipes.get(id)
+    }
+
+    /// The data packs' recipe files that gave no recipe, in load order. Those that a pack switches
+    /// off or overrides are not among them.
+    pub fn skipped_recipes(&self) -> &[SkippedRecipe] {
+        &self.0.skipped_recipes
     }
 
     /// The events that the game declared.
