@@ -3,7 +3,7 @@
 use craftbox::{Catalog, Definitions, Loader, Permission, Value};
 use craftbox_tests::packages::{data_mod, slots};
 
-use crate::bench::{assert_reports, codes, game};
+use crate::bench::{Bench, assert_reports, codes, game};
 
 const GAME: &str = r##"
     items = { coal = {}, charcoal = {}, stick = {}, torch = {}, flint = {}, clay = {}, gravel = {}, lamp = {} }
@@ -94,6 +94,26 @@ fn outputs_weights_and_chances_change() {
 }
 
 #[test]
+fn a_recipes_time_changes() {
+    let times = |catalog: &Catalog| {
+        catalog.recipes().iter().map(|recipe| (recipe.ticks(), recipe.edited_by().count())).collect::<Vec<_>>()
+    };
+    assert_eq!(times(&edited("recipes = { category = 'g:crafting' }\nset_ticks = 40")), [(40, 1), (40, 1), (0, 0)]);
+    assert_eq!(times(&edited("recipes = {}\nset_ticks = 0")), [(0, 0); 3]);
+    let both = edited("recipes = {}\nset_ticks = 5\nset_weight = { 'g:clay' = 9 }");
+    assert_eq!(times(&both), [(5, 1); 3], "the weight does not narrow the selection");
+
+    let mut own = Definitions::new();
+    own.edit_recipes().with_id("torch").set_ticks(3);
+    let mut bench = Bench::new(&game(GAME).define(own), "bench", 0);
+    bench.fill("2 coal, stick").craft().unwrap();
+    bench.tick(2);
+    bench.assert_slots("_", "_");
+    bench.tick(1);
+    bench.assert_slots("_", "4 torch");
+}
+
+#[test]
 fn machines_and_items_change() {
     let catalog = edited("machine = 'g:bench'\nadd_categories = ['g:panning']");
     let grid = slots(&catalog, "_, gravel");
@@ -123,6 +143,7 @@ fn an_edit_that_matches_nothing_warns() {
         ("recipes = { id = 'g:troch' }\nremove = true", "g:torch"),
         ("recipes = { id = 'g:pan' }\nreplace_input = { 'g:coal' = 'g:clay' }", "matches no recipe"),
         ("recipes = { input = 'g:charcoal' }\nreplace_input = { 'g:charcoal' = 'g:clay' }", "inside tags"),
+        ("recipes = { id = 'g:pam' }\nset_ticks = 5", "g:pan"),
         ("item = 'g:cole'\nmax_stack = 1", "no item `g:cole`"),
         ("machine = 'g:coal'\nadd_categories = ['g:panning']", "no machine `g:coal`"),
     ] {
@@ -165,6 +186,7 @@ fn a_malformed_edit_says_why() {
         ("recipes = { id = [] }\nremove = true", "bad-value", "empty list"),
         ("recipes = {}\nreplace_input = { 'g:coal' = '3 g:clay' }", "bad-value", "keeps the old counts"),
         ("recipes = {}\nreplace_input = { 'g:coal' = 'g:caly' }", "unknown-item", "g:clay"),
+        ("recipes = {}\nset_ticks = -1", "bad-value", "out of range"),
         ("recipes = {}\nset_chance = { 'g:clay' = 2.0 }", "bad-value", "from 0 to 1"),
         ("recipes = {}\nset_weight = { 'g:clay' = 0, 'g:flint' = 0 }", "bad-value", "nothing to draw"),
     ] {
@@ -176,6 +198,7 @@ fn a_malformed_edit_says_why() {
 fn editing_another_mod_needs_the_permission() {
     for edit in [
         "recipes = { id = 'g:torch' }\nremove = true",
+        "recipes = { id = 'g:torch' }\nset_ticks = 5",
         "item = 'g:coal'\nmax_stack = 1",
         "machine = 'g:pan'\nadd_categories = ['g:crafting']",
     ] {

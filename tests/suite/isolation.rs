@@ -1,7 +1,6 @@
 //! No ambient authority, the same results every time, and logs that stay text.
 
 use std::io::{Cursor, Write};
-use std::sync::{Arc, Mutex};
 
 use craftbox::{Loader, Package};
 use craftbox_tests::guests::{base, probe, probe_files};
@@ -110,32 +109,9 @@ fn the_same_mods_seed_and_inputs_give_the_same_world_whatever_the_integers() {
     assert!(first.0 == second.0 && first.1 != second.1);
 }
 
-#[derive(Clone, Default)]
-struct Log(Arc<Mutex<Vec<u8>>>);
-
-impl Write for Log {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        self.0.lock().unwrap().write(bytes)
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        Ok(())
-    }
-}
-
-/// The lines that a mod called `id` logs while `work` runs. All tests share one log, because
-/// `tracing` remembers for the whole process whether anybody listens.
+/// The lines that a probe called `id` logs while `work` runs.
 fn logged(id: &str, work: impl FnOnce(&mut Site)) -> Vec<String> {
-    static LOG: std::sync::LazyLock<Log> = std::sync::LazyLock::new(|| {
-        let log = Log::default();
-        let writer = log.clone();
-        tracing_subscriber::fmt().with_writer(move || writer.clone()).without_time().with_ansi(false).init();
-        log
-    });
-    let (log, mut site) = (LOG.clone(), Site::new(&base().mods(probe(id, ""))));
-    work(site.build(ADA, &format!("{id}:manual"), HERE));
-    let text = String::from_utf8(log.0.lock().unwrap().clone()).unwrap();
-    text.lines().filter(|line| line.contains(&format!("mod_id=\"{id}\""))).map(|line| line.trim().into()).collect()
+    crate::log::lines_of(id, || work(Site::new(&base().mods(probe(id, ""))).build(ADA, &format!("{id}:manual"), HERE)))
 }
 
 #[test]

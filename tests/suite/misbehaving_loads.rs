@@ -79,7 +79,7 @@ cases! {
     a_64_bit_memory: wat("(memory i64 1)", "") => "bad-component", "memory64";
     relaxed_simd: wat("", "(drop (f32x4.relaxed_min (v128.const i64x2 0 0) (v128.const i64x2 0 0)))") => "bad-component", "relaxed SIMD";
     an_unknown_import: with_component("bad", component(&import("other:host/shell", "run"), "", "")) => "bad-component", "it imports `other:host/shell`, which craftbox does not provide (a mod may import only";
-    a_newer_contract: with_component("bad", component(&import("craftbox:mods/context@1.9.0", "teleport"), "", "")) => "bad-component", "built for craftbox:mods 1.9.0, and this game has 1.0.0 (update the game";
+    a_newer_contract: with_component("bad", component(&import("craftbox:mods/context@1.9.0", "teleport"), "", "")) => "bad-component", "built for craftbox:mods 1.9.0, and this game has 1.1.0 (update the game";
     a_newer_major_version: raw(r#"(component (instance $i) (export "craftbox:mods/setup@2.0.0" (instance $i)))"#) => "bad-component", "built for craftbox:mods 2.0.0";
     an_altered_contract: with_component("bad", component(&import("craftbox:mods/context@1.0.0", "tick"), "", "")) => "bad-component", "unchanged files of `craftbox wit`";
     a_wasi_function_that_mods_lack:

@@ -22,6 +22,7 @@
 #include "craftbox/base.c"
 #include "craftbox/values.c"
 #include "craftbox/convert.c"
+#include "craftbox/callbacks.c"
 #include "craftbox/registry.c"
 #include "craftbox/host.c"
 #include "craftbox/exports.c"

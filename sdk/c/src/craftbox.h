@@ -311,10 +311,16 @@ void cb_replace_output(cb_edit_ref edit, const char *old, const char *replacemen
 void cb_set_weight(cb_edit_ref edit, const char *item, uint32_t weight);
 /// Of the outputs that may yield the item; from 0 to 1.
 void cb_set_chance(cb_edit_ref edit, const char *item, double chance);
+/// How many ticks they take; 0 is at once.
+void cb_set_ticks(cb_edit_ref edit, uint32_t ticks);
 
 /// Changes what is given of an item: `cb_edit_item("base:stick", .max_stack = 16)`.
 #define cb_edit_item(id, ...) cb_add_item_edit(id, (cb_entry_options){__VA_ARGS__})
 void cb_add_item_edit(const char *id, cb_entry_options options);
+/// Takes items out of a tag: `cb_remove_from_tag("base:logs", "base:oak_log")`. A member written
+/// "#like:this" takes out every item of that tag.
+#define cb_remove_from_tag(id, ...) cb_add_tag_edit(id, CB_IDS(__VA_ARGS__))
+void cb_add_tag_edit(const char *id, const char *const *removed);
 /// Lets a machine make the recipes of one more category.
 void cb_add_to_machine(const char *machine, const char *category);
 
@@ -347,7 +353,9 @@ cb_amendment cb_refuse(const char *reason);
 /// `amend` has a say in the crafts of the recipes that name this handler.
 void cb_handler(const char *name, cb_amendment (*amend)(const char *recipe, cb_slots slots, cb_craft planned));
 
-// ---- Hooks: subscribe in `cb_init`. A second function for one hook replaces the first. ----
+// ---- Hooks: subscribe in `cb_init`. Several functions for one hook, timer or event run in the
+// order in which they were registered. The first refusal ends the call, and the answers to an event
+// are merged key by key. ----
 
 /// The reason to refuse, or `CB_NO_OBJECTION`. Hooks that answer one need `permissions = ["veto"]`
 /// in mod.toml. They and the inventory check may read storage, but not write it.

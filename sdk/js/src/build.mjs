@@ -23,7 +23,7 @@ const WORLD = `
 package craftbox:javascript;
 
 world javascript {
-  include craftbox:mods/guest@1.0.0;
+  include craftbox:mods/guest@1.1.0;
   import wasi:cli/stdout@0.2.12;
   import wasi:cli/stderr@0.2.12;
 }

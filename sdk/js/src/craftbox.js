@@ -2,12 +2,12 @@
 
 /** @import * as Api from "./index.js" */
 
-import * as witCatalog from "craftbox:mods/catalog@1.0.0";
-import * as witContext from "craftbox:mods/context@1.0.0";
-import * as witEnvironment from "craftbox:mods/environment@1.0.0";
-import * as registry from "craftbox:mods/registry@1.0.0";
-import * as witStorage from "craftbox:mods/storage@1.0.0";
-import * as witTimers from "craftbox:mods/timers@1.0.0";
+import * as witCatalog from "craftbox:mods/catalog@1.1.0";
+import * as witContext from "craftbox:mods/context@1.1.0";
+import * as witEnvironment from "craftbox:mods/environment@1.1.0";
+import * as registry from "craftbox:mods/registry@1.1.0";
+import * as witStorage from "craftbox:mods/storage@1.1.0";
+import * as witTimers from "craftbox:mods/timers@1.1.0";
 import { callback, requirePhase, state } from "./state.js";
 import { entries, fields, liftData, liftValue, list, show, text, toStack, whole } from "./values.js";
 import { lowerData, lowerIngredient, lowerOutput, lowerValue } from "./values.js";
@@ -23,7 +23,7 @@ const REQUIRED_RECIPE_OPTIONS = /** @type {const} */ (["category", "structure", 
 const RECIPE_OPTIONS = [...REQUIRED_RECIPE_OPTIONS, "ticks", "priority", "mirrored", "guideOnly", "dataFrom", "handler"];
 const ITEM_CHANGES = ITEM_OPTIONS.filter((option) => option !== "renamedFrom");
 const SELECTORS = /** @type {const} */ ([["id", "withId"], ["mod", "withMod"], ["category", "withCategory"], ["input", "withInput"], ["output", "withOutput"]]);
-const RECIPE_CHANGES = ["remove", "replaceInput", "replaceOutput", "setWeight", "setChance"];
+const RECIPE_CHANGES = ["remove", "replaceInput", "replaceOutput", "setWeight", "setChance", "setTicks"];
 const STRUCTURES = ["identical", "rotating", "shaped", "shapeless", "subset"];
 
 /**
@@ -147,7 +147,8 @@ export const recipe = (id, options) => {
 export const editRecipes = (selector, changes) => {
   requirePhase("init");
   fields(selector, "a selector", SELECTORS.map(([key]) => key));
-  const { remove, replaceInput = {}, replaceOutput = {}, setWeight = {}, setChance = {} } = fields(changes, "an edit", RECIPE_CHANGES);
+  fields(changes, "an edit", RECIPE_CHANGES);
+  const { remove, replaceInput = {}, replaceOutput = {}, setWeight = {}, setChance = {}, setTicks } = changes;
   withHandle(registry.editRecipes(), (edit) => {
     for (const [key, method] of SELECTORS.filter(([name]) => name in selector)) {
       const names = [selector[key]].flat();
@@ -162,12 +163,19 @@ export const editRecipes = (selector, changes) => {
       if (typeof chance !== "number") throw new TypeError(`a chance must be a number, not ${show(chance)}`);
       edit.setChance(text(id, "an item"), chance);
     }
+    if (setTicks !== undefined) edit.setTicks(whole(setTicks, "setTicks"));
   });
 };
 
 /** @type {typeof Api.editItem} */
 export const editItem = (id, changes) =>
   addEntry(() => registry.editItem(text(id, "an id")), fields(changes, "an item's changes", ITEM_CHANGES));
+
+/** @type {typeof Api.removeFromTag} */
+export const removeFromTag = (id, members) => {
+  requirePhase("init");
+  registry.removeFromTag(text(id, "an id"), list(members, "a tag's members").map((member) => text(member, "a tag's member")));
+};
 
 /** @type {typeof Api.addToMachine} */
 export const addToMachine = (id, added) => {
@@ -213,7 +221,7 @@ export const withDamage = (stack, amount) => {
 
 /** @type {(name: string) => (hook: Function) => void} */
 const subscriber = (name) => (hook) => {
-  state.hooks[name] = callback(hook);
+  state.hooks.push({ name, run: callback(hook) });
   registry.subscribe(name);
 };
 
@@ -228,18 +236,22 @@ export const hooks = during("init", {
   afterBreak: subscriber("after-break"),
   access: subscriber("access"),
   onTimer(name, hook) {
-    state.timers.set(name, callback(hook));
+    state.timers.push({ name, run: callback(hook) });
   },
   every(ticks, name, hook) {
-    state.timers.set(name, callback(hook));
-    registry.every(whole(ticks, "ticks", 1), text(name, "a name"));
+    const period = whole(ticks, "ticks", 1);
+    if (!state.periods.has(text(name, "a name"))) state.periods.set(name, period);
+    // The host keeps one period for each name, so another period needs a name of its own.
+    const own = state.periods.get(name) === period ? name : `${name} (every ${period})`;
+    state.timers.push({ name: own, run: callback(hook) });
+    registry.every(period, own);
   },
   onEvent(id, hook) {
-    state.events.set(id, callback(hook));
+    state.events.push({ name: id, run: callback(hook) });
     registry.subscribeEvent(text(id, "an id"));
   },
   onMigrate(hook) {
-    state.hooks.migrate = callback(hook);
+    state.hooks.push({ name: "migrate", run: callback(hook) });
   },
 });
 

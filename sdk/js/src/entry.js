@@ -1,6 +1,7 @@
 // The WIT's exports, each passing on to what the mod registered.
 
 /** @import * as Api from "./index.js" */
+/** @import { Listener } from "./state.js" */
 
 import { state } from "./state.js";
 import { fields, liftCraft, liftData, liftSlots, liftStack, lowerCraft, lowerData, show, text } from "./values.js";
@@ -46,8 +47,25 @@ function reported(action) {
   };
 }
 
-/** @type {(name: string, ...parameters: unknown[]) => unknown} */
-const hook = (name, ...parameters) => state.hooks[name]?.(...parameters);
+/** The functions that were registered under one of `names`, in order. @type {(from: Listener[], ...names: string[]) => Function[]} */
+const named = (from, ...names) => from.filter(({ name }) => names.includes(name)).map(({ run }) => run);
+
+/**
+ * Runs a hook's functions. Each gets arguments of its own from `lift`, as it may change them.
+ * @type {(name: string, lift?: () => unknown[]) => void}
+ */
+const tell = (name, lift = () => []) => {
+  for (const run of named(state.hooks, name)) run(...lift());
+};
+
+/** The same, until one refuses. @type {(name: string, lift?: () => unknown[]) => object} */
+const firstRefusal = (name, lift = () => []) => {
+  for (const run of named(state.hooks, name)) {
+    const answer = verdict(run(...lift()));
+    if (answer.tag === "refuse") return answer;
+  }
+  return verdict(undefined);
+};
 
 /** @param {unknown} answer */
 function verdict(answer) {
@@ -87,39 +105,45 @@ export const recipeHandlers = {
 export const inventoryHook = {
   /** @type {(pickup: Wit.Pickup) => unknown} */
   checkInventory: reported((pickup) => {
-    const lifted = { ...pickup, slots: liftSlots(pickup.slots), incoming: liftStack(pickup.incoming) };
-    const answer = hook("check-inventory", lifted) ?? "default";
-    if (answer === "default" || answer === "can-carry-more" || answer === "cannot-carry-more") return answer;
-    throw new TypeError(`expected "can-carry-more", "cannot-carry-more", "default" or nothing, not ${show(answer)}`);
+    let carry = "default";
+    for (const run of named(state.hooks, "check-inventory")) {
+      const answer = run({ ...pickup, slots: liftSlots(pickup.slots), incoming: liftStack(pickup.incoming) }) ?? "default";
+      if (answer === "cannot-carry-more") return answer;
+      if (answer === "can-carry-more") carry = answer;
+      else if (answer !== "default") {
+        throw new TypeError(`expected "can-carry-more", "cannot-carry-more", "default" or nothing, not ${show(answer)}`);
+      }
+    }
+    return carry;
   }),
 };
 
 export const beforeCraftHook = {
   /** @type {(recipe: string | null, slots: Wit.Slots, planned: Wit.Craft) => object} */
   beforeCraft: reported((recipe, slots, planned) =>
-    verdict(hook("before-craft", recipe ?? undefined, liftSlots(slots), liftCraft(planned))),
+    firstRefusal("before-craft", () => [recipe ?? undefined, liftSlots(slots), liftCraft(planned)]),
   ),
 };
 
 export const afterCraftHook = {
   /** @type {(recipe: string | null, produced: Wit.Stack[]) => void} */
-  afterCraft: reported((recipe, produced) => hook("after-craft", recipe ?? undefined, produced.map(liftStack))),
+  afterCraft: reported((recipe, produced) => tell("after-craft", () => [recipe ?? undefined, produced.map(liftStack)])),
 };
 
-export const beforePlaceHook = { beforePlace: reported(() => verdict(hook("before-place"))) };
-export const afterPlaceHook = { afterPlace: reported(() => hook("after-place")) };
-export const beforeBreakHook = { beforeBreak: reported(() => verdict(hook("before-break"))) };
-export const afterBreakHook = { afterBreak: reported(() => hook("after-break")) };
-export const accessHook = { access: reported((action) => verdict(hook("access", action))) };
-export const migration = { migrate: reported((previousVersion) => hook("migrate", previousVersion)) };
+export const beforePlaceHook = { beforePlace: reported(() => firstRefusal("before-place")) };
+export const afterPlaceHook = { afterPlace: reported(() => tell("after-place")) };
+export const beforeBreakHook = { beforeBreak: reported(() => firstRefusal("before-break")) };
+export const afterBreakHook = { afterBreak: reported(() => tell("after-break")) };
+export const accessHook = { access: reported((action) => firstRefusal("access", () => [action])) };
+export const migration = { migrate: reported((previousVersion) => tell("migrate", () => [previousVersion])) };
 
 export const timerHook = {
   /** @type {(name: string) => void} */
   onTimer: reported((name) => {
-    const due = state.timers.get(name);
-    if (due) due();
+    const due = named(state.timers, name);
+    for (const run of due) run();
     // A saved timer may outlive the version of the mod that knew it.
-    else console.warn(`the timer \`${name}\` is due, and there is no \`hooks.onTimer\` for it`);
+    if (due.length === 0) console.warn(`the timer \`${name}\` is due, and there is no \`hooks.onTimer\` for it`);
   }),
 };
 
@@ -127,7 +151,8 @@ export const eventHook = {
   /** @type {(id: string, data: Wit.Nodes) => Wit.Nodes} */
   onEvent: reported((id, data) => {
     // The game's own guest may have named it without the prefix.
-    const listener = state.events.get(id) ?? state.events.get(id.slice(id.indexOf(":") + 1));
-    return lowerData(listener?.(liftData(data)) ?? undefined);
+    const listeners = named(state.events, id, id.slice(id.indexOf(":") + 1));
+    const answers = listeners.map((run) => lowerData(run(liftData(data)) ?? undefined));
+    return answers.length === 1 ? answers[0] : lowerData(liftData(answers.flat()));
   }),
 };

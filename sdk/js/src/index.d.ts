@@ -188,6 +188,8 @@ export interface RecipeChanges {
   setWeight?: Record<string, number>;
   /** The chances, from 0 to 1, of the outputs that may yield these items. */
   setChance?: Record<string, number>;
+  /** How many ticks they take. With 0 they finish at once. */
+  setTicks?: number;
 }
 
 export interface ProcessorOptions {
@@ -218,10 +220,12 @@ export function category(id: string, name: string): void;
 export function machine(id: string, options?: MachineOptions): void;
 /** Registers a recipe. */
 export function recipe(id: string, options: RecipeOptions): void;
-/** Edits recipes. Here and in the next two, what others defined needs the `edit` permission. */
+/** Edits recipes. Here and in the next three, what others defined needs the `edit` permission. */
 export function editRecipes(selector: RecipeSelector, changes: RecipeChanges): void;
 /** Changes what is given of an item, and keeps the rest. */
 export function editItem(id: string, changes: Omit<ItemOptions, "renamedFrom">): void;
+/** Takes items out of a tag. A member written `#like:this` takes out every item of that tag. */
+export function removeFromTag(id: string, members: string[]): void;
 /** Lets a machine make the recipes of one more category. */
 export function addToMachine(machine: string, category: string): void;
 /**
@@ -244,7 +248,10 @@ export function withDamage(stack: StackLike, damage: number): Stack;
  * Being called when something happens. Subscribe in `init`; `context` says who and where.
  *
  * Hooks that answer a verdict need `permissions = ["veto"]` in `mod.toml`. They and `checkInventory`
- * may read storage, but not write it. A second function for one hook replaces the first.
+ * may read storage, but not write it.
+ *
+ * Several functions for one hook, timer or event run in the order in which they were registered.
+ * The first refusal ends the call, and the answers to an event are merged key by key.
  */
 export const hooks: {
   /** The inventory-full check, asked whether or not the stack fits. Nothing means `"default"`. */

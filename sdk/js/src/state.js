@@ -4,6 +4,8 @@
 
 import { show } from "./values.js";
 
+/** @typedef {{ name: string, run: Function }} Listener */
+
 export const state = {
   /** @type {"build" | "init" | "play"} */
   phase: "build",
@@ -13,12 +15,14 @@ export const state = {
   processors: new Map(),
   /** @type {Map<string, Api.Amend>} */
   handlers: new Map(),
-  /** @type {Map<string, () => void>} */
-  timers: new Map(),
-  /** @type {Map<string, Parameters<typeof Api.hooks.onEvent>[1]>} */
-  events: new Map(),
-  /** By their names in the WIT. @type {Record<string, Function | undefined>} */
-  hooks: {},
+  /** @type {Listener[]} */
+  timers: [],
+  /** The first period that each repeating timer's name was given. @type {Map<string, number>} */
+  periods: new Map(),
+  /** @type {Listener[]} */
+  events: [],
+  /** By their names in the WIT. @type {Listener[]} */
+  hooks: [],
   /** Made where the function that ran last was registered. @type {Error | undefined} */
   site: undefined,
 };

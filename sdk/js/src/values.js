@@ -190,7 +190,7 @@ export const liftSlots = (stacks) => {
 
 /** @type {(craft: Wit.Craft) => Api.Craft} */
 export const liftCraft = ({ consume, produce, ticks }) => ({
-  consume,
+  consume: consume.map((take) => ({ ...take })),
   produce: produce.map(liftStack),
   ticks,
 });

@@ -22,7 +22,7 @@ declare namespace Wit {
   type Output = { choices: { weight: number; stack: Stack }[]; chance: number };
 }
 
-declare module "craftbox:mods/registry@1.0.0" {
+declare module "craftbox:mods/registry@1.1.0" {
   interface Entry extends Disposable {
     name(name: string): void;
     renamedFrom(id: string): void;
@@ -63,6 +63,7 @@ declare module "craftbox:mods/registry@1.0.0" {
     replaceOutput(old: string, replacement: string): void;
     setWeight(item: string, weight: number): void;
     setChance(item: string, chance: number): void;
+    setTicks(ticks: number): void;
   }
   interface Processor extends Disposable {
     example(inputs: Wit.Ingredient[], outputs: Wit.Output[]): void;
@@ -76,6 +77,7 @@ declare module "craftbox:mods/registry@1.0.0" {
   function addRecipe(id: string, category: string, structure: Wit.Structure): Recipe;
   function editRecipes(): RecipeEdit;
   function editItem(id: string): Entry;
+  function removeFromTag(tag: string, members: string[]): void;
   function addToMachine(machine: string, category: string): void;
   function addProcessor(name: string): Processor;
   function addHandler(name: string): void;
@@ -84,14 +86,14 @@ declare module "craftbox:mods/registry@1.0.0" {
   function every(ticks: number, name: string): void;
 }
 
-declare module "craftbox:mods/environment@1.0.0" {
+declare module "craftbox:mods/environment@1.1.0" {
   function modId(): string;
   function modVersion(id: string): string | null;
   function setting(name: string): Wit.Nodes | null;
   function asset(path: string): Uint8Array | null;
 }
 
-declare module "craftbox:mods/catalog@1.0.0" {
+declare module "craftbox:mods/catalog@1.1.0" {
   function maxStack(item: string): number | null;
   function maxDamage(item: string): number | null;
   function hasTag(item: string, tag: string): boolean;
@@ -99,7 +101,7 @@ declare module "craftbox:mods/catalog@1.0.0" {
   function property(kind: string, id: string, name: string): Wit.Nodes | null;
 }
 
-declare module "craftbox:mods/context@1.0.0" {
+declare module "craftbox:mods/context@1.1.0" {
   function tick(): bigint;
   function block(): string | null;
   function position(): Wit.Position | null;
@@ -111,14 +113,14 @@ declare module "craftbox:mods/context@1.0.0" {
   function call(name: string, data: Wit.Nodes): Wit.Nodes;
 }
 
-declare module "craftbox:mods/storage@1.0.0" {
+declare module "craftbox:mods/storage@1.1.0" {
   function get(scope: Wit.Scope, key: string): Wit.Nodes | null;
   function set(scope: Wit.Scope, key: string, value: Wit.Nodes): void;
   function remove(scope: Wit.Scope, key: string): void;
   function keys(scope: Wit.Scope, prefix: string): string[];
 }
 
-declare module "craftbox:mods/timers@1.0.0" {
+declare module "craftbox:mods/timers@1.1.0" {
   function start(scope: Wit.Scope, name: string, ticks: number): void;
   function cancel(scope: Wit.Scope, name: string): void;
 }

@@ -4,7 +4,7 @@ import importlib
 import importlib.util
 import random
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 from wit_world import exports
@@ -30,9 +30,22 @@ def _call(function: Callable[..., Any], lower: Callable[[Any], T], *arguments: o
         _report.fail(error, function)
 
 
-def _hook(name: str, lower: Callable[[Any], T], *arguments: object) -> T:
-    # The host calls a hook only if the mod subscribed, which also set it.
-    return _call(callbacks["hook", name], lower, *arguments)
+def _ask(name: str, lower: Callable[[Any], T], lift: Callable[[], tuple[object, ...]]) -> Iterator[T]:
+    """Calls a hook's functions one by one. Each gets arguments of its own, as it may change them."""
+    for function in callbacks.get(("hook", name), ()):
+        yield _call(function, lower, *lift())
+
+
+def _tell(name: str, lift: Callable[[], tuple[object, ...]] = tuple) -> None:
+    for _ in _ask(name, _nothing, lift):
+        pass
+
+
+def _first_refusal(name: str, lift: Callable[[], tuple[object, ...]] = tuple) -> wit.Verdict:
+    for verdict in _ask(name, _verdict, lift):
+        if isinstance(verdict, wit.Verdict_Refuse):
+            return verdict
+    return wit.Verdict_NoObjection()
 
 
 def _nothing(answer: object) -> None:
@@ -80,60 +93,69 @@ class Setup(exports.Setup):
 
 class Processors(exports.Processors):
     def process(self, name: str, slots: list[wit.Stack | None]) -> wit.Craft | None:
-        return _call(callbacks["processor", name], _plan, lift_slots(slots))
+        return _call(callbacks["processor", name][0], _plan, lift_slots(slots))
 
 
 class RecipeHandlers(exports.RecipeHandlers):
     def handle(self, name: str, recipe: str, slots: list[wit.Stack | None], planned: wit.Craft) -> wit.Amendment:
-        return _call(callbacks["handler", name], _amendment, recipe, lift_slots(slots), lift_craft(planned))
+        return _call(callbacks["handler", name][0], _amendment, recipe, lift_slots(slots), lift_craft(planned))
 
 
 class InventoryHook(exports.InventoryHook):
     def check_inventory(self, pickup: wit.Pickup) -> wit.Carry:
-        lifted = Pickup(lift_slots(pickup.slots), lift_stack(pickup.incoming), pickup.capacity, pickup.needed)
-        return _hook("check_inventory", _carry, lifted)
+        def lift() -> tuple[Pickup]:
+            return (Pickup(lift_slots(pickup.slots), lift_stack(pickup.incoming), pickup.capacity, pickup.needed),)
+
+        carry = wit.Carry.DEFAULT
+        for answer in _ask("check_inventory", _carry, lift):
+            if answer == wit.Carry.CANNOT_CARRY_MORE:
+                return answer
+            if answer == wit.Carry.CAN_CARRY_MORE:
+                carry = answer
+        return carry
 
 
 class BeforeCraftHook(exports.BeforeCraftHook):
     def before_craft(self, recipe: str | None, slots: list[wit.Stack | None], planned: wit.Craft) -> wit.Verdict:
-        return _hook("before_craft", _verdict, recipe, lift_slots(slots), lift_craft(planned))
+        return _first_refusal("before_craft", lambda: (recipe, lift_slots(slots), lift_craft(planned)))
 
 
 class AfterCraftHook(exports.AfterCraftHook):
     def after_craft(self, recipe: str | None, produced: list[wit.Stack]) -> None:
-        _hook("after_craft", _nothing, recipe, [lift_stack(stack) for stack in produced])
+        _tell("after_craft", lambda: (recipe, [lift_stack(stack) for stack in produced]))
 
 
 class BeforePlaceHook(exports.BeforePlaceHook):
     def before_place(self) -> wit.Verdict:
-        return _hook("before_place", _verdict)
+        return _first_refusal("before_place")
 
 
 class AfterPlaceHook(exports.AfterPlaceHook):
     def after_place(self) -> None:
-        _hook("after_place", _nothing)
+        _tell("after_place")
 
 
 class BeforeBreakHook(exports.BeforeBreakHook):
     def before_break(self) -> wit.Verdict:
-        return _hook("before_break", _verdict)
+        return _first_refusal("before_break")
 
 
 class AfterBreakHook(exports.AfterBreakHook):
     def after_break(self) -> None:
-        _hook("after_break", _nothing)
+        _tell("after_break")
 
 
 class AccessHook(exports.AccessHook):
     def access(self, action: wit.Action) -> wit.Verdict:
-        return _hook("access", _verdict, action.name.lower())
+        return _first_refusal("access", lambda: (action.name.lower(),))
 
 
 class TimerHook(exports.TimerHook):
     def on_timer(self, name: str) -> None:
-        if function := callbacks.get(("timer", name)):
+        functions = callbacks.get(("timer", name), [])
+        for function in functions:
             _call(function, _nothing)
-        else:
+        if not functions:
             # A saved timer may outlive the version of the mod that knew it.
             print(f"the timer `{name}` is due, and there is no `hooks.on_timer` for it", file=sys.stderr)
 
@@ -141,14 +163,16 @@ class TimerHook(exports.TimerHook):
 class EventHook(exports.EventHook):
     def on_event(self, id: str, arguments: list[wit.Node]) -> list[wit.Node]:
         # The game's own guest may have named it without the prefix.
-        function = callbacks.get(("event", id)) or callbacks.get(("event", id.partition(":")[2]))
-        return _call(function, lower_data, lift_data(arguments)) if function else []
+        functions = callbacks.get(("event", id), []) + callbacks.get(("event", id.partition(":")[2]), [])
+        answers = [_call(function, lower_data, lift_data(arguments)) for function in functions]
+        if len(answers) == 1:
+            return answers[0]
+        return lower_data({key: value for answer in answers for key, value in lift_data(answer).items()})
 
 
 class Migration(exports.Migration):
     def migrate(self, previous_version: str) -> None:
-        if ("hook", "on_migrate") in callbacks:
-            _hook("on_migrate", _nothing, previous_version)
+        _tell("on_migrate", lambda: (previous_version,))
 
 
 def _load() -> None:

@@ -2,6 +2,7 @@
 #![cfg_attr(not(target_arch = "wasm32"), allow(dead_code))]
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use crate::bindings::exports::craftbox::mods as exports;
@@ -21,16 +22,19 @@ pub(crate) struct Callbacks {
     pub handlers: Named<Amend>,
     pub timers: Named<dyn Fn()>,
     pub events: Named<dyn Fn(&Data) -> Data>,
-    pub migrate: Option<Rc<Migrate>>,
+    pub migrate: Vec<Rc<Migrate>>,
     pub hooks: Hooks,
+    /// The first period that each repeating timer's name was given.
+    pub periods: BTreeMap<String, u32>,
+    pub is_init_over: bool,
 }
 
 thread_local! {
     static CALLBACKS: RefCell<Callbacks> = RefCell::default();
 }
 
-pub(crate) fn register(change: impl FnOnce(&mut Callbacks)) {
-    CALLBACKS.with_borrow_mut(change);
+pub(crate) fn register<T>(change: impl FnOnce(&mut Callbacks) -> T) -> T {
+    CALLBACKS.with_borrow_mut(change)
 }
 
 fn named<F: ?Sized>(name: &str, list: fn(&Callbacks) -> &Named<F>) -> Option<Rc<F>> {
@@ -39,11 +43,23 @@ fn named<F: ?Sized>(name: &str, list: fn(&Callbacks) -> &Named<F>) -> Option<Rc<
     })
 }
 
-/// The host calls a hook only if the mod subscribed, which also set it.
-macro_rules! hook {
+/// Every function that was registered under one of `names`, in order.
+fn all_named<F: ?Sized>(names: &[&str], list: fn(&Callbacks) -> &Named<F>) -> Vec<Rc<F>> {
+    CALLBACKS.with_borrow(|callbacks| {
+        let found = list(callbacks).iter().filter(|(known, _)| names.contains(&known.as_str()));
+        found.map(|(_, function)| function.clone()).collect()
+    })
+}
+
+/// A hook's functions, in order. They are copied out, as one of them may register a timer's.
+macro_rules! hooks {
     ($name:ident) => {
-        CALLBACKS.with_borrow(|callbacks| callbacks.hooks.$name.clone()).expect("a hook that was subscribed to")
+        CALLBACKS.with_borrow(|callbacks| callbacks.hooks.$name.clone()).into_iter()
     };
+}
+
+fn first_refusal(mut verdicts: impl Iterator<Item = Verdict>) -> Verdict {
+    verdicts.find(|verdict| matches!(verdict, Verdict::Refuse(_))).unwrap_or(Verdict::NoObjection)
 }
 
 #[allow(unsafe_code, reason = "the mod's `init!` defines this, with this signature")]
@@ -56,6 +72,7 @@ pub(crate) struct Dispatcher;
 impl exports::setup::Guest for Dispatcher {
     fn init() {
         __craftbox_init();
+        register(|callbacks| callbacks.is_init_over = true);
     }
 }
 
@@ -79,62 +96,89 @@ impl exports::recipe_handlers::Guest for Dispatcher {
 
 impl exports::inventory_hook::Guest for Dispatcher {
     fn check_inventory(wit::Pickup { slots, incoming, capacity, needed }: wit::Pickup) -> wit::Carry {
-        hook!(check_inventory)(&Pickup { slots: Slots::lift(slots), incoming: Stack::lift(incoming), capacity, needed })
+        let pickup = Pickup { slots: Slots::lift(slots), incoming: Stack::lift(incoming), capacity, needed };
+        let mut carry = wit::Carry::Default;
+        for hook in hooks!(check_inventory) {
+            match hook(&pickup) {
+                wit::Carry::CannotCarryMore => return wit::Carry::CannotCarryMore,
+                wit::Carry::CanCarryMore => carry = wit::Carry::CanCarryMore,
+                wit::Carry::Default => {}
+            }
+        }
+        carry
     }
 }
 
 impl exports::before_craft_hook::Guest for Dispatcher {
     fn before_craft(recipe: Option<String>, slots: Vec<Option<wit::Stack>>, planned: wit::Craft) -> Verdict {
-        hook!(before_craft)(recipe.as_deref(), &Slots::lift(slots), &Craft::lift(planned))
+        let (slots, planned) = (Slots::lift(slots), Craft::lift(planned));
+        first_refusal(hooks!(before_craft).map(|hook| hook(recipe.as_deref(), &slots, &planned)))
     }
 }
 
 impl exports::after_craft_hook::Guest for Dispatcher {
     fn after_craft(recipe: Option<String>, produced: Vec<wit::Stack>) {
-        hook!(after_craft)(recipe.as_deref(), &produced.into_iter().map(Stack::lift).collect::<Vec<_>>());
+        let produced: Vec<_> = produced.into_iter().map(Stack::lift).collect();
+        hooks!(after_craft).for_each(|hook| hook(recipe.as_deref(), &produced));
     }
 }
 
-macro_rules! plain_hooks {
-    ($($interface:ident::$name:ident($($argument:ident: $type:ty)?) $(-> $answer:ty)?;)*) => {$(
-        impl exports::$interface::Guest for Dispatcher {
-            fn $name($($argument: $type)?) $(-> $answer)? {
-                hook!($name)($($argument)?)
-            }
-        }
-    )*};
+impl exports::before_place_hook::Guest for Dispatcher {
+    fn before_place() -> Verdict {
+        first_refusal(hooks!(before_place).map(|hook| hook()))
+    }
 }
 
-plain_hooks! {
-    before_place_hook::before_place() -> Verdict;
-    after_place_hook::after_place();
-    before_break_hook::before_break() -> Verdict;
-    after_break_hook::after_break();
-    access_hook::access(action: wit::Action) -> Verdict;
+impl exports::after_place_hook::Guest for Dispatcher {
+    fn after_place() {
+        hooks!(after_place).for_each(|hook| hook());
+    }
+}
+
+impl exports::before_break_hook::Guest for Dispatcher {
+    fn before_break() -> Verdict {
+        first_refusal(hooks!(before_break).map(|hook| hook()))
+    }
+}
+
+impl exports::after_break_hook::Guest for Dispatcher {
+    fn after_break() {
+        hooks!(after_break).for_each(|hook| hook());
+    }
+}
+
+impl exports::access_hook::Guest for Dispatcher {
+    fn access(action: wit::Action) -> Verdict {
+        first_refusal(hooks!(access).map(|hook| hook(action)))
+    }
 }
 
 impl exports::timer_hook::Guest for Dispatcher {
     fn on_timer(name: String) {
-        match named(&name, |callbacks| &callbacks.timers) {
-            Some(hook) => hook(),
-            // A saved timer may outlive the version of the mod that knew it.
-            None => eprintln!("the timer `{name}` is due, and there is no `hooks::on_timer` for it"),
+        let hooks = all_named(&[&name], |callbacks| &callbacks.timers);
+        // A saved timer may outlive the version of the mod that knew it.
+        if hooks.is_empty() {
+            eprintln!("the timer `{name}` is due, and there is no `hooks::on_timer` for it");
         }
+        hooks.iter().for_each(|hook| hook());
     }
 }
 
 impl exports::event_hook::Guest for Dispatcher {
     fn on_event(id: String, arguments: Vec<wit::Node>) -> Vec<wit::Node> {
         // The game's own guest may have named it without the prefix.
-        let find = |id: &str| named(id, |callbacks| &callbacks.events);
-        let hook = find(&id).or_else(|| find(id.split_once(':')?.1));
-        hook.map(|hook| lower_data(hook(&lift_data(arguments)))).unwrap_or_default()
+        let bare = id.split_once(':').map_or(&*id, |(_, name)| name);
+        let (arguments, mut answer) = (lift_data(arguments), Data::new());
+        for hook in all_named(&[&id, bare], |callbacks| &callbacks.events) {
+            answer.extend(hook(&arguments));
+        }
+        lower_data(answer)
     }
 }
 
 impl exports::migration::Guest for Dispatcher {
     fn migrate(previous_version: String) {
-        if let Some(hook) = CALLBACKS.with_borrow(|callbacks| callbacks.migrate.clone()) {
+        for hook in CALLBACKS.with_borrow(|callbacks| callbacks.migrate.clone()) {
             hook(&previous_version);
         }
     }

@@ -2,8 +2,10 @@
 //! and where.
 //!
 //! Hooks that answer a [`Verdict`] need `permissions = ["veto"]` in `mod.toml`. They and
-//! [`check_inventory`] may read storage, but not write it. A second function for one hook replaces
-//! the first.
+//! [`check_inventory`] may read storage, but not write it.
+//!
+//! Several functions for one hook, timer or event run in the order in which they were registered.
+//! The first refusal ends the call, and the answers to an event are merged key by key.
 
 use std::rc::Rc;
 
@@ -31,12 +33,12 @@ macro_rules! hooks {
     ($($(#[$doc:meta])* $name:ident: $hook:ident($($parameter:ty),*) $(-> $answer:ty)?;)*) => {
         #[derive(Default)]
         pub(crate) struct Hooks {
-            $(pub $name: Option<Rc<dyn Fn($($parameter),*) $(-> $answer)?>>,)*
+            $(pub $name: Vec<Rc<dyn Fn($($parameter),*) $(-> $answer)?>>,)*
         }
 
         $($(#[$doc])*
         pub fn $name(hook: impl Fn($($parameter),*) $(-> $answer)? + 'static) {
-            register(|callbacks| callbacks.hooks.$name = Some(Rc::new(hook)));
+            register(|callbacks| callbacks.hooks.$name.push(Rc::new(hook)));
             wit::subscribe(Hook::$hook);
         })*
     };
@@ -63,13 +65,22 @@ hooks! {
 
 /// Runs when a timer that was [started](crate::timers::start) under `name` is due.
 pub fn on_timer(name: &str, hook: impl Fn() + 'static) {
-    register(|callbacks| callbacks.timers.push((name.into(), Rc::new(hook))));
+    register(|callbacks| {
+        // Or a mod that sets the function each time that it starts the timer would pile them up.
+        if callbacks.is_init_over {
+            callbacks.timers.retain(|(known, _)| known != name);
+        }
+        callbacks.timers.push((name.into(), Rc::new(hook)));
+    });
 }
 
 /// Runs at every tick that `ticks` divides. `name` is a timer's name, and is not shared with one.
 pub fn every(ticks: u32, name: &str, hook: impl Fn() + 'static) {
-    on_timer(name, hook);
-    wit::every(ticks, name);
+    // The host keeps one period for each name, so another period needs a name of its own.
+    let first_period = register(|callbacks| *callbacks.periods.entry(name.into()).or_insert(ticks));
+    let name = if first_period == ticks { name.into() } else { format!("{name} (every {ticks})") };
+    on_timer(&name, hook);
+    wit::every(ticks, &name);
 }
 
 /// Runs for an event that the game declared, given by its full id. The game says what it carries,
@@ -83,5 +94,5 @@ pub fn on_event(id: &str, hook: impl Fn(&Data) -> Data + 'static) {
 /// mod's own storage, and then for each machine on which it has any, with
 /// [`context::block`](crate::context::block) set. All of those calls take effect, or none.
 pub fn on_migrate(hook: impl Fn(&str) + 'static) {
-    register(|callbacks| callbacks.migrate = Some(Rc::new(hook)));
+    register(|callbacks| callbacks.migrate.push(Rc::new(hook)));
 }

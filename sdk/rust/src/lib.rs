@@ -33,7 +33,7 @@ pub use host::{catalog, context, environment, storage, timers};
 pub use ingredient::{Ingredient, Output};
 pub use registry::{
     Entry, Machine, Processor, Recipe, RecipeEdit, add_to_machine, block, category, edit_item, edit_recipes, entry,
-    handler, item, machine, processor, recipe, tag,
+    handler, item, machine, processor, recipe, remove_from_tag, tag,
 };
 pub use wit::registry::Structure;
 pub use wit::types::{Action, Carry, Identity, Position, Scope};
@@ -44,7 +44,7 @@ pub mod prelude {
     pub use crate::{
         Action, Amendment, Carry, Craft, Data, Ingredient, Output, Scope, Slots, Stack, Structure, Value,
         add_to_machine, block, catalog, category, context, edit_item, edit_recipes, entry, environment, handler, hooks,
-        item, machine, processor, recipe, storage, tag, timers,
+        item, machine, processor, recipe, remove_from_tag, storage, tag, timers,
     };
 }
 

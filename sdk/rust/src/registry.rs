@@ -175,12 +175,20 @@ impl RecipeEdit {
         set_weight(item: &str, weight: u32);
         /// Sets the chance, from 0 to 1, of the outputs that may yield an item.
         set_chance(item: &str, chance: f64);
+        /// Sets how many ticks they take. With 0 they finish at once.
+        set_ticks(ticks: u32);
     }
 }
 
 /// Changes an item's name, properties, stack limit, maximum damage or remainder.
 pub fn edit_item(id: &str) -> Entry {
     Entry(wit::edit_item(id))
+}
+
+/// Takes items out of a tag, once every mod has added its own. A member written `#like:this` takes
+/// out every item of that tag. A tag with another prefix than the mod's needs the `edit` permission.
+pub fn remove_from_tag(id: &str, members: impl IntoIterator<Item = impl Into<String>>) {
+    wit::remove_from_tag(id, &members.into_iter().map(Into::into).collect::<Vec<_>>());
 }
 
 /// Lets a machine make the recipes of one more category.

@@ -10,7 +10,7 @@ static void define(void) {
     cb_item("jar", .max_stack = 4, .remainder = "base:bowl");
     cb_block("crate", .name = "Crate", .slots = 3);
     cb_entry("creature", "elk", .properties = cb_map({"legs", cb_integer(4)}));
-    cb_tag("tools", "saw", "#base:copper");
+    cb_tag("tools", "saw", "jar", "#base:copper", "#base:logs");
     cb_category("sawing", "Sawing");
     cb_machine("desk", .name = "Desk", .width = 2, .height = 2, .output_slots = 3, .categories = CB_IDS("sawing"),
                .processor = "report", .parameters = cb_map({"tier", cb_integer(3)}), .renamed_from = CB_IDS("old_desk"));
@@ -39,6 +39,8 @@ static void define(void) {
     cb_replace_output(edit, "base:stick", "3 base:string");
     cb_set_weight(edit, "base:coal", 7);
     cb_set_chance(edit, "base:flint", 0.25);
+    cb_set_ticks(edit, 4);
+    cb_remove_from_tag("tools", "jar", "#base:logs");
     cb_edit_item("base:string", .name = "Twine", .max_stack = 8);
     cb_add_to_machine("base:furnace", "sawing");
 }
@@ -155,6 +157,39 @@ static void migrate(const char *previous) {
     cb_storage_set(cb_this_block() ? CB_MACHINE : CB_MOD, "from", cb_text(previous));
 }
 
+static cb_carry check_inventory_again(cb_pickup pickup) {
+    if (cb_is(pickup.incoming.item, "base:diamond")) return CB_CAN_CARRY_MORE;
+    return cb_is(pickup.incoming.item, "base:quartz") ? CB_CANNOT_CARRY_MORE : CB_CARRY_DEFAULT;
+}
+
+static cb_verdict before_place_again(void) {
+    return is_about("base:gravel") || is_about("base:chest") ? "second thoughts" : CB_NO_OBJECTION;
+}
+
+static cb_value is_stored(cb_scope scope, const char *key) { return cb_flag(cb_storage_get(scope, key).kind != CB_NONE); }
+static void after_break_again(void) { cb_storage_set(CB_MOD, "second", is_stored(CB_MOD, "broken")); }
+static void ring_again(void) { cb_storage_set(CB_MOD, "rang", is_stored(CB_MACHINE, "rang")); }
+
+static void four(void) {
+    assert(cb_is(cb_called(), "ten"));
+    cb_storage_set(CB_MOD, "four", cb_integer(cb_tick()));
+}
+
+static cb_value echo_again(cb_value arguments) {
+    (void)arguments;
+    return cb_map({"tour:second", cb_flag(true)});
+}
+
+// Second functions for hooks, timers and an event. They run after the first ones.
+static void subscribe_again(void) {
+    cb_check_inventory(check_inventory_again);
+    cb_before_place(before_place_again);
+    cb_after_break(after_break_again);
+    cb_on_timer("ring", ring_again);
+    cb_every(4, "ten", four);
+    cb_on_event("base:player_joined", echo_again);
+}
+
 void cb_init(void) {
     define();
     cb_check_inventory(check_inventory);
@@ -169,6 +204,7 @@ void cb_init(void) {
     cb_every(10, "ten", ten);
     cb_on_event("base:player_joined", echo);
     cb_on_migrate(migrate);
+    subscribe_again();
     cb_example(cb_processor("report", report), CB_INPUTS({"2 base:stone | #base:logs"}),
                CB_YIELDS(cb_chance(0.5, cb_just(cb_stack_of("base:paper")))));
     cb_handler("amend", amend);

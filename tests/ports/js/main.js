@@ -2,13 +2,14 @@
 
 /** @import { Amend, Identity, Plan, Scope } from "craftbox" */
 
-import { addToMachine, editItem, editRecipes } from "craftbox";
+import { addToMachine, editItem, editRecipes, removeFromTag } from "craftbox";
 import { block, catalog, category, context, entry, environment, handler, hooks, init, item } from "craftbox";
 import { machine, processor, recipe, storage, tag, timers } from "craftbox";
 
 init(() => {
   define();
   subscribe();
+  subscribeAgain();
   processor("report", report, {
     examples: [{ inputs: ["2 base:stone | #base:logs"], outputs: [{ item: "base:paper", chance: 0.5 }] }],
   });
@@ -20,7 +21,7 @@ function define() {
   item("jar", { maxStack: 4, remainder: "base:bowl" });
   block("crate", { name: "Crate", slots: 3 });
   entry("creature", "elk", { properties: { legs: 4 } });
-  tag("tools", ["saw", "#base:copper"]);
+  tag("tools", ["saw", "jar", "#base:copper", "#base:logs"]);
   category("sawing", "Sawing");
   machine("desk", {
     name: "Desk",
@@ -66,8 +67,10 @@ function define() {
       replaceOutput: { "base:stick": "3 base:string" },
       setWeight: { "base:coal": 7 },
       setChance: { "base:flint": 0.25 },
+      setTicks: 4,
     },
   );
+  removeFromTag("tools", ["jar", "#base:logs"]);
   editItem("base:string", { name: "Twine", maxStack: 8 });
   addToMachine("base:furnace", "sawing");
 }
@@ -169,4 +172,17 @@ function subscribe() {
   hooks.every(10, "ten", () => storage.set("mod", "ten", context.tick()));
   hooks.onEvent("base:player_joined", (data) => ({ "tour:echo": data }));
   hooks.onMigrate((previous) => storage.set(context.block() ? "machine" : "mod", "from", previous));
+}
+
+/** Second functions for hooks, timers and an event. They run after the first ones. */
+function subscribeAgain() {
+  hooks.checkInventory(({ incoming }) => {
+    if (incoming.item === "base:diamond") return "can-carry-more";
+    return incoming.item === "base:quartz" ? "cannot-carry-more" : "default";
+  });
+  hooks.beforePlace(() => refuseIf(["base:gravel", "base:chest"].includes(context.block() ?? ""), "second thoughts"));
+  hooks.afterBreak(() => storage.set("mod", "second", storage.get("mod", "broken") !== undefined));
+  hooks.onTimer("ring", () => storage.set("mod", "rang", storage.get("machine", "rang") !== undefined));
+  hooks.every(4, "ten", () => storage.set("mod", "four", context.tick()));
+  hooks.onEvent("base:player_joined", () => ({ "tour:second": true }));
 }

@@ -32,7 +32,7 @@ def define() -> None:
     craftbox.item("jar", max_stack=4, remainder="base:bowl")
     craftbox.block("crate", name="Crate", slots=3)
     craftbox.entry("creature", "elk", properties={"legs": 4})
-    craftbox.tag("tools", ["saw", "#base:copper"])
+    craftbox.tag("tools", ["saw", "jar", "#base:copper", "#base:logs"])
     craftbox.category("sawing", "Sawing")
     craftbox.machine(
         "desk",
@@ -76,7 +76,9 @@ def define() -> None:
         replace_output={"base:stick": "3 base:string"},
         set_weight={"base:coal": 7},
         set_chance={"base:flint": 0.25},
+        set_ticks=4,
     )
+    craftbox.remove_from_tag("tools", ["jar", "#base:logs"])
     craftbox.edit_item("base:string", name="Twine", max_stack=8)
     craftbox.add_to_machine("base:furnace", "sawing")
 
@@ -172,6 +174,41 @@ def echo(arguments: Data) -> Data:
 @hooks.on_migrate
 def migrate(previous: str) -> None:
     storage.set("mod" if context.block() is None else "machine", "from", previous)
+
+
+# Second functions for hooks, timers and an event. They run after the first ones.
+
+
+@hooks.check_inventory
+def check_inventory_again(pickup: Pickup) -> Carry | None:
+    if pickup.incoming.item == "base:diamond":
+        return "can_carry_more"
+    return "cannot_carry_more" if pickup.incoming.item == "base:quartz" else None
+
+
+@hooks.before_place
+def before_place_again() -> Refuse | None:
+    return Refuse("second thoughts") if context.block() in ("base:gravel", "base:chest") else None
+
+
+@hooks.after_break
+def after_break_again() -> None:
+    storage.set("mod", "second", storage.get("mod", "broken") is not None)
+
+
+@hooks.on_timer("ring")
+def ring_again() -> None:
+    storage.set("mod", "rang", storage.get("machine", "rang") is not None)
+
+
+@hooks.every(4, "ten")
+def four() -> None:
+    storage.set("mod", "four", context.tick())
+
+
+@hooks.on_event("base:player_joined")
+def echo_again(_arguments: Data) -> Data:
+    return {"tour:second": True}
 
 
 @craftbox.processor("report", examples=[Example(["2 base:stone | #base:logs"], [Output("base:paper", chance=0.5)])])

@@ -203,6 +203,7 @@ impl Catalog {
     /// left out. The error suggests a spelling.
     pub fn parse_stack(&self, text: &str) -> Result<Stack, LookupError> {
         let (count, id) = split_count(text);
+        IdError::of_count(count, id).map_or(Ok(()), Err)?;
         let item = self.parse(ITEM, id, |id| self.item_id(id), self.0.registries[0].ids())?;
         u32::try_from(count)
             .ok()

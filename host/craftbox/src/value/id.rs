@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::count::{self, Counted};
 use super::text::quoted;
 
 const MAX_BYTES: usize = 256;
@@ -34,9 +35,12 @@ impl Id {
             None => Ok(Self([prefix, ":", name].concat().into())),
             Some(flaw) => {
                 let tidy = text.trim().to_lowercase().replace(' ', "_");
-                let (prefix, name) = tidy.split_once(':').unwrap_or((prefix, &tidy));
-                let spelling = self::flaw(prefix, name).is_none().then(|| tidy.clone());
-                Err(IdError { text: quoted(text), flaw, spelling })
+                // Beside a full id or a tag a number is a count, but `Tier 2` may be meant as a name.
+                let remedy = match counted(1, text).filter(|counted| counted.id.contains([':', '#'])) {
+                    Some(Counted { id, .. }) => Some(format!("no count can stand here, so write `{id}`")),
+                    None => is_valid(&tidy, prefix).then(|| format!("write `{tidy}`")),
+                };
+                Err(IdError { text: quoted(text), flaw, remedy })
             }
         }
     }
@@ -66,13 +70,24 @@ pub(crate) fn check_word(word: &str) -> Result<(), IdError> {
     let flaw_in = |word: &str| if word.is_empty() { Some(Flaw::Empty) } else { flaw(word, "x") };
     flaw_in(word).map_or(Ok(()), |flaw| {
         let tidy = word.trim().to_lowercase().replace(' ', "_");
-        let spelling = flaw_in(&tidy).is_none().then_some(tidy);
-        Err(IdError { text: quoted(word), flaw, spelling })
+        let remedy = flaw_in(&tidy).is_none().then(|| format!("write `{tidy}`"));
+        Err(IdError { text: quoted(word), flaw, remedy })
     })
 }
 
 pub(crate) fn is_prefix_char(c: char) -> bool {
     matches!(c, 'a'..='z' | '0'..='9' | '_' | '-' | '.')
+}
+
+fn is_valid(text: &str, prefix: &str) -> bool {
+    let (prefix, name) = text.split_once(':').unwrap_or((prefix, text));
+    flaw(prefix, name).is_none()
+}
+
+/// The count and the id or `#tag` that `text` seems to hold.
+fn counted(leading: u64, text: &str) -> Option<Counted> {
+    let counted = if text.len() <= 2 * MAX_BYTES { count::guess(leading, text)? } else { return None };
+    is_valid(counted.id.strip_prefix('#').unwrap_or(&counted.id), BUILTIN_PREFIX).then_some(counted)
 }
 
 fn flaw(prefix: &str, name: &str) -> Option<Flaw> {
@@ -98,6 +113,8 @@ enum Flaw {
     Empty,
     #[error("it needs a prefix, as in `prefix:name`")]
     NoPrefix,
+    #[error("a count is a whole number that stands first, followed by a space")]
+    Count,
 }
 
 /// Text that is not a valid [`Id`]. The message gives the right spelling where there is one.
@@ -105,13 +122,35 @@ enum Flaw {
 pub struct IdError {
     text: String,
     flaw: Flaw,
-    spelling: Option<String>,
+    remedy: Option<String>,
+}
+
+impl IdError {
+    /// For where a count may stand: the error, if `text` is an id with a count in some other form.
+    /// `leading` is the count that was read from before it.
+    pub(crate) fn of_count(leading: u64, text: &str) -> Option<Self> {
+        let Counted { count, id } = counted(leading, text)?;
+        let remedy = match count.map(|count| format!("{count} {id}")) {
+            Some(right) if right == text => "give the count once, before all choices or as `count`".into(),
+            Some(right) => format!("write `{right}`"),
+            None => format!("write a count of at least 1, as in `2 {id}`"),
+        };
+        Some(Self { text: quoted(text), flaw: Flaw::Count, remedy: Some(remedy) })
+    }
+
+    pub(crate) fn cause(&self) -> String {
+        format!("{} is not a valid id: {}", self.text, self.flaw)
+    }
+
+    pub(crate) fn remedy(&self) -> Option<&str> {
+        self.remedy.as_deref()
+    }
 }
 
 impl fmt::Display for IdError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} is not a valid id: {}", self.text, self.flaw)?;
-        self.spelling.as_ref().map_or(Ok(()), |spelling| write!(f, "; write `{spelling}`"))
+        f.write_str(&self.cause())?;
+        self.remedy().map_or(Ok(()), |remedy| write!(f, "; {remedy}"))
     }
 }
 

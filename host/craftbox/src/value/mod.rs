@@ -1,6 +1,8 @@
 //! Plain values, which know nothing of the rest of the library.
 
 mod collections;
+mod count;
+mod damage;
 mod data;
 mod diagnostic;
 mod format;

@@ -24,11 +24,16 @@ void cb_add_entry(const char *kind, const char *id, cb_entry_options options) {
     describe(REGISTRY(add_entry)(STRING(kind), STRING(id)), options);
 }
 
-void cb_add_to_tag(const char *id, const char *const *members) {
+static guest_list_string_t lower_ids(const char *const *members) {
     guest_list_string_t list = {0};
     EACH_ID(member, members) list.len++;
     list.ptr = cb_alloc(list.len, sizeof *list.ptr);
     for (size_t i = 0; i < list.len; i++) list.ptr[i] = view(members[i]);
+    return list;
+}
+
+void cb_add_to_tag(const char *id, const char *const *members) {
+    guest_list_string_t list = lower_ids(members);
     REGISTRY(add_to_tag)(STRING(id), &list);
 }
 
@@ -119,37 +124,17 @@ void cb_set_chance(cb_edit_ref edit, const char *item, double chance) {
     REGISTRY(method_recipe_edit_set_chance)(EDIT(edit), STRING(item), chance);
 }
 
+void cb_set_ticks(cb_edit_ref edit, uint32_t ticks) { REGISTRY(method_recipe_edit_set_ticks)(EDIT(edit), ticks); }
+
 void cb_add_item_edit(const char *id, cb_entry_options options) { describe(REGISTRY(edit_item)(STRING(id)), options); }
+
+void cb_add_tag_edit(const char *id, const char *const *removed) {
+    guest_list_string_t list = lower_ids(removed);
+    REGISTRY(remove_from_tag)(STRING(id), &list);
+}
 
 void cb_add_to_machine(const char *machine, const char *category) {
     REGISTRY(add_to_machine)(STRING(machine), STRING(category));
-}
-
-typedef struct callback {
-    struct callback *previous;
-    const char *name;
-    union {
-        bool (*plan)(cb_slots, cb_craft *);
-        cb_amendment (*amend)(const char *, cb_slots, cb_craft);
-        void (*timer)(void);
-        cb_value (*event)(cb_value);
-    };
-} callback;
-
-static callback *processors, *handlers, *timers, *events;
-static void (*migrate)(const char *);
-
-// Not in the arena: `cb_on_timer` asks nothing of the host, which cannot refuse it in a later call.
-static callback *add_callback(callback **list, const char *name) {
-    callback *added = heap_alloc(1, sizeof *added);
-    added->previous = *list;
-    added->name = (char *)lower_bytes(heap_alloc, name, length_of(name) + 1);
-    return *list = added;
-}
-
-static const callback *find_callback(const callback *list, const char *name) {
-    while (list && !cb_is(list->name, name)) list = list->previous;
-    return list;
 }
 
 cb_processor_ref cb_processor(const char *name, bool (*plan)(cb_slots, cb_craft *)) {
@@ -168,34 +153,4 @@ void cb_example(cb_processor_ref processor, const cb_ingredient *inputs, size_t 
 void cb_handler(const char *name, cb_amendment (*amend)(const char *, cb_slots, cb_craft)) {
     add_callback(&handlers, name)->amend = amend;
     REGISTRY(add_handler)(STRING(name));
-}
-
-// The host calls a hook only if the mod subscribed, which also set it.
-#define HOOK(name, NAME, answer, ...)                            \
-    static answer (*name##_hook)(__VA_ARGS__);                   \
-    void cb_##name(answer (*hook)(__VA_ARGS__)) {                \
-        name##_hook = hook;                                      \
-        REGISTRY(subscribe)(CRAFTBOX_MODS_REGISTRY_HOOK_##NAME); \
-    }
-
-HOOK(check_inventory, CHECK_INVENTORY, cb_carry, cb_pickup)
-HOOK(before_craft, BEFORE_CRAFT, cb_verdict, const char *, cb_slots, cb_craft)
-HOOK(after_craft, AFTER_CRAFT, void, const char *, cb_slots)
-HOOK(before_place, BEFORE_PLACE, cb_verdict, void)
-HOOK(after_place, AFTER_PLACE, void, void)
-HOOK(before_break, BEFORE_BREAK, cb_verdict, void)
-HOOK(after_break, AFTER_BREAK, void, void)
-HOOK(access, ACCESS, cb_verdict, cb_action)
-
-void cb_on_timer(const char *name, void (*hook)(void)) { add_callback(&timers, name)->timer = hook; }
-void cb_on_migrate(void (*hook)(const char *)) { migrate = hook; }
-
-void cb_every(uint32_t ticks, const char *name, void (*hook)(void)) {
-    cb_on_timer(name, hook);
-    REGISTRY(every)(ticks, STRING(name));
-}
-
-void cb_on_event(const char *id, cb_value (*hook)(cb_value)) {
-    add_callback(&events, id)->event = hook;
-    REGISTRY(subscribe_event)(STRING(id));
 }

@@ -15,7 +15,7 @@ the same things. Keep what must last in `storage`.
 from . import catalog, context, environment, hooks, storage, timers
 from ._craft import Craft, Refuse, Slots, Stack
 from ._data import Data, Value
-from ._edits import add_to_machine, edit_item, edit_recipes
+from ._edits import add_to_machine, edit_item, edit_recipes, remove_from_tag
 from ._ingredient import Example, Ingredient, Output
 from ._registry import Structure, block, category, entry, handler, init, item, machine, processor, recipe, tag
 from .context import GameError, Identity, Position
@@ -56,6 +56,7 @@ __all__ = [
     "machine",
     "processor",
     "recipe",
+    "remove_from_tag",
     "storage",
     "tag",
     "timers",

@@ -23,6 +23,7 @@ def edit_recipes(
     replace_output: Mapping[str, str] | None = None,
     set_weight: Mapping[str, int] | None = None,
     set_chance: Mapping[str, float] | None = None,
+    set_ticks: int | None = None,
 ) -> None:
     """Edits the recipes that meet every selector given: `id`, `mod`, `category`, `input` and `output`.
 
@@ -57,6 +58,8 @@ def edit_recipes(
             if not isinstance(chance, int | float):
                 raise check.wrong("a chance", "a number", chance)
             edit.set_chance(check.text(item, "an item"), float(chance))
+        if set_ticks is not None:
+            edit.set_ticks(check.whole(set_ticks, "set_ticks"))
 
 
 @only_in("init")
@@ -73,6 +76,12 @@ def edit_item(
     with wit.edit_item(check.text(id, "id")) as handle:
         describe(handle, name, (), properties)
         describe_item(handle, max_stack, max_damage, remainder)
+
+
+@only_in("init")
+def remove_from_tag(id: str, members: Iterable[str]) -> None:
+    """Takes items out of a tag. A member written `#like:this` takes out every item of that tag."""
+    wit.remove_from_tag(check.text(id, "id"), check.texts(members, "members"))
 
 
 @only_in("init")

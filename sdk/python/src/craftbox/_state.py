@@ -14,8 +14,8 @@ Phase = Literal["build", "init", "play"]
 phase: Phase = "build"
 # What the top level asked for, in order. It runs at build time, when there is no host to tell.
 pending: list[Callable[[], object]] = []
-# By kind and name.
-callbacks: dict[tuple[str, str], Callable[..., Any]] = {}
+# By kind and name, in the order in which they were registered.
+callbacks: dict[tuple[str, str], list[Callable[..., Any]]] = {}
 
 
 def only_in(*phases: Phase) -> Callable[[Callable[P, R]], Callable[P, R]]:
@@ -61,10 +61,11 @@ def callback(kind: str, name: str, announce: Callable[[], object] | None = None)
     def decorate(function: F) -> F:
         if not callable(function):
             raise check.wrong(f"the {kind}", "a function", function)
-        if (kind, name) in callbacks:
+        # The host knows a processor or a handler by its name, so there can be only one.
+        if kind in ("processor", "handler") and (kind, name) in callbacks:
             raise ValueError(f"the {kind} `{name}` has a function already")
         at_init(announce or (lambda: None))
-        callbacks[kind, name] = function
+        callbacks.setdefault((kind, name), []).append(function)
         return function
 
     return decorate

@@ -1,7 +1,10 @@
 """Decorators, for being called when something happens. `context` says who and where.
 
-Each hook takes one function. Those that may give a `Refuse` need `permissions = ["veto"]` in
-`mod.toml`; None is no objection. They and `check_inventory` may read storage, but not write it.
+Hooks that may give a `Refuse` need `permissions = ["veto"]` in `mod.toml`; None is no objection.
+They and `check_inventory` may read storage, but not write it.
+
+Several functions for one hook, timer or event run in the order in which they were registered.
+The first refusal ends the call, and the answers to an event are merged key by key.
 """
 
 from collections.abc import Callable, Mapping
@@ -42,6 +45,9 @@ _Access = TypeVar("_Access", bound=Callable[[Action], Refuse | None])
 _Notice = TypeVar("_Notice", bound=Callable[[], None])
 _Event = TypeVar("_Event", bound=Callable[[Data], Mapping[str, Value] | None])
 _Migrate = TypeVar("_Migrate", bound=Callable[[str], None])
+
+# The first period that each repeating timer's name was given.
+_periods: dict[str, int] = {}
 
 
 def _subscribe(hook: wit.Hook, function: F) -> F:
@@ -96,6 +102,9 @@ def on_timer(name: str) -> Callable[[_Notice], _Notice]:
 def every(ticks: int, name: str) -> Callable[[_Notice], _Notice]:
     """Runs at every tick that `ticks` divides. `name` is a timer's name, and is not shared with one."""
     check.whole(ticks, "ticks", 1)
+    # The host keeps one period for each name, so another period needs a name of its own.
+    if _periods.setdefault(name, ticks) != ticks:
+        name = f"{name} (every {ticks})"
     return callback("timer", name, lambda: wit.every(ticks, name))
 
 

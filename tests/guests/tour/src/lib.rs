@@ -6,6 +6,7 @@ use craftbox_sdk::prelude::*;
 craftbox_sdk::init!(|| {
     define();
     subscribe();
+    subscribe_again();
     processor("report", report).example(["2 base:stone | #base:logs"], [Output::from("base:paper").chance(0.5)]);
     handler("amend", amend);
 });
@@ -15,7 +16,7 @@ fn define() {
     item("jar").max_stack(4).remainder("base:bowl");
     block("crate").name("Crate").slots(3);
     entry("creature", "elk").property("legs", 4);
-    tag("tools", ["saw", "#base:copper"]);
+    tag("tools", ["saw", "jar", "#base:copper", "#base:logs"]);
     category("sawing", "Sawing");
     machine("desk")
         .name("Desk")
@@ -48,7 +49,9 @@ fn define() {
         .replace_input("#base:logs", "base:oak_log | base:paper")
         .replace_output("base:stick", "3 base:string")
         .set_weight("base:coal", 7)
-        .set_chance("base:flint", 0.25);
+        .set_chance("base:flint", 0.25)
+        .set_ticks(4);
+    remove_from_tag("tools", ["jar", "#base:logs"]);
     edit_item("base:string").name("Twine").max_stack(8);
     add_to_machine("base:furnace", "sawing");
 }
@@ -161,4 +164,18 @@ fn subscribe() {
     hooks::on_migrate(|previous| {
         storage::set(if context::block().is_some() { Scope::Machine } else { Scope::Mod }, "from", previous)
     });
+}
+
+/// Second functions for hooks, timers and an event. They run after the first ones.
+fn subscribe_again() {
+    hooks::check_inventory(|pickup| match pickup.incoming.item.as_str() {
+        "base:diamond" => Carry::CanCarryMore,
+        "base:quartz" => Carry::CannotCarryMore,
+        _ => Carry::Default,
+    });
+    hooks::before_place(|| refuse_if(is_about("base:gravel") || is_about("base:chest"), "second thoughts"));
+    hooks::after_break(|| storage::set(Scope::Mod, "second", storage::get(Scope::Mod, "broken").is_some()));
+    hooks::on_timer("ring", || storage::set(Scope::Mod, "rang", storage::get(Scope::Machine, "rang").is_some()));
+    hooks::every(4, "ten", || storage::set(Scope::Mod, "four", context::tick() as i64));
+    hooks::on_event("base:player_joined", |_| Data::from([("tour:second".into(), true.into())]));
 }

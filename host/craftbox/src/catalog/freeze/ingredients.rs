@@ -95,6 +95,7 @@ impl<'a> Resolver<'a> {
         owner: &Name,
         scope: &mut Scope<'_>,
     ) -> Result<Ingredient, Unresolved> {
+        scope.check_count(def.count, &def.any_of)?;
         let choice = self.choice(&def.any_of, owner, scope);
         let name = def.any_of.first().unwrap_or(owner);
         let count = scope.in_range(name, "the count", def.count, 1..=MAX_COUNT).ok_or(Unresolved::Wrong)?;
@@ -105,6 +106,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn stack(&self, def: &StackDef, scope: &mut Scope<'_>) -> Result<Stack, Unresolved> {
+        scope.check_count(def.count, std::slice::from_ref(&def.item))?;
         if def.item.text.starts_with('#') {
             let diagnostic =
                 scope.report.error("bad-recipe", format!("the output {} is a tag", quoted(&def.item.text)));

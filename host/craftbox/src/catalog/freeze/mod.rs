@@ -1,5 +1,7 @@
 //! The one validator. Checks every mod's definitions together, and makes a catalog of them.
 
+mod counts;
+mod damage;
 mod drafts;
 mod edits;
 mod ingredients;
@@ -66,7 +68,7 @@ pub(crate) fn freeze(sources: &Sources<'_>, report: &mut Report) -> Frozen {
     let (mut registries, mut items, blocks) = registries::freeze(sources, report);
     edits::items(sources, &mut registries[0], &mut items, report);
     let mut missing_tags = tags::MissingTags::default();
-    let tags = tags::freeze(sources, &registries[0], &mut missing_tags, report);
+    let tags = edits::tags(sources, &registries[0], &mut missing_tags, report);
     let events = events(sources, report);
     let mut resolver = ingredients::Resolver::new(&registries[0], &tags, missing_tags);
     let (categories, mut machines) = machines::freeze(sources, &mut resolver, report);
@@ -74,6 +76,7 @@ pub(crate) fn freeze(sources: &Sources<'_>, report: &mut Report) -> Frozen {
     let recipes = recipes::freeze(sources, &mut resolver, &categories, report);
     machines::warn_of_forgotten_prefixes(sources, &recipes, report);
     let (recipes, superseded) = edits::recipes(sources, &mut resolver, recipes, report);
+    let recipes = damage::bound_outputs(sources, &items, &registries[0], recipes, report);
     let frozen = Frozen {
         mods: sources.mods.iter().map(|source| source.info.clone()).collect(),
         index: Index::new(&recipes.values, &categories),
@@ -115,6 +118,7 @@ fn check_side(scope: &mut Scope<'_>) {
             ("categories", first(source.all(|d| &d.categories).map(|category| &category.id))),
             ("processors or handlers", first(processors.chain(source.all(|d| &d.callbacks.handlers)))),
             ("edits of machines", first(source.all(|d| &d.machine_edits).map(|(machine, _)| machine))),
+            ("edits of tags", first(source.all(|d| &d.tag_edits).map(|edit| &edit.tag))),
             ("edits of recipes", source.all(|d| &d.recipe_edits).next().map(|edit| &edit.origin)),
         ]);
     }

@@ -61,7 +61,16 @@ impl MissingTags {
     }
 }
 
-pub(super) fn freeze(sources: &Sources<'_>, items: &Registry, missing: &mut MissingTags, report: &mut Report) -> Tags {
+/// Changes a tag's items before any tag that nests it copies them.
+type Edit<'a> = &'a dyn Fn(&Id, Arc<[ItemId]>) -> Arc<[ItemId]>;
+
+pub(super) fn freeze(
+    sources: &Sources<'_>,
+    items: &Registry,
+    edit: Edit<'_>,
+    missing: &mut MissingTags,
+    report: &mut Report,
+) -> Tags {
     let drafts = collect(sources, items, report);
     let mut done = Tags::new();
     let mut flattener = Flattener::default();
@@ -73,7 +82,7 @@ pub(super) fn freeze(sources: &Sources<'_>, items: &Registry, missing: &mut Miss
             open.insert(tag);
             let Some(step) = drafts[tag].get(next) else {
                 let members = flattener.flatten(tag, &drafts[tag], &done, sources, report);
-                done.insert(tag.clone(), members);
+                done.insert(tag.clone(), edit(tag, members));
                 open.remove(tag);
                 path.pop();
                 continue;

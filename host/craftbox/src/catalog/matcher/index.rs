@@ -73,7 +73,8 @@ pub(super) fn edge(node: u32, key: u32) -> u64 {
     u64::from(node) << 32 | u64::from(key)
 }
 
-/// Hashes of the filled cells' families: with their places, and in any order.
+/// Hashes of the filled cells' families: with their places, and in any order. One hash of the whole grid
+/// leads nearly to the leaf, where a step for each cell would wait on memory each time.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Digest {
     pub placed: u64,
@@ -90,7 +91,7 @@ impl Digest {
     }
 }
 
-/// The trees of one category.
+/// The trees of one category. Nodes lie in the hash tables themselves, which saves a cache miss at each step.
 #[derive(Default)]
 pub(super) struct Roots {
     pub positional: HashMap<u64, Node>,

@@ -6,7 +6,7 @@ use wasmtime::component::Component;
 use crate::value::quoted;
 
 const PACKAGE: &str = "craftbox:mods/";
-const VERSION: Version = Version::new(1, 0, 0);
+const VERSION: Version = Version::new(1, 1, 0);
 
 #[derive(Debug, Clone)]
 pub(crate) struct Unfit {
@@ -25,6 +25,17 @@ impl Unfit {
     }
 }
 
+/// The interface and function that a linker's error is about. wasmtime names them only in its text.
+fn unmet_import(error: &wasmtime::Error) -> Option<String> {
+    let text = format!("{error:#}");
+    let mut names = text.split('`').skip(1).step_by(2);
+    let (interface, _) = names.next()?.strip_prefix(PACKAGE)?.split_once('@')?;
+    Some(match names.next() {
+        Some(function) => quoted(&format!("{interface}.{}", function.trim_start_matches("[method]"))),
+        None => quoted(interface),
+    })
+}
+
 /// Puts a linker's error, if there is one, down to the import or version that is behind it.
 pub(super) fn check<T>(component: &Component, linked: wasmtime::Result<T>) -> Result<T, Unfit> {
     let (engine, types) = (component.engine(), component.component_type());
@@ -39,10 +50,14 @@ pub(super) fn check<T>(component: &Component, linked: wasmtime::Result<T>) -> Re
             format!("it imports {}, which craftbox does not provide", quoted(import)),
             "a mod may import only craftbox:mods and WASI 0.2; build it without what needs that",
         )),
-        (_, Some(version), _) => Err(Unfit::new(
-            format!("it was built for craftbox:mods {version}, and this game has {VERSION}"),
-            "update the game, or build the mod against the WIT that the game has",
-        )),
+        (linked, Some(version), _) => {
+            let need = linked.err().and_then(|error| unmet_import(&error));
+            let need = need.map(|name| format!("it needs {name}: ")).unwrap_or_default();
+            Err(Unfit::new(
+                format!("{need}it was built for craftbox:mods {version}, and this game has {VERSION}"),
+                "update the game, or build the mod against the WIT that the game has",
+            ))
+        }
         (linked, None, _) => linked.map_err(|error| {
             Unfit::new(
                 format!("its imports are not those of craftbox:mods {VERSION} and WASI 0.2: {error:#}"),

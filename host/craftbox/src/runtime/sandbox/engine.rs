@@ -8,6 +8,7 @@ use std::sync::atomic::AtomicU64;
 use wasmtime::component::{Component, HasSelf, InstancePre, Linker};
 use wasmtime::{Config, OperatorCost, WasmBacktraceDetails, WasmFeatures};
 
+use super::advice::Advice;
 use super::cache::Cache;
 use super::host::Host;
 use super::{Unfit, contract, inspect, wasi, wit};
@@ -34,6 +35,7 @@ pub(crate) struct Compiled {
     pub(super) pre: InstancePre<Host>,
     pub(super) source: blake3::Hash,
     pub(super) memory_pool: Arc<AtomicU64>,
+    pub(super) advice: Arc<Advice>,
 }
 
 /// These leave compiled code for the runtime, which takes far longer than a plain instruction.
@@ -86,7 +88,7 @@ impl Engine {
             None => compile(),
         }?;
         let pre = contract::check(&component, self.link(&component))?;
-        Ok(Compiled { pre, source, memory_pool: self.memory_pool.clone() })
+        Ok(Compiled { pre, source, memory_pool: self.memory_pool.clone(), advice: Arc::default() })
     }
 
     fn link(&self, component: &Component) -> wasmtime::Result<InstancePre<Host>> {

@@ -2,6 +2,7 @@
 
 use wasmtime::Store;
 
+use super::damage::Shown;
 use super::host::Host;
 use super::{Call, Craft, Guest, Reply, wit};
 use crate::catalog::slots::data_size;
@@ -63,14 +64,21 @@ fn bad_answer(cause: String) -> wasmtime::Error {
     FaultCause::BadAnswer(excerpt(&cause, 2000)).into()
 }
 
+/// `planned` is what a handler was told that the recipe would produce.
 fn checked_craft(
     store: &mut Store<Host>,
     catalog: &Catalog,
     slots: Slots<'_>,
+    planned: &[Stack],
     craft: wit::types::Craft,
 ) -> wasmtime::Result<Craft> {
     store.data_mut().charge(wit::craft_size(&craft))?;
-    wit::lift_craft(catalog, store.data().prefix(), slots, craft).map_err(bad_answer)
+    let mut craft = wit::lift_craft(catalog, store.data().prefix(), slots, craft).map_err(bad_answer)?;
+    if craft.produce.iter().any(|stack| stack.data.written_damage().is_some()) {
+        let shown = Shown::new(catalog, slots.iter().flatten().chain(planned));
+        craft.produce.iter_mut().try_for_each(|stack| shown.check(stack)).map_err(bad_answer)?;
+    }
+    Ok(craft)
 }
 
 fn reason(store: &mut Store<Host>, text: &str) -> wasmtime::Result<String> {
@@ -94,7 +102,7 @@ impl Guest {
             |store, exports| {
                 let (craft,) =
                     exports.process.call(store, (&processor.registered_as, &wit::lower_slots(catalog, slots)))?;
-                craft.map(|craft| checked_craft(store, catalog, slots, craft)).transpose()
+                craft.map(|craft| checked_craft(store, catalog, slots, &[], craft)).transpose()
             },
         )
     }
@@ -114,10 +122,12 @@ impl Guest {
             || format!("handle({})", handler.id),
             call,
             |store, exports| {
-                let (lent, planned) = (wit::lower_slots(catalog, slots), wit::lower_craft(catalog, planned));
-                Ok(match exports.handle.call(store, (&handler.registered_as, recipe.as_str(), &lent, planned))?.0 {
+                let (lent, lent_plan) = (wit::lower_slots(catalog, slots), wit::lower_craft(catalog, planned));
+                Ok(match exports.handle.call(store, (&handler.registered_as, recipe.as_str(), &lent, lent_plan))?.0 {
                     wit::Amendment::Keep => Amendment::Keep,
-                    wit::Amendment::Replace(craft) => Amendment::Replace(checked_craft(store, catalog, slots, craft)?),
+                    wit::Amendment::Replace(craft) => {
+                        Amendment::Replace(checked_craft(store, catalog, slots, &planned.produce, craft)?)
+                    }
                     wit::Amendment::Refuse(text) => Amendment::Refuse(reason(store, &text)?),
                 })
             },

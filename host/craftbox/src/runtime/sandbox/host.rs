@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicU64;
 
 use wasmtime::Result;
 
+use super::advice::Advice;
 use super::memory::Memory;
 use super::output::Output;
 use super::wasi_state::Wasi;
@@ -19,6 +20,8 @@ use crate::value::{Id, Limits, ModInfo, Side, excerpt};
 /// What a call of the host costs, in fuel: about as long as that many instructions take.
 const CALL_FUEL: u64 = 500;
 const BYTE_FUEL: u64 = 4;
+/// What each element of a list is charged as, besides its text.
+pub(super) const ELEMENT_BYTES: usize = 64;
 
 /// What stays the same for one mod across its instances.
 pub(crate) struct Environment {
@@ -52,6 +55,7 @@ pub(super) struct Host {
     pub host_fuel: u64,
     pub memory: Memory,
     pub output: Output,
+    pub advice: Arc<Advice>,
     pub wasi: Wasi,
 }
 
@@ -60,7 +64,7 @@ pub(super) fn misuse(message: impl AsRef<str>) -> wasmtime::Error {
 }
 
 impl Host {
-    pub fn new(environment: Arc<Environment>, memory_pool: Arc<AtomicU64>) -> Self {
+    pub fn new(environment: Arc<Environment>, memory_pool: Arc<AtomicU64>, advice: Arc<Advice>) -> Self {
         Self {
             definitions: None,
             definition_bytes: 0,
@@ -71,6 +75,7 @@ impl Host {
             host_fuel: 0,
             memory: Memory::new(&environment.limits, memory_pool),
             output: Output::new(environment.info.id.clone(), environment.limits.log_bytes_per_tick),
+            advice,
             wasi: Wasi::default(),
             environment,
         }
@@ -86,6 +91,10 @@ impl Host {
     /// The same, for a function that needs the frozen catalog and a world.
     pub fn after_init(&mut self, function: &str, bytes: usize) -> Result<&Catalog> {
         self.charge(bytes)?;
+        self.frozen(function)
+    }
+
+    pub fn frozen(&self, function: &str) -> Result<&Catalog> {
         self.catalog.as_ref().ok_or_else(|| misuse(format!("it called `{function}`, which is for after `init`")))
     }
 

@@ -3,19 +3,16 @@
 use wasmtime::Result;
 
 use super::FunctionCall;
-use super::host::{Host, misuse};
+use super::host::{ELEMENT_BYTES, Host, misuse};
 use super::wit::{self, Identity, Node, Position};
-use crate::catalog::{Catalog, Item};
 use crate::runtime::error::FaultCause;
 use crate::runtime::state::{Scope, Transaction};
 use crate::source::package::{FileError, tidy_path};
-use crate::value::{Id, Value, quoted};
+use crate::value::{Value, quoted};
 
 const MAX_KEY_BYTES: usize = 1024;
 /// What opening a file, or calling the game, is charged as.
 const SLOW_CALL_BYTES: usize = 25_000;
-/// What each element of a list is charged as, besides its text.
-const ELEMENT_BYTES: usize = 64;
 
 fn check_key(key: &str) -> Result<()> {
     if key.len() > MAX_KEY_BYTES {
@@ -31,24 +28,9 @@ pub(super) fn check_timer(name: &str, ticks: u32) -> Result<()> {
 }
 
 impl Host {
-    fn give(&mut self, value: Option<Vec<Node>>) -> Result<Option<Vec<Node>>> {
+    pub(super) fn give(&mut self, value: Option<Vec<Node>>) -> Result<Option<Vec<Node>>> {
         self.charge(value.as_deref().map_or(0, |nodes| 2 * wit::nodes_size(nodes)))?;
         Ok(value)
-    }
-
-    /// An id that is not even well formed names nothing.
-    fn look_up<T>(
-        &mut self,
-        function: &str,
-        id: &str,
-        find: impl Fn(&Catalog, &str) -> Option<T>,
-    ) -> Result<Option<T>> {
-        let id_in_full = if id.contains(':') { None } else { Id::qualify(id, self.prefix()).ok() };
-        Ok(find(self.after_init(function, id.len())?, id_in_full.as_ref().map_or(id, Id::as_str)))
-    }
-
-    fn item_fact(&mut self, function: &str, item: &str, fact: fn(&Item) -> u32) -> Result<Option<u32>> {
-        self.look_up(function, item, |catalog, id| catalog.item(catalog.item_id(id)?).map(fact))
     }
 
     fn identity(
@@ -125,48 +107,6 @@ impl wit::environment::Host for Host {
             Err(FileError::Limit(name, _)) => Err(FaultCause::Limit(name).into()),
             Err(error) => Err(misuse(format!("its asset {} cannot be read: {error}", quoted(&path)))),
         }
-    }
-}
-
-impl wit::catalog::Host for Host {
-    fn max_stack(&mut self, item: String) -> Result<Option<u32>> {
-        self.item_fact("max-stack", &item, Item::max_stack)
-    }
-
-    fn max_damage(&mut self, item: String) -> Result<Option<u32>> {
-        self.item_fact("max-damage", &item, Item::max_damage)
-    }
-
-    fn has_tag(&mut self, item: String, tag: String) -> Result<bool> {
-        self.charge(tag.len())?;
-        let item = self.look_up("has-tag", &item, Catalog::item_id)?;
-        let holds =
-            |catalog: &Catalog, tag: &str| catalog.tag(tag)?.binary_search_by_key(&item?.0, |member| member.0).ok();
-        Ok(self.look_up("has-tag", tag.trim_start_matches('#'), holds)?.is_some())
-    }
-
-    fn tag_items(&mut self, tag: String) -> Result<Vec<String>> {
-        self.charge(tag.len())?;
-        let ids = |catalog: &Catalog, tag: &str| {
-            Some(
-                catalog
-                    .tag(tag)?
-                    .iter()
-                    .filter_map(|&item| Some(catalog.item(item)?.entry.id.to_string()))
-                    .collect::<Vec<_>>(),
-            )
-        };
-        let mut ids = self.look_up("tag-items", tag.trim_start_matches('#'), ids)?.unwrap_or_default();
-        self.charge(ids.iter().map(|id| 4 * ELEMENT_BYTES + id.len()).sum())?;
-        ids.sort_unstable();
-        Ok(ids)
-    }
-
-    fn property(&mut self, kind: String, id: String, name: String) -> Result<Option<Vec<Node>>> {
-        self.charge(kind.len() + name.len())?;
-        let entry = self.look_up("property", &id, |catalog, id| catalog.registry(&kind)?.get(id).cloned())?;
-        let entry = entry.filter(|entry| self.environment.version_of(entry.mod_id()).is_some());
-        self.give(entry.and_then(|entry| entry.property(&name).map(wit::lower_value)))
     }
 }
 

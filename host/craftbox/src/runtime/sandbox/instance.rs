@@ -25,6 +25,7 @@ impl<P: ComponentNamedList + Lower, R: ComponentNamedList + Lift> Export<P, R> {
         interface: &'static str,
         name: &str,
     ) -> Result<Self> {
+        // wasmtime finds an export of any 1.x by this name.
         let Some(exported) = instance.get_export_index(&mut *store, None, &format!("craftbox:mods/{interface}@1.0.0"))
         else {
             return Ok(Self { interface, function: None });
@@ -183,7 +184,8 @@ impl Instance {
         spent: &mut u64,
     ) -> Result<(Self, Definitions), Failure> {
         let limits = &environment.limits;
-        let mut store = Store::new(compiled.pre.engine(), Host::new(environment.clone(), compiled.memory_pool.clone()));
+        let host = Host::new(environment.clone(), compiled.memory_pool.clone(), compiled.advice.clone());
+        let mut store = Store::new(compiled.pre.engine(), host);
         store.limiter(|host| &mut host.memory);
         store.set_hostcall_fuel(limits.bytes_per_call.try_into().unwrap_or(usize::MAX));
         store.set_max_component_handles(limits.handles.try_into().unwrap_or(usize::MAX));

@@ -1,8 +1,11 @@
 //! Running guests. This is the only module that imports wasmtime.
 
+mod advice;
 mod cache;
 mod call;
+mod catalog;
 mod contract;
+mod damage;
 mod engine;
 mod exports;
 mod guest;

@@ -10,7 +10,7 @@ use crate::runtime::error::FaultCause;
 use crate::source::definitions::{
     Amend, BLOCK, Definitions, EntryDef, ITEM, IngredientDef, MachineDef, OutputDef, ProcessorDef, RecipeDef, StackDef,
 };
-use crate::value::{Hook, Structure, Usage};
+use crate::value::{Hook, Structure, Usage, quoted};
 
 /// What a call or a name takes on the host besides its text.
 const OVERHEAD_BYTES: usize = 64;
@@ -147,7 +147,7 @@ impl registry::HostRecipe for Host {
 }
 
 impl registry::HostRecipeEdit for Host {
-    setters!(edit: RecipeEdit; text: with_id, with_mod, with_category, with_input, with_output; plain: remove());
+    setters!(edit: RecipeEdit; text: with_id, with_mod, with_category, with_input, with_output; plain: remove(), set_ticks(ticks: u32));
 
     fn replace_input(&mut self, handle: Resource<RecipeEdit>, old: String, new: String) -> Result<()> {
         self.edit(handle, old.len() + new.len() + OVERHEAD_BYTES * new.matches('|').count())?.replace_input(&old, &new);
@@ -244,6 +244,11 @@ impl registry::Host for Host {
         Ok(Resource::new_own(newest::<Entry, _>(&definitions.item_edits).rep() | ITEM_EDIT))
     }
 
+    fn remove_from_tag(&mut self, tag: String, members: Vec<String>) -> Result<()> {
+        self.registering(tag.len() + names_size(&members))?.remove_from_tag(&tag, members);
+        Ok(())
+    }
+
     fn add_to_machine(&mut self, machine: String, category: String) -> Result<()> {
         self.registering(OVERHEAD_BYTES + machine.len() + category.len())?.add_to_machine(&machine, &category);
         Ok(())
@@ -284,11 +289,17 @@ impl registry::Host for Host {
         const MAX_INTERVALS: usize = 1000;
         super::imports::check_timer(&name, ticks)?;
         let intervals = &mut self.registering(name.len())?.callbacks.intervals;
-        intervals.insert(name, ticks);
+        let earlier = intervals.insert(name.clone(), ticks);
         if intervals.len() > MAX_INTERVALS {
-            Err(misuse(format!("it asked for more than {MAX_INTERVALS} repeating timers")))
-        } else {
-            Ok(())
+            return Err(misuse(format!("it asked for more than {MAX_INTERVALS} repeating timers")));
         }
+        if let Some(earlier) = earlier.filter(|earlier| *earlier != ticks) {
+            let message = format!(
+                "the timer {} repeats every {ticks} ticks, and no longer every {earlier}; give each period its own name",
+                quoted(&name)
+            );
+            self.advice.once(self.prefix(), "timer", &name, || Some(message));
+        }
+        Ok(())
     }
 }

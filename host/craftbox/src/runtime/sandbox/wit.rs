@@ -5,7 +5,7 @@ use wasmtime::component::{ComponentType, Lower};
 use super::Craft;
 use crate::catalog::Catalog;
 use crate::runtime::identity;
-use crate::value::{self, Data, Few, Id, MAX_COUNT, MAX_OUTPUTS, NamedStack, Value};
+use crate::value::{self, Data, Few, Id, IdError, MAX_COUNT, MAX_OUTPUTS, NamedStack, Value};
 
 wasmtime::component::bindgen!({ path: "wit", world: "imports", imports: { default: trappable } });
 
@@ -13,6 +13,9 @@ pub use self::craftbox::mods::types::{
     Action, Amendment, Carry, Content, Identity, Node, Position, Scope, Stack, Take, Verdict,
 };
 pub use self::craftbox::mods::{catalog, context, environment, registry, storage, timers, types};
+
+/// What a guest sees in place of an item whose mod is not loaded.
+pub const UNKNOWN_ITEM: &str = "craftbox:unknown";
 
 // These are the WIT's records with their text borrowed, which the generated ones would copy.
 #[derive(ComponentType, Lower)]
@@ -94,7 +97,7 @@ pub fn lift_value(nodes: Vec<Node>) -> Result<Value, String> {
 pub fn lower_stack<'a>(catalog: &'a Catalog, stack: &value::Stack) -> LentStack<'a> {
     match catalog.item(stack.item) {
         Some(item) => LentStack { item: item.entry.id.as_str(), count: stack.count(), data: lower_data(&stack.data) },
-        None => LentStack { item: "craftbox:unknown", count: stack.count(), data: Vec::new() },
+        None => LentStack { item: UNKNOWN_ITEM, count: stack.count(), data: Vec::new() },
     }
 }
 
@@ -149,6 +152,7 @@ pub fn lift_craft(
     if craft.produce.len() > MAX_OUTPUTS {
         return Err(format!("it produces more than {MAX_OUTPUTS} stacks"));
     }
+    // On the stack, as most crafts have few outputs and an allocation shows in a call's time.
     let mut produce = Few::new();
     for stack in craft.produce {
         produce.push(lift_stack(catalog, prefix, stack)?);
@@ -160,7 +164,8 @@ fn lift_stack(catalog: &Catalog, prefix: &str, Stack { item, count, data }: Stac
     let found = match catalog.item_id(&item) {
         Some(found) => found,
         None => {
-            let id = Id::qualify(&item, prefix).map_err(|error| error.to_string())?;
+            let id = Id::qualify(&item, prefix)
+                .map_err(|error| IdError::of_count(count.into(), &item).unwrap_or(error).to_string())?;
             catalog
                 .item_id(id.as_str())
                 .map_or_else(|| catalog.parse_stack(id.as_str()).map(|stack| stack.item), Ok)

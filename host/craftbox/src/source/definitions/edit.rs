@@ -1,7 +1,14 @@
-//! Changes to recipes, which may be other mods'.
+//! Changes to recipes and tags, which may be other mods'.
 
 use super::{IngredientDef, Name, StackDef};
 use crate::value::Origin;
+
+/// Items and `#tags` to take out of a tag.
+#[derive(Debug, Clone, Hash)]
+pub(crate) struct TagEdit {
+    pub tag: Name,
+    pub removed: Vec<Name>,
+}
 
 /// A recipe is selected if it meets one name of each list that is not empty.
 #[derive(Debug, Clone, Default, Hash)]
@@ -22,6 +29,7 @@ pub(crate) enum Amend {
     Weight(Name, u32),
     /// An `f64`, as bits so that it can be hashed.
     Chance(Name, u64),
+    Ticks(u32),
 }
 
 impl Amend {
@@ -102,6 +110,12 @@ impl RecipeEdit {
     /// Sets the chance, from 0 to 1, of the outputs that may yield an item.
     pub fn set_chance(&mut self, item: &str, chance: f64) -> &mut Self {
         self.amends.push(Amend::Chance(item.into(), chance.to_bits()));
+        self
+    }
+
+    /// Sets how many ticks they take. With 0 they finish at once.
+    pub fn set_ticks(&mut self, ticks: u32) -> &mut Self {
+        self.amends.push(Amend::Ticks(ticks));
         self
     }
 }

@@ -8,7 +8,7 @@ mod recipe;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use edit::RecipeEdit;
-pub(crate) use edit::{Amend, Selector};
+pub(crate) use edit::{Amend, Selector, TagEdit};
 pub use entry::{CategoryDef, EntryDef, KindDef, MachineDef};
 pub use recipe::{IngredientDef, OutputDef, RecipeDef};
 pub(crate) use recipe::{Inputs, StackDef};
@@ -94,6 +94,7 @@ pub struct Definitions {
     pub(crate) events: Vec<Name>,
     pub(crate) recipe_edits: Vec<RecipeEdit>,
     pub(crate) item_edits: Vec<EntryDef>,
+    pub(crate) tag_edits: Vec<TagEdit>,
     /// Machines, each with a category to add to it.
     pub(crate) machine_edits: Vec<(Name, Name)>,
     pub(crate) callbacks: Callbacks,
@@ -156,6 +157,13 @@ impl Definitions {
         self.item_edits.push_mut(EntryDef::new(ITEM.into(), id.into()))
     }
 
+    /// Takes items out of a tag, once every mod has added its own. A member written `#like:this`
+    /// takes out every item of that tag. Tags that nest the edited one lose the items too.
+    pub fn remove_from_tag(&mut self, id: &str, members: impl IntoIterator<Item = impl Into<String>>) {
+        let removed = members.into_iter().map(|member| member.into().into()).collect();
+        self.tag_edits.push(TagEdit { tag: id.into(), removed });
+    }
+
     /// Lets any mod's machine make the recipes of one more category.
     pub fn add_to_machine(&mut self, machine: &str, category: &str) {
         self.machine_edits.push((machine.into(), category.into()));
@@ -171,7 +179,7 @@ impl Definitions {
         let Callbacks { processors, handlers, events, intervals, .. } = &self.callbacks;
         let content = self.kinds.len() + self.entries.len() + self.tags.len() + self.categories.len();
         let callbacks = processors.len() + handlers.len() + events.len() + intervals.len();
-        let edits = self.recipe_edits.len() + self.item_edits.len() + self.machine_edits.len();
+        let edits = self.recipe_edits.len() + self.item_edits.len() + self.tag_edits.len() + self.machine_edits.len();
         content + self.machines.len() + self.recipes.len() + self.events.len() + edits + callbacks
     }
 }

@@ -2,13 +2,21 @@
 
 use super::entry_table;
 use super::toml_reader::{Fields, Node, Reader};
-use crate::source::definitions::{Amend, Definitions, EntryDef, ITEM, IngredientDef, RecipeEdit, Selector};
+use crate::source::definitions::{Amend, Definitions, EntryDef, ITEM, IngredientDef, RecipeEdit, Selector, TagEdit};
+
+/// For each kind of edit, the remedy for one that changes nothing.
+const EXAMPLES: [(&str, &str); 4] = [
+    ("recipes", "add, for example, `remove = true`"),
+    ("machine", "add, for example, `add_categories = [\"baking\"]`"),
+    ("item", "add, for example, `max_stack = 16`"),
+    ("tag", "add, for example, `remove_members = [\"base:coal\"]`"),
+];
 
 /// Adds the edit to `all`.
 pub(super) fn read(reader: &mut Reader<'_>, node: &Node<'_>, fields: &mut Fields<'_>, all: &mut Definitions) {
     let start = reader.report.diagnostics.len();
-    let does_something = match (fields.get("recipes"), fields.get("machine"), fields.get("item")) {
-        (Some(selected), None, None) => {
+    let does_something = match (fields.get("recipes"), fields.get("machine"), fields.get("item"), fields.get("tag")) {
+        (Some(selected), None, None, None) => {
             let (selector, amends) = (reader.fields(selected, selector), amends(reader, fields));
             let does_something = !amends.is_empty();
             // Half a selector would select more than was meant.
@@ -19,13 +27,13 @@ pub(super) fn read(reader: &mut Reader<'_>, node: &Node<'_>, fields: &mut Fields
             }
             does_something
         }
-        (None, Some(machine), None) => {
+        (None, Some(machine), None, None) => {
             let (machine, categories) = (reader.name(machine), reader.names(fields.get("add_categories")));
             let pairs = categories.iter().filter_map(|category| Some((machine.clone()?, category.clone())));
             all.machine_edits.extend(pairs);
             !categories.is_empty()
         }
-        (None, None, Some(item)) => {
+        (None, None, Some(item), None) => {
             let mut edit = EntryDef::new(ITEM.into(), reader.name(item).unwrap_or_default());
             entry_table::describe(reader, &mut edit, fields);
             let is_set = [edit.name.is_some(), edit.max_stack.or(edit.max_damage).is_some(), edit.remainder.is_some()];
@@ -33,14 +41,22 @@ pub(super) fn read(reader: &mut Reader<'_>, node: &Node<'_>, fields: &mut Fields
             all.item_edits.extend(item.get_ref().is_str().then_some(edit));
             does_something
         }
+        (None, None, None, Some(tag)) => {
+            let (tag, removed) = (reader.name(tag), reader.names(fields.get("remove_members")));
+            let does_something = !removed.is_empty();
+            all.tag_edits.extend(tag.filter(|_| does_something).map(|tag| TagEdit { tag, removed }));
+            does_something
+        }
         _ => {
             fields.allow_any();
             let remedy = "write, for example, `recipes = { output = \"base:stick\" }`";
-            reader.bad(node, "an edit has exactly one of `recipes`, `machine` and `item`", remedy).unwrap_or(true)
+            let cause = "an edit has exactly one of `recipes`, `machine`, `item` and `tag`";
+            reader.bad(node, cause, remedy).unwrap_or(true)
         }
     };
     if !does_something && !fields.has_unknown() && reader.report.errors_from(start).next().is_none() {
-        reader.bad::<()>(node, "this edit does not say what to change", "add, for example, `remove = true`");
+        let (_, example) = EXAMPLES.into_iter().find(|(key, _)| fields.get(key).is_some()).unwrap_or(EXAMPLES[0]);
+        reader.bad::<()>(node, "this edit does not say what to change", example);
     }
 }
 
@@ -69,5 +85,6 @@ fn amends(reader: &mut Reader<'_>, fields: &mut Fields<'_>) -> Vec<Amend> {
     for (item, chance) in reader.entries(fields.get("set_chance")) {
         amends.extend(reader.float(chance).map(|chance| Amend::Chance(item, chance.to_bits())));
     }
+    amends.extend(reader.number(fields.get("set_ticks")).map(Amend::Ticks));
     amends
 }

@@ -19,7 +19,7 @@ const MAX_DEPTH: usize = 32;
 const VALUE_BYTES: usize = 16;
 /// Stands for bytes in text formats, which is why no map may have it as a key.
 const BYTES_KEY: &str = "$bytes";
-const DAMAGE_KEY: &str = "craftbox:damage";
+pub(super) const DAMAGE_KEY: &str = "craftbox:damage";
 
 /// One value in item [`Data`], a machine's parameters, a setting or a mod's storage.
 #[derive(Debug, Clone, PartialEq)]

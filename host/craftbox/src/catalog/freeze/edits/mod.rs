@@ -2,11 +2,13 @@
 
 mod recipes;
 mod selection;
+mod tags;
 mod unmatched;
 
 use std::sync::Arc;
 
 pub(super) use recipes::recipes;
+pub(super) use tags::tags;
 
 use super::{Scope, Sources};
 use crate::catalog::{Category, Item, Machine, Registry, Table};

@@ -21,13 +21,14 @@ enum Change {
     Output(ItemId, Stack, bool),
     Weight(ItemId, u32),
     Chance(ItemId, f64),
+    Ticks(u32),
 }
 
 impl Change {
     fn bears_on(&self, recipe: &Recipe) -> bool {
         let yields = |output: &Output, item: &ItemId| output.choices.iter().any(|(_, stack)| stack.item == *item);
         match self {
-            Self::Remove => true,
+            Self::Remove | Self::Ticks(_) => true,
             Self::Input(old, _) => recipe.ingredients.iter().any(|each| each.choice.written.contains(old)),
             Self::Output(item, ..) | Self::Chance(item, _) => recipe.outputs.iter().any(|output| yields(output, item)),
             Self::Weight(item, _) => recipe.outputs.iter().any(|output| is_pool(output) && yields(output, item)),
@@ -93,6 +94,7 @@ impl Editor<'_, '_> {
         };
         Ok(match amend {
             Amend::Remove => Change::Remove,
+            Amend::Ticks(ticks) => Change::Ticks(*ticks),
             Amend::Input(old, new) if new.count != 1 || new.any_of.is_empty() => {
                 return wrong(scope, old, "a replacement keeps the old counts", "name only items or tags");
             }
@@ -116,7 +118,7 @@ impl Editor<'_, '_> {
         let changes = all(edit.amends.iter().map(|amend| self.resolve(amend, scope)));
         let mut wanted = self.finder.wanted(&edit.selector, self.resolver, scope);
         let Some(changes) = changes.ok().filter(|_| scope.report.errors_from(start).next().is_none()) else { return };
-        if !changes.iter().any(|change| matches!(change, Change::Remove)) {
+        if !changes.iter().any(|change| matches!(change, Change::Remove | Change::Ticks(_))) {
             let inputs =
                 changes.iter().filter_map(|c| if let Change::Input(old, _) = c { Some(old.clone()) } else { None });
             let outputs = changes.iter().filter_map(|change| match change {
@@ -211,7 +213,13 @@ impl Editor<'_, '_> {
                 .remedy("keep a weight above 0, or set a chance of 0");
             return *recipe = before;
         }
-        if (has_new_inputs || recipe.outputs != before.outputs) && recipe.edited_by.last() != Some(&by) {
+        for change in changes {
+            if let Change::Ticks(ticks) = change {
+                recipe.ticks = *ticks;
+            }
+        }
+        let has_changed = has_new_inputs || recipe.outputs != before.outputs || recipe.ticks != before.ticks;
+        if has_changed && recipe.edited_by.last() != Some(&by) {
             recipe.edited_by = [&before.edited_by[..], std::slice::from_ref(&by)].concat().into();
         }
         self.finder.note(place, recipe);

@@ -42,7 +42,7 @@ fn selected(selector: &Selector) -> impl Iterator<Item = (Kind, &Name)> {
 fn subject(amend: &Amend) -> Option<&Name> {
     match amend {
         Amend::Input(old, _) | Amend::Output(old, ..) | Amend::Weight(old, _) | Amend::Chance(old, _) => Some(old),
-        Amend::Remove => None,
+        Amend::Remove | Amend::Ticks(_) => None,
     }
 }
 
