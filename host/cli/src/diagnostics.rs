@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use craftbox::{Diagnostic, Location, Severity, printable};
+use craftbox::{Diagnostic, LoadError, Location, Severity, printable};
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource};
 use serde_json::json;
 
@@ -39,6 +39,16 @@ pub fn draw(diagnostics: &[Diagnostic], is_terminal: bool, out: &mut impl Write)
         }
     }
     Ok(())
+}
+
+/// For commands whose subject is something else: the errors in full, and the warnings as a count.
+pub fn draw_failure(failed: &LoadError, is_terminal: bool, out: &mut impl Write) -> io::Result<()> {
+    let of = |severity| failed.diagnostics().iter().filter(move |diagnostic| diagnostic.severity() == severity);
+    match of(Severity::Warning).count() {
+        0 => {}
+        count => writeln!(out, "{}; `craftbox check` lists them", crate::show::counted(count, "warning"))?,
+    }
+    draw(&of(Severity::Error).cloned().collect::<Vec<_>>(), is_terminal, out)
 }
 
 /// Gives miette only the line in question and the one before, made safe to print.

@@ -6,6 +6,7 @@ mod demo;
 mod diagnostics;
 mod diff;
 mod examples;
+mod faults;
 mod grids;
 mod guide;
 mod input;
@@ -165,7 +166,7 @@ fn report(error: &anyhow::Error, out: &mut Out) -> io::Result<()> {
     match error.downcast_ref::<craftbox::LoadError>() {
         Some(failed) => {
             json["diagnostics"] = failed.diagnostics().iter().map(diagnostics::to_json).collect();
-            diagnostics::draw(failed.diagnostics(), stderr.is_terminal(), &mut stderr)?;
+            diagnostics::draw_failure(failed, stderr.is_terminal(), &mut stderr)?;
             writeln!(stderr, "error: the mods did not load")?;
         }
         None => writeln!(stderr, "error: {}", craftbox::printable(&format!("{error:#}")))?,

@@ -1,8 +1,9 @@
 //! `craftbox match`.
 
-use craftbox::{Context, Machine, MachineKey, Runtime, Stack, State};
+use craftbox::{Machine, MachineKey, Runtime, Stack, State};
 use serde_json::{Value as Json, json};
 
+use crate::trial::Trial;
 use crate::{Out, Verdict, grids, load, show};
 
 #[derive(clap::Args)]
@@ -24,6 +25,7 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
     args.grids.answer_each(&catalog, machine, &failed, out, |slots| answer(&mut runtime, &mut state, machine, slots))
 }
 
+/// What a newly placed machine makes of `slots`. `state` is an empty world, and stays one.
 pub fn answer(
     runtime: &mut Runtime,
     state: &mut State,
@@ -33,9 +35,10 @@ pub fn answer(
     let catalog = &runtime.catalog().clone();
     let matches: Vec<_> = catalog.find_all(machine, slots)?.iter().map(|found| found.recipe().id()).collect();
 
+    let plan = Trial::alone(runtime, state.clone(), machine)?.plan(runtime, slots);
+    // A machine's random numbers depend on how many came before it, so the next grid draws others.
     let key = MachineKey::from(0);
     state.add_machine(key.clone(), machine)?;
-    let plan = runtime.plan(state, &key, slots, &Context::new());
     state.remove_machine(&key)?;
     let plan = plan?;
 

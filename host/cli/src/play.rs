@@ -105,7 +105,7 @@ fn show(result: anyhow::Result<Reply>, out: &mut Out) -> io::Result<()> {
         Err(error) if out.json => out.json_line(&json!({ "error": error.to_string() })),
         Err(error) => {
             out.line(format_args!("error: {}", printable(&error.to_string())))?;
-            let frames = crate::console::fault_in(&error).into_iter().flat_map(|fault| fault.backtrace());
+            let frames = crate::faults::fault_in(&error).into_iter().flat_map(|fault| fault.backtrace());
             frames.into_iter().try_for_each(|frame| out.line(format_args!("    in {frame}")))
         }
     }

@@ -58,7 +58,7 @@ impl Watcher {
             Err(error) => {
                 match error.downcast_ref::<LoadError>() {
                     Some(failed) => {
-                        _ = diagnostics::draw(failed.diagnostics(), io::stderr().is_terminal(), &mut io::stderr())
+                        _ = diagnostics::draw_failure(failed, io::stderr().is_terminal(), &mut io::stderr())
                     }
                     None => eprintln!("error: {}", printable(&format!("{error:#}"))),
                 }

@@ -55,6 +55,8 @@ pub enum Command {
         #[arg(value_parser = count())]
         count: u32,
         item: String,
+        #[command(flatten)]
+        with: With,
     },
     /// Show the inventory
     Inventory,
@@ -66,10 +68,12 @@ pub enum Command {
         /// Join this grid, which the block must touch
         #[arg(long)]
         grid: Option<u64>,
+        #[command(flatten)]
+        with: With,
     },
     /// Break a block, and pick up all that it holds
     Break(At),
-    /// Show a block, its owner, its slots and its job
+    /// Show a block, its owner, its slots, its job and why it has stalled
     Inspect(At),
     /// Put items in a block, or in one of its slots
     Insert {
@@ -79,6 +83,8 @@ pub enum Command {
         #[command(flatten)]
         at: At,
         slot: Option<usize>,
+        #[command(flatten)]
+        with: With,
     },
     /// Empty a container, a machine's outputs, or one slot
     Take {
@@ -134,7 +140,7 @@ pub enum Command {
         #[arg(long)]
         grid: bool,
     },
-    /// Become the owner of a block that has none
+    /// Become the owner of a block that has none, or accept one that was given to you
     Claim(At),
     /// List the blocks that you, another agent or `none` own
     Owned { name: Option<String> },
@@ -146,6 +152,16 @@ pub enum Command {
     Storage {
         #[arg(value_name = "MOD")]
         mod_id: String,
+    },
+    /// Set a value in a mod's storage; VALUE is JSON or else text, and `null` removes the key
+    Store {
+        #[arg(value_name = "MOD")]
+        mod_id: String,
+        key: String,
+        value: String,
+        /// Set it in the mod's storage on this machine
+        #[arg(long, num_args = 3, value_names = ["X", "Y", "Z"], action = clap::ArgAction::Set)]
+        at: Option<Vec<i32>>,
     },
     /// Show each mod's calls, time, fuel, memory and faults
     Stats,
@@ -180,6 +196,15 @@ pub struct Only {
     /// At most so many
     #[arg(long, value_parser = count())]
     pub count: Option<u32>,
+    #[command(flatten)]
+    pub with: With,
+}
+
+#[derive(clap::Args)]
+pub struct With {
+    /// Only stacks with exactly this data, a JSON object; `{}` is none. The word `--data` may be left out
+    #[arg(long)]
+    pub data: Option<String>,
 }
 
 pub fn grammar() -> clap::Command {
@@ -193,11 +218,23 @@ pub fn usage(command: &clap::Command) -> String {
     command.clone().render_usage().to_string().trim_start_matches("Usage:").trim().into()
 }
 
-/// Words are divided by spaces, except that a JSON object runs to the end of the line.
+/// Lets data follow an item as it does in `give`.
+fn name_the_data(command: &clap::Command, words: &mut Vec<&str>) {
+    let takes_data = command.get_arguments().any(|arg| arg.get_long() == Some("data"));
+    let Some(place) = words.iter().position(|word| takes_data && word.starts_with('{')) else { return };
+    match words[place - 1] {
+        "--data" => {}
+        "--data=" => words[place - 1] = "--data",
+        _ => words.insert(place, "--data"),
+    }
+}
+
 pub fn parse(grammar: &mut clap::Command, line: &str) -> anyhow::Result<Command> {
-    let (head, object) = line.find('{').map_or((line, None), |start| (&line[..start], Some(&line[start..])));
-    let words: Vec<_> = head.split_whitespace().chain(object).collect();
+    let mut words = super::words::split(line);
     let name = words.first().copied().unwrap_or_default();
+    if let Some(command) = grammar.find_subcommand(name) {
+        name_the_data(command, &mut words);
+    }
     let known = grammar.find_subcommand(name).map(usage);
     let error = match grammar.try_get_matches_from_mut(&words) {
         Ok(matches) if known.is_some() => return Ok(clap::FromArgMatches::from_arg_matches(&matches)?),

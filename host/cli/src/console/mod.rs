@@ -3,20 +3,23 @@
 mod actions;
 mod command;
 mod completion;
+mod stalls;
 mod views;
+mod words;
 
 pub use actions::data as parse_data;
 use anyhow::{Result, anyhow, bail};
 pub use completion::Completion;
 use craftbox::{
-    Fault, Identity, IdentityId, IdentityKind, Position, Runtime, RuntimeError, SaveProblem, SaveReport, Stack, World,
-    WorldError, printable,
+    Fault, Identity, IdentityId, IdentityKind, Position, Runtime, SaveProblem, SaveReport, Stack, World, printable,
 };
 use serde_json::{Value as Json, json};
 
+use crate::faults::FaultCounts;
 use command::Command;
+use stalls::Stalls;
 
-const FIRST_AGENT: &str = "player";
+pub const FIRST_AGENT: &str = "player";
 /// Stands for no owner, faction or recipe, and so is nobody's name.
 const NONE: &str = "none";
 
@@ -41,18 +44,11 @@ pub struct Console {
     grammar: clap::Command,
     is_over: bool,
     saves_on_leaving: bool,
+    stalls: Stalls,
+    faults: Vec<Fault>,
 }
 
-/// The guest's fault behind an error, if there is one.
-pub fn fault_in(error: &anyhow::Error) -> Option<&Fault> {
-    match error.downcast_ref()? {
-        WorldError::Runtime(RuntimeError::Fault(fault)) => Some(fault),
-        WorldError::Runtime(RuntimeError::Vetoed { fault, .. }) => fault.as_ref(),
-        _ => None,
-    }
-}
-
-fn spot([x, y, z]: Position) -> String {
+pub fn spot([x, y, z]: Position) -> String {
     format!("{x} {y} {z}")
 }
 
@@ -64,7 +60,15 @@ impl Console {
     pub fn new(mut world: World, has_file: bool) -> Result<Self> {
         let known = world.state().identities().find(|identity| identity.name() == FIRST_AGENT).map(Identity::id);
         let actor = known.map_or_else(|| world.add_identity(IdentityKind::Player, FIRST_AGENT, None), Ok)?;
-        Ok(Self { world, actor, grammar: command::grammar(), is_over: false, saves_on_leaving: has_file })
+        Ok(Self {
+            world,
+            actor,
+            grammar: command::grammar(),
+            is_over: false,
+            saves_on_leaving: has_file,
+            stalls: Stalls::default(),
+            faults: Vec::new(),
+        })
     }
 
     pub fn close(mut self) -> Result<()> {
@@ -80,7 +84,18 @@ impl Console {
     }
 
     pub fn swap(&mut self, runtime: Runtime) -> Result<SaveReport> {
-        Ok(self.world.swap(runtime)?)
+        let report = self.world.swap(runtime)?;
+        self.stalls = Stalls::default();
+        Ok(report)
+    }
+
+    pub fn actor(&self) -> IdentityId {
+        self.actor
+    }
+
+    /// Every fault that a mod had during the latest command, whether or not the command failed.
+    pub fn faults(&self) -> &[Fault] {
+        &self.faults
     }
 
     /// The inventory of whoever is acting.
@@ -122,6 +137,13 @@ impl Console {
 
     /// Runs one line. If it fails, nothing has changed.
     pub fn run(&mut self, line: &str) -> Result<Reply> {
+        let before = FaultCounts::of(self.world.runtime());
+        let reply = self.dispatch(line);
+        self.faults = before.since(self.world.runtime());
+        reply
+    }
+
+    fn dispatch(&mut self, line: &str) -> Result<Reply> {
         let actor = self.actor;
         match command::parse(&mut self.grammar, line)? {
             Command::Agent { name, id } => self.add_agent(&name, id),
@@ -135,12 +157,12 @@ impl Console {
                 Ok(Reply::done(format!("faction: {name}")))
             }
             Command::Give { count, item, data } => self.give(count, &item, data.as_deref()),
-            Command::Drop { count, item } => self.drop_items(count, &item),
+            Command::Drop { count, item, with } => self.drop_items(count, &item, &with),
             Command::Inventory => self.inventory(),
-            Command::Place { block, at, grid } => self.place(&block, at.into(), grid),
+            Command::Place { block, at, grid, with } => self.place(&block, &with, at.into(), grid),
             Command::Break(at) => self.break_block(at.into()),
             Command::Inspect(at) => self.inspect(at.into()),
-            Command::Insert { count, item, at, slot } => self.insert(count, &item, at.into(), slot),
+            Command::Insert { count, item, at, slot, with } => self.insert(count, &item, &with, at.into(), slot),
             Command::Take { at, slot, only } => self.take(at.into(), slot, &only),
             Command::Move { at, to_x, to_y, to_z, only, by } => {
                 self.move_items(at.into(), [to_x, to_y, to_z], &only, by.and_then(|by| by.try_into().ok()))
@@ -164,6 +186,9 @@ impl Console {
             }
             Command::Emit { event, data } => self.emit(&event, data.as_deref()),
             Command::Storage { mod_id } => self.storage(&mod_id),
+            Command::Store { mod_id, key, value, at } => {
+                self.store(&mod_id, &key, &value, at.and_then(|at| at.try_into().ok()))
+            }
             Command::Stats => Ok(self.stats()),
             Command::Disable { mod_id } => {
                 self.world.set_mod_enabled(&mod_id, false)?;

@@ -6,6 +6,7 @@ use anyhow::{Result, anyhow, bail};
 use craftbox::{MachineState, PlacedBlock, Position, Stack, WorldError, printable};
 use serde_json::{Value as Json, json};
 
+use super::stalls::Stall;
 use super::{Console, NONE, Reply, command, spot};
 use crate::show;
 
@@ -52,7 +53,13 @@ impl Console {
         }
         if catalog.block(block.id().as_str()).is_none() {
             json["missing"] = true.into();
-            text += "\nits mod is not loaded";
+            let prefix = block.id().prefix();
+            let its_mod =
+                catalog.mods().iter().find(|info| info.renamed_from().chain([info.id()]).any(|id| id == prefix));
+            text += &match its_mod {
+                Some(info) => format!("\nthe mod {} is loaded, but does not define this block", info.id()),
+                None => "\nits mod is not loaded".into(),
+            };
         }
         if !block.data().is_empty() {
             json["data"] = json!(block.data());
@@ -100,6 +107,11 @@ impl Console {
             };
             let held: Vec<_> = held.iter().map(|stack| show::stack_json(catalog, stack)).collect();
             json["job"] = json!({ "recipe": job.recipe(), "ticks_left": left, "done": job.is_done(), "held": held });
+        }
+        let stall = self.stalls.explain(&self.world, block);
+        json["stalled"] = json!(stall.as_ref().map(Stall::to_json));
+        if let Some(stall) = stall {
+            *text += &format!("\nstalled: {}", stall.cause);
         }
         let kept =
             catalog.mods().iter().map(|info| (info.id(), machine.storage(info.id()).collect::<BTreeMap<_, _>>()));

@@ -3,20 +3,22 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
-use craftbox::{Context, Id, Machine, NamedStack, Runtime, RuntimeError, State};
+use craftbox::{Id, Machine, NamedStack, Runtime, RuntimeError, State};
 use fastrand::Rng;
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
+use super::findings::{Finding, Likeness, Outcome, is_news, shrink};
 use super::inputs::{Grid, Source};
-use super::{Divergence, shrink};
+use super::renames::Renames;
+use crate::faults::{FaultCounts, fault_behind};
 use crate::show;
-use crate::trial::{KEY, make_ready};
+use crate::trial::Trial;
 
-const NOTHING: &str = "no craft";
-const FAULT: &str = "a fault";
-/// Restarts are slow, and two mods that both fail this often have shown that they agree.
+/// Restarts are slow, so a machine on which both fault this often is not tried further.
 const MOST_FAULTS: usize = 300;
 const MOST_KNOWN: usize = 500;
+/// How many ticks one case may wait for its jobs.
+const MOST_TICKS: u64 = 5000;
 
 #[derive(Clone)]
 struct Case {
@@ -26,53 +28,66 @@ struct Case {
     times: usize,
 }
 
-/// What the last craft did. The second part is detail that two languages may word differently.
-type Outcome = (String, String);
+/// What a craft did, for comparing and for people.
+type Craft = (Json, String);
 
-fn craft(runtime: &mut Runtime, state: &mut State, machine: &Id, grid: &Grid) -> Result<String, RuntimeError> {
+fn craft(runtime: &mut Runtime, trial: &mut Trial<'_>, grid: &Grid) -> Result<Option<Craft>, RuntimeError> {
     let catalog = &runtime.catalog().clone();
-    catalog.machine(machine.as_str()).map(|machine| make_ready(state, machine)).transpose()?;
+    trial.finish_job(runtime)?;
     let mut inputs: Vec<_> = grid.iter().map(|slot| slot.as_ref().map(|stack| catalog.resolve_stack(stack))).collect();
-    let Some(plan) = runtime.plan(state, &KEY, &inputs, &Context::new())? else { return Ok(NOTHING.into()) };
-    let (ticks, mut outputs) = (plan.ticks(), vec![None; 64]);
-    let mut text =
-        format!("makes {} in {}", show::stacks(catalog, plan.products()), show::counted(ticks as usize, "tick"));
-    runtime.commit(state, plan, &mut inputs, &mut outputs)?;
-    text += &format!(
-        ", and leaves {}",
-        describe(inputs.iter().map(|slot| slot.as_ref().map(|stack| show::stack(catalog, stack))))
-    );
-    for (id, _) in state.mods_with_storage() {
-        let on_machine = state.machine(&KEY).into_iter().flat_map(|machine| machine.storage(id));
-        text += &format!(
-            "; {id} stores {} and {}",
-            json!(state.storage(id).collect::<BTreeMap<_, _>>()),
-            json!(on_machine.collect::<BTreeMap<_, _>>())
-        );
+    let Some(plan) = trial.plan(runtime, &inputs)? else { return Ok(None) };
+    let (made, ticks) = (plan.products().to_vec(), plan.ticks());
+    let mut text = format!("makes {} in {}", show::stacks(catalog, &made), show::counted(ticks as usize, "tick"));
+    let obstacle = trial.commit(runtime, plan, &mut inputs).err().map(|error| error.to_string());
+    let left = inputs.iter().map(|slot| slot.as_ref().map(|stack| show::stack(catalog, stack)));
+    text += &obstacle.as_ref().map_or_else(|| format!(", and leaves {}", describe(left)), |why| format!(", but {why}"));
+
+    let (state, mut stored) = (trial.state(), Vec::new());
+    for id in catalog.mods().iter().map(craftbox::ModInfo::id) {
+        let on_machine = state.machine(trial.key()).into_iter().flat_map(|machine| machine.storage(id));
+        let (own, on_machine): (BTreeMap<_, _>, BTreeMap<_, _>) = (state.storage(id).collect(), on_machine.collect());
+        if !own.is_empty() || !on_machine.is_empty() {
+            text += &format!("; {id} stores {} and {}", json!(own), json!(on_machine));
+            stored.push((id, json!([own, on_machine])));
+        }
     }
-    Ok(text)
+    let made: Vec<_> = made.iter().map(|stack| catalog.name_stack(stack)).collect();
+    let left: Vec<_> = inputs.iter().map(|slot| slot.as_ref().map(|stack| catalog.name_stack(stack))).collect();
+    let stored: Json = stored.into_iter().collect();
+    Ok(Some((json!({ "made": made, "ticks": ticks, "obstacle": obstacle, "left": left, "storage": stored }), text)))
 }
 
 fn describe(slots: impl Iterator<Item = Option<String>>) -> String {
     format!("[{}]", slots.map(|slot| slot.unwrap_or_else(|| "_".into())).collect::<Vec<_>>().join(", "))
 }
 
-fn outcome(runtime: &mut Runtime, machine: &Id, case: &Case) -> Outcome {
-    let mut state = State::new(case.seed);
-    let mut last = Ok(NOTHING.into());
-    for _ in 0..case.times {
-        last = craft(runtime, &mut state, machine, &case.grid);
-        if last.as_deref().ok().is_none_or(|text| text == NOTHING) {
-            break;
+fn last_craft(runtime: &mut Runtime, machine: &Id, case: &Case) -> Result<Option<Craft>, RuntimeError> {
+    let catalog = runtime.catalog().clone();
+    let machine = catalog.machine(machine.as_str()).ok_or_else(|| RuntimeError::MissingMachine(machine.clone()))?;
+    let mut trial = Trial::alone(runtime, State::new(case.seed), machine)?.with_patience(MOST_TICKS);
+    for _ in 1..case.times {
+        if craft(runtime, &mut trial, &case.grid)?.is_none() {
+            return Ok(None);
         }
     }
-    match last {
-        Ok(text) => (text, String::new()),
-        Err(RuntimeError::Fault(fault) | RuntimeError::Vetoed { fault: Some(fault), .. }) => {
-            (FAULT.into(), format!(": {fault}"))
+    craft(runtime, &mut trial, &case.grid)
+}
+
+/// What came of the case's last craft, and whether that made anything.
+fn outcome(runtime: &mut Runtime, renames: &Renames, machine: &Id, case: &Case) -> (Outcome, bool) {
+    let before = FaultCounts::of(runtime);
+    let result = last_craft(runtime, machine, case);
+    let has_crafted = matches!(result, Ok(Some(_)));
+    let (facts, text) = match result {
+        Ok(Some((mut facts, text))) => {
+            facts["storage"] = renames.by_mod(&facts["storage"]);
+            (facts, text)
         }
-        Err(error) => (error.to_string(), String::new()),
-    }
+        Ok(None) => (Json::Null, "no craft".into()),
+        Err(error) if fault_behind(&error).is_some() => (json!({ "fault": true }), String::new()),
+        Err(error) => (json!(error.to_string()), error.to_string()),
+    };
+    (Outcome::new(renames, &facts, text, &before.since(runtime)), has_crafted)
 }
 
 /// Lower numbers to try in place of `number`, the lowest first.
@@ -99,7 +114,18 @@ fn smaller(case: &Case) -> Vec<Case> {
     cases
 }
 
-/// The smallest input that it finds the two to differ on.
+fn describe_case(source: &Source<'_>, case: &Case) -> (String, Json) {
+    let catalog = &source.catalogs[0];
+    let shown = |stack| show::stack(catalog, &catalog.resolve_stack(stack));
+    let slots = describe(case.grid.iter().map(|slot| slot.as_ref().map(shown)));
+    let again = if case.times > 1 { format!(", at craft {}", case.times) } else { String::new() };
+    (
+        format!("on {slots}{again}, with seed {}", case.seed),
+        json!({ "grid": case.grid, "seed": case.seed, "times": case.times }),
+    )
+}
+
+/// The smallest inputs that it finds the two to differ on, or both to fault on.
 pub fn search(
     runtimes: &mut [Runtime; 2],
     source: &Source<'_>,
@@ -107,43 +133,39 @@ pub fn search(
     most: usize,
     rng: &mut Rng,
     tried: &mut usize,
-) -> Option<Divergence> {
-    let catalog = &source.catalogs[0];
-    let mut run = |case: &Case| runtimes.each_mut().map(|runtime| outcome(runtime, machine.id(), case));
-    let (mut known, mut faults) = (source.examples(machine.id(), rng), 0);
+) -> Vec<Finding> {
+    let mut run = |case: &Case| {
+        let [(old, has_crafted), (new, _)] =
+            runtimes.each_mut().map(|runtime| outcome(runtime, source.renames, machine.id(), case));
+        ([old, new], has_crafted)
+    };
+    let (mut known, mut found, mut faults) = (source.examples(machine.id(), rng), Vec::new(), 0);
     known.retain(|grid| source.is_shared(grid));
     for _ in 0..most {
         let grid = source.grid(&known, machine.input_slots(), rng);
         let case =
             Case { grid, seed: rng.u64(..1 << 20), times: if rng.u8(..20) == 0 { rng.usize(2..=20) } else { 1 } };
-        let [old, new] = run(&case);
+        let (outcomes, has_crafted) = run(&case);
+        let likeness = Likeness::of(&outcomes);
         *tried += 1;
-        if old.0 != new.0 {
-            let case = shrink(case, smaller, |case| matches!(run(case), [old, new] if old.0 != new.0));
-            let slots = describe(
-                case.grid
-                    .iter()
-                    .map(|slot| slot.as_ref().map(|stack| show::stack(catalog, &catalog.resolve_stack(stack)))),
-            );
-            let again = if case.times > 1 { format!(", at craft {}", case.times) } else { String::new() };
-            let input = (
-                format!("on {slots}{again}, with seed {}", case.seed),
-                json!({ "grid": case.grid, "seed": case.seed, "times": case.times }),
-            );
-            return Some(Divergence {
-                subject: machine.id().to_string(),
-                input,
-                outcomes: run(&case).map(|(text, detail)| text + &detail),
-            });
+        if is_news(&found, likeness) {
+            let case = shrink(case.clone(), smaller, |case| Likeness::of(&run(case).0) == likeness);
+            // Should a guest keep state in its memory, the case may not show the same again.
+            let shrunk = Some(run(&case).0).filter(|shrunk| Likeness::of(shrunk) == likeness);
+            found.push(Finding::new(
+                machine.id().to_string(),
+                describe_case(source, &case),
+                shrunk.unwrap_or(outcomes),
+            ));
         }
-        faults += usize::from(old.0 == FAULT);
-        if faults == MOST_FAULTS {
+        faults += usize::from(likeness != Likeness::Same);
+        if likeness == Likeness::Different || faults == MOST_FAULTS {
             break;
         }
         // What makes it craft is worth varying.
-        if old.0 != NOTHING && old.0 != FAULT && known.len() < MOST_KNOWN {
+        if has_crafted && known.len() < MOST_KNOWN {
             known.push(case.grid);
         }
     }
-    None
+    found
 }

@@ -5,15 +5,29 @@ use std::collections::{BTreeMap, BTreeSet};
 use craftbox::{Catalog, Machine, Permission};
 use serde_json::{Value as Json, json};
 
+use super::renames::Renames;
 use crate::show;
 
-type Described = BTreeMap<(String, String), Json>;
+/// The kinds of definition that are no registry. A game may give a registry one of these names too.
+const OTHER_KINDS: [&str; 7] = ["mod", "tag", "category", "recipe", "machine", "processor", "event"];
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Key {
+    kind: String,
+    /// Whether `kind` is a registry: `item`, `block` or one that the game declared.
+    is_entry: bool,
+    id: String,
+}
+
+type Described = BTreeMap<Key, Json>;
 
 pub struct Change {
-    kind: String,
-    id: String,
+    key: Key,
+    former_id: Option<String>,
     /// The old and the new, where there is one.
     sides: [Option<Json>; 2],
+    /// What differs between those, apart from renames.
+    details: Vec<String>,
 }
 
 fn machine_json(catalog: &Catalog, machine: &Machine) -> Json {
@@ -28,7 +42,15 @@ fn machine_json(catalog: &Catalog, machine: &Machine) -> Json {
 
 fn describe(catalog: &Catalog) -> Described {
     let mut all = Described::new();
-    let mut add = |kind: &str, id: &dyn ToString, json| all.insert((kind.into(), id.to_string()), json);
+    for registry in catalog.registries() {
+        for entry in registry.entries() {
+            let key = Key { kind: registry.kind().into(), is_entry: true, id: entry.id().to_string() };
+            all.insert(key, show::entry_json(catalog, registry.kind(), entry));
+        }
+    }
+    let mut add = |kind: &str, id: &dyn ToString, json| {
+        all.insert(Key { kind: kind.into(), is_entry: false, id: id.to_string() }, json)
+    };
     // A version is expected to differ.
     for info in catalog.mods() {
         let permissions = [Permission::Veto, Permission::Edit].into_iter().filter(|&permission| info.may(permission));
@@ -39,10 +61,8 @@ fn describe(catalog: &Catalog) -> Described {
             json!({ "side": info.side(), "permissions": permissions, "settings": info.settings().collect::<BTreeMap<_, _>>() }),
         );
     }
-    for registry in catalog.registries() {
-        for entry in registry.entries() {
-            add(registry.kind(), entry.id(), show::entry_json(catalog, registry.kind(), entry));
-        }
+    for event in catalog.events() {
+        add("event", event, json!({}));
     }
     for (id, items) in catalog.tags() {
         add(
@@ -66,17 +86,65 @@ fn describe(catalog: &Catalog) -> Described {
     all
 }
 
-pub fn compare(catalogs: &[Catalog; 2]) -> Vec<Change> {
+/// What the old definition `key` has become in the new catalog.
+fn heir(key: &Key, [old, new]: &[Described; 2], catalog: &Catalog, renames: &Renames) -> Option<Key> {
+    if new.contains_key(key) {
+        return Some(key.clone());
+    }
+    let with_id = |id: String| Key { id, ..key.clone() };
+    let heir = if key.is_entry {
+        with_id(catalog.registry(&key.kind)?.get(&key.id)?.id().to_string())
+    } else if key.kind == "machine" {
+        with_id(catalog.machine(&key.id)?.id().to_string())
+    } else {
+        // These have no `renamed_from`. They go with their mod, or with the entry that they are named after.
+        let mut candidates = [renames.of_mod(&key.id), renames.of_id(&key.id)].into_iter().map(with_id);
+        candidates.find(|heir| new.contains_key(heir) && !old.contains_key(heir))?
+    };
+    new.contains_key(&heir).then_some(heir)
+}
+
+/// A view with present names, and without the id that its key has already.
+fn comparable(key: &Key, view: &Json, renames: &Renames) -> Json {
+    let mut view = renames.in_json(view);
+    if let Some(fields) = view.as_object_mut() {
+        fields.remove("id");
+    }
+    if let Some(Json::Array(items)) = view.get_mut("items").filter(|_| key.kind == "tag") {
+        items.sort_by(|first, second| first.as_str().cmp(&second.as_str()));
+        items.dedup();
+    }
+    view
+}
+
+pub fn compare(catalogs: &[Catalog; 2], renames: &Renames) -> Vec<Change> {
     let described = catalogs.each_ref().map(describe);
-    let keys: BTreeSet<_> = described.iter().flat_map(Described::keys).collect();
-    let differing = keys.into_iter().filter(|&key| described[0].get(key) != described[1].get(key));
-    differing
-        .map(|key| Change {
-            kind: key.0.clone(),
-            id: key.1.clone(),
-            sides: described.each_ref().map(|all| all.get(key).cloned()),
-        })
-        .collect()
+    let [old, new] = &described;
+    let (mut changes, mut inherited) = (Vec::new(), BTreeSet::new());
+    for (key, before) in old {
+        let Some(heir) = heir(key, &described, &catalogs[1], renames) else {
+            let sides = [Some(before.clone()), None];
+            changes.push(Change { key: key.clone(), former_id: None, sides, details: Vec::new() });
+            continue;
+        };
+        let (after, former_id) = (&new[&heir], (heir != *key).then(|| key.id.clone()));
+        let details = differences("", &comparable(key, before, renames), &comparable(key, after, renames));
+        if former_id.is_some() || !details.is_empty() {
+            let sides = [Some(before.clone()), Some(after.clone())];
+            changes.push(Change { key: heir.clone(), former_id, sides, details });
+        }
+        inherited.insert(heir);
+    }
+    for (key, after) in new.iter().filter(|(key, _)| !inherited.contains(key)) {
+        changes.push(Change {
+            key: key.clone(),
+            former_id: None,
+            sides: [None, Some(after.clone())],
+            details: Vec::new(),
+        });
+    }
+    changes.sort_by(|first, second| first.key.cmp(&second.key));
+    changes
 }
 
 /// The innermost parts that differ, each with its path.
@@ -101,19 +169,24 @@ impl Change {
         match self.sides {
             [None, _] => "added",
             [_, None] => "removed",
+            _ if self.former_id.is_some() => "renamed",
             _ => "changed",
         }
     }
 
     pub fn to_json(&self) -> Json {
-        json!({ "change": self.word(), "kind": self.kind, "id": self.id, "old": self.sides[0], "new": self.sides[1] })
+        let Key { kind, is_entry, id } = &self.key;
+        json!({
+            "change": self.word(), "kind": kind, "entry": is_entry, "id": id, "renamed_from": self.former_id,
+            "old": self.sides[0], "new": self.sides[1],
+        })
     }
 
     pub fn lines(&self) -> Vec<String> {
-        let mut lines = vec![format!("{} {} {}", self.word(), self.kind, self.id)];
-        if let [Some(old), Some(new)] = &self.sides {
-            lines.extend(differences("", old, new).iter().map(|line| format!("    {line}")));
-        }
-        lines
+        let Key { kind, is_entry, id } = &self.key;
+        let entry = if *is_entry && OTHER_KINDS.contains(&kind.as_str()) { " entry" } else { "" };
+        let former = self.former_id.as_ref().map(|former| format!("{former} to ")).unwrap_or_default();
+        let details = self.details.iter().map(|line| format!("    {line}"));
+        std::iter::once(format!("{} {kind}{entry} {former}{id}", self.word())).chain(details).collect()
     }
 }

@@ -1,27 +1,33 @@
-//! Generates inputs that a mod is likely to care about. They name items by text, so that both
-//! catalogs can read them.
+//! Generates inputs that a mod is likely to care about. They name things by their old ids,
+//! which both catalogs can read.
 
-use std::collections::BTreeSet;
 use std::num::NonZeroU32;
 
 use craftbox::{Catalog, Data, Id, Ingredient, Item, Machine, NamedStack, Recipe, Value};
 use fastrand::Rng;
 use serde_json::json;
 
+use super::renames::Renames;
+
 pub type Grid = Vec<Option<NamedStack>>;
 
 pub struct Source<'a> {
     pub catalogs: &'a [Catalog; 2],
+    pub renames: &'a Renames,
     /// The items that both have: all, those of mods, and those that take damage.
     pools: [Vec<&'a Item>; 3],
 }
 
 impl<'a> Source<'a> {
-    pub fn new(catalogs: &'a [Catalog; 2]) -> Self {
+    pub fn new(catalogs: &'a [Catalog; 2], renames: &'a Renames) -> Self {
         let shared =
             || catalogs[0].items().iter().filter(|item| catalogs[1].item_id(item.entry().id().as_str()).is_some());
         let of_mods = shared().filter(|item| item.entry().mod_id() != catalogs[0].game()).collect();
-        Self { catalogs, pools: [shared().collect(), of_mods, shared().filter(|item| item.max_damage() > 0).collect()] }
+        Self {
+            catalogs,
+            renames,
+            pools: [shared().collect(), of_mods, shared().filter(|item| item.max_damage() > 0).collect()],
+        }
     }
 
     /// The machines that both have with one grid, and in which code has a say or a recipe differs,
@@ -29,7 +35,9 @@ impl<'a> Source<'a> {
     pub fn machines(&self) -> Vec<&'a Machine> {
         let [old, new] = self.catalogs;
         let described = |catalog, machine| {
-            Self::recipes(catalog, machine).map(|recipe| json!(recipe.view(catalog))).collect::<Vec<_>>()
+            Self::recipes(catalog, machine)
+                .map(|recipe| self.renames.in_json(&json!(recipe.view(catalog))))
+                .collect::<Vec<_>>()
         };
         let is_worth_trying = |before: &&'a Machine| {
             new.machine(before.id().as_str()).is_some_and(|after| {
@@ -64,6 +72,9 @@ impl<'a> Source<'a> {
                 let ways = ingredients.iter().map(|each| each.items().len()).max().unwrap_or(0).min(4);
                 grids.extend((0..ways).map(|_| lay_out(catalog, machine, ingredients, is_positional, rng)));
             }
+        }
+        for stack in grids.iter_mut().flatten().flatten() {
+            stack.item = self.renames.former_item(&stack.item).clone();
         }
         grids
     }
@@ -112,11 +123,11 @@ impl<'a> Source<'a> {
 
     /// The blocks that both have.
     pub fn blocks(&self) -> Vec<&'a Id> {
-        let [old, new] = self
-            .catalogs
-            .each_ref()
-            .map(|catalog| catalog.registries()[1].entries().iter().map(|entry| entry.id()).collect::<BTreeSet<_>>());
-        old.intersection(&new).copied().collect()
+        let [old, new] = self.catalogs;
+        let ids = old.registries()[1].entries().iter().map(|entry| entry.id());
+        let mut shared: Vec<_> = ids.filter(|id| new.block(id.as_str()).is_some()).collect();
+        shared.sort();
+        shared
     }
 }
 

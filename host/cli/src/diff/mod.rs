@@ -2,21 +2,26 @@
 
 mod crafts;
 mod definitions;
+mod findings;
 mod inputs;
+mod renames;
 mod scripts;
 
 use std::path::PathBuf;
 
 use anyhow::bail;
-use craftbox::{Catalog, IdChangeKind, Runtime, SaveTables, World, printable};
+use craftbox::{Catalog, IdChangeKind, ModStatus, Runtime, SaveTables, World, printable};
 use fastrand::Rng;
 use serde_json::{Value as Json, json};
 
 use crate::show::counted;
 use crate::{Out, Verdict, load};
+use findings::{Finding, Likeness};
 
 #[derive(clap::Args)]
-#[command(after_help = "Any PATH is another mod, loaded beside both. The exit status is 1 if there is a difference.")]
+#[command(
+    after_help = "Any PATH is another mod, loaded beside both. The exit status is 1 if there is a difference, or if a fault in both may hide one."
+)]
 pub struct Args {
     /// The mod as it was
     old: PathBuf,
@@ -33,23 +38,6 @@ pub struct Args {
     inputs: usize,
     #[command(flatten)]
     load: load::Args,
-}
-
-/// Something that the two mods do differently.
-struct Divergence {
-    /// A machine's id, or `the world`.
-    subject: String,
-    /// For people, and for programs.
-    input: (String, Json),
-    outcomes: [String; 2],
-}
-
-/// Takes the first smaller case that still differs, again and again.
-fn shrink<T>(mut case: T, smaller: impl Fn(&T) -> Vec<T>, mut differs: impl FnMut(&T) -> bool) -> T {
-    while let Some(next) = smaller(&case).into_iter().find(&mut differs) {
-        case = next;
-    }
-    case
 }
 
 /// The ids that the new mods lack, and with a save how much of each it holds.
@@ -93,32 +81,52 @@ fn sides(Args { old, new, load, .. }: &Args) -> anyhow::Result<[load::Args; 2]> 
     Ok([load.with(old), new_side].map(load::Args::without_quarantine))
 }
 
+/// Whether each mod has the same component on both sides. Only such a mod inherits being disabled.
+fn have_same_code([old, new]: &mut [Runtime; 2]) -> anyhow::Result<bool> {
+    let ids = |runtime: &Runtime| runtime.stats().map(|(id, _)| id.to_owned()).collect::<Vec<_>>();
+    let with_code = ids(old);
+    if with_code != ids(new) {
+        return Ok(false);
+    }
+    with_code.iter().try_for_each(|id| old.disable(id))?;
+    new.inherit(old);
+    let is_same = new.stats().all(|(_, stats)| stats.status == ModStatus::Disabled);
+    with_code.iter().try_for_each(|id| old.enable(id).and_then(|()| new.enable(id)))?;
+    Ok(is_same)
+}
+
 pub fn run(args: &Args, out: &mut Out) -> Verdict {
     let [old, new] = sides(args)?;
     let mut runtimes = [old.load()?, new.load()?];
     // Thousands of calls follow, and the faults that matter are in the result.
     let _quiet = tracing::subscriber::set_default(tracing::subscriber::NoSubscriber::default());
     let catalogs = runtimes.each_ref().map(|runtime| runtime.catalog().clone());
-    let changes = definitions::compare(&catalogs);
+    let renames = renames::Renames::between(&catalogs);
+    let changes = definitions::compare(&catalogs, &renames);
     let lost = losses(args, &catalogs[0], &mut runtimes[1])?;
 
+    let has_same_code = have_same_code(&mut runtimes)?;
     let (rng, mut tried) = (&mut Rng::with_seed(args.seed), 0);
-    let source = inputs::Source::new(&catalogs);
-    let mut divergences = Vec::new();
+    let source = inputs::Source::new(&catalogs, &renames);
+    let mut found = Vec::new();
     for machine in source.machines() {
-        divergences.extend(crafts::search(&mut runtimes, &source, machine, args.inputs, rng, &mut tried));
+        found.extend(crafts::search(&mut runtimes, &source, machine, args.inputs, rng, &mut tried));
     }
     let scripts = args.inputs.div_ceil(100);
-    divergences.extend(scripts::search(runtimes, &source, scripts, rng)?);
+    found.extend(scripts::search(runtimes, &source, scripts, rng)?);
 
-    let is_same = changes.is_empty() && lost.is_empty() && divergences.is_empty();
+    // A fault hides what the code would have done, which is known to agree only if it is the same code.
+    let is_harmless = |finding: &Finding| has_same_code && finding.likeness == Likeness::SameFault;
+    let is_same = changes.is_empty() && lost.is_empty() && found.iter().all(is_harmless);
     if out.json {
-        let behaviour: Vec<_> = divergences
-            .iter()
-            .map(|d| json!({ "subject": d.subject, "input": d.input.1, "old": d.outcomes[0], "new": d.outcomes[1] }))
-            .collect();
+        let to_json = |each: &Finding| json!({ "subject": each.subject, "input": each.input.1, "old": each.outcomes[0], "new": each.outcomes[1] });
+        let (faults, behaviour): (Vec<_>, Vec<_>) = found.iter().partition(|each| each.likeness == Likeness::SameFault);
+        let [faults, behaviour] = [faults, behaviour].map(|list| list.into_iter().map(to_json).collect::<Json>());
         let changes: Vec<_> = changes.iter().map(definitions::Change::to_json).collect();
-        out.json_line(&json!({ "same": is_same, "definitions": changes, "lost": lost, "behaviour": behaviour, "inputs_tried": tried }))?;
+        out.json_line(&json!({
+            "same": is_same, "definitions": changes, "lost": lost, "behaviour": behaviour, "faults": faults,
+            "inputs_tried": tried,
+        }))?;
         return Ok(is_same);
     }
     let mut lines: Vec<_> = changes.iter().flat_map(definitions::Change::lines).collect();
@@ -130,16 +138,17 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
         let word = |key| each[key].as_str().unwrap_or_default();
         lines.push(format!("a save would lose the {} {}{}", word("kind"), word("id"), held.unwrap_or_default()));
     }
-    for Divergence { subject, input, outcomes: [old, new] } in &divergences {
-        lines.extend([
-            format!("{subject} behaves differently {}", input.0),
-            format!("    old: {old}"),
-            format!("    new: {new}"),
-        ]);
+    for Finding { likeness, subject, input, outcomes: [old, new] } in &found {
+        let what = match likeness {
+            Likeness::SameFault => "faults in both versions",
+            _ => "behaves differently",
+        };
+        lines.extend([format!("{subject} {what} {}", input.0), format!("    old: {old}"), format!("    new: {new}")]);
     }
     if is_same {
+        let verdict = if found.is_empty() { "no difference" } else { "the code is the same, and nothing else differs" };
         lines.push(format!(
-            "no difference, in definitions or on {} and {}",
+            "{verdict}, in definitions or on {} and {}",
             counted(tried, "input"),
             counted(scripts, "run")
         ));

@@ -5,9 +5,11 @@ use craftbox::{Runtime, World};
 use fastrand::Rng;
 use serde_json::json;
 
+use super::findings::{Finding, Likeness, Outcome, is_news, shrink};
 use super::inputs::Source;
-use super::{Divergence, shrink};
-use crate::console::{Console, fault_in};
+use super::renames::Renames;
+use crate::console::Console;
+use crate::faults::{fault_in, strip_wording};
 
 const SCENES: usize = 8;
 
@@ -53,54 +55,78 @@ fn generate(source: &Source<'_>, rng: &mut Rng) -> Vec<String> {
     script
 }
 
-/// Each command's answer. A fault's wording depends on the guest's language, and is left out.
-fn play(runtime: &mut Option<Runtime>, seed: u64, script: &[String]) -> Result<Vec<String>> {
-    let Some(taken) = runtime.take() else { return Ok(Vec::new()) };
-    let mut console = Console::new(World::new(taken, seed), false)?;
-    let answer = |line: &String| match console.run(line) {
+fn answer(console: &mut Console, renames: &Renames, line: &str) -> Outcome {
+    // Former ids of blocks and items go on working, but not those of mods.
+    let renamed = line.strip_prefix("storage ").map(|id| renames.of_mod(id));
+    let is_loaded = |id: &String| console.world().catalog().mods().iter().any(|info| info.id() == id);
+    let line = renamed.filter(is_loaded).map_or_else(|| line.to_owned(), |id| format!("storage {id}"));
+    let (facts, text) = match console.run(&line) {
         Ok(mut reply) => {
-            reply
-                .json
-                .get_mut("stalled")
-                .and_then(|stalled| stalled.as_array_mut())
-                .into_iter()
-                .flatten()
-                .for_each(|each| *each = each["position"].take());
-            reply.json.to_string()
+            strip_wording(&mut reply.json);
+            let text = reply.json.to_string();
+            let by_mod = if line.starts_with("inspect ") { "storage" } else { "answers" };
+            if let Some(values) = reply.json.get_mut(by_mod) {
+                *values = renames.by_mod(values);
+            }
+            (reply.json, text)
         }
-        Err(error) => {
-            fault_in(&error).map_or_else(|| format!("error: {error}"), |fault| format!("a fault in {}", fault.call()))
-        }
+        Err(error) if fault_in(&error).is_some() => (json!({ "fault": true }), String::new()),
+        Err(error) => (json!(error.to_string()), format!("error: {error}")),
     };
-    let answers = script.iter().map(answer).collect();
-    *runtime = Some(console.into_world().into_runtime());
-    Ok(answers)
+    Outcome::new(renames, &facts, text, console.faults())
 }
 
-/// The shortest script that it finds the two to differ on.
-pub fn search(
-    runtimes: [Runtime; 2],
-    source: &Source<'_>,
-    scripts: usize,
-    rng: &mut Rng,
-) -> Result<Option<Divergence>> {
-    let [mut old, mut new] = runtimes.map(Some);
-    for _ in 0..scripts {
-        let (seed, mut script) = (rng.u64(..1 << 20), generate(source, rng));
-        let mut first_difference = |script: &[String]| -> Result<_> {
-            let pairs = play(&mut old, seed, script)?.into_iter().zip(play(&mut new, seed, script)?);
-            Ok(pairs.enumerate().find(|(_, (old, new))| old != new))
-        };
-        let Some((place, _)) = first_difference(&script)? else { continue };
-        script.truncate(place + 1);
+/// The old mods and the new. Each is lent to one world after another.
+struct Players<'a> {
+    runtimes: [Option<Runtime>; 2],
+    renames: &'a Renames,
+}
+
+impl Players<'_> {
+    /// Each command's two answers.
+    fn play(&mut self, seed: u64, script: &[String]) -> Result<Vec<[Outcome; 2]>> {
+        let mut answers = [Vec::new(), Vec::new()];
+        for (runtime, answers) in self.runtimes.iter_mut().zip(&mut answers) {
+            let Some(taken) = runtime.take() else { continue };
+            let mut console = Console::new(World::new(taken, seed), false)?;
+            answers.extend(script.iter().map(|line| answer(&mut console, self.renames, line)));
+            *runtime = Some(console.into_world().into_runtime());
+        }
+        let [old, new] = answers;
+        Ok(old.into_iter().zip(new).map(Into::into).collect())
+    }
+
+    fn first_with(&mut self, likeness: Likeness, seed: u64, script: &[String]) -> Option<[Outcome; 2]> {
+        self.play(seed, script).ok()?.into_iter().find(|answers| Likeness::of(answers) == likeness)
+    }
+
+    /// Cuts down a script whose last command gave `answers`.
+    fn finding(&mut self, seed: u64, script: &[String], answers: [Outcome; 2]) -> Finding {
+        let likeness = Likeness::of(&answers);
         let shorter = |script: &Vec<String>| {
             (0..script.len()).rev().map(|cut| [&script[..cut], &script[cut + 1..]].concat()).collect()
         };
-        script = shrink(script, shorter, |script| matches!(first_difference(script), Ok(Some(_))));
-        let outcomes = first_difference(&script)?.map(|(_, answers)| answers.into()).unwrap_or_default();
+        let script = shrink(script.to_vec(), shorter, |script| self.first_with(likeness, seed, script).is_some());
         let input =
             (format!("on `{}`, with seed {seed}", script.join("; ")), json!({ "commands": script, "seed": seed }));
-        return Ok(Some(Divergence { subject: "the world".into(), input, outcomes }));
+        Finding::new("the world".into(), input, self.first_with(likeness, seed, &script).unwrap_or(answers))
     }
-    Ok(None)
+}
+
+/// The shortest scripts that it finds the two to differ on, or both to fault on.
+pub fn search(runtimes: [Runtime; 2], source: &Source<'_>, scripts: usize, rng: &mut Rng) -> Result<Vec<Finding>> {
+    let (mut players, mut found) = (Players { runtimes: runtimes.map(Some), renames: source.renames }, Vec::new());
+    for _ in 0..scripts {
+        let (seed, script) = (rng.u64(..1 << 20), generate(source, rng));
+        for (place, answers) in players.play(seed, &script)?.into_iter().enumerate() {
+            let likeness = Likeness::of(&answers);
+            if is_news(&found, likeness) {
+                found.push(players.finding(seed, &script[..=place], answers));
+            }
+            if likeness == Likeness::Different {
+                return Ok(found);
+            }
+        }
+    }
+    Ok(found)
 }

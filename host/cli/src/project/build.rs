@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context as _, Result};
-use serde_json::{Value as Json, json};
+use serde_json::json;
 
-use super::{Language, Project, WORK, c, kit, tools};
+use super::{Language, Project, WORK, c, kit, rust, tools};
 use crate::{Out, Verdict};
 
-const RUST_TARGET: &str = "wasm32-wasip2";
 const COMPONENTIZE_PY: &str = "0.25.1";
 
 #[derive(clap::Args)]
@@ -32,7 +31,7 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
     kit::install_sdk(language, &project.folder)?;
     let draft = project.folder.join(WORK).join("draft.wasm");
     match language {
-        Language::Rust => rust(&project.folder, &draft),
+        Language::Rust => rust::build(&project.folder, &draft),
         Language::Python => python(&project.folder, &draft),
         Language::Js => javascript(&project.folder, &draft),
         Language::C => c::build(&project.folder, &draft),
@@ -48,31 +47,6 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
         &json!({ "component": path.to_string_lossy(), "bytes": bytes }),
         format!("built {} ({} kB)", path.display(), bytes.div_ceil(1000)),
     )
-}
-
-fn rust(folder: &Path, draft: &Path) -> Result<()> {
-    const GET_RUST: &str = "get Rust from rustup.rs";
-    let in_folder = |program| {
-        let mut command = Command::new(program);
-        command.current_dir(folder).stdout(Stdio::piped());
-        command
-    };
-    let libraries =
-        tools::output(in_folder("rustc").args(["--print", "target-libdir", "--target", RUST_TARGET]), GET_RUST)?;
-    if !Path::new(libraries.trim()).exists() {
-        let remedy = format!("add the `{RUST_TARGET}` target in the way that you installed Rust");
-        tools::run(in_folder("rustup").args(["target", "add", RUST_TARGET]), &remedy)?;
-    }
-    let build =
-        ["build", "--quiet", "--release", "--target", RUST_TARGET, "--message-format", "json-render-diagnostics"];
-    eprintln!("compiling with cargo; the first time takes a minute");
-    let messages = tools::output(in_folder("cargo").args(build), GET_RUST)?;
-    let artifacts = messages.lines().filter_map(|line| serde_json::from_str::<Json>(line).ok());
-    let files = artifacts.flat_map(|message| message["filenames"].as_array().cloned().unwrap_or_default());
-    let built = files.filter_map(|file| file.as_str().map(String::from)).rfind(|file| file.ends_with(".wasm"));
-    let built =
-        built.context("cargo made no .wasm file; Cargo.toml needs `crate-type = [\"cdylib\"]` under `[lib]`")?;
-    Ok(std::fs::write(draft, std::fs::read(built)?)?)
 }
 
 fn python(folder: &Path, draft: &Path) -> Result<()> {

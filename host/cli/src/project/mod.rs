@@ -5,6 +5,7 @@ mod c;
 pub mod kit;
 pub mod new;
 pub mod pack;
+mod rust;
 mod tools;
 
 use std::path::{Path, PathBuf};

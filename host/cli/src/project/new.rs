@@ -36,10 +36,12 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
     let templates = ["all", args.lang.name()].map(|name| kit::files(&format!("templates/{name}")));
     let templates: BTreeMap<_, _> =
         templates.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
+    // A cargo package's name has no dots, and starts with a letter.
+    let package = format!("mod-{}", id.replace('.', "_"));
     for (path, text) in templates {
         // Under their real names, cargo and git would act on these in our own source.
         let path = path.strip_suffix(".in").unwrap_or(&path);
-        kit::write(&folder.join(path), text.replace("MOD_ID", &id).as_bytes())?;
+        kit::write(&folder.join(path), text.replace("MOD_ID", &id).replace("PACKAGE_NAME", &package).as_bytes())?;
     }
     if args.lang != Language::Data {
         kit::install_sdk(args.lang, &folder)?;

@@ -1,25 +1,24 @@
 //! The `expect` lines of a scenario.
 
 use anyhow::{Context as _, Result, bail};
-use craftbox::{Loader, Stack, WorldError};
+use craftbox::{Fault, Stack, WorldError};
 use serde_json::Value as Json;
 
-use super::{Miss, odds};
-use crate::console::{Console, Reply, fault_in};
+use super::{Miss, faults};
+use crate::console::{Console, Reply};
 use crate::input::first_word;
 use crate::{show, stacks};
 
-/// `last` is what the latest command gave.
-pub fn check(claim: &str, console: &Console, last: &Result<Reply>, loader: &Loader) -> Result<(), Miss> {
-    match compare(claim, console, last, loader) {
+/// `last` is what the latest command gave, and `faults` are those of the latest step.
+pub fn check(claim: &str, console: &Console, last: &Result<Reply>, faults: &[Fault]) -> Result<(), Miss> {
+    match compare(claim, console, last, faults) {
         Ok(None) => Ok(()),
         Ok(Some(miss)) => Err(miss),
-        Err(error) if fault_in(&error).is_some() => Err(Miss::because("the machine to work", &error)),
         Err(error) => Err(Miss::because("a line that can be checked", &error)),
     }
 }
 
-fn compare(claim: &str, console: &Console, last: &Result<Reply>, loader: &Loader) -> Result<Option<Miss>> {
+fn compare(claim: &str, console: &Console, last: &Result<Reply>, faults: &[Fault]) -> Result<Option<Miss>> {
     let catalog = console.world().catalog();
     let slots = |text: &str, actual: &[Option<Stack>]| {
         Ok((!stacks::agree(catalog, text, actual)?)
@@ -33,6 +32,7 @@ fn compare(claim: &str, console: &Console, last: &Result<Reply>, loader: &Loader
             Ok((!error.to_string().contains(words))
                 .then(|| Miss::because(&format!("an error with \"{words}\""), error)))
         }
+        (("fault", words), _) => Ok(faults::check(catalog, words, faults)),
         (("json", text), last) => {
             let expected: Json = serde_json::from_str(text).context("what follows `expect json` is not JSON")?;
             let actual = last.as_ref().map_or(&Json::Null, |reply| &reply.json);
@@ -49,9 +49,8 @@ fn compare(claim: &str, console: &Console, last: &Result<Reply>, loader: &Loader
             let block = console.world().block(position).ok_or(WorldError::NoBlock(position))?;
             slots(text, if which == "inputs" { block.inputs() } else { block.outputs() })
         }
-        _ if claim.contains('%') => odds::check(claim, loader, console.world().state().seed()),
         _ => bail!(
-            "`expect` is followed by `error`, `json`, `inventory`, `inputs`, `outputs`, or odds such as `flint 40% of 1,000 runs of MACHINE on gravel`"
+            "`expect` is followed by `error`, `fault`, `json`, `inventory`, `inputs`, `outputs`, or odds such as `flint 40% of 1,000 runs of MACHINE on gravel`"
         ),
     }
 }

@@ -1,20 +1,22 @@
 //! `craftbox test`: files of console commands, with what to expect of them.
 
 mod expect;
+mod faults;
 mod odds;
 mod record;
+mod steps;
 
-use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
-use craftbox::{Loader, World, printable};
+use craftbox::{Fault, printable};
 pub use record::Recorder;
 use serde_json::json;
 
-use crate::console::{Console, Reply, fault_in};
+use crate::faults::fault_in;
 use crate::project::files_below;
-use crate::{Out, Verdict, input, load};
+use crate::{Out, Verdict, load};
+use steps::{Failure, Loaders, run_file};
 
 const EXTENSION: &str = "scenario";
 
@@ -35,23 +37,23 @@ pub struct Miss {
     expected: String,
     actual: String,
     backtrace: Vec<String>,
+    help: Option<String>,
 }
 
 impl Miss {
     fn new(expected: impl Into<String>, actual: impl Into<String>) -> Self {
-        Self { expected: expected.into(), actual: actual.into(), backtrace: Vec::new() }
+        Self { expected: expected.into(), actual: actual.into(), backtrace: Vec::new(), help: None }
     }
 
     fn because(expected: &str, error: &anyhow::Error) -> Self {
-        let backtrace = fault_in(error).map(|fault| fault.backtrace().to_vec()).unwrap_or_default();
-        Self { backtrace, ..Self::new(expected, format!("error: {error:#}")) }
+        let miss = Self::new(expected, format!("error: {error:#}"));
+        fault_in(error).into_iter().fold(miss, Self::caused_by)
     }
-}
 
-struct Failure {
-    number: usize,
-    line: String,
-    miss: Miss,
+    fn caused_by(self, fault: &Fault) -> Self {
+        let help = format!("if the mod is meant to fail here, add the line `{}`", faults::line_for(fault));
+        Self { backtrace: fault.backtrace().to_vec(), help: Some(help), ..self }
+    }
 }
 
 pub fn run(args: &Args, out: &mut Out) -> Verdict {
@@ -63,18 +65,21 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
     let own = load.paths.first().filter(|_| args.scenario.is_empty()).map(|path| tests_of(path)).transpose()?;
     let files = scenario_files(own.iter().chain(&args.scenario))?;
     load.load()?;
-    let (loader, mut results) = (load.loader()?, Vec::new());
+    let loaders = Loaders { world: load.loader()?, odds: load.clone().without_quarantine().loader()? };
+    let mut results = Vec::new();
     for file in &files {
-        let (failure, name) = (run_file(file, &loader)?, file.to_string_lossy());
+        let (failure, name) = (run_file(file, &loaders)?, file.to_string_lossy());
         let mut result = json!({ "file": name, "passed": failure.is_none() });
         let mut lines = vec![format!("ok      {name}")];
-        if let Some(Failure { number, line, miss: Miss { expected, actual, backtrace } }) = failure {
+        if let Some(Failure { number, line, miss: Miss { expected, actual, backtrace, help } }) = failure {
             lines = vec![
                 format!("FAILED  {name}:{number}: {line}"),
                 format!("  expected: {expected}"),
                 format!("  actual:   {actual}"),
             ];
             lines.extend(backtrace.iter().map(|frame| format!("    in {frame}")));
+            lines.extend(help.iter().map(|help| format!("  help:     {help}")));
+            result["help"] = json!(help);
             (result["line"], result["text"], result["expected"], result["actual"]) =
                 (json!(number), json!(line), json!(expected), json!(actual));
         }
@@ -112,44 +117,4 @@ fn scenario_files<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Result<Vec<Pa
         }
     }
     Ok(files)
-}
-
-/// Stops at the first line that fails, since the world is then not what the others assume.
-fn run_file(path: &Path, loader: &Loader) -> Result<Option<Failure>> {
-    let file = std::fs::File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
-    let mut lines: Vec<(usize, String)> = Vec::new();
-    for (number, line) in input::lines(BufReader::new(file)) {
-        let line: String = line?.with_context(|| format!("{}:{number}", path.display()))?;
-        lines.extend((!line.starts_with('#')).then_some((number, line)));
-    }
-    let fail = |(number, line): &(usize, String), miss| Ok(Some(Failure { number: *number, line: line.clone(), miss }));
-    let (seed, lines) = match lines.split_first().map(|(first, rest)| (first, input::first_word(&first.1), rest)) {
-        None => return fail(&(1, String::new()), Miss::new("commands", "an empty scenario")),
-        Some((first, ("seed", number), rest)) => match number.parse() {
-            Ok(seed) => (seed, rest),
-            Err(_) => return fail(first, Miss::new("a whole number", number)),
-        },
-        Some(_) => (0, &lines[..]),
-    };
-
-    let mut console = Console::new(World::new(loader.load()?, seed), false)?;
-    let mut last: Result<Reply> = Ok(Reply { json: json!(null), text: String::new() });
-    for (place, line) in lines.iter().enumerate() {
-        let checked = match input::first_word(&line.1) {
-            ("expect", claim) => expect::check(claim, &console, &last, loader),
-            ("seed", _) => Err(Miss::new("`seed` before all else", "it comes later")),
-            _ => {
-                last = console.run(&line.1);
-                let next = lines.get(place + 1).map(|(_, next)| input::first_word(next));
-                match (&last, next.map(|(word, claim)| (word, input::first_word(claim).0))) {
-                    (Ok(_), _) | (_, Some(("expect", "error"))) => Ok(()),
-                    (Err(error), _) => Err(Miss::because("the command to work", error)),
-                }
-            }
-        };
-        if let Err(miss) = checked {
-            return fail(line, miss);
-        }
-    }
-    Ok(None)
 }

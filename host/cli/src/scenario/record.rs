@@ -6,10 +6,12 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context as _, Result};
-use craftbox::World;
+use craftbox::{Fault, World};
 use serde_json::json;
 
-use crate::console::{Console, Reply, fault_in};
+use super::faults::line_for;
+use crate::console::{Console, Reply};
+use crate::faults::{fault_in, strip_wording};
 use crate::input::first_word;
 use crate::stacks;
 
@@ -40,27 +42,32 @@ impl Recorder {
         // The answers of these two do not say what the machines made.
         let before = matches!(first_word(line).0, "use" | "tick").then(|| contents(console.world()));
         let result = console.run(line);
-        self.add(line, &result)?;
+        self.add(line, &result, console.faults())?;
         if let Some(before) = before {
             contents(console.world()).difference(&before).try_for_each(|line| self.0.write_all(line.as_bytes()))?;
         }
         Ok(result)
     }
 
-    fn add(&mut self, line: &str, result: &Result<Reply>) -> Result<()> {
+    fn add(&mut self, line: &str, result: &Result<Reply>, faults: &[Fault]) -> Result<()> {
         // These say nothing about the world, or something else each time.
         if matches!(first_word(line).0, "help" | "stats" | "save" | "quit" | "exit") {
             return Ok(());
         }
-        let expectation = match result {
+        let mut expectation = match result {
             Ok(reply) if reply.json == json!({ "ok": true }) => String::new(),
-            Ok(reply) => format!("expect json {}\n", reply.json),
+            Ok(reply) => {
+                let mut json = reply.json.clone();
+                strip_wording(&mut json);
+                format!("expect json {json}\n")
+            }
             // The rest of a fault's text differs from one build to the next.
             Err(error) => match fault_in(error) {
                 Some(fault) => format!("expect error failed in {}\n", fault.call()),
                 None => format!("expect error {}\n", error.to_string().lines().next().unwrap_or_default()),
             },
         };
+        expectation.extend(faults.iter().map(|fault| line_for(fault) + "\n").collect::<BTreeSet<_>>());
         Ok(write!(self.0, "\n{}\n{expectation}", line.replace(['\n', '\r'], " "))?)
     }
 }

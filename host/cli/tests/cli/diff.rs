@@ -39,14 +39,7 @@ fn it_finds_a_weight_changed_by_one_and_nothing_in_a_new_version_number() {
 #[test]
 fn it_finds_a_hook_that_answers_otherwise_with_a_short_script() {
     let folder = Folder::new();
-    let probe = |name: &str, answer: &str| {
-        let files = craftbox_tests::guests::probe_files(
-            "p",
-            &format!("permissions = ['veto']\n[settings]\nhooks = ['before-break']\nanswer = '{answer}'"),
-        );
-        files.iter().for_each(|(path, bytes)| _ = folder.write(&format!("{name}/{path}"), bytes));
-        folder.path(name)
-    };
+    let probe = |name, answer| folder.hooked(name, &["before-break"], answer);
     let found = diff(&[&probe("lenient", ""), &probe("strict", "refuse"), "--inputs", "1000"]);
     let commands = found["behaviour"][0]["input"]["commands"].as_array().unwrap();
     assert_eq!(commands.iter().map(|line| &line.as_str().unwrap()[..5]).collect::<Vec<_>>(), ["place", "break"]);
@@ -73,7 +66,7 @@ fn it_lists_definitions_and_what_a_save_would_lose() {
         .iter()
         .map(|each| format!("{} {}", each["change"], each["id"]).replace('"', ""))
         .collect();
-    assert_eq!(changes, ["added m:after", "removed m:before", "removed m:gone", "changed m:kept", "changed m:r"]);
+    assert_eq!(changes, ["renamed m:after", "removed m:gone", "changed m:kept", "changed m:r"]);
     assert_eq!(found["lost"], json!([{ "kind": "item", "id": "m:gone", "stacks": 2, "blocks": 0 }]));
     let text = craftbox(&["diff", &old, &new], "").stdout;
     for words in [
@@ -84,4 +77,60 @@ fn it_lists_definitions_and_what_a_save_would_lose() {
     ] {
         assert!(text.contains(words), "{words} in {text}");
     }
+}
+
+#[test]
+fn two_faults_are_no_agreement() {
+    let folder = Folder::new();
+    for (hook, subject) in [("access", "p:manual"), ("base:player_joined", "the world")] {
+        let [first, second] = ["panic 1", "panic 2"].map(|answer| folder.hooked(answer, &[hook], answer));
+        let has = |list: &Json, [old, new]: [&str; 2]| {
+            let says = |each: &Json, side: &str, words| each[side].as_str().unwrap().contains(words);
+            let mut all = list.as_array().unwrap().iter();
+            all.any(|each| each["subject"] == subject && says(each, "old", old) && says(each, "new", new))
+        };
+        // With a custom section added, it is other code for all that `diff` knows.
+        let rebuilt = folder.write("rebuilt.wasm", [component("probe"), vec![0, 2, 1, b'x']].concat());
+        for (new, is_same) in [(&first, true), (&rebuilt, false)] {
+            let alike = diff(&[&first, new, "--inputs", "5", "--seed", "1"]);
+            assert!(alike["same"] == is_same && has(&alike["faults"], ["on purpose 1"; 2]), "{hook}: {alike}");
+            assert_eq!(alike["behaviour"], json!([]));
+        }
+        let unlike = diff(&[&first, &second, "--inputs", "5", "--seed", "1"]);
+        assert!(has(&unlike["behaviour"], ["on purpose 1", "on purpose 2"]), "{hook}: {unlike}");
+    }
+}
+
+#[test]
+fn it_finds_a_fault_that_no_answer_shows() {
+    let folder = Folder::new();
+    // The note that the hook writes before it panics is undone, as if there were no hook.
+    let (quiet, faulty) = (folder.hooked("quiet", &[], ""), folder.hooked("faulty", &["after-place"], "panic"));
+    let found = diff(&[&quiet, &faulty, "--inputs", "5"]);
+    let world = found["behaviour"].as_array().unwrap().last().unwrap();
+    assert_eq!(world["input"]["commands"].as_array().unwrap().len(), 1, "{found}");
+    assert!(world["new"].as_str().unwrap().contains("a fault: the mod p failed in after-place"), "{found}");
+}
+
+#[test]
+fn it_sees_that_a_category_has_become_a_menu() {
+    let [(_old, old), (_new, new)] = [false, true].map(|menu| mod_folder("m", &format!("categories.c.menu = {menu}")));
+    let run = craftbox(&["diff", &old, &new, "--inputs", "1"], "");
+    assert_eq!((run.status, &*run.stdout), (1, "changed category m:c\n    menu: false -> true\n"));
+}
+
+#[test]
+fn a_kind_may_be_named_like_a_definition() {
+    let folder = Folder::new();
+    folder.write("game/mod.toml", craftbox_tests::packages::manifest("g", ""));
+    folder.write("game/content.toml", "kinds = { recipe = {}, machine = {} }\nitems.a = {}");
+    let version = |name: &str| {
+        let entries = format!("entries.recipe.x.name = '{name}'\nentries.machine.x.name = '{name}'");
+        let recipe = "recipes.x = { category = 'c', structure = 'shapeless', inputs = ['g:a'], outputs = ['2 g:a'] }";
+        mod_folder("m", &format!("{entries}\n{recipe}\nmachines.x.categories = ['c']"))
+    };
+    let ((_old, old), (_new, new)) = (version("A"), version("B"));
+    let text = craftbox(&["diff", &old, &new, "--game", &folder.path("game"), "--inputs", "1"], "").stdout;
+    let change = |kind| format!("changed {kind} entry m:x\n    name: \"A\" -> \"B\"\n");
+    assert_eq!(text, change("machine") + &change("recipe"));
 }

@@ -188,7 +188,13 @@ fn each_sdk_covers_the_whole_wit() {
     assert!(report.contains(r#"{"base:answer":[true,"é"],"tour:x":1}"#), "{report}");
     for (language, port) in ["python", "js", "c"].iter().zip(&tours[1..]) {
         let found = diff(&[&tours[0], port, "--inputs", "500"]);
-        assert_eq!(found["same"], true, "{found}");
+        assert_eq!(found["definitions"], json!([]));
+        // The tour faults on flint, which each language words in its own way.
+        for each in found["behaviour"].as_array().unwrap() {
+            let before_fault = |side: &str| each[side].as_str()?.split_once("a fault: ").map(|(answer, _)| answer);
+            let is_flint = |side: &str| each[side].as_str().is_some_and(|text| text.contains("flint is not welcome"));
+            assert!(is_flint("old") && is_flint("new") && before_fault("old") == before_fault("new"), "{found}");
+        }
 
         assert_eq!(report_with_a_game_function(port), report, "{language}");
 

@@ -4,16 +4,21 @@ mod as_saved;
 mod commands;
 mod diff;
 mod embedded;
+mod faults;
 mod frozen;
 mod languages;
 mod manual;
 mod packs;
 mod play;
+mod renames;
+mod rust_builds;
 mod saves;
 mod scenarios;
 mod slips;
+mod stalls;
 #[cfg(unix)]
 mod terminal;
+mod trials;
 
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -39,6 +44,8 @@ impl Run {
 fn command(args: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_craftbox"));
     command.args(args).env("CRAFTBOX_CACHE", craftbox_tests::scratch("guests/compiled"));
+    // So that the Rust mods that tests build share the SDK's dependencies.
+    command.env("CARGO_TARGET_DIR", craftbox_tests::scratch("guests"));
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }
@@ -67,6 +74,11 @@ fn mod_folder(id: &str, content: &str) -> (tempfile::TempDir, String) {
     (folder, path)
 }
 
+/// A stack that tells a probe's machine what to do.
+fn order(what: &str) -> String {
+    format!(r#"stone {{"base:do": "{what}"}}"#)
+}
+
 /// A temporary folder, whose paths are text for the command line.
 struct Folder(tempfile::TempDir);
 
@@ -88,6 +100,17 @@ impl Folder {
         let text = std::fs::read_to_string(self.path(name)).unwrap();
         assert!(text.contains(old), "{name} lacks {old}");
         self.write(name, text.replace(old, new));
+    }
+
+    /// The guest that does what a test tells it, as the mod `p`. `rest` ends its `mod.toml`.
+    fn probe(&self, name: &str, rest: &str) -> String {
+        write_folder(self.path(name).as_ref(), &craftbox_tests::guests::probe_files("p", rest));
+        self.path(name)
+    }
+
+    /// A probe that gives `answer` at each of `hooks`, and may veto.
+    fn hooked(&self, name: &str, hooks: &[&str], answer: &str) -> String {
+        self.probe(name, &format!("permissions = ['veto']\n[settings]\nhooks = {hooks:?}\nanswer = '{answer}'"))
     }
 
     /// Copies a folder of the checkout.

@@ -86,3 +86,16 @@ fn an_option_or_an_icon_that_has_no_effect() {
     write_folder(folder.path(), &files([("assets/icons/a.png", "GIF89a")]));
     assert_says(&["guide", &path, "--out", &format!("{path}/guide")], 0, "the icon of m:a is left out");
 }
+
+#[test]
+fn a_failed_load_shows_its_error_and_counts_its_warnings() {
+    let edits: String =
+        (0..5).map(|n| format!("[[edits]]\nrecipes = {{ id = 'base:nothing_{n}' }}\nremove = true\n")).collect();
+    let folder = Folder::new();
+    folder.write("m/mod.toml", craftbox_tests::packages::manifest("m", "permissions = ['edit']"));
+    folder.write("m/content.toml", format!("items.a.remainder = 'base:bukket'\n{edits}"));
+    let run = craftbox(&["play", &folder.path("m"), "--json"], "");
+    assert!(run.stderr.starts_with("5 warnings; `craftbox check` lists them\n"), "{}", run.stderr);
+    assert!(run.stderr.contains("base:bukket") && !run.stderr.contains("warning["), "{}", run.stderr);
+    assert_eq!(run.json()[0]["diagnostics"].as_array().unwrap().len(), 6);
+}

@@ -87,6 +87,9 @@ pub enum RuntimeError {
         /// Why.
         status: ModStatus,
     },
+    /// What the game wrote to a mod's storage is over a limit.
+    #[error("the value cannot be stored: {0}")]
+    Storage(String),
 }
 
 /// Whether a mod's code is being called.

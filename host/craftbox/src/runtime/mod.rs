@@ -11,6 +11,7 @@ mod plan;
 mod recipe_craft;
 mod reconcile;
 pub(crate) mod sandbox;
+mod set_storage;
 pub(crate) mod state;
 mod tick;
 mod veto;

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::{INVENTORY_SLOTS, PlacedBlock, Position, World, WorldError};
-use crate::{Action, Context, IdentityId, ItemId, RuntimeError, Stack};
+use super::{GridId, INVENTORY_SLOTS, PlacedBlock, Position, World, WorldError};
+use crate::{Action, Block, Context, IdentityId, ItemId, RuntimeError, Stack};
 
 /// Where items come from, or go.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -38,6 +38,10 @@ impl Holder {
 
 type Slots = Vec<Option<Stack>>;
 
+fn of_item(only: Option<ItemId>) -> impl Fn(&Stack) -> bool {
+    move |stack| only.is_none_or(|item| stack.item() == item)
+}
+
 impl World {
     /// An identity's inventory. It has as many slots as it has needed.
     pub fn inventory(&self, id: IdentityId) -> Result<&[Option<Stack>], WorldError> {
@@ -65,11 +69,22 @@ impl World {
 
     /// Takes exactly `count` of an item out of an inventory and out of the world, and returns them.
     pub fn withdraw(&mut self, id: IdentityId, item: ItemId, count: u32) -> Result<Vec<Stack>, WorldError> {
+        self.withdraw_where(id, item, |_| true, count)
+    }
+
+    /// Like [`withdraw`](Self::withdraw), from the stacks that `only` accepts, such as those with certain data.
+    pub fn withdraw_where(
+        &mut self,
+        id: IdentityId,
+        item: ItemId,
+        only: impl Fn(&Stack) -> bool,
+        count: u32,
+    ) -> Result<Vec<Stack>, WorldError> {
         let (mut inventory, mut taken, mut wanted) = (self.inventory(id)?.to_vec(), Vec::new(), count);
         for slot in &mut inventory {
             if let Some(part) = slot
                 .as_ref()
-                .filter(|held| held.item() == item)
+                .filter(|held| held.item() == item && only(held))
                 .and_then(|held| held.with_count(held.count().min(wanted)))
             {
                 wanted -= part.count();
@@ -84,6 +99,28 @@ impl World {
         Ok(taken)
     }
 
+    /// Like [`place`](Self::place), from the first of the block's stacks that `only` accepts.
+    pub fn place_where(
+        &mut self,
+        actor: IdentityId,
+        block: &Block,
+        only: impl Fn(&Stack) -> bool,
+        position: Position,
+        grid: Option<GridId>,
+    ) -> Result<GridId, WorldError> {
+        let (id, inventory) = (block.entry().id(), self.inventory(actor)?);
+        let item = self.catalog().item_id(id.as_str());
+        let is_block = |slot: &Option<Stack>| slot.as_ref().is_some_and(|stack| Some(stack.item()) == item);
+        let first = inventory.iter().position(is_block);
+        let wanted = inventory.iter().position(|slot| is_block(slot) && slot.as_ref().is_some_and(&only));
+        let (first, wanted) = first.zip(wanted).ok_or_else(|| WorldError::NotHeld(id.clone()))?;
+        // `place` takes from the first, so the two change places for that long.
+        self.inventories.entry(actor).or_default().swap(first, wanted);
+        let placed = self.place(actor, block, position, grid);
+        self.inventories.entry(actor).or_default().swap(first, wanted);
+        placed
+    }
+
     /// Moves up to `most` items, of one kind if `only` says so, as far as there is room. Says how
     /// many; none at all is an error.
     ///
@@ -94,6 +131,18 @@ impl World {
         from: Holder,
         to: Holder,
         only: Option<ItemId>,
+        most: u32,
+    ) -> Result<u32, WorldError> {
+        self.move_items_where(actor, from, to, of_item(only), most)
+    }
+
+    /// Like [`move_items`](Self::move_items), from the stacks that `only` accepts.
+    pub fn move_items_where(
+        &mut self,
+        actor: IdentityId,
+        from: Holder,
+        to: Holder,
+        only: impl Fn(&Stack) -> bool,
         most: u32,
     ) -> Result<u32, WorldError> {
         self.move_as(Some(actor), from, to, only, most)
@@ -107,6 +156,18 @@ impl World {
         from: Holder,
         to: Holder,
         only: Option<ItemId>,
+        most: u32,
+    ) -> Result<u32, WorldError> {
+        self.automate_where(mover, from, to, of_item(only), most)
+    }
+
+    /// Like [`automate`](Self::automate), from the stacks that `only` accepts.
+    pub fn automate_where(
+        &mut self,
+        mover: Position,
+        from: Holder,
+        to: Holder,
+        only: impl Fn(&Stack) -> bool,
         most: u32,
     ) -> Result<u32, WorldError> {
         let ownership = self.blocks.get(mover)?.ownership;
@@ -160,7 +221,7 @@ impl World {
         actor: Option<IdentityId>,
         from: Holder,
         to: Holder,
-        only: Option<ItemId>,
+        only: impl Fn(&Stack) -> bool,
         most: u32,
     ) -> Result<u32, WorldError> {
         from.position().or(to.position()).ok_or(WorldError::NoInventory)?;
@@ -170,7 +231,7 @@ impl World {
         let is_one_block = from.position() == to.position();
         let (mut moved, mut obstacle) = (0, WorldError::NothingToMove);
         for slot in giving.filter(|slot| !(is_one_block && taking.contains(slot))) {
-            let held = source[slot].clone().filter(|held| only.is_none_or(|item| held.item() == item));
+            let held = source[slot].clone().filter(&only);
             let Some((part, held)) =
                 held.and_then(|held| Some((held.with_count(held.count().min(most - moved))?, held)))
             else {

@@ -3,6 +3,7 @@
 
 mod block;
 mod error;
+mod interventions;
 mod items;
 mod machines;
 mod ownership;

@@ -18,6 +18,7 @@ use crate::value::{Limits, ModInfo};
 
 /// Even a Python guest reads this much item data with a small part of its fuel.
 const ORDINARY_DATA_BYTES: usize = 4096;
+const RECENT_FAULTS: usize = 64;
 
 /// What one mod's code has done since the load.
 #[derive(Debug, Clone, Default)]
@@ -37,6 +38,8 @@ pub struct ModStats {
     pub faults: u64,
     /// The latest of those.
     pub last_fault: Option<Fault>,
+    /// The latest 64 of those, oldest first. One tick can have several.
+    pub recent_faults: Vec<Fault>,
 }
 
 pub(crate) struct Guest {
@@ -205,6 +208,10 @@ impl Guest {
         self.instance = None;
         self.stats.faults += 1;
         self.stats.last_fault = Some(fault.clone());
+        if self.stats.recent_faults.len() == RECENT_FAULTS {
+            self.stats.recent_faults.remove(0);
+        }
+        self.stats.recent_faults.push(fault.clone());
         self.faults_since_enabled += u64::from(!is_excused);
         // No later instance could be trusted to match the catalog, either.
         if self.faults_since_enabled >= self.limits().faults || *fault.cause() == FaultCause::ChangedDefinitions {

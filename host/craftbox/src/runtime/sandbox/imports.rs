@@ -11,7 +11,7 @@ use crate::runtime::state::{Scope, Transaction};
 use crate::source::package::{FileError, tidy_path};
 use crate::value::{Id, Value, quoted};
 
-const MAX_KEY_BYTES: usize = 1024;
+pub(crate) const MAX_KEY_BYTES: usize = 1024;
 /// What opening a file, or calling the game, is charged as.
 const SLOW_CALL_BYTES: usize = 25_000;
 /// What each element of a list is charged as, besides its text.

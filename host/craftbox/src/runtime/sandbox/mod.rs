@@ -25,3 +25,4 @@ pub(crate) use exports::{Amendment, Carry, Pickup, Question};
 pub(crate) use guest::Guest;
 pub use guest::ModStats;
 pub(crate) use host::Environment;
+pub(crate) use imports::MAX_KEY_BYTES;
