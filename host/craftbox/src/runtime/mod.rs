@@ -13,6 +13,7 @@ mod reads;
 mod recipe_craft;
 mod reconcile;
 pub(crate) mod sandbox;
+mod set_storage;
 pub(crate) mod state;
 mod tick;
 mod veto;

@@ -4,6 +4,7 @@
 mod block;
 mod blocks;
 mod error;
+mod interventions;
 mod items;
 mod machines;
 mod ownership;
