@@ -31,21 +31,23 @@ pub use analysis::{
 pub use catalog::matcher::{GridError, Match, MatchCache};
 pub use catalog::slots::refit_slots;
 pub use catalog::{
-    Block, Catalog, CatalogId, Category, Entry, Ingredient, Item, LookupError, Machine, Output, Processor,
-    ProcessorExample, Recipe, Registry,
+    Block, Catalog, CatalogId, Category, Demand, Entry, Fuel, Ingredient, Item, LookupError, Machine, Output,
+    Processor, ProcessorExample, Recipe, Registry, SlotGroup, Tank, Upgrade,
 };
 pub use load::{Assets, LoadError, Loader};
 #[cfg(feature = "runtime")]
 pub use runtime::{
-    Crafted, EventAnswer, MachineSlots, Migration, Plan, Runtime, SlotSource, TickEvent,
+    Crafted, EventAnswer, MachineSlots, Migration, Plan, Runtime, SlotSource, Status, TankLevel, TickEvent,
     error::{Fault, FaultCause, ModStatus, RuntimeError},
     identity::{Action, Identity, IdentityId, IdentityKind, Ownership, Share},
     key::MachineKey,
     sandbox::{FunctionCall, ModStats},
     state::{Context, Job, MachineState, Revision, State, StateError},
+    stop::{Shortage, Stop},
 };
 pub use source::definitions::{
-    CategoryDef, Definitions, EntryDef, IngredientDef, KindDef, MachineDef, OutputDef, RecipeDef, RecipeEdit,
+    CategoryDef, Definitions, EntryDef, FuelDef, IngredientDef, KindDef, MachineDef, OutputDef, RecipeDef, RecipeEdit,
+    SlotGroupDef, TankDef, UpgradeDef,
 };
 pub use source::minecraft::SkippedRecipe;
 pub use source::package::Package;
@@ -54,8 +56,8 @@ pub use sync::tables::{
     IdChange, IdChangeKind, IdTable, PackedStack, SaveId, SaveTables, TableError, TableInteger, Translator, WireId,
 };
 pub use value::{
-    Data, DataError, Diagnostic, Id, IdError, ItemId, Limits, Location, ModInfo, NamedStack, Permission, Severity,
-    Side, Stack, Structure, Usage, Value, printable,
+    Data, DataError, Diagnostic, Id, IdError, ItemId, Limits, Location, ModInfo, NamedStack, Permission, Quantity,
+    Severity, Side, SlotRole, Stack, Structure, TankRole, Usage, Value, printable,
 };
 #[cfg(feature = "world")]
 pub use world::{

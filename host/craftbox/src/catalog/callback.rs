@@ -1,5 +1,7 @@
 //! Where a guest is called for a machine or a recipe.
 
+use serde::{Serialize, Serializer};
+
 use crate::value::Id;
 
 /// A function that a guest registered.
@@ -11,4 +13,10 @@ pub(crate) struct Callback {
     pub registered_as: String,
     /// The mod's place in the load order.
     pub mod_index: usize,
+}
+
+impl Serialize for Callback {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.id.serialize(serializer)
+    }
 }

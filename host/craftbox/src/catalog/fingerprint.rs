@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::Catalog;
-use super::recipe::Choice;
+use super::choice::Choice;
 use super::view::{DrawView, IngredientView, OutputView, RecipeView};
 #[cfg(feature = "runtime")]
 use super::view::{ItemView, MachineView};
@@ -24,6 +24,12 @@ impl Digest {
     pub fn add(&mut self, value: &impl Serialize) -> &mut Self {
         self.0.update(&encode(value));
         self
+    }
+
+    /// As JSON, whose fields have names, so that a later field which is left out changes nothing.
+    fn add_named(&mut self, value: &impl Serialize) {
+        // Plain values have no way to fail.
+        self.add(&serde_json::to_vec(value).unwrap_or_default());
     }
 
     pub fn finish(&self) -> Fingerprint {
@@ -61,6 +67,7 @@ impl Catalog {
                 guide_only,
                 data_from,
                 handler,
+                extras,
             } = RecipeView::of(recipe, self);
             let inputs = inputs.into_iter().map(|IngredientView { any_of, count, data, keep, wear, position }| {
                 let damage = (keep || wear > 0).then_some(wear);
@@ -72,7 +79,8 @@ impl Catalog {
             });
             let rules = (structure as u8, ticks, priority, mirrored, guide_only, data_from, handler);
             let (inputs, outputs): (Vec<_>, Vec<_>) = (inputs.collect(), outputs.collect());
-            digests.entry(mod_id).or_default().add(&(id, category, rules, inputs, outputs));
+            let digest = digests.entry(mod_id).or_default().add(&(id, category, rules, inputs, outputs));
+            extras.into_iter().for_each(|extras| digest.add_named(extras));
         }
         digests.into_iter().map(|(mod_id, digest)| (mod_id, digest.finish())).collect()
     }
@@ -81,19 +89,38 @@ impl Catalog {
     /// compared. Gives a fingerprint of the rest, which is all zeros if there is none.
     #[cfg(feature = "runtime")]
     pub(crate) fn digest_machines_and_items(&self, first: &mut Digest) -> Fingerprint {
+        let mut later = None::<Digest>;
         for machine in self.machines() {
-            let MachineView { id, name: _, width, height, output_slots, automatic, categories, processor, parameters } =
-                MachineView::of(machine);
+            let MachineView {
+                id,
+                name: _,
+                width,
+                height,
+                output_slots,
+                automatic,
+                categories,
+                processor,
+                parameters,
+                outfit,
+            } = MachineView::of(machine);
             first.add(&(id, width, height, output_slots, automatic, categories, parameters, processor));
+            if !outfit.is_empty() {
+                later.get_or_insert_default().add_named(&(id, outfit));
+            }
         }
-        let (mut limits, mut remainders) = (Vec::new(), BTreeMap::new());
+        let (mut limits, mut uses) = (Vec::new(), BTreeMap::new());
         for item in self.items() {
-            let ItemView { entry, max_stack, max_damage, remainder } = ItemView::of(item, self);
+            let ItemView { entry, max_stack, max_damage, remainder, fuel, upgrade } = ItemView::of(item, self);
             limits.push((entry.id, max_stack, max_damage));
-            remainders.extend(remainder.map(|remainder| (entry.id, remainder)));
+            if remainder.is_some() || fuel.is_some() || upgrade.is_some() {
+                uses.insert(entry.id, (remainder, fuel, upgrade));
+            }
         }
         limits.sort_unstable();
         first.add(&limits);
-        if remainders.is_empty() { Fingerprint::default() } else { Digest::default().add(&remainders).finish() }
+        if !uses.is_empty() {
+            later.get_or_insert_default().add_named(&uses);
+        }
+        later.map(|digest| digest.finish()).unwrap_or_default()
     }
 }

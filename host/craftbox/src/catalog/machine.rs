@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Callback, Ingredient, Output, Recipe};
+use super::extras::Outfit;
+use super::{Callback, Demand, Ingredient, Output, Recipe, SlotGroup, Tank};
 use crate::value::{Id, Value};
 
 /// A group of recipes that machines list.
@@ -83,6 +84,9 @@ pub struct Machine {
     pub(crate) processor: Option<Arc<Processor>>,
     pub(crate) automatic: bool,
     pub(crate) parameters: BTreeMap<String, Value>,
+    pub(crate) outfit: Outfit,
+    /// Whether its slots alone decide what it makes, which allows the quickest lookup.
+    pub(crate) is_plain: bool,
 }
 
 /// What decides [`Machine::can_make`], for keeping apart from the catalog.
@@ -92,12 +96,15 @@ pub(crate) struct Ability {
     categories: Vec<Id>,
     width: usize,
     height: usize,
+    tanks: Arc<[Tank]>,
 }
 
 #[cfg(feature = "runtime")]
 impl Ability {
     pub fn covers(&self, recipe: &Recipe) -> bool {
-        self.categories.contains(&recipe.category) && recipe.fits(self.width, self.height)
+        self.categories.contains(&recipe.category)
+            && recipe.fits(self.width, self.height)
+            && recipe.extras().suit(&self.tanks)
     }
 }
 
@@ -137,18 +144,23 @@ impl Machine {
         &self.categories
     }
 
-    /// Whether it lists the recipe's category, and its grid has room for the inputs.
+    /// Whether it lists the recipe's category, its grid has room for the inputs, and it has tanks for the amounts.
     pub fn can_make(&self, recipe: &Recipe) -> bool {
         self.categories.binary_search(&recipe.category).is_ok() && self.has_room_for(recipe)
     }
 
     pub(crate) fn has_room_for(&self, recipe: &Recipe) -> bool {
-        recipe.fits(self.width, self.height)
+        recipe.fits(self.width, self.height) && recipe.extras().suit(self.tanks())
     }
 
     #[cfg(feature = "runtime")]
     pub(crate) fn ability(&self) -> Ability {
-        Ability { categories: self.categories.clone(), width: self.width, height: self.height }
+        Ability {
+            categories: self.categories.clone(),
+            width: self.width,
+            height: self.height,
+            tanks: self.outfit.tanks.clone(),
+        }
     }
 
     /// What it asks when no recipe matches.
@@ -159,6 +171,31 @@ impl Machine {
     /// Whether it starts by itself when its slots allow, and not only when used.
     pub fn is_automatic(&self) -> bool {
         self.automatic
+    }
+
+    /// How many ticks of a recipe's work it does in one tick, before upgrades.
+    pub fn speed(&self) -> f64 {
+        self.outfit.speed
+    }
+
+    /// Its tanks, in the order of their definition.
+    pub fn tanks(&self) -> &[Tank] {
+        &self.outfit.tanks
+    }
+
+    /// Its slots for fuel, upgrades and tools, in the order of their definition.
+    pub fn slot_groups(&self) -> &[SlotGroup] {
+        &self.outfit.slot_groups
+    }
+
+    /// What it takes from its tanks in each tick in which it works, besides what the recipe draws.
+    pub fn draws(&self) -> &[Demand] {
+        &self.outfit.draws
+    }
+
+    /// The guest function that may amend or refuse each craft of a recipe, after the recipe's own handler.
+    pub fn handler(&self) -> Option<&Id> {
+        self.outfit.handler.as_ref().map(|handler| &handler.id)
     }
 
     /// Its parameters, sorted by name.

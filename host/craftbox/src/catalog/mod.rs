@@ -1,13 +1,19 @@
 //! Level 1: everything that the mods defined, frozen.
 
 mod callback;
+mod choice;
+mod extras;
 mod fingerprint;
 pub(crate) mod freeze;
+mod item_uses;
 mod machine;
 pub(crate) mod matcher;
+mod measures;
 mod recipe;
 mod registry;
+mod slot_group;
 pub(crate) mod slots;
+mod tank;
 mod view;
 
 use std::collections::BTreeMap;
@@ -15,20 +21,25 @@ use std::fmt;
 use std::sync::Arc;
 
 pub(crate) use callback::Callback;
+pub(crate) use choice::Choice;
 #[cfg(feature = "runtime")]
 pub(crate) use fingerprint::Digest;
 pub(crate) use fingerprint::Fingerprint;
+pub use item_uses::{Fuel, Upgrade};
 #[cfg(feature = "runtime")]
 pub(crate) use machine::Ability;
 pub use machine::{Category, Machine, Processor, ProcessorExample};
-pub(crate) use recipe::{Choice, Superseded};
+pub(crate) use recipe::Superseded;
 pub use recipe::{Ingredient, Output, Recipe};
 pub use registry::{Block, CatalogId, Entry, Item, Registry};
+pub use slot_group::SlotGroup;
+pub use tank::{Demand, Tank};
 
 use crate::source::definitions::{BLOCK, ITEM};
 use crate::source::minecraft::SkippedRecipe;
 use crate::value::{
-    Diagnostic, HashMap, Id, IdError, ItemId, ModInfo, NamedStack, Stack, closest, quoted, split_count,
+    Diagnostic, HashMap, HashSet, Id, IdError, ItemId, MAX_AMOUNT, ModInfo, NamedStack, Stack, closest, quoted,
+    split_count,
 };
 use matcher::Index;
 
@@ -80,6 +91,10 @@ pub(crate) struct Frozen {
     pub skipped_recipes: Vec<SkippedRecipe>,
     pub events: Vec<Id>,
     pub index: Index,
+    /// For each category, the places of the recipes that take no item, the winners first.
+    pub itemless: Vec<Vec<u32>>,
+    /// The fuel items that the recipes of each category take as ingredients.
+    pub fuel_ingredients: HashSet<(u32, ItemId)>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -110,6 +125,18 @@ pub enum LookupError {
     /// A stack's count is 0, or too large.
     #[error("the count in {0} must be from 1 to {max}", max = u32::MAX)]
     Count(String),
+    /// An amount is 0, or too large.
+    #[error("the amount in {0} must be from 1 to {MAX_AMOUNT}")]
+    Amount(String),
+    /// Several measured kinds have the id.
+    #[error("both `{}` and `{}` have `{id}`; write the kind before it", .kinds[0], .kinds[1])]
+    #[non_exhaustive]
+    Ambiguous {
+        /// What was asked for.
+        id: Id,
+        /// Two of those kinds.
+        kinds: [String; 2],
+    },
 }
 
 impl Catalog {

@@ -3,16 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::value::{Data, Id, ItemId, Stack, Structure, Usage};
-
-/// What ingredients that were written alike have in common.
-#[derive(Debug)]
-pub(crate) struct Choice {
-    /// Full ids, tags with their `#`.
-    pub written: Box<[Box<str>]>,
-    /// Sorted by integer.
-    pub items: Arc<[ItemId]>,
-}
+use super::choice::Choice;
+use super::extras::RecipeExtras;
+use super::tank::Demand;
+use crate::value::{Data, Id, ItemId, Quantity, Stack, Structure, Usage, Value};
 
 /// What a recipe needs in one slot.
 #[derive(Debug, Clone)]
@@ -111,6 +105,7 @@ pub struct Recipe {
     pub(crate) guide_only: bool,
     pub(crate) data_from: Option<u16>,
     pub(crate) handler: Option<Arc<super::Callback>>,
+    pub(crate) extras: Option<Box<RecipeExtras>>,
 }
 
 impl Recipe {
@@ -192,6 +187,55 @@ impl Recipe {
     /// The guest function that may amend or refuse each craft.
     pub fn handler(&self) -> Option<&Id> {
         self.handler.as_ref().map(|handler| &handler.id)
+    }
+
+    pub(crate) fn extras(&self) -> &RecipeExtras {
+        self.extras.as_deref().unwrap_or_else(|| RecipeExtras::none())
+    }
+
+    /// What it takes from tanks at its start.
+    pub fn needs(&self) -> &[Demand] {
+        &self.extras().needs
+    }
+
+    /// What it takes from tanks for each of its [ticks](Self::ticks), however fast the machine is.
+    pub fn draws(&self) -> &[Demand] {
+        &self.extras().draws
+    }
+
+    /// What it puts in tanks at its end.
+    pub fn yields(&self) -> &[Quantity] {
+        &self.extras().yields
+    }
+
+    /// What it puts in tanks for each of its [ticks](Self::ticks), however fast the machine is.
+    pub fn gives(&self) -> &[Quantity] {
+        &self.extras().gives
+    }
+
+    /// How much of an item or a measured thing that it makes only comes back, so that upgrades do not add to it.
+    pub fn catalyst(&self, id: &str) -> u64 {
+        self.extras().catalysts.get(id).copied().unwrap_or(0)
+    }
+
+    /// Whether upgrades add nothing to what it makes. That is so too if an output takes over an input's data.
+    pub fn has_fixed_yield(&self) -> bool {
+        self.extras().fixed_yield || self.data_from.is_some()
+    }
+
+    /// Whether only those may make it for whom the game has unlocked it.
+    pub fn is_closed(&self) -> bool {
+        self.extras().closed
+    }
+
+    /// A property whose meaning is the game's.
+    pub fn property(&self, name: &str) -> Option<&Value> {
+        self.extras().properties.get(name)
+    }
+
+    /// All such properties, sorted by name.
+    pub fn properties(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.extras().properties.iter().map(|(name, value)| (name.as_str(), value))
     }
 }
 

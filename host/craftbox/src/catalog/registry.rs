@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::item_uses::{Fuel, Upgrade};
+use super::tank::Tank;
 use crate::value::{HashMap, Id, ItemId, Value};
 
 /// An entry's integer in one [`Catalog`](crate::Catalog)'s default registry.
@@ -68,6 +70,9 @@ pub struct Registry {
     /// Places in `entries`, under present and former ids.
     by_id: HashMap<Id, u32>,
     by_integer: Vec<u32>,
+    pub(crate) is_measured: bool,
+    /// For a measured kind. The members are sorted.
+    pub(crate) tags: BTreeMap<Id, Arc<[Id]>>,
 }
 
 impl Registry {
@@ -78,7 +83,7 @@ impl Registry {
             by_integer[entry.integer.0 as usize] = place;
         }
         let by_id = entries.iter().map(|entry| entry.id.clone()).zip(0..).collect();
-        Self { kind, max, entries, by_id, by_integer }
+        Self { kind, max, entries, by_id, by_integer, is_measured: false, tags: BTreeMap::new() }
     }
 
     pub(crate) fn add_former_id(&mut self, former: Id, present: &Id) {
@@ -94,6 +99,21 @@ impl Registry {
     /// `item`, `block`, or the name that the game declared.
     pub fn kind(&self) -> &str {
         &self.kind
+    }
+
+    /// Whether its entries come in amounts and lie in tanks, as fluids and energy do.
+    pub fn is_measured(&self) -> bool {
+        self.is_measured
+    }
+
+    /// For a measured kind: the entries that a tag holds, sorted. The id has no `#`.
+    pub fn tag(&self, id: &str) -> Option<&[Id]> {
+        self.tags.get(id).map(AsRef::as_ref)
+    }
+
+    /// For a measured kind: every tag over its entries, sorted by id. Items' tags are the [catalog's](crate::Catalog::tags).
+    pub fn tags(&self) -> impl Iterator<Item = (&Id, &[Id])> {
+        self.tags.iter().map(|(id, members)| (id, members.as_ref()))
     }
 
     /// The highest integer that the game allows.
@@ -137,6 +157,8 @@ pub struct Item {
     pub(crate) max_stack: u32,
     pub(crate) max_damage: u32,
     pub(crate) remainder: Option<ItemId>,
+    pub(crate) fuel: Option<Box<Fuel>>,
+    pub(crate) upgrade: Option<Box<Upgrade>>,
 }
 
 impl Item {
@@ -164,6 +186,16 @@ impl Item {
     pub fn remainder(&self) -> Option<ItemId> {
         self.remainder
     }
+
+    /// What it gives when a machine burns it.
+    pub fn fuel(&self) -> Option<&Fuel> {
+        self.fuel.as_deref()
+    }
+
+    /// What it does in an upgrade slot.
+    pub fn upgrade(&self) -> Option<&Upgrade> {
+        self.upgrade.as_deref()
+    }
 }
 
 /// A block's definition. The item of the same id places it.
@@ -172,6 +204,8 @@ pub struct Block {
     pub(crate) entry: Entry,
     pub(crate) slots: usize,
     pub(crate) is_machine: bool,
+    pub(crate) tanks: Arc<[Tank]>,
+    pub(crate) keeps_contents: bool,
 }
 
 impl Block {
@@ -185,8 +219,23 @@ impl Block {
         self.slots
     }
 
-    /// Whether it is a machine or a container: the blocks that have owners.
+    /// Its tanks, or its machine's, in the order of their definition.
+    pub fn tanks(&self) -> &[Tank] {
+        &self.tanks
+    }
+
+    /// Whether the item that breaking it gives keeps its tanks, and what its mod stores on it.
+    pub fn keeps_contents(&self) -> bool {
+        self.keeps_contents
+    }
+
+    /// Whether each one needs an entry in the world's state: a machine, or a block with tanks or contents to keep.
+    pub fn has_state(&self) -> bool {
+        self.is_machine || !self.tanks.is_empty() || self.keeps_contents
+    }
+
+    /// Whether it is a container or has state: the blocks that have owners.
     pub fn is_functional(&self) -> bool {
-        self.is_machine || self.slots > 0
+        self.has_state() || self.slots > 0
     }
 }

@@ -8,18 +8,18 @@ use std::collections::BTreeMap;
 use serde::{Serialize, Serializer};
 
 use super::callback::Callback;
-use super::recipe::Choice;
-use super::{Block, Catalog, Category, Entry, Ingredient, Item, Machine, Output, Processor, ProcessorExample, Recipe};
+use super::choice::Choice;
+use super::extras::{Outfit, RecipeExtras, is_false};
+use super::{
+    Block, Catalog, Category, Entry, Fuel, Ingredient, Item, Machine, Output, Processor, ProcessorExample, Recipe,
+    Tank, Upgrade,
+};
 use crate::value::{Data, Id, NamedStack, Structure, Usage, Value};
 
 type Properties = BTreeMap<String, Value>;
 
 fn as_text<S: Serializer>(value: &impl std::fmt::Display, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(value)
-}
-
-fn as_written<S: Serializer>(choice: &Choice, serializer: S) -> Result<S::Ok, S::Error> {
-    choice.written.serialize(serializer)
 }
 
 #[derive(Serialize)]
@@ -39,11 +39,12 @@ pub(super) struct RecipeView<'a> {
     pub guide_only: bool,
     pub data_from: Option<u16>,
     pub handler: Option<&'a Id>,
+    #[serde(flatten)]
+    pub extras: Option<&'a RecipeExtras>,
 }
 
 #[derive(Serialize)]
 pub(super) struct IngredientView<'a> {
-    #[serde(serialize_with = "as_written")]
     pub any_of: &'a Choice,
     pub count: u32,
     pub data: &'a Data,
@@ -85,6 +86,7 @@ impl<'a> RecipeView<'a> {
             guide_only,
             data_from,
             handler,
+            extras,
         } = recipe;
         Self {
             id,
@@ -100,6 +102,7 @@ impl<'a> RecipeView<'a> {
             guide_only: *guide_only,
             data_from: *data_from,
             handler: handler.as_ref().map(|handler| &handler.id),
+            extras: extras.as_deref(),
         }
     }
 }
@@ -138,6 +141,8 @@ pub(super) struct MachineView<'a> {
     pub categories: &'a [Id],
     pub processor: Option<&'a Id>,
     pub parameters: &'a Properties,
+    #[serde(flatten)]
+    pub outfit: &'a Outfit,
 }
 
 impl<'a> MachineView<'a> {
@@ -153,6 +158,8 @@ impl<'a> MachineView<'a> {
             processor,
             automatic,
             parameters,
+            outfit,
+            is_plain: _,
         } = machine;
         Self {
             id,
@@ -164,6 +171,7 @@ impl<'a> MachineView<'a> {
             categories,
             processor: processor.as_deref().map(Processor::id),
             parameters,
+            outfit,
         }
     }
 }
@@ -192,13 +200,24 @@ pub(super) struct ItemView<'a> {
     pub max_stack: u32,
     pub max_damage: u32,
     pub remainder: Option<&'a Id>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fuel: Option<&'a Fuel>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub upgrade: Option<&'a Upgrade>,
 }
 
 impl<'a> ItemView<'a> {
     pub fn of(item: &'a Item, catalog: &'a Catalog) -> Self {
-        let Item { entry, max_stack, max_damage, remainder } = item;
+        let Item { entry, max_stack, max_damage, remainder, fuel, upgrade } = item;
         let remainder = remainder.and_then(|item| catalog.item(item)).map(|item| item.entry.id());
-        Self { entry: EntryView::of(entry), max_stack: *max_stack, max_damage: *max_damage, remainder }
+        Self {
+            entry: EntryView::of(entry),
+            max_stack: *max_stack,
+            max_damage: *max_damage,
+            remainder,
+            fuel: fuel.as_deref(),
+            upgrade: upgrade.as_deref(),
+        }
     }
 }
 
@@ -207,6 +226,10 @@ struct BlockView<'a> {
     #[serde(flatten)]
     entry: EntryView<'a>,
     slots: usize,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    tanks: &'a [Tank],
+    #[serde(skip_serializing_if = "is_false")]
+    keeps_contents: bool,
 }
 
 #[derive(Serialize)]
@@ -262,8 +285,9 @@ impl Item {
 impl Block {
     /// All that defines it: see [`Recipe::view`]. A machine has a view of its own.
     pub fn view<'a>(&'a self, _: &'a Catalog) -> impl Serialize + 'a {
-        let Self { entry, slots, is_machine: _ } = self;
-        BlockView { entry: EntryView::of(entry), slots: *slots }
+        let Self { entry, slots, is_machine, tanks, keeps_contents } = self;
+        let tanks = if *is_machine { &[] } else { &tanks[..] };
+        BlockView { entry: EntryView::of(entry), slots: *slots, tanks, keeps_contents: *keeps_contents }
     }
 }
 

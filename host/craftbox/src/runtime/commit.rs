@@ -1,12 +1,15 @@
 //! Carrying out a plan.
 
 use super::error::RuntimeError;
+use super::key::MachineKey;
 use super::plan::{Plan, Writes};
+use super::rigging::Rigged;
 use super::sandbox::Question;
-use super::state::{Context, Job, News, State};
+use super::state::{Context, Equipment, Job, News, State, Work};
+use super::stop::Stop;
 use super::{Runtime, Subject, machine_of};
 use crate::catalog::{Catalog, Machine, Output, ProcessorExample};
-use crate::value::{Hook, Stack};
+use crate::value::{Hook, NamedStack, Stack};
 
 /// How a committed craft stands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -64,7 +67,7 @@ impl Runtime {
         if !is_current || self.check_again(state, &plan, inputs).is_err() {
             return Err(RuntimeError::Stale);
         }
-        self.carry_out(state, plan, inputs, outputs)
+        self.carry_out(state, plan, inputs, outputs, 0)
     }
 
     /// Like [`commit`](Self::commit), for a game that keeps plans while blocks may change hands. `context` is the
@@ -86,26 +89,39 @@ impl Runtime {
     /// Veto hooks are asked again, as their answers may rest on the clock or on the game's functions.
     fn check_again(&mut self, state: &State, plan: &Plan, inputs: &[Option<Stack>]) -> Result<(), RuntimeError> {
         self.check_use(state, &plan.key, &plan.context)?;
+        let recipe = plan.recipe().and_then(|id| self.catalog.recipe(id.as_str()));
+        if let Some(recipe) = recipe.filter(|recipe| !state.may_make(plan.context.actor, recipe)) {
+            return Err(Stop::Closed(recipe.id().clone()).into());
+        }
         let Some(craft) = &plan.shown else { return Ok(()) };
         let subject = Subject::machine(state.known_machine(&plan.key)?, &plan.context);
         self.guests.ask(&self.catalog, state, subject, Question::Craft(plan.recipe(), inputs, craft))
     }
 
-    /// For a plan that is known to be current.
+    /// Whether the plan may start, as far as the output slots go.
+    pub(super) fn has_room(&self, kind: &Machine, plan: &Plan, outputs: &[Option<Stack>]) -> bool {
+        match plan.is_random {
+            true => has_room_for_some_roll(&self.catalog, kind, plan, outputs),
+            false => self.catalog.add_all_to_slots(&mut outputs.to_vec(), &plan.writes.slots.outputs),
+        }
+    }
+
+    /// For a plan that is known to be current. `spare` is work that the job before left over in this tick.
     pub(super) fn carry_out(
         &mut self,
         state: &mut State,
         plan: Plan,
         inputs: &mut [Option<Stack>],
         outputs: &mut [Option<Stack>],
+        spare: u64,
     ) -> Result<Crafted, RuntimeError> {
         let (catalog, machine) = (&self.catalog, state.known_machine(&plan.key)?);
         let made = &plan.writes.slots.outputs;
         let is_delivered = plan.ticks() == 0 && !plan.is_random;
-        let has_room = match plan.is_random {
-            true => has_room_for_some_roll(catalog, machine_of(catalog, machine)?, &plan, outputs),
-            false if is_delivered => catalog.add_all_to_slots(outputs, made),
-            false => catalog.add_all_to_slots(&mut outputs.to_vec(), made),
+        let has_room = match is_delivered {
+            true => catalog.add_all_to_slots(outputs, made),
+            false if !plan.is_random => catalog.add_all_to_slots(&mut outputs.to_vec(), made),
+            false => self.has_room(machine_of(catalog, machine)?, &plan, outputs),
         };
         if !has_room {
             return Err(RuntimeError::OutputFull);
@@ -114,7 +130,7 @@ impl Runtime {
         // Nothing can fail from here on.
         let named = |stacks: &[Stack]| stacks.iter().map(|stack| catalog.name_stack(stack)).collect::<Vec<_>>();
         let Plan { key, context, recipe, is_random, writes, .. } = plan;
-        let Writes { slots: settlement, ticks, storage } = writes;
+        let Writes { slots: settlement, ticks, storage, rigged } = writes;
         let (started_at, done_at) = (state.current_tick(), state.current_tick() + u64::from(ticks));
         let held: Vec<_> = match ticks {
             0 if is_random => {
@@ -136,17 +152,54 @@ impl Runtime {
             let (inputs, is_done) = (if ticks > 0 { named(&settlement.taken) } else { Vec::new() }, ticks == 0);
             let (recipe, actor) = (recipe.clone(), context.actor);
             let (outputs, is_unannounced) = (named(&held), false);
-            let job = Job { recipe, actor, started_at, done_at, is_done, is_unannounced, inputs, outputs };
+            let job = Job { recipe, actor, started_at, done_at, is_done, is_unannounced, inputs, outputs, work: None };
             machine.job = Some(Box::new(job));
+        }
+        if let Some(rigged) = rigged {
+            let Rigged { equipment, work, .. } = *rigged;
+            if work.is_some() || machine.equipment.is_some() || equipment != Equipment::default() {
+                state.equipped_mut(&key)?.equipment = Some(Box::new(equipment));
+            }
+            if let Some(work) = work {
+                return self.start_work(state, &key, work, named(&settlement.outputs[settlement.products..]), spare);
+            }
         }
         if ticks > 0 {
             state.schedule(&key, Some(done_at));
             return Ok(Crafted::Started { done_at });
         }
         if !self.guests.subscribers(Hook::AfterCraft).is_empty() {
-            let (kind, news) = (machine.kind.clone(), News::Crafted(recipe, named(&settlement.outputs)));
+            let (kind, news) =
+                (state.known_machine(&key)?.kind.clone(), News::Crafted(recipe, named(&settlement.outputs)));
             self.announce(state, Hook::AfterCraft, news, &kind, &context.machine(key));
         }
         Ok(if held.is_empty() { Crafted::Delivered } else { Crafted::Held })
+    }
+
+    /// Gives a new job its work. `leftovers` are what its inputs leave behind.
+    fn start_work(
+        &self,
+        state: &mut State,
+        key: &MachineKey,
+        work: Work,
+        leftovers: Vec<NamedStack>,
+        spare: u64,
+    ) -> Result<Crafted, RuntimeError> {
+        let now = state.current_tick();
+        let machine = state.machine_mut(key)?;
+        let kind = machine_of(&self.catalog, machine)?;
+        if let Some(job) = &mut machine.job {
+            if !work.gives.is_empty() {
+                job.inputs = leftovers;
+            }
+            job.work = Some(Box::new(work));
+        }
+        if spare > 0 {
+            machine.start_ahead(kind, spare);
+        }
+        machine.look_ahead(&self.catalog, kind, now);
+        let (done_at, next) = machine.job().map_or((now, now), |job| (job.done_at, job.next_change()));
+        state.schedule(key, Some(next));
+        Ok(Crafted::Started { done_at })
     }
 }

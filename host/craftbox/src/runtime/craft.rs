@@ -1,11 +1,14 @@
 //! Using a machine by hand, and delivering what a job holds.
 
+use std::sync::Arc;
+
 use super::commit::Crafted;
 use super::error::RuntimeError;
 use super::key::MachineKey;
-use super::state::{Context, State};
+use super::state::{Context, MachineState, State, Tanks};
 use super::{Runtime, machine_of};
-use crate::value::Stack;
+use crate::catalog::Machine;
+use crate::value::{Quantity, Stack};
 
 impl Runtime {
     /// [Delivers](Self::deliver) any finished job, then plans and commits. `None` if the inputs
@@ -19,22 +22,23 @@ impl Runtime {
         context: &Context,
     ) -> Result<Option<Crafted>, RuntimeError> {
         self.check_use(state, key, context)?;
-        let finished = state.known_machine(key)?.job.as_ref().filter(|job| job.is_done);
-        let before = finished.map(|job| (job.clone(), outputs.to_vec()));
+        let machine = state.known_machine(key)?;
+        let finished = machine.job.as_ref().filter(|job| job.is_done);
+        let before = finished.map(|job| (job.clone(), machine.equipment.clone(), outputs.to_vec()));
         let result = self.deliver(state, key, outputs).and_then(|_| {
             let plan = self.plan_by_hand(state, key, inputs, context)?;
-            plan.map(|plan| self.carry_out(state, plan, inputs, outputs)).transpose()
+            plan.map(|plan| self.carry_out(state, plan, inputs, outputs, 0)).transpose()
         });
-        match (result, before) {
-            // Undoing this would keep the job's outputs in the machine for ever.
-            (Err(RuntimeError::Busy | RuntimeError::OutputFull), Some((_, slots))) if *slots != *outputs => Ok(None),
-            (Err(error), Some((job, slots))) => {
-                outputs.clone_from_slice(&slots);
-                state.machine_mut(key)?.job = Some(job);
-                Err(error)
-            }
-            (result, _) => result,
+        let (Err(error), Some((job, equipment, slots))) = (&result, before) else { return result };
+        let machine = state.machine_mut(key)?;
+        let has_delivered = *slots != *outputs || equipment != machine.equipment;
+        // Undoing it for these would keep the job's outputs in the machine for ever.
+        if has_delivered && matches!(error, RuntimeError::Busy | RuntimeError::OutputFull | RuntimeError::Stopped(_)) {
+            return Ok(None);
         }
+        outputs.clone_from_slice(&slots);
+        (machine.job, machine.equipment) = (Some(job), equipment);
+        result
     }
 
     /// Crafts up to `most` times, exactly as that many calls of [`craft`](Self::craft) would, and
@@ -60,7 +64,7 @@ impl Runtime {
         Ok(most)
     }
 
-    /// Moves what fits of a finished job into `outputs`, and says whether the machine is then
+    /// Moves what fits of a finished job into `outputs` and its tanks, and says whether the machine is then
     /// free. [`tick`](Self::tick) does this for the machines that it wakes.
     pub fn deliver(
         &mut self,
@@ -73,17 +77,30 @@ impl Runtime {
         if machine.job.as_ref().is_none_or(|job| !job.is_done || job.is_unannounced) {
             return Ok(machine.job.is_none());
         }
-        machine_of(&self.catalog, machine)?;
-        let slot = &mut state.machine_mut(key)?.job;
-        if let Some(job) = slot {
-            job.outputs.retain_mut(|named| {
-                self.catalog
-                    .add_to_slots(outputs, &self.catalog.resolve_stack(named))
-                    .map(|rest| named.count = rest.count)
-                    .is_some()
+        let kind = machine_of(&self.catalog, machine)?;
+        let MachineState { job: slot, equipment, .. } = state.machine_mut(key)?;
+        let Some(job) = slot else { return Ok(true) };
+        job.outputs.retain_mut(|named| {
+            let rest = self.catalog.add_to_slots(outputs, &self.catalog.resolve_stack(named));
+            rest.map(|rest| named.count = rest.count).is_some()
+        });
+        if let Some((work, equipment)) = job.work.as_mut().zip(equipment.as_mut()) {
+            work.yields.retain_mut(|(name, thing)| {
+                pour(&mut equipment.tanks, kind, name, thing);
+                thing.amount > 0
             });
         }
-        slot.take_if(|job| job.outputs.is_empty());
+        slot.take_if(|job| job.outputs.is_empty() && job.work.as_ref().is_none_or(|work| work.yields.is_empty()));
         Ok(slot.is_none())
+    }
+}
+
+/// Moves what fits of a yield into its tank.
+fn pour(tanks: &mut Tanks, kind: &Machine, name: &Arc<str>, thing: &mut Quantity) {
+    // If an update has taken the tank away, what is in it can still be drained, and the machine is not stuck.
+    let tank = kind.tanks().iter().find(|tank| tank.name == *name && tank.accepts(thing));
+    let amount = tank.map_or(thing.amount, |tank| tanks.room(tank, thing).min(thing.amount));
+    if tanks.add(name, &thing.with_amount(amount)) {
+        thing.amount -= amount;
     }
 }

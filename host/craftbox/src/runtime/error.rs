@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::identity::{Action, IdentityId};
 use super::key::MachineKey;
+use super::stop::Stop;
 use crate::catalog::matcher::GridError;
-use crate::value::Id;
+use crate::value::{Id, SPEEDS};
 
 /// Why the runtime did not do something. Nothing has changed.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -93,6 +94,18 @@ pub enum RuntimeError {
     /// What the game wrote to a mod's storage is over a limit.
     #[error("the value cannot be stored: {0}")]
     Storage(String),
+    /// The machine would craft, but for this.
+    #[error(transparent)]
+    Stopped(#[from] Stop),
+    /// The block has no tank of this name.
+    #[error("the block has no tank {0}")]
+    UnknownTank(String),
+    /// The machine has no slot group of this name.
+    #[error("the machine has no slot group {0}")]
+    UnknownSlotGroup(String),
+    /// A speed must be from 0.0001 to 1,000,000. To stop a machine, pause it.
+    #[error("a speed cannot be {0}; it is from {min} to {max}", min = SPEEDS.start(), max = SPEEDS.end())]
+    BadSpeed(String),
 }
 
 /// Whether a mod's code is being called.

@@ -1,20 +1,28 @@
 //! Level 2: a catalog with its running mods, crafting on slots that the game owns.
 
 mod access;
+mod candidates;
 mod commit;
+mod controls;
 mod craft;
 pub(crate) mod error;
 mod hooks;
 pub(crate) mod identity;
 mod inventory;
+mod kept;
 pub(crate) mod key;
 mod plan;
+mod planner;
 mod reads;
 mod recipe_craft;
 mod reconcile;
+mod rigging;
 pub(crate) mod sandbox;
 mod set_storage;
 pub(crate) mod state;
+mod status;
+pub(crate) mod stop;
+mod tanks;
 mod tick;
 mod veto;
 
@@ -25,6 +33,8 @@ pub use commit::Crafted;
 pub use hooks::EventAnswer;
 pub use plan::Plan;
 pub use reconcile::Migration;
+pub use status::Status;
+pub use tanks::TankLevel;
 pub use tick::{MachineSlots, SlotSource, TickEvent};
 
 use crate::catalog::{Catalog, Machine};
@@ -32,7 +42,7 @@ use crate::source::definitions::Definitions;
 use crate::value::{Hook, Id, quoted};
 use error::{ModStatus, RuntimeError};
 use sandbox::{Call, Guest, ModStats};
-use state::{Context, MachineState, State};
+use state::{Context, Draft, MachineState, State};
 
 /// A [`Catalog`] and its running mods. Make one with [`Loader::load`](crate::Loader::load).
 ///
@@ -72,6 +82,8 @@ struct Guests {
     hooks: [Vec<usize>; Hook::COUNT],
     events: BTreeMap<Id, Vec<usize>>,
     intervals: Vec<(usize, String, u32)>,
+    /// For a call to see a block's tanks by.
+    catalog: Catalog,
     /// Budgets hold only for the work that a tick schedules.
     is_ticking: bool,
 }
@@ -112,7 +124,12 @@ impl Guests {
     /// A call that may only read, with the mod's own random numbers.
     fn call(&self, guest: usize, state: &State, subject: Subject<'_>) -> Call {
         let random = state.hook_stream(self.running[guest].info().id());
-        Call { random, ..self.call_without_stream(guest, state, subject) }
+        let draft = subject.machine.and_then(|machine| {
+            let tanks = &self.catalog.block(machine.kind.as_str())?.tanks;
+            let has_any = !tanks.is_empty() || machine.equipment.is_some();
+            has_any.then(|| Draft::new(tanks.clone(), machine.as_of(state.current_tick()).equipment.as_deref()))
+        });
+        Call { random, draft: draft.map(Box::new), ..self.call_without_stream(guest, state, subject) }
     }
 
     fn call_without_stream(
@@ -142,8 +159,15 @@ fn machine_of<'a>(catalog: &'a Catalog, machine: &MachineState) -> Result<&'a Ma
 impl Runtime {
     pub(crate) fn new(catalog: Catalog, mut started: Vec<Option<(Guest, Definitions)>>, hook_order: &[usize]) -> Self {
         let (hooks, events, places) = (Default::default(), BTreeMap::new(), vec![None; started.len()]);
-        let mut guests =
-            Guests { running: Vec::new(), places, hooks, events, intervals: Vec::new(), is_ticking: false };
+        let mut guests = Guests {
+            running: Vec::new(),
+            places,
+            hooks,
+            events,
+            intervals: Vec::new(),
+            catalog: catalog.clone(),
+            is_ticking: false,
+        };
         for &mod_index in hook_order {
             let Some((guest, Definitions { callbacks, .. })) = started[mod_index].take() else { continue };
             let place = guests.running.len();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Guests;
 use super::error::ModStatus;
 use super::identity::Identity;
-use super::state::{Effects, MachineState, Scope, State};
+use super::state::{Effects, Equipment, MachineState, Scope, State};
 use crate::catalog::Catalog;
 use crate::value::{Few, Id, Stack};
 
@@ -32,13 +32,20 @@ pub(super) struct Reads {
     catalog: Catalog,
     moment: Moment,
     inputs: Few<Option<Stack>>,
+    equipment: Option<Box<Equipment>>,
     by_guests: Vec<Read>,
 }
 
 impl Reads {
     pub fn new(catalog: &Catalog, state: &State, machine: &MachineState, inputs: &[Option<Stack>]) -> Self {
         let moment = Moment::of(state, machine);
-        Self { catalog: catalog.clone(), moment, inputs: inputs.into(), by_guests: Vec::new() }
+        Self {
+            catalog: catalog.clone(),
+            moment,
+            inputs: inputs.into(),
+            equipment: machine.equipment.clone(),
+            by_guests: Vec::new(),
+        }
     }
 
     /// Adds the identities that a guest is shown.
@@ -67,12 +74,13 @@ impl Reads {
         if !self.catalog.is(catalog) || self.moment != Moment::of(state, machine) || *self.inputs != *inputs {
             return false;
         }
-        self.by_guests.iter().all(|read| match read {
-            Read::Running(guest) => guests.running[*guest].status() == ModStatus::Running,
-            Read::Storage { guest, scope, revision } => {
-                state.storage_revision(guests.running[*guest].info().id(), machine, *scope) == *revision
-            }
-            Read::Identity(seen) => state.identity(seen.id()) == Ok(seen),
-        })
+        self.equipment == machine.equipment
+            && self.by_guests.iter().all(|read| match read {
+                Read::Running(guest) => guests.running[*guest].status() == ModStatus::Running,
+                Read::Storage { guest, scope, revision } => {
+                    state.storage_revision(guests.running[*guest].info().id(), machine, *scope) == *revision
+                }
+                Read::Identity(seen) => state.identity(seen.id()) == Ok(seen),
+            })
     }
 }

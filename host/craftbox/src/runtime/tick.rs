@@ -2,7 +2,7 @@
 
 use super::error::{ModStatus, RuntimeError};
 use super::key::MachineKey;
-use super::plan::NoPlan;
+use super::planner::{NoPlan, Sleep};
 use super::state::{Context, News, Notice, State, Wait};
 use super::{Crafted, Guests, Runtime, machine_of};
 use crate::value::{Hook, Stack};
@@ -88,6 +88,14 @@ impl Runtime {
                 Err(NoPlan::Deferred(guest)) => {
                     state.set_aside(&key, Wait::Budget(self.guests.running[guest].info().id.clone()))
                 }
+                Err(NoPlan::Asleep(sleep)) => {
+                    let Sleep { stop, watched, is_blind } = *sleep;
+                    match is_blind {
+                        true => state.schedule(&key, Some(state.current_tick() + RETRY_TICKS)),
+                        false => state.sleep(&key, watched),
+                    }
+                    events.push(TickEvent::Stalled(key, stop.into()));
+                }
                 Err(NoPlan::Failed(error)) => {
                     match &error {
                         RuntimeError::Unavailable { mod_id, .. } => {
@@ -131,17 +139,25 @@ impl Runtime {
         let (now, machine) = (state.current_tick(), state.known_machine(key)?);
         // A missing mod's machine is inert.
         let Ok(kind) = machine_of(&self.catalog, machine) else { return Ok(None) };
-        if let Some(job) = machine.job.as_ref().filter(|job| job.done_at > now) {
-            return Ok(Some(job.done_at));
+        if let Some(job) = machine.job().filter(|job| !job.is_done && !job.is_due(now)) {
+            if job.next_change() > now {
+                return Ok(Some(job.next_change()));
+            }
+            let machine = state.equipped_mut(key)?;
+            machine.look_ahead(&self.catalog, kind, now);
+            return machine
+                .obstacle(kind)
+                .map_or(Ok(machine.job().map(|job| job.next_change())), |stop| Err(stop.into()));
         }
         let Some(slots) = slots else {
             state.end_job_if_due(key);
             return Ok(None);
         };
         let (is_automatic, context) = (kind.is_automatic(), slots.context.by_itself());
+        let mut spare = 0;
         if let Some(job) = &machine.job {
             if !job.is_done || job.is_unannounced {
-                self.finish(state, key, &context)?;
+                spare = self.finish(state, key, &context)?;
             }
             if !self.deliver(state, key, slots.outputs)? {
                 return Err(RuntimeError::OutputFull.into());
@@ -154,27 +170,33 @@ impl Runtime {
         let Some(plan) = self.make_plan(state, state.known_machine(key)?, slots.inputs, &context)? else {
             return Ok(None);
         };
-        let (event, next) = match self.carry_out(state, plan, slots.inputs, slots.outputs)? {
+        let has_work = plan.writes.rigged.is_some();
+        let (event, next) = match self.carry_out(state, plan, slots.inputs, slots.outputs, spare)? {
             Crafted::Delivered => (TickEvent::Delivered(key.clone()), now + 1),
-            Crafted::Started { done_at } => (TickEvent::Started(key.clone()), done_at),
+            Crafted::Started { done_at } if !has_work => (TickEvent::Started(key.clone()), done_at),
+            Crafted::Started { .. } => {
+                (TickEvent::Started(key.clone()), state.known_machine(key)?.job().map_or(now, |job| job.next_change()))
+            }
             Crafted::Held => return Err(RuntimeError::OutputFull.into()),
         };
         events.push(event);
         Ok(Some(next))
     }
 
-    /// From here on the job is its outputs.
-    fn finish(&mut self, state: &mut State, key: &MachineKey, context: &Context) -> Result<(), RuntimeError> {
+    /// Ends the job and tells the mods. Gives the work that is left over in this tick.
+    fn finish(&mut self, state: &mut State, key: &MachineKey, context: &Context) -> Result<u64, RuntimeError> {
+        let now = state.current_tick();
         let machine = state.machine_mut(key)?;
-        let Some(job) = &mut machine.job else { return Ok(()) };
-        job.end();
+        machine.end_job(now);
+        let Some(job) = &mut machine.job else { return Ok(0) };
         job.is_unannounced = false;
+        let spare = job.work.as_ref().filter(|_| job.done_at == now).map_or(0, |work| work.spare);
         if !self.guests.subscribers(Hook::AfterCraft).is_empty() {
             let (news, context) =
                 (News::Crafted(job.recipe.clone(), job.outputs.clone()), context.clone().by(job.actor));
             let kind = machine.kind.clone();
             self.announce(state, Hook::AfterCraft, news, &kind, &context.machine(key.clone()));
         }
-        Ok(())
+        Ok(spare)
     }
 }

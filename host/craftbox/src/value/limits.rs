@@ -9,6 +9,9 @@ pub(crate) const MAX_SLOTS: usize = MAX_SIDE * MAX_SIDE;
 /// The most stacks that one craft makes.
 pub(crate) const MAX_OUTPUTS: usize = 256;
 
+/// A machine's speed, and what a game multiplies it by.
+pub(crate) const SPEEDS: std::ops::RangeInclusive<f64> = 0.0001..=1_000_000.0;
+
 const KIB: u64 = 1 << 10;
 const MIB: u64 = 1 << 20;
 

@@ -70,7 +70,7 @@ impl PlacedBlock {
         &self.data
     }
 
-    /// If it is a machine, its key in the world's [`State`](crate::State).
+    /// If it is a machine or has tanks, its key in the world's [`State`](crate::State).
     pub fn machine_key(&self) -> Option<MachineKey> {
         self.machine.map(Into::into)
     }

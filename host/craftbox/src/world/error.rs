@@ -66,4 +66,10 @@ pub enum WorldError {
     /// A block can join a grid only if its builder owns a block there; or, if nobody does, built the one that it touches.
     #[error("grid {} is somebody else's", .0.0)]
     ForeignGrid(GridId),
+    /// The block has no tank.
+    #[error("the block at {} has no tank", At(*.0))]
+    NoTank(Position),
+    /// The block has no slot group of that number.
+    #[error("the block at {} has no slot group {}", At(*.0), .1)]
+    NoSlotGroup(Position, usize),
 }

@@ -2,40 +2,10 @@
 
 use std::ops::Range;
 
+use super::holder::{Holder, Row};
 use super::unsaved::Part;
-use super::{GridId, INVENTORY_SLOTS, PlacedBlock, Position, World, WorldError};
+use super::{GridId, INVENTORY_SLOTS, Position, World, WorldError};
 use crate::{Action, Block, Context, IdentityId, ItemId, RuntimeError, Stack};
-
-/// Where items come from, or go.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Holder {
-    /// The actor's inventory.
-    Inventory,
-    /// A container; or a machine, which gives from its outputs and takes into its inputs.
-    Block(Position),
-    /// One slot of a block, numbered as in [`PlacedBlock::inputs`] and [`PlacedBlock::outputs`].
-    Slot(Position, usize),
-}
-
-impl Holder {
-    fn position(self) -> Option<Position> {
-        match self {
-            Self::Inventory => None,
-            Self::Block(position) | Self::Slot(position, _) => Some(position),
-        }
-    }
-
-    fn slots_of(self, block: &PlacedBlock, action: Action) -> Result<Range<usize>, WorldError> {
-        let end = if action == Action::Insert { block.layout.inputs } else { block.slots.len() };
-        match self {
-            Self::Slot(position, slot) if slot >= end => Err(WorldError::NoSlot(position, slot)),
-            Self::Slot(_, slot) => Ok(slot..slot + 1),
-            _ if action == Action::Take && block.machine.is_some() => Ok(block.layout.inputs..end),
-            _ => Ok(0..end),
-        }
-    }
-}
 
 type Slots = Vec<Option<Stack>>;
 
@@ -186,22 +156,19 @@ impl World {
         actor: Option<IdentityId>,
         holder: Holder,
         action: Action,
-    ) -> Result<(Slots, Range<usize>), WorldError> {
-        let Some(position) = holder.position() else {
-            let slots = self.inventory(actor.ok_or(WorldError::NoInventory)?)?;
-            return Ok((slots.to_vec(), 0..slots.len()));
+    ) -> Result<(Row, Range<usize>), WorldError> {
+        let row = match holder.position() {
+            Some(position) => self.checked_as(who, action, position).map(drop).and_then(|()| self.row(position))?,
+            None => Row::of_inventory(self.inventory(actor.ok_or(WorldError::NoInventory)?)?),
         };
-        let block = self.checked_as(who, action, position)?;
-        Ok((block.slots.clone(), holder.slots_of(block, action)?))
+        let range = row.range(holder, action)?;
+        Ok((row, range))
     }
 
-    fn write_back(&mut self, actor: Option<IdentityId>, holder: Holder, slots: Slots) -> Result<(), WorldError> {
-        match (holder.position(), actor) {
-            (Some(position), _) => {
-                self.blocks.get_mut(position)?.slots = slots;
-                self.wake(position);
-            }
-            (None, actor) => self.set_inventory(actor.ok_or(WorldError::NoInventory)?, slots),
+    fn write_back(&mut self, actor: Option<IdentityId>, holder: Holder, row: Row) -> Result<(), WorldError> {
+        match holder.position() {
+            Some(position) => self.set_row(position, row)?,
+            None => self.set_inventory(actor.ok_or(WorldError::NoInventory)?, row.slots),
         }
         Ok(())
     }
@@ -231,18 +198,17 @@ impl World {
         from.position().or(to.position()).ok_or(WorldError::NoInventory)?;
         let (mut source, giving) = self.copy_out(who, actor, from, Action::Take)?;
         let (mut target, taking) = self.copy_out(who, actor, to, Action::Insert)?;
-        let inputs = to.position().and_then(|position| self.block(position)).map_or(0, |block| block.layout.inputs);
         let is_one_block = from.position() == to.position();
         let (mut moved, mut obstacle) = (0, WorldError::NothingToMove);
         for slot in giving.filter(|slot| !(is_one_block && taking.contains(slot))) {
-            let held = source[slot].clone().filter(&only);
+            let held = source.slots[slot].clone().filter(&only);
             let Some((part, held)) =
                 held.and_then(|held| Some((held.with_count(held.count().min(most - moved))?, held)))
             else {
                 continue;
             };
             let count = match actor.filter(|_| to == Holder::Inventory) {
-                Some(id) => match self.pick_up_some(id, &mut target, &part) {
+                Some(id) => match self.pick_up_some(id, &mut target.slots, &part) {
                     Ok(count) => count,
                     // The next stack may fit, or be one that the mod allows.
                     Err(error @ (RuntimeError::InventoryFull | RuntimeError::Vetoed { fault: None, .. })) => {
@@ -254,23 +220,22 @@ impl World {
                 None => {
                     obstacle = WorldError::NoRoom;
                     // Lifted first, so that within one block its data does not count twice.
-                    source[slot] = held.with_count(held.count() - part.count());
-                    let slots = &mut if is_one_block { &mut source } else { &mut target }[..inputs];
-                    let rest = match to {
-                        Holder::Slot(_, slot) => self.catalog().add_to_slot(slots, slot, &part),
-                        _ => self.catalog().add_to_slots(slots, &part),
-                    };
+                    source.slots[slot] = held.with_count(held.count() - part.count());
+                    let row = if is_one_block { &mut source } else { &mut target };
+                    let rest = row.add(self.catalog(), to, &taking, &part);
                     part.count() - rest.map_or(0, |rest| rest.count())
                 }
             };
-            source[slot] = held.with_count(held.count() - count);
+            source.slots[slot] = held.with_count(held.count() - count);
             moved += count;
         }
         if moved == 0 {
             return Err(obstacle);
         }
-        // Within one block `source` has both changes, so it goes last.
-        self.write_back(actor, to, target)?;
+        // Within one block `source` has both changes.
+        if !is_one_block {
+            self.write_back(actor, to, target)?;
+        }
         self.write_back(actor, from, source)?;
         Ok(moved)
     }

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use super::{Blocks, Position, World, WorldError};
-use crate::{Action, IdentityId, MachineKey, MachineSlots, Recipe, RuntimeError, SlotSource, TickEvent};
+use crate::{Action, IdentityId, MachineKey, MachineSlots, Recipe, RuntimeError, SlotSource, Status, TickEvent};
 
 impl SlotSource for Blocks {
     fn slots(&mut self, key: &MachineKey) -> Option<MachineSlots<'_>> {
@@ -18,6 +18,13 @@ impl Blocks {
     fn position_of(&self, key: &MachineKey) -> Option<Position> {
         let MachineKey::Number(number) = key else { return None };
         self.machines.get(number).copied()
+    }
+}
+
+fn about_recipe(error: RuntimeError) -> WorldError {
+    match error {
+        RuntimeError::ForeignRecipe(id) => WorldError::ForeignRecipe(id),
+        other => other.into(),
     }
 }
 
@@ -43,10 +50,40 @@ impl World {
         self.blocks.position_of(key)
     }
 
+    fn machine_at(&self, position: Position) -> Result<MachineKey, WorldError> {
+        let block = self.blocks.get(position)?;
+        block.machine_key().filter(|_| block.layout.outputs > 0).ok_or(WorldError::NotMachine(position))
+    }
+
+    fn machine_for(&mut self, actor: IdentityId, position: Position) -> Result<MachineKey, WorldError> {
+        self.checked(actor, Action::Use, position)?;
+        self.machine_at(position)
+    }
+
+    /// How far a machine has got, and why it is stopped if it is: see [`Runtime::status`](crate::Runtime::status).
+    /// A manual machine is asked about as its owner would use it.
+    pub fn status(&mut self, position: Position) -> Result<Status, WorldError> {
+        let (key, block) = (self.machine_at(position)?, self.blocks.get(position)?);
+        let (outputs, context) = (&block.outputs()[..block.layout.outputs], block.context(block.ownership.owner()));
+        Ok(self.runtime.status(&self.state, &key, block.inputs(), outputs, &context)?)
+    }
+
+    /// Multiplies a machine's speed by the game's own order: see [`Runtime::set_speed`](crate::Runtime::set_speed).
+    pub fn set_speed(&mut self, position: Position, factor: f64) -> Result<(), WorldError> {
+        let key = self.machine_at(position)?;
+        Ok(self.runtime.set_speed(&mut self.state, &key, factor)?)
+    }
+
+    /// Pauses a machine that the actor may use, or lets it go on.
+    pub fn set_paused(&mut self, actor: IdentityId, position: Position, is_paused: bool) -> Result<(), WorldError> {
+        let key = self.machine_for(actor, position)?;
+        Ok(self.runtime.set_paused(&mut self.state, &key, is_paused)?)
+    }
+
     /// Uses a machine up to `times` times, and says how many crafts that made or started: see
     /// [`Runtime::craft_many`](crate::Runtime::craft_many).
     pub fn craft(&mut self, actor: IdentityId, position: Position, times: u32) -> Result<u32, WorldError> {
-        let key = self.blocks.get(position)?.machine_key().ok_or(WorldError::NotMachine(position))?;
+        let key = self.machine_at(position)?;
         let block = self.blocks.get_mut(position)?;
         let context = block.context(Some(actor));
         let (inputs, outputs) = block.lend();
@@ -59,11 +96,14 @@ impl World {
 
     /// Sets the recipe that a machine prefers when several match, or clears it.
     pub fn choose(&mut self, actor: IdentityId, position: Position, recipe: Option<&Recipe>) -> Result<(), WorldError> {
-        let key = self.checked(actor, Action::Use, position)?.machine_key().ok_or(WorldError::NotMachine(position))?;
-        self.state.choose(&key, recipe).map_err(|error| match error {
-            RuntimeError::ForeignRecipe(id) => WorldError::ForeignRecipe(id),
-            other => other.into(),
-        })
+        let key = self.machine_for(actor, position)?;
+        self.state.choose(&key, recipe).map_err(about_recipe)
+    }
+
+    /// Has a machine make this recipe and nothing else. [Choosing](Self::choose) any recipe, or none, unlocks it.
+    pub fn lock(&mut self, actor: IdentityId, position: Position, recipe: &Recipe) -> Result<(), WorldError> {
+        let key = self.machine_for(actor, position)?;
+        self.state.lock(&key, recipe).map_err(about_recipe)
     }
 
     /// Has the next tick look at the block, if it is a machine that could do anything by itself.

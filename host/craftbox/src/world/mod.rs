@@ -4,12 +4,14 @@
 mod block;
 mod blocks;
 mod error;
+mod holder;
 mod interventions;
 mod items;
 mod machines;
 mod ownership;
 mod placing;
 mod save;
+mod tanks;
 mod unsaved;
 
 use std::collections::BTreeMap;
@@ -18,12 +20,12 @@ use std::sync::Arc;
 pub use block::{GridId, PlacedBlock, Position};
 use blocks::Blocks;
 pub use error::WorldError;
-pub use items::Holder;
+pub use holder::Holder;
 pub use save::{
     EntryReport, FailedOpen, OnMissing, OpenedWorld, PendingSave, SaveError, SaveInfo, SaveProblem, SaveReport,
 };
 
-use crate::{Catalog, Context, Data, EventAnswer, IdentityId, IdentityKind, Runtime, SaveTables, Stack, State};
+use crate::{Catalog, Context, Data, EventAnswer, IdentityId, IdentityKind, Recipe, Runtime, SaveTables, Stack, State};
 
 /// How many filled slots an inventory may have, unless a mod allows more.
 const INVENTORY_SLOTS: usize = 36;
@@ -124,6 +126,11 @@ impl World {
     /// Puts an identity in a faction, or in none. Who may join which is the game's to decide.
     pub fn set_faction(&mut self, id: IdentityId, faction: Option<&str>) -> Result<(), WorldError> {
         Ok(self.state.set_faction(id, faction)?)
+    }
+
+    /// Lets an identity make a [closed](Recipe::is_closed) recipe, or takes that back.
+    pub fn set_unlocked(&mut self, id: IdentityId, recipe: &Recipe, is_unlocked: bool) -> Result<(), WorldError> {
+        Ok(self.state.set_unlocked(id, recipe, is_unlocked)?)
     }
 
     /// The block at a position.

@@ -29,7 +29,8 @@ impl World {
         action: Action,
         position: Position,
     ) -> Result<&PlacedBlock, WorldError> {
-        if self.present(position)?.slots.is_empty() && action != Action::Break {
+        let block = self.present(position)?;
+        if block.slots.is_empty() && block.machine.is_none() && action != Action::Break {
             return Err(WorldError::NotFunctional(position));
         }
         let block = self.blocks.get(position)?;

@@ -2,7 +2,7 @@
 
 use super::block::Layout;
 use super::{GridId, PlacedBlock, Position, World, WorldError};
-use crate::{Action, Block, Data, IdentityId, Ownership, Stack};
+use crate::{Action, Block, Data, IdentityId, Machine, Ownership, RuntimeError, Stack};
 
 fn neighbours(position: Position) -> impl Iterator<Item = Position> {
     (0..3).flat_map(|axis| [(axis, -1), (axis, 1)]).filter_map(move |(axis, step)| {
@@ -76,6 +76,16 @@ impl World {
         Ok(touching.filter(is_actors).filter(may_join).map(PlacedBlock::grid).min())
     }
 
+    /// Gives the number that is its key.
+    pub(super) fn add_state(&mut self, block: &Block) -> Result<u64, RuntimeError> {
+        let (number, catalog) = (self.blocks.take_number(), self.runtime.catalog());
+        match catalog.machine(block.entry().id().as_str()) {
+            Some(machine) => self.state.add_machine(number, machine)?,
+            None => self.state.add_block(number, block)?,
+        }
+        Ok(number)
+    }
+
     fn put(
         &mut self,
         actor: IdentityId,
@@ -99,13 +109,20 @@ impl World {
             PlacedBlock { id: id.clone(), position, grid: GridId(0), ownership, data, machine: None, slots, layout };
         self.runtime.check_place(&self.state, id, &placed.context(Some(actor)))?;
 
+        let last_number = self.blocks.next_number;
         placed.grid = grid.unwrap_or_else(|| GridId(self.blocks.take_number()));
-        if let Some(machine) = catalog.machine(id.as_str()) {
-            let number = self.blocks.take_number();
-            self.state.add_machine(number, machine)?;
+        if block.has_state() {
+            let number = self.add_state(block)?;
             placed.machine = Some(number);
-            // A processor may need no inputs.
-            if machine.is_automatic() && machine.processor().is_some() {
+            placed.data =
+                self.runtime.unpack_contents(&mut self.state, &number.into(), &placed.data).inspect_err(|_| {
+                    self.state.remove_machine(&number.into()).ok();
+                    self.blocks.next_number = last_number;
+                })?;
+            // It may have something to make of nothing.
+            let is_eager =
+                |machine: &Machine| machine.processor().is_some() || !catalog.itemless_recipes(machine).is_empty();
+            if catalog.machine(id.as_str()).is_some_and(|machine| machine.is_automatic() && is_eager(machine)) {
                 self.state.wake(&number.into());
             }
         }
@@ -116,14 +133,19 @@ impl World {
     }
 
     /// Breaks a block, and puts all that it yields in the actor's inventory, which must have room:
-    /// its item, the contents of its slots, and what its job [held](crate::Job::held).
+    /// its item, the contents of its slots, and what its job and its slot groups
+    /// [held](crate::MachineState::held). What is in its tanks is spilt, unless it [keeps](Block::keeps_contents) that.
     pub fn break_block(&mut self, actor: IdentityId, position: Position) -> Result<Vec<Stack>, WorldError> {
         let block = self.checked(actor, Action::Break, position)?.clone();
         let catalog = self.catalog();
         let item = catalog.item_id(block.id.as_str()).and_then(|item| Stack::new(item, 1));
-        let job = block.machine_key().and_then(|key| self.state.machine(&key)?.job());
-        let held = job.into_iter().flat_map(|job| job.held()).map(|stack| catalog.resolve_stack(stack));
-        let item = item.map(|item| item.with_data(block.data.clone()));
+        let machine = block.machine_key().and_then(|key| self.state.machine(&key));
+        let held = machine.into_iter().flat_map(|machine| machine.held()).map(|stack| catalog.resolve_stack(stack));
+        let data = match machine {
+            Some(machine) => self.runtime.pack_contents(&self.state, machine.key(), &block.data)?,
+            None => block.data.clone(),
+        };
+        let item = item.map(|item| item.with_data(data));
         let yielded: Vec<_> = item.into_iter().chain(block.slots.iter().flatten().cloned()).chain(held).collect();
 
         let mut inventory = self.inventory(actor)?.to_vec();

@@ -19,13 +19,14 @@ pub(super) struct Kind<'a> {
     pub name: &'a str,
     pub max: u32,
     pub padding: u32,
+    pub is_measured: bool,
     pub drafts: Vec<Draft<'a>>,
     pub places: HashMap<Id, usize>,
 }
 
 impl<'a> Kind<'a> {
     pub fn new(name: &'a str) -> Self {
-        Self { name, max: MAX_INTEGER, padding: 0, drafts: Vec::new(), places: HashMap::default() }
+        Self { name, max: MAX_INTEGER, padding: 0, is_measured: false, drafts: Vec::new(), places: HashMap::default() }
     }
 
     /// An entry that is implied, and also defined, is the definition with the gaps filled in.

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::Scope;
-use super::scope::Unresolved;
+use super::amounts::Amounts;
+use super::scope::{Unresolved, all, present};
 use super::tags::{Memberships, MissingTags, Tags};
 use crate::catalog::{Choice, Ingredient, Output, Registry};
 use crate::source::definitions::{IngredientDef, Name, OutputDef, StackDef};
@@ -12,29 +13,16 @@ use crate::value::{HashMap, ItemId, MAX_COUNT, Stack, Usage, quoted};
 pub(super) struct Resolver<'a> {
     pub items: &'a Registry,
     pub tags: &'a Tags,
+    pub amounts: Amounts<'a>,
     missing: MissingTags,
     memberships: Memberships,
     choices: HashMap<Box<[Box<str>]>, Arc<Choice>>,
 }
 
-/// All of them, or else the worst reason why not. Each has had its say by then.
-pub(super) fn all<T>(results: impl Iterator<Item = Result<T, Unresolved>>) -> Result<Vec<T>, Unresolved> {
-    let results: Vec<_> = results.collect();
-    if results.iter().any(|result| matches!(result, Err(Unresolved::Wrong))) {
-        return Err(Unresolved::Wrong);
-    }
-    results.into_iter().collect()
-}
-
-/// Those that are not an absent mod's, of which there must be one.
-fn present<T>(results: impl Iterator<Item = Result<T, Unresolved>>) -> Result<Vec<T>, Unresolved> {
-    let present = all(results.filter(|result| !matches!(result, Err(Unresolved::Absent))))?;
-    if present.is_empty() { Err(Unresolved::Absent) } else { Ok(present) }
-}
-
 impl<'a> Resolver<'a> {
-    pub fn new(items: &'a Registry, tags: &'a Tags, missing: MissingTags) -> Self {
-        Self { items, tags, missing, memberships: Memberships::default(), choices: HashMap::default() }
+    pub fn new(registries: &'a [Registry], tags: &'a Tags, missing: MissingTags) -> Self {
+        let (items, amounts) = (&registries[0], Amounts::new(registries));
+        Self { items, tags, amounts, missing, memberships: Memberships::default(), choices: HashMap::default() }
     }
 
     /// An item's present id, or a tag's with its `#`.

@@ -121,5 +121,16 @@ fn machine(
         processor: processor.cloned(),
         automatic: def.automatic,
         parameters: scope.settled(&def.id, &def.parameters),
+        outfit: Default::default(),
+        is_plain: true,
+    }
+}
+
+/// For when recipes and machines have had all their edits.
+pub(super) fn find_plain_ones(machines: &mut Table<Machine>, recipes: &Table<Recipe>) {
+    let is_special = |recipe: &&Recipe| recipe.extras.is_some() || recipe.ingredients.is_empty();
+    let special: HashSet<_> = recipes.values.iter().filter(is_special).map(Recipe::category).collect();
+    for machine in &mut machines.values {
+        machine.is_plain = machine.outfit.is_empty() && !machine.categories.iter().any(|id| special.contains(id));
     }
 }

@@ -1,11 +1,16 @@
 //! The one validator. Checks every mod's definitions together, and makes a catalog of them.
 
+mod amounts;
 mod counts;
 mod damage;
 mod drafts;
 mod edits;
+mod equipment;
 mod ingredients;
+mod item_uses;
 mod machines;
+mod measured_tags;
+mod recipe_extras;
 mod recipes;
 mod registries;
 mod renames;
@@ -16,7 +21,7 @@ mod tags;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::catalog::Frozen;
-use crate::catalog::matcher::Index;
+use crate::catalog::matcher::{Index, itemless};
 use crate::source::definitions::{Definitions, Name};
 use crate::value::{HashSet, Id, ModInfo, Origin, Report, Side};
 use scope::Scope;
@@ -65,23 +70,30 @@ impl Sources<'_> {
 /// If it reports errors that fail a mod, the result lacks what they are about, and is good for nothing.
 pub(crate) fn freeze(sources: &Sources<'_>, report: &mut Report) -> Frozen {
     sources.each(report, check_side);
-    let (mut registries, mut items, blocks) = registries::freeze(sources, report);
+    let (mut registries, mut items, mut blocks) = registries::freeze(sources, report);
     edits::items(sources, &mut registries[0], &mut items, report);
     let first_about_content = report.diagnostics.len();
     let mut missing_tags = tags::MissingTags::default();
-    let tags = edits::tags(sources, &registries[0], &mut missing_tags, report);
+    let tags = edits::tags(sources, &registries, &mut missing_tags, report);
+    measured_tags::freeze(sources, &mut registries, report);
     let events = events(sources, report);
-    let mut resolver = ingredients::Resolver::new(&registries[0], &tags, missing_tags);
+    let mut resolver = ingredients::Resolver::new(&registries, &tags, missing_tags);
+    item_uses::freeze(sources, &resolver.amounts, &mut items, report);
+    let handlers = recipes::handlers(sources, report);
     let (categories, mut machines) = machines::freeze(sources, &mut resolver, report);
+    equipment::freeze(sources, &mut resolver, &handlers, &mut machines, &mut blocks, report);
     edits::machines(sources, &registries[1], &categories, &mut machines, report);
-    let recipes = recipes::freeze(sources, &mut resolver, &categories, report);
+    let recipes = recipes::freeze(sources, &mut resolver, &categories, &handlers, report);
     confine_to_files(sources, first_about_content, report);
     machines::warn_of_forgotten_prefixes(sources, &recipes, report);
     let (recipes, superseded) = edits::recipes(sources, &mut resolver, recipes, report);
     let recipes = damage::bound_outputs(sources, &items, &registries[0], recipes, report);
+    machines::find_plain_ones(&mut machines, &recipes);
     let frozen = Frozen {
         mods: sources.mods.iter().map(|source| source.info.clone()).collect(),
         index: Index::new(&recipes.values, &categories),
+        itemless: itemless::by_category(&recipes.values, &categories),
+        fuel_ingredients: item_uses::fuel_ingredients(&items, &recipes.values, &categories),
         registries,
         items,
         blocks,
@@ -121,9 +133,13 @@ fn check_side(scope: &mut Scope<'_>) {
         return;
     }
     let entries = source.all(|d| &d.entries).filter(|entry| matches!(&*entry.kind.text, "item" | "block"));
+    let is_measured =
+        |kind: &str| scope.sources.mods[0].all(|d| &d.kinds).any(|def| def.is_measured && def.name.text == kind);
+    let measured = source.all(|d| &d.entries).filter(|entry| is_measured(&entry.kind.text)).map(|entry| &entry.id);
     let things = entries.map(|entry| &entry.id).chain(source.all(|d| &d.machines).map(|machine| &machine.id));
     let mut forbidden = BTreeMap::from([
         ("items, blocks or machines", first(things)),
+        ("measured things", first(measured)),
         ("edits of items", first(source.all(|d| &d.item_edits).map(|edit| &edit.id))),
     ]);
     if side == Side::Client {

@@ -2,20 +2,15 @@
 
 use std::sync::Arc;
 
-use super::ingredients::{Resolver, all};
-use super::scope::Unresolved;
-use super::{Scope, Sources};
+use super::ingredients::Resolver;
+use super::scope::{Unresolved, all};
+use super::{Scope, Sources, recipe_extras};
 use crate::catalog::matcher::MAX_INGREDIENTS;
 use crate::catalog::{Callback, Category, Ingredient, Recipe, Table};
 use crate::source::definitions::{IngredientDef, RecipeDef};
 use crate::value::{HashSet, Id, MAX_OUTPUTS, MAX_SIDE, Report, Structure};
 
-pub(super) fn freeze(
-    sources: &Sources<'_>,
-    resolver: &mut Resolver<'_>,
-    categories: &Table<Category>,
-    report: &mut Report,
-) -> Table<Recipe> {
+pub(super) fn handlers(sources: &Sources<'_>, report: &mut Report) -> Table<Arc<Callback>> {
     let mut handlers = Table::default();
     sources.each(report, |scope| {
         for name in scope.source.all(|d| &d.callbacks.handlers) {
@@ -27,13 +22,22 @@ pub(super) fn freeze(
             }
         }
     });
+    handlers
+}
 
+pub(super) fn freeze(
+    sources: &Sources<'_>,
+    resolver: &mut Resolver<'_>,
+    categories: &Table<Category>,
+    handlers: &Table<Arc<Callback>>,
+    report: &mut Report,
+) -> Table<Recipe> {
     let (mut recipes, mut seen) = (Table::default(), HashSet::<Id>::default());
     sources.each(report, |scope| {
         for def in scope.source.all(|d| &d.recipes) {
             let Some(id) = scope.new_id("recipe", &def.id, |id| seen.contains(id)) else { continue };
             seen.insert(id.clone());
-            match recipe(id.clone(), def, scope, resolver, categories, &handlers) {
+            match recipe(id.clone(), def, scope, resolver, categories, handlers) {
                 Ok(recipe) => recipes.push(id, recipe),
                 Err(Unresolved::Wrong) => {}
                 Err(Unresolved::Absent) => {
@@ -58,8 +62,15 @@ fn flaw(def: &RecipeDef) -> Option<(String, &'static str)> {
     let (filled, is_positional) = (cells(def).count(), def.structure.is_positional());
     let (width, height) = (def.rows.first().map_or(0, Vec::len), def.rows.len());
     let uneven = def.rows.iter().position(|row| row.len() != width).filter(|_| is_positional);
-    Some(if filled == 0 {
-        ("it has no inputs".into(), "give it at least one")
+    let has_amounts = def.extras.as_ref().is_some_and(|extras| extras.has_amounts());
+    // Without time to take, a recipe that is empty on one side is far more likely a slip than meant.
+    let bare = def.extras.as_ref().filter(|_| def.ticks > 0);
+    let may_lack_inputs = has_amounts || bare.is_some_and(|extras| extras.has_no_inputs);
+    let may_lack_outputs = has_amounts || def.handler.is_some() || bare.is_some_and(|extras| extras.has_no_outputs);
+    Some(if filled == 0 && !may_lack_inputs {
+        ("it has no inputs".into(), "give it at least one; a recipe that needs nothing has `inputs = []` and `ticks`")
+    } else if filled == 0 && is_positional {
+        (format!("it has no items to lie in a {} pattern", def.structure), "leave out `structure`")
     } else if let Some(row) = uneven {
         (
             format!("row {} has {} cells, and row 1 has {width}", row + 1, def.rows[row].len()),
@@ -73,8 +84,11 @@ fn flaw(def: &RecipeDef) -> Option<(String, &'static str)> {
         (format!("a rotating pattern is 3 by 3, and this is {width} by {height}"), "write the ring around the centre")
     } else if def.mirrored && def.structure != Structure::Shaped {
         ("only a shaped recipe can be mirrored".into(), "leave out `mirrored`")
-    } else if def.outputs.is_empty() && def.handler.is_none() {
-        ("it has no outputs".into(), "give it one, or a handler")
+    } else if def.outputs.is_empty() && !may_lack_outputs {
+        (
+            "it has no outputs".into(),
+            "give it one, or a handler; a recipe that makes nothing has `outputs = []` and `ticks`",
+        )
     } else if def.outputs.len() > MAX_OUTPUTS {
         (format!("it has more than {MAX_OUTPUTS} outputs"), "use counts")
     } else if def.data_from.is_some_and(|ingredient| ingredient as usize >= filled) {
@@ -111,6 +125,7 @@ fn recipe(
 ) -> Result<Recipe, Unresolved> {
     let ingredients = all(cells(def).map(|(.., cell)| resolver.ingredient(cell, &def.id, scope)));
     let outputs = all(def.outputs.iter().map(|output| resolver.output(output, &def.id, scope)));
+    let extras = recipe_extras::resolve(def, &mut resolver.amounts, scope);
     if def.is_partial && def.category.text.is_empty() {
         return Err(Unresolved::Wrong);
     }
@@ -144,5 +159,6 @@ fn recipe(
         guide_only: def.guide_only,
         data_from: def.data_from.map(|ingredient| ingredient as u16),
         handler: handler?.cloned(),
+        extras: extras?,
     })
 }

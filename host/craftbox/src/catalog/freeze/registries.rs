@@ -57,6 +57,13 @@ fn declare<'a>(sources: &'a Sources<'a>, report: &mut Report) -> Vec<Kind<'a>> {
             let kind = &mut kinds[place];
             kind.max = checked("`max`", def.max).unwrap_or(kind.max);
             kind.padding = checked("`padding`", def.padding).unwrap_or(kind.padding);
+            if def.is_measured && matches!(kind.name, ITEM | BLOCK) {
+                let diagnostic =
+                    scope.report.error("bad-value", format!("the kind `{}` cannot be measured", kind.name));
+                diagnostic.at(&def.name.origin).remedy("declare a kind of its own, such as `fluid`");
+            } else {
+                kind.is_measured |= def.is_measured;
+            }
         }
     }
     kinds
@@ -113,6 +120,10 @@ fn check_properties(def: &EntryDef, scope: &mut Scope<'_>) {
         ("max_stack", ITEM, def.max_stack.is_some()),
         ("max_damage", ITEM, def.max_damage.is_some()),
         ("remainder", ITEM, def.remainder.is_some()),
+        ("fuel", ITEM, def.fuel.is_some()),
+        ("upgrade", ITEM, def.upgrade.is_some()),
+        ("tanks", BLOCK, !def.tanks.is_empty()),
+        ("keeps_contents", BLOCK, def.keeps_contents),
         ("slots", BLOCK, def.slots.is_some()),
     ];
     for (property, kind, _) in given.into_iter().filter(|&(_, kind, is_given)| is_given && kind != def.kind.text) {
@@ -167,7 +178,9 @@ fn number(kind: &Kind<'_>, sources: &Sources<'_>, report: &mut Report) -> Regist
             properties: (!properties.is_empty()).then(|| Arc::new(properties)),
         });
     }
-    Registry::new(kind.name.into(), kind.max, entries)
+    let mut registry = Registry::new(kind.name.into(), kind.max, entries);
+    registry.is_measured = kind.is_measured;
+    registry
 }
 
 fn item(entry: &Entry, def: &EntryDef, items: &Registry, scope: &mut Scope<'_>) -> Item {
@@ -180,11 +193,19 @@ fn item(entry: &Entry, def: &EntryDef, items: &Registry, scope: &mut Scope<'_>) 
         max_stack: max_stack.unwrap_or(if max_damage > 0 { 1 } else { 64 }),
         max_damage,
         remainder: remainder.map(|entry| ItemId(entry.integer.0)),
+        fuel: None,
+        upgrade: None,
     }
 }
 
 fn block(entry: &Entry, draft: &Draft<'_>, scope: &mut Scope<'_>) -> Block {
     let (what, most) = if draft.is_machine { ("a machine's `slots`", 0) } else { ("`slots`", MAX_SLOTS as u32) };
     let slots = scope.in_range(&draft.def.id, what, draft.def.slots.unwrap_or(0).into(), 0..=most);
-    Block { entry: entry.clone(), slots: slots.unwrap_or(0) as usize, is_machine: draft.is_machine }
+    Block {
+        entry: entry.clone(),
+        slots: slots.unwrap_or(0) as usize,
+        is_machine: draft.is_machine,
+        tanks: Arc::default(),
+        keeps_contents: false,
+    }
 }

@@ -15,6 +15,21 @@ pub(super) enum Unresolved {
     Wrong,
 }
 
+/// All of them, or else the worst reason why not. Each has had its say by then.
+pub(super) fn all<T>(results: impl Iterator<Item = Result<T, Unresolved>>) -> Result<Vec<T>, Unresolved> {
+    let results: Vec<_> = results.collect();
+    if results.iter().any(|result| matches!(result, Err(Unresolved::Wrong))) {
+        return Err(Unresolved::Wrong);
+    }
+    results.into_iter().collect()
+}
+
+/// Those that are not an absent mod's, of which there must be one.
+pub(super) fn present<T>(results: impl Iterator<Item = Result<T, Unresolved>>) -> Result<Vec<T>, Unresolved> {
+    let present = all(results.filter(|result| !matches!(result, Err(Unresolved::Absent))))?;
+    if present.is_empty() { Err(Unresolved::Absent) } else { Ok(present) }
+}
+
 pub(super) struct Scope<'a> {
     pub sources: &'a Sources<'a>,
     pub source: &'a Source<'a>,
@@ -96,6 +111,7 @@ impl Scope<'_> {
                 ("unknown-item", "a data pack's item exists only if some pack's recipe or tag mentions it")
             }
             "item" => ("unknown-item", "define it, or load the mod that does"),
+            "measured thing" => ("unknown-measured", "define it under `[entries.KIND]`, or load the mod that does"),
             "category" => ("unknown-category", "list it in a machine's `categories`, or load the mod that does"),
             "recipe" => ("unknown-recipe", "`craftbox list recipes` shows the ids"),
             "event" => ("unknown-event", "only the game declares events"),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Scope, Sources};
 use crate::catalog::Registry;
-use crate::source::definitions::{Name, TagStep};
+use crate::source::definitions::{ITEM, Name, TagDef, TagStep};
 use crate::value::{HashMap, HashSet, Id, ItemId, Report};
 
 /// Nesting and choices copy items from set to set, so a small file could ask for a great many.
@@ -13,6 +13,35 @@ use crate::value::{HashMap, HashSet, Id, ItemId, Report};
 pub(super) const MAX_MEMBERSHIPS: usize = 20_000_000;
 
 pub(super) type Tags = BTreeMap<Id, Arc<[ItemId]>>;
+
+/// The registry whose tags are being flattened. For a measured kind, an [`ItemId`] stands for an entry's integer.
+#[derive(Clone, Copy)]
+pub(super) struct Members<'a> {
+    pub registry: &'a Registry,
+    pub all: &'a [Registry],
+}
+
+impl Members<'_> {
+    fn are_items(self) -> bool {
+        self.registry.kind() == ITEM
+    }
+
+    /// A pack keeps each kind's tags apart. A mod's tag is known to all kinds, so that any tag can nest it.
+    fn may_be_in(self, def: &TagDef, is_of_pack: bool) -> bool {
+        !is_of_pack || self.registry.kind() == def.kind.as_ref().map_or(ITEM, |kind| &kind.text)
+    }
+
+    fn include(self, def: &TagDef, member: &Name, prefix: &str) -> bool {
+        if let Some(kind) = &def.kind {
+            return kind.text == self.registry.kind();
+        }
+        // Nested tags count for every kind.
+        let Ok(id) = Id::qualify(&member.text, prefix) else { return self.are_items() || member.text.starts_with('#') };
+        let has = |registry: &Registry| registry.get(id.as_str()).is_some();
+        let is_item = has(&self.all[0]) || !self.all.iter().any(|registry| registry.is_measured() && has(registry));
+        if self.are_items() { is_item } else { !is_item && has(self.registry) }
+    }
+}
 
 enum Member {
     Item(ItemId),
@@ -66,12 +95,12 @@ type Edit<'a> = &'a dyn Fn(&Id, Arc<[ItemId]>) -> Arc<[ItemId]>;
 
 pub(super) fn freeze(
     sources: &Sources<'_>,
-    items: &Registry,
+    members: Members<'_>,
     edit: Edit<'_>,
     missing: &mut MissingTags,
     report: &mut Report,
 ) -> Tags {
-    let drafts = collect(sources, items, report);
+    let drafts = collect(sources, members, report);
     let mut done = Tags::new();
     let mut flattener = Flattener::default();
     // Depth first, with a stack of our own: nesting may be as deep as a mod likes.
@@ -115,11 +144,12 @@ pub(super) fn freeze(
 
 type Drafts<'a> = BTreeMap<Id, Vec<Step<'a>>>;
 
-fn collect<'a>(sources: &'a Sources<'a>, items: &Registry, report: &mut Report) -> Drafts<'a> {
+fn collect<'a>(sources: &'a Sources<'a>, members: Members<'_>, report: &mut Report) -> Drafts<'a> {
+    let items = members.registry;
     let mut drafts = Drafts::new();
     for (mod_index, source) in sources.mods.iter().enumerate() {
         let scope = &mut sources.scope(mod_index, report);
-        for def in source.all(|d| &d.tags) {
+        for def in source.all(|d| &d.tags).filter(|def| members.may_be_in(def, source.info.is_data_pack)) {
             let Some(id) = scope.id_from(def.id.text.trim_start_matches('#'), &def.id) else { continue };
             let steps = drafts.entry(id).or_default();
             for written in &def.steps {
@@ -127,10 +157,14 @@ fn collect<'a>(sources: &'a Sources<'a>, items: &Registry, report: &mut Report) 
                     steps.retain(|step| !sources.mods[step.mod_index].info.is_data_pack);
                     continue;
                 };
+                if !members.include(def, name, source.info.id()) {
+                    continue;
+                }
+                let what = if members.are_items() { "item" } else { "measured thing" };
                 let item = |id: &str| items.get(id).map(|entry| Member::Item(ItemId(entry.integer.0)));
                 let member = match (name.text.strip_prefix('#'), written) {
                     (Some(tag), _) => scope.id_from(tag, name).map(Member::Tag),
-                    (None, TagStep::Add(_)) => scope.find("item", name, item, items.ids()).ok(),
+                    (None, TagStep::Add(_)) => scope.find(what, name, item, items.ids()).ok(),
                     (None, _) => scope.id(name).and_then(|id| item(id.as_str())),
                 };
                 steps.extend(member.map(|member| Step { member, written, name, mod_index }));

@@ -46,7 +46,9 @@ impl Index {
 
 /// Each recipe that can match, and its mirror image if it has one, winners first.
 fn by_precedence(recipes: &[Recipe]) -> Vec<(usize, bool)> {
-    let can_match = |recipe: &Recipe| !recipe.guide_only && recipe.ingredients.iter().all(|i| !i.items().is_empty());
+    let can_match = |Recipe { guide_only, ingredients, .. }: &Recipe| {
+        !guide_only && !ingredients.is_empty() && ingredients.iter().all(|each| !each.items().is_empty())
+    };
     let mut ways = Vec::with_capacity(recipes.len());
     for (place, recipe) in recipes.iter().enumerate().filter(|(_, recipe)| can_match(recipe)) {
         ways.push((place, false));
@@ -55,7 +57,8 @@ fn by_precedence(recipes: &[Recipe]) -> Vec<(usize, bool)> {
     ways.sort_by_cached_key(|&(place, mirrored)| {
         let Recipe { priority, structure, ingredients, mod_id, .. } = &recipes[place];
         let accepted: usize = ingredients.iter().map(|ingredient| ingredient.items().len()).sum();
-        (Reverse(priority), structure, Reverse(ingredients.len()), accepted, mirrored, mod_id, place)
+        let needs = recipes[place].needs().len();
+        (Reverse(priority), structure, Reverse((ingredients.len(), needs)), accepted, mirrored, mod_id, place)
     });
     ways
 }

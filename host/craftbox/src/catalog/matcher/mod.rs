@@ -3,6 +3,7 @@
 mod build;
 mod cache;
 mod index;
+pub(crate) mod itemless;
 mod pairing;
 #[cfg(feature = "analysis")]
 mod rivals;
@@ -79,8 +80,10 @@ impl Catalog {
     /// The recipe that `machine` makes of `slots`, which are its input grid row by row.
     ///
     /// Of several, the winner has the higher priority; then the stricter structure; more
-    /// ingredients; fewer accepted items; an unmirrored match; the alphabetically first mod; the
+    /// ingredients; more needs; fewer accepted items; an unmirrored match; the alphabetically first mod; the
     /// earlier definition.
+    ///
+    /// It looks at items alone. A running machine also passes over recipes whose needs its tanks lack.
     pub fn find<'a>(&'a self, machine: &Machine, slots: &'a [Option<Stack>]) -> Result<Option<Match<'a>>, GridError> {
         check(slots, machine.width, machine.height)?;
         Ok(self.best(&machine.category_numbers, slots, machine.width))

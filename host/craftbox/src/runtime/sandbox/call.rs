@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::runtime::identity::{Identity, IdentityId};
-use crate::runtime::state::{Effects, Stream, Transaction};
+use crate::runtime::state::{Draft, Effects, Stream, Transaction};
 use crate::value::{Data, Few, Id, Stack};
 
 /// All that a guest can learn or change during one call. It is moved often, so it is kept small.
@@ -23,12 +23,30 @@ pub(crate) struct Call {
     pub data_bytes: usize,
     pub random: Stream,
     pub storage: Transaction,
+    /// The tanks and slot groups of the block that the call is about, if it has any.
+    pub draft: Option<Box<Draft>>,
+    /// Whether a processor or a handler is being asked. Only those may change tanks, wait or pass.
+    pub is_craft: bool,
+    pub deferral: Option<Deferral>,
+    /// Whether it has read the tick or called the game, whose answers change with no notice to us.
+    pub has_looked_outside: bool,
+}
+
+/// What a processor or a handler says in place of its answer.
+pub(crate) enum Deferral {
+    /// Nothing is to be made until something that it read has changed. The reason is safe to print.
+    Wait(String),
+    /// The next recipe that matches is to be tried.
+    Pass,
 }
 
 pub(crate) struct Reply<T> {
     pub answer: T,
     pub random: Stream,
     pub effects: Option<Box<Effects>>,
+    pub draft: Option<Box<Draft>>,
+    pub deferral: Option<Deferral>,
+    pub has_looked_outside: bool,
 }
 
 /// What a craft takes and gives, before remainders and wear.

@@ -184,8 +184,9 @@ impl Guest {
                 store.data_mut().charge(data_bytes)?;
                 work(store, exports)
             })?;
-            let Call { random, storage, .. } = std::mem::take(&mut store.data_mut().call);
-            Ok(Reply { answer, random, effects: storage.effects })
+            let Call { random, storage, draft, deferral, has_looked_outside, .. } =
+                std::mem::take(&mut store.data_mut().call);
+            Ok(Reply { answer, random, effects: storage.effects, draft, deferral, has_looked_outside })
         });
         self.stats.calls += 1;
         self.stats.time += began.elapsed();

@@ -21,7 +21,7 @@ mod wasi_state;
 mod wit;
 
 pub use call::FunctionCall;
-pub(crate) use call::{Call, Craft, Function, Reply};
+pub(crate) use call::{Call, Craft, Deferral, Function, Reply};
 pub(crate) use contract::Unfit;
 pub(crate) use engine::{Compiled, Engine, with_stack};
 pub(crate) use exports::{Amendment, Carry, Pickup, Question};

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::equipment::Equipment;
 use super::storage::Bucket;
+use super::work::Work;
 use crate::runtime::identity::IdentityId;
 use crate::runtime::key::MachineKey;
 use crate::value::{Id, NamedStack};
@@ -21,15 +23,19 @@ pub struct Job {
     pub(crate) is_unannounced: bool,
     pub(crate) inputs: Vec<NamedStack>,
     pub(crate) outputs: Vec<NamedStack>,
+    /// Without this, it runs at speed 1 and nothing can hold it up.
+    pub(crate) work: Option<Box<Work>>,
 }
 
 impl Job {
     pub(crate) fn is_due(&self, now: u64) -> bool {
-        !self.is_done && self.done_at <= now
+        let ends = self.work.as_ref().is_none_or(|work| work.until - work.since >= work.ticks_left());
+        !self.is_done && self.done_at <= now && ends
     }
 
-    pub(crate) fn end(&mut self) {
-        (self.is_done, self.is_unannounced, self.inputs) = (true, true, Vec::new());
+    /// The tick at which it ends, or runs out of something.
+    pub(crate) fn next_change(&self) -> u64 {
+        self.work.as_ref().filter(|_| !self.is_done).map_or(self.done_at, |work| work.until)
     }
 
     /// Its recipe; `None` if a processor planned it.
@@ -42,7 +48,8 @@ impl Job {
         self.started_at
     }
 
-    /// The tick at which its time is up.
+    /// The tick at which its time is up, unless it has to wait or its speed changes. See
+    /// [`Runtime::status`](crate::Runtime::status) for how far it has got.
     pub fn done_at(&self) -> u64 {
         self.done_at
     }
@@ -54,12 +61,15 @@ impl Job {
 
     /// What breaking the machine would yield: the inputs until the job is done, and from then on
     /// the outputs that it has not delivered. So a roll stays hidden while it can be undone.
+    ///
+    /// A job that gives something as it goes has burnt its inputs from the start, and holds only what they leave.
     pub fn held(&self) -> &[NamedStack] {
         if self.is_done { &self.outputs } else { &self.inputs }
     }
 }
 
-/// What lasts of one machine, apart from its slots, which are the game's.
+/// What lasts of one machine, apart from its input and output slots, which are the game's. A block with tanks has
+/// one too.
 #[derive(Debug, Clone)]
 pub struct MachineState {
     pub(crate) key: MachineKey,
@@ -72,9 +82,14 @@ pub struct MachineState {
     /// When the scheduler is to look at it.
     pub(crate) wake_at: Option<super::schedule::Turn>,
     pub(crate) storage: BTreeMap<Arc<str>, Arc<Bucket>>,
+    pub(crate) equipment: Option<Box<Equipment>>,
 }
 
 impl MachineState {
+    pub(crate) fn work(&self) -> Option<&Work> {
+        self.job.as_ref()?.work.as_deref()
+    }
+
     /// The game's name for it.
     pub fn key(&self) -> &MachineKey {
         &self.key
@@ -93,6 +108,22 @@ impl MachineState {
     /// The recipe that it prefers when several match.
     pub fn choice(&self) -> Option<&Id> {
         self.choice.as_ref()
+    }
+
+    /// Whether it makes nothing but its [choice](Self::choice).
+    pub fn is_locked(&self) -> bool {
+        self.equipment.as_ref().is_some_and(|equipment| equipment.is_locked)
+    }
+
+    /// Whether it has been paused.
+    pub fn is_paused(&self) -> bool {
+        self.equipment.as_ref().is_some_and(|equipment| equipment.is_paused)
+    }
+
+    /// The items that breaking it would yield: what its job [holds](Job::held), and what lies in its slot groups.
+    pub fn held(&self) -> impl Iterator<Item = &NamedStack> {
+        let in_groups = self.equipment.iter().flat_map(|equipment| equipment.groups.values()).flatten().flatten();
+        self.job.iter().flat_map(|job| job.held()).chain(in_groups)
     }
 
     /// The craft that it is busy with.

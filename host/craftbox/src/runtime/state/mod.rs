@@ -2,33 +2,44 @@
 
 mod changes;
 mod context;
+mod draft;
+mod equipment;
+mod fuel;
 mod machine;
 mod mod_state;
 mod notice;
 mod random;
+mod running;
 mod schedule;
 mod storage;
 mod stored;
+mod tanks;
+mod unlocks;
 mod upkeep;
+mod work;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub use changes::Revision;
 use changes::{Changed, Record};
 pub use context::Context;
+pub(crate) use draft::Draft;
+pub(crate) use equipment::Equipment;
 pub use machine::{Job, MachineState};
 pub(crate) use mod_state::ModState;
 pub(crate) use notice::{News, Notice};
 pub(crate) use random::Stream;
 use schedule::Schedule;
-pub(crate) use schedule::Wait;
+pub(crate) use schedule::{Wait, Watch};
 pub(crate) use storage::{Effects, Scope, Transaction};
 pub use stored::StateError;
+pub(crate) use tanks::{InTank, Tanks};
+pub(crate) use work::{ONE, Pace, Work};
 
 use super::identity::{Identity, IdentityId, IdentityKind};
 use super::key::MachineKey;
-use crate::catalog::{Ability, Fingerprint, Machine, Recipe};
+use crate::catalog::{Ability, Block, Fingerprint, Machine, Recipe};
 use crate::runtime::error::RuntimeError;
 use crate::value::{HashMap, Id, NamedStack, Value};
 
@@ -53,6 +64,10 @@ pub struct State {
     machines: HashMap<MachineKey, MachineState>,
     mods: BTreeMap<Arc<str>, ModState>,
     identities: BTreeMap<IdentityId, Arc<Identity>>,
+    /// The closed recipes that each identity may make.
+    unlocks: BTreeMap<IdentityId, BTreeSet<Id>>,
+    /// Whether it has ever held what the first release cannot, which decides its format.
+    is_extended: bool,
     next_turn: u64,
     schedule: Schedule,
     /// Of the mods that it was last reconciled with: of what the first release compared, and of the rest.
@@ -72,6 +87,8 @@ impl State {
             machines: HashMap::default(),
             mods: BTreeMap::new(),
             identities: BTreeMap::new(),
+            unlocks: BTreeMap::new(),
+            is_extended: false,
             next_turn: 0,
             schedule: Schedule::default(),
             fingerprints: Default::default(),
@@ -92,31 +109,61 @@ impl State {
 
     /// Adds a machine under a key of the game's choice. It gets a random stream of its own.
     pub fn add_machine(&mut self, key: impl Into<MachineKey>, machine: &Machine) -> Result<(), RuntimeError> {
-        let key = key.into();
+        self.abilities.entry(machine.id().clone()).or_insert_with(|| machine.ability());
+        self.add(key.into(), machine.id())
+    }
+
+    /// Adds a block that [has state](Block::has_state), such as a battery. It has a key as a machine does, and is
+    /// removed in the same way. For a machine's block, use [`add_machine`](Self::add_machine).
+    pub fn add_block(&mut self, key: impl Into<MachineKey>, block: &Block) -> Result<(), RuntimeError> {
+        self.add(key.into(), block.entry().id())
+    }
+
+    fn add(&mut self, key: MachineKey, kind: &Id) -> Result<(), RuntimeError> {
         if self.machines.contains_key(&key) {
             return Err(RuntimeError::DuplicateKey(key));
         }
-        self.abilities.entry(machine.id().clone()).or_insert_with(|| machine.ability());
         let serial = self.next_serial;
         self.next_serial += 1;
         self.changed.mark(|| Record::Machine(serial, key.clone()));
-        let (kind, storage) = (machine.id().clone(), BTreeMap::new());
-        let state =
-            MachineState { key: key.clone(), kind, serial, crafts: 0, choice: None, job: None, wake_at: None, storage };
+        let (kind, storage) = (kind.clone(), BTreeMap::new());
+        let state = MachineState {
+            key: key.clone(),
+            kind,
+            serial,
+            crafts: 0,
+            choice: None,
+            job: None,
+            wake_at: None,
+            storage,
+            equipment: None,
+        };
         self.machines.insert(key, state);
         Ok(())
     }
 
-    /// Removes a machine with its storage and timers, and returns what its job [held](Job::held).
+    /// Removes a machine with its tanks, storage and timers, and returns the items that it [held](MachineState::held).
     pub fn remove_machine(&mut self, key: &MachineKey) -> Result<Vec<NamedStack>, RuntimeError> {
-        self.end_job_if_due(key);
-        self.schedule(key, None);
+        let held = self.empty_machine(key)?;
         let machine = self.machines.remove(key).ok_or_else(|| RuntimeError::UnknownKey(key.clone()))?;
         self.changed.mark(|| Record::Machine(machine.serial, key.clone()));
         for (mod_id, bucket) in &machine.storage {
             self.mods.entry(mod_id.clone()).or_default().forget(bucket, Some(&machine));
         }
-        Ok(machine.job.map(|job| job.held().to_vec()).unwrap_or_default())
+        Ok(held)
+    }
+
+    /// Cancels a machine's job, empties its slot groups, and returns the items that they [held](MachineState::held).
+    /// What the job took from tanks at its start goes back.
+    pub fn empty_machine(&mut self, key: &MachineKey) -> Result<Vec<NamedStack>, RuntimeError> {
+        self.schedule(key, None);
+        let now = self.tick;
+        let machine = self.machine_mut(key)?;
+        let mut held = machine.cancel_job(now);
+        if let Some(equipment) = &mut machine.equipment {
+            held.extend(std::mem::take(&mut equipment.groups).into_values().flatten().flatten());
+        }
+        Ok(held)
     }
 
     /// The machine with this key.
@@ -135,7 +182,7 @@ impl State {
     /// machine costs nothing until then.
     pub fn wake(&mut self, key: &MachineKey) {
         let Some(machine) = self.machines.get(key) else { return };
-        let at = machine.job.as_ref().map_or(0, |job| job.done_at).max(self.tick + 1);
+        let at = machine.job.as_ref().map_or(0, |job| job.next_change()).max(self.tick + 1);
         match machine.wake_at {
             // With other slots it may not need the mod that it was waiting for.
             Some(turn) if turn.0 <= at => self.schedule.set_aside(turn, None),
@@ -158,8 +205,18 @@ impl State {
         {
             return Err(RuntimeError::ForeignRecipe(recipe.id().clone()));
         }
-        self.machine_mut(key)?.choice = recipe.map(|recipe| recipe.id().clone());
+        let machine = self.machine_mut(key)?;
+        machine.choice = recipe.map(|recipe| recipe.id().clone());
+        machine.equipment.iter_mut().for_each(|equipment| equipment.is_locked = false);
         self.wake(key);
+        Ok(())
+    }
+
+    /// Has a machine make this recipe and nothing else, once any present job is done. [Choosing](Self::choose) any
+    /// recipe, or none, unlocks it.
+    pub fn lock(&mut self, key: &MachineKey, recipe: &Recipe) -> Result<(), RuntimeError> {
+        self.choose(key, Some(recipe))?;
+        self.equipped_mut(key)?.equipment.get_or_insert_default().is_locked = true;
         Ok(())
     }
 
@@ -234,6 +291,15 @@ impl State {
         Ok(machine)
     }
 
+    /// For a change to a machine's equipment or work, which this brings up to date first.
+    pub(crate) fn equipped_mut(&mut self, key: &MachineKey) -> Result<&mut MachineState, RuntimeError> {
+        self.is_extended = true;
+        let now = self.tick;
+        let machine = self.machine_mut(key)?;
+        machine.catch_up(now);
+        Ok(machine)
+    }
+
     pub(crate) fn schedule(&mut self, key: &MachineKey, at: Option<u64>) {
         let at = at.map(|tick| (tick, self.next_turn));
         let Ok(machine) = self.machine_mut(key) else { return };
@@ -248,11 +314,11 @@ impl State {
 
     /// Once its time is up a job is its outputs, even while the machine's slots are out of reach.
     pub(crate) fn end_job_if_due(&mut self, key: &MachineKey) {
-        let job = self.machines.get(key).and_then(MachineState::job);
-        if job.is_some_and(|job| job.is_due(self.tick))
-            && let Ok(MachineState { job: Some(job), .. }) = self.machine_mut(key)
+        let (job, now) = (self.machines.get(key).and_then(MachineState::job), self.tick);
+        if job.is_some_and(|job| job.is_due(now))
+            && let Ok(machine) = self.machine_mut(key)
         {
-            job.end();
+            machine.end_job(now);
         }
     }
 
@@ -268,6 +334,13 @@ impl State {
     pub(crate) fn set_aside(&mut self, key: &MachineKey, wait: Wait) {
         if let Some(turn) = self.machines.get(key).and_then(|machine| machine.wake_at) {
             self.schedule.set_aside(turn, Some(wait));
+        }
+    }
+
+    /// Sets a machine aside until it is woken, or one of these changes.
+    pub(crate) fn sleep(&mut self, key: &MachineKey, watched: Vec<Watch>) {
+        if let Some(turn) = self.machines.get(key).and_then(|machine| machine.wake_at) {
+            self.schedule.sleep(turn, watched);
         }
     }
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use super::changes::Record;
+use super::schedule::Watch;
 use super::storage::{Bucket, Changes, timer_cost, value_cost};
 use super::{Effects, MachineState, Notice, Scope, State, Transaction};
 use crate::runtime::key::MachineKey;
@@ -99,6 +100,11 @@ impl State {
         if !own.timers.is_empty() || self.mods.get(mod_id).is_none_or(|state| state.version.is_none()) {
             self.mod_state_mut(mod_id).version.get_or_insert_with(|| version.into());
         }
+        if self.schedule.has_watchers() && !own.values.is_empty() {
+            for key in own.values.keys().cloned().map(Some).chain([None]) {
+                self.schedule.notice(&Watch::Storage(mod_id.clone(), key));
+            }
+        }
         let state = self.mods.entry(mod_id.clone()).or_default();
         if !own.is_empty() {
             own.values.keys().for_each(|name| self.changed.mark(|| Record::Value(mod_id.clone(), name.clone())));
@@ -108,6 +114,7 @@ impl State {
         }
         if let Some(machine) = key.and_then(|key| self.machines.get_mut(key)).filter(|_| !on_machine.is_empty()) {
             self.changed.mark(|| Record::Machine(machine.serial, machine.key.clone()));
+            machine.wake_at.into_iter().for_each(|turn| self.schedule.wake(turn));
             let bucket = Arc::make_mut(machine.storage.entry(mod_id.clone()).or_default());
             state.write(bucket, Some((machine.serial, &machine.key)), on_machine);
         }

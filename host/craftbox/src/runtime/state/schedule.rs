@@ -1,6 +1,8 @@
 //! Which machine to look at next.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::runtime::identity::IdentityId;
 use std::sync::Arc;
 
 use super::MachineKey;
@@ -17,12 +19,23 @@ pub(crate) enum Wait {
     Enabling(Arc<str>),
 }
 
+/// Something outside a machine whose change may let it go on.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Watch {
+    /// One key of a mod's own storage, or with `None` any.
+    Storage(Arc<str>, Option<String>),
+    Unlocks(IdentityId),
+}
+
 #[derive(Debug, Clone, Default)]
 pub(super) struct Schedule {
     upcoming: BTreeMap<Turn, MachineKey>,
     /// Set aside with their turns, so that they cost nothing while they wait. This only saves
     /// looking at them, and so is not saved.
     waiting: BTreeMap<Wait, BTreeMap<Turn, MachineKey>>,
+    /// Likewise, those that wait for something to change. After a save is opened they look once more.
+    asleep: BTreeMap<Turn, (MachineKey, Vec<Watch>)>,
+    watchers: BTreeMap<Watch, BTreeSet<Turn>>,
 }
 
 impl Schedule {
@@ -32,7 +45,47 @@ impl Schedule {
     }
 
     pub fn remove(&mut self, turn: Turn) -> Option<MachineKey> {
-        self.upcoming.remove(&turn).or_else(|| self.waiting.values_mut().find_map(|queue| queue.remove(&turn)))
+        self.upcoming
+            .remove(&turn)
+            .or_else(|| self.waiting.values_mut().find_map(|queue| queue.remove(&turn)))
+            .or_else(|| self.rouse(turn))
+    }
+
+    fn rouse(&mut self, turn: Turn) -> Option<MachineKey> {
+        let (key, watched) = self.asleep.remove(&turn)?;
+        for watch in watched {
+            let Some(turns) = self.watchers.get_mut(&watch) else { continue };
+            turns.remove(&turn);
+            if turns.is_empty() {
+                self.watchers.remove(&watch);
+            }
+        }
+        Some(key)
+    }
+
+    pub fn sleep(&mut self, turn: Turn, watched: Vec<Watch>) {
+        if let Some(key) = self.remove(turn) {
+            watched.iter().for_each(|watch| _ = self.watchers.entry(watch.clone()).or_default().insert(turn));
+            self.asleep.insert(turn, (key, watched));
+        }
+    }
+
+    pub fn has_watchers(&self) -> bool {
+        !self.watchers.is_empty()
+    }
+
+    /// Brings back the machines that watch something which has changed.
+    pub fn notice(&mut self, change: &Watch) {
+        for turn in self.watchers.remove(change).unwrap_or_default() {
+            self.wake(turn);
+        }
+    }
+
+    /// Brings back a machine, if it is asleep.
+    pub fn wake(&mut self, turn: Turn) {
+        if let Some(key) = self.rouse(turn) {
+            self.upcoming.insert(turn, key);
+        }
     }
 
     /// Sets a machine aside, or with `None` brings it back.

@@ -1,6 +1,6 @@
 //! What mods keep on the host, and the changes that a call wants to make to it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::value::Value;
@@ -47,9 +47,16 @@ pub(crate) struct Changes {
     pub timers: BTreeMap<String, Option<u64>>,
     /// The revision that it saw, if it looked.
     pub seen: Option<u64>,
+    /// The keys that it read. `None` stands for all, once it has listed keys or read many.
+    pub read: BTreeSet<Option<String>>,
 }
 
 impl Changes {
+    fn note_read(&mut self, key: Option<&str>) {
+        const MOST_KEYS: usize = 16;
+        self.read.insert(key.filter(|_| self.read.len() < MOST_KEYS).map(Into::into));
+    }
+
     pub fn is_empty(&self) -> bool {
         self.values.is_empty() && self.timers.is_empty()
     }
@@ -78,6 +85,7 @@ impl Transaction {
 
     pub fn get(&mut self, scope: Scope, key: &str) -> Option<&Value> {
         let (bucket, changes) = self.open(scope);
+        changes.note_read(Some(key));
         changes.values.get(key).map_or_else(|| bucket?.values.get(key), Option::as_ref)
     }
 
@@ -101,6 +109,7 @@ impl Transaction {
             map.range::<str, _>(bounds).take_while(move |(key, _)| key.starts_with(prefix))
         }
         let (bucket, changes) = self.open(scope);
+        changes.note_read(None);
         let written = &changes.values;
         let stored = bucket.into_iter().flat_map(move |bucket| from(&bucket.values, prefix));
         let stored = stored.map(|(key, _)| (key.as_str(), !written.contains_key(key)));

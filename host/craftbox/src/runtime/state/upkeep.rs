@@ -4,16 +4,53 @@ use std::sync::Arc;
 
 use super::changes::Record;
 use super::{MachineState, State};
-use crate::catalog::{Catalog, Fingerprint};
+use crate::catalog::{Catalog, Entry, Fingerprint};
 use crate::runtime::key::MachineKey;
-use crate::value::{Id, NamedStack};
+use crate::source::definitions::{BLOCK, ITEM};
+use crate::value::Id;
 
-fn job_stacks(machine: &MachineState) -> impl Iterator<Item = &NamedStack> {
-    machine.job.iter().flat_map(|job| job.inputs.iter().chain(&job.outputs))
+/// The entry's present id, if the catalog has it under this or a former one.
+fn present<'a>(catalog: &'a Catalog, kind: &str, id: &Id) -> Option<&'a Id> {
+    catalog.registry(kind)?.get(id.as_str()).map(Entry::id)
 }
 
-fn new_item_id(catalog: &Catalog, id: &Id) -> Option<Id> {
-    catalog.registries()[0].get(id.as_str()).map(|entry| entry.id().clone()).filter(|present| present != id)
+impl MachineState {
+    /// Calls `visit` with the kind and the id of everything that it holds, and deletes what that refuses.
+    fn retain_ids(&mut self, mut visit: impl FnMut(&str, &mut Id) -> bool) {
+        if let Some(equipment) = &mut self.equipment {
+            equipment.tanks.retain(|held| visit(&held.kind, &mut held.id));
+            for slot in equipment.groups.values_mut().flatten() {
+                slot.take_if(|stack| !visit(ITEM, &mut stack.item));
+            }
+        }
+        let Some(job) = &mut self.job else { return };
+        job.inputs.retain_mut(|stack| visit(ITEM, &mut stack.item));
+        job.outputs.retain_mut(|stack| visit(ITEM, &mut stack.item));
+        let Some(work) = &mut job.work else { return };
+        work.bonus_outputs.retain_mut(|stack| visit(ITEM, &mut stack.item));
+        for list in [&mut work.gives, &mut work.needs, &mut work.yields, &mut work.bonus_yields] {
+            list.retain_mut(|(_, thing)| visit(&thing.kind, &mut thing.id));
+        }
+        for draw in &mut work.draws {
+            let mut ids = draw.ids.to_vec();
+            ids.retain_mut(|id| visit(&draw.kind, id));
+            ids.sort_unstable();
+            draw.ids = ids.into();
+        }
+    }
+
+    fn has_id(&self, is_wanted: impl Fn(&str, &Id) -> bool) -> bool {
+        if self.equipment.is_none() {
+            let mut stacks = self.job.iter().flat_map(|job| job.inputs.iter().chain(&job.outputs));
+            return stacks.any(|stack| is_wanted(ITEM, &stack.item));
+        }
+        let mut is_found = false;
+        self.clone().retain_ids(|kind, id| {
+            is_found |= is_wanted(kind, id);
+            true
+        });
+        is_found
+    }
 }
 
 impl State {
@@ -27,17 +64,22 @@ impl State {
         self.mods.iter().filter_map(|(id, state)| Some((&**id, state.version.as_deref()?)))
     }
 
-    /// Deletes what belongs to mods that `catalog` lacks: their machines, their items in jobs, and
+    /// Deletes what belongs to mods that `catalog` lacks: their machines, their items and fluids in jobs, tanks and slot groups, and
     /// their storage and timers. Make a backup first.
     pub fn purge(&mut self, catalog: &Catalog) {
-        for key in self.keys_where(|machine| catalog.machine(machine.kind.as_str()).is_none()) {
+        let is_gone = |machine: &MachineState| {
+            catalog.block(machine.kind.as_str()).is_none_or(|block| !block.has_state() && machine.equipment.is_none())
+        };
+        for key in self.keys_where(is_gone) {
             self.remove_machine(&key).ok();
         }
-        let is_known = |stack: &NamedStack| catalog.item_id(stack.item.as_str()).is_some();
-        for key in self.keys_where(|machine| !job_stacks(machine).all(is_known)) {
-            if let Some(job) = self.machine_mut(&key).ok().and_then(|machine| machine.job.as_mut()) {
-                job.inputs.retain(is_known);
-                job.outputs.retain(is_known);
+        let now = self.tick;
+        for key in self.keys_where(|machine| machine.has_id(|kind, id| present(catalog, kind, id).is_none())) {
+            let Ok(machine) = self.machine_mut(&key) else { continue };
+            machine.catch_up(now);
+            machine.retain_ids(|kind, id| present(catalog, kind, id).is_some());
+            if machine.equipment.is_some() {
+                self.reconsider(catalog, &key);
             }
         }
         let absent = self.mods.keys().filter(|id| catalog.mods().iter().all(|info| info.id != **id));
@@ -69,22 +111,34 @@ impl State {
                 self.move_mod(former, Some(&info.id));
             }
         }
-        let new_kind = |machine: &MachineState| {
-            catalog.machine(machine.kind.as_str()).map(|kind| kind.id().clone()).filter(|id| *id != machine.kind)
+        let is_former = |kind: &str, id: &Id| present(catalog, kind, id).is_some_and(|present| present != id);
+        let rename = |kind: &str, id: &mut Id| {
+            *id = present(catalog, kind, id).unwrap_or(id).clone();
+            true
         };
-        let is_outdated = |machine: &MachineState| {
-            new_kind(machine).is_some() || job_stacks(machine).any(|stack| new_item_id(catalog, &stack.item).is_some())
-        };
-        for key in self.keys_where(is_outdated) {
+        for key in self.keys_where(|machine| is_former(BLOCK, &machine.kind) || machine.has_id(is_former)) {
             let Ok(machine) = self.machine_mut(&key) else { continue };
-            if let Some(kind) = new_kind(machine) {
-                machine.kind = kind;
-            }
-            for stack in machine.job.iter_mut().flat_map(|job| job.inputs.iter_mut().chain(&mut job.outputs)) {
-                if let Some(item) = new_item_id(catalog, &stack.item) {
-                    stack.item = item;
+            rename(BLOCK, &mut machine.kind);
+            machine.retain_ids(rename);
+        }
+    }
+
+    /// For after a change to a machine's equipment, or to its definition. A running job learns how far it can go now,
+    /// and any other machine is woken.
+    pub(crate) fn reconsider(&mut self, catalog: &Catalog, key: &MachineKey) {
+        let now = self.tick;
+        let Ok(machine) = self.equipped_mut(key) else { return };
+        let Some(kind) = catalog.machine(machine.kind.as_str()) else { return };
+        machine.look_ahead(catalog, kind, now);
+        match machine.job() {
+            Some(job) if !job.is_done => {
+                let at = job.next_change().max(now + 1);
+                if machine.wake_at.is_none_or(|(planned, _)| planned != at) {
+                    self.schedule(key, Some(at));
                 }
             }
+            None if !kind.is_automatic() => {}
+            _ => self.wake(key),
         }
     }
 
@@ -101,7 +155,11 @@ impl State {
             let might_act = |machine: &MachineState| {
                 catalog.machine(machine.kind.as_str()).is_some_and(|kind| kind.is_automatic() || machine.job.is_some())
             };
-            self.keys_where(might_act).iter().for_each(|key| self.wake(key));
+            for key in self.keys_where(might_act) {
+                let machine = &self.machines[&key];
+                let has_speed = catalog.machine(machine.kind.as_str()).is_some_and(|kind| kind.speed() != 1.0);
+                if machine.equipment.is_some() || has_speed { self.reconsider(catalog, &key) } else { self.wake(&key) }
+            }
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Definitions of registries and of what goes in them.
 
+use super::equipment::{Float, FuelDef, SlotGroupDef, TankDef, UpgradeDef};
 use super::{Name, Properties};
 use crate::value::Value;
 
@@ -9,9 +10,16 @@ pub struct KindDef {
     pub(crate) name: Name,
     pub(crate) max: Option<u32>,
     pub(crate) padding: Option<u32>,
+    pub(crate) is_measured: bool,
 }
 
 impl KindDef {
+    /// Says that its entries come in amounts and lie in tanks, as fluids and energy do.
+    pub fn measured(&mut self) -> &mut Self {
+        self.is_measured = true;
+        self
+    }
+
     /// The highest integer that an entry may have: 65,535 for a `u16` chunk format. The default,
     /// and the most, is 16,777,215.
     pub fn max(&mut self, integer: u32) -> &mut Self {
@@ -41,6 +49,10 @@ pub struct EntryDef {
     pub(crate) max_damage: Option<u32>,
     pub(crate) remainder: Option<Name>,
     pub(crate) slots: Option<u32>,
+    pub(crate) fuel: Option<Box<FuelDef>>,
+    pub(crate) upgrade: Option<Box<UpgradeDef>>,
+    pub(crate) tanks: Vec<(Name, TankDef)>,
+    pub(crate) keeps_contents: bool,
 }
 
 impl EntryDef {
@@ -57,6 +69,10 @@ impl EntryDef {
             max_damage: None,
             remainder: None,
             slots: None,
+            fuel: None,
+            upgrade: None,
+            tanks: Vec::new(),
+            keeps_contents: false,
         }
     }
 
@@ -107,6 +123,30 @@ impl EntryDef {
         self.slots = Some(slots);
         self
     }
+
+    /// For an item: lets machines burn it.
+    pub fn fuel(&mut self, fuel: FuelDef) -> &mut Self {
+        self.fuel = Some(Box::new(fuel));
+        self
+    }
+
+    /// For an item: lets it change the machine in whose upgrade slot it lies.
+    pub fn upgrade(&mut self, upgrade: UpgradeDef) -> &mut Self {
+        self.upgrade = Some(Box::new(upgrade));
+        self
+    }
+
+    /// For a block: adds a tank, whose name is a plain word.
+    pub fn tank(&mut self, name: &str, tank: TankDef) -> &mut Self {
+        self.tanks.push((name.into(), tank));
+        self
+    }
+
+    /// For a block: keeps its tanks, and what its mod stores on it, in the item that breaking it gives.
+    pub fn keeps_contents(&mut self) -> &mut Self {
+        self.keeps_contents = true;
+        self
+    }
 }
 
 /// A category of recipes. Made by [`Definitions::category`](crate::Definitions::category).
@@ -142,6 +182,12 @@ pub struct MachineDef {
     pub(crate) processor: Option<Name>,
     pub(crate) automatic: bool,
     pub(crate) parameters: Properties,
+    pub(crate) speed: Float,
+    pub(crate) tanks: Vec<(Name, TankDef)>,
+    pub(crate) slot_groups: Vec<(Name, SlotGroupDef)>,
+    pub(crate) draws: Vec<Name>,
+    pub(crate) handler: Option<Name>,
+    pub(crate) keeps_contents: bool,
     pub(crate) renamed_from: Vec<Name>,
 }
 
@@ -156,6 +202,12 @@ impl MachineDef {
             processor: None,
             automatic: false,
             parameters: Properties::new(),
+            speed: Float(1.0),
+            tanks: Vec::new(),
+            slot_groups: Vec::new(),
+            draws: Vec::new(),
+            handler: None,
+            keeps_contents: false,
             renamed_from: Vec::new(),
         }
     }
@@ -199,6 +251,42 @@ impl MachineDef {
     /// Sets a parameter, which processors and handlers can read.
     pub fn parameter(&mut self, name: &str, value: impl Into<Value>) -> &mut Self {
         self.parameters.insert(name.into(), value.into());
+        self
+    }
+
+    /// How many ticks of a recipe's work it does in one tick. The default is 1.
+    pub fn speed(&mut self, speed: f64) -> &mut Self {
+        self.speed = Float(speed);
+        self
+    }
+
+    /// Adds a tank, whose name is a plain word.
+    pub fn tank(&mut self, name: &str, tank: TankDef) -> &mut Self {
+        self.tanks.push((name.into(), tank));
+        self
+    }
+
+    /// Adds slots for fuel, upgrades or a tool, whose name is a plain word.
+    pub fn slot_group(&mut self, name: &str, group: SlotGroupDef) -> &mut Self {
+        self.slot_groups.push((name.into(), group));
+        self
+    }
+
+    /// Adds an amount, such as `"5 power"`, that it takes from its tanks in each tick in which it works.
+    pub fn draws(&mut self, amount: &str) -> &mut Self {
+        self.draws.push(amount.into());
+        self
+    }
+
+    /// The guest function that may amend or refuse each craft of a recipe, after the recipe's own handler.
+    pub fn handler(&mut self, id: &str) -> &mut Self {
+        self.handler = Some(id.into());
+        self
+    }
+
+    /// Keeps its tanks, and what its mod stores on it, in the item that breaking it gives.
+    pub fn keeps_contents(&mut self) -> &mut Self {
+        self.keeps_contents = true;
         self
     }
 

@@ -3,6 +3,7 @@
 
 mod edit;
 mod entry;
+mod equipment;
 mod recipe;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -10,8 +11,10 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use edit::RecipeEdit;
 pub(crate) use edit::{Amend, Selector, TagEdit};
 pub use entry::{CategoryDef, EntryDef, KindDef, MachineDef};
+pub(crate) use equipment::Float;
+pub use equipment::{FuelDef, SlotGroupDef, TankDef, UpgradeDef};
+pub(crate) use recipe::{ExtrasDef, Inputs, StackDef};
 pub use recipe::{IngredientDef, OutputDef, RecipeDef};
-pub(crate) use recipe::{Inputs, StackDef};
 
 use crate::value::{Hook, Origin, Value};
 
@@ -45,6 +48,8 @@ pub(crate) enum TagStep {
 
 #[derive(Debug, Clone, Hash)]
 pub(crate) struct TagDef {
+    /// A measured kind, if the members are all of that. Otherwise each is an item, if there is one of its id.
+    pub kind: Option<Name>,
     pub id: Name,
     pub steps: Vec<TagStep>,
 }
@@ -126,10 +131,16 @@ impl Definitions {
         self.entries.push_mut(EntryDef::new(kind.into(), id.into()))
     }
 
-    /// Adds items, and tags written `#like:this`, to a tag.
+    /// Adds items, measured things, and tags written `#like:this`, to a tag.
     pub fn tag(&mut self, id: &str, members: impl IntoIterator<Item = impl Into<String>>) {
         let steps = members.into_iter().map(|member| TagStep::Add(member.into().into())).collect();
-        self.tags.push(TagDef { id: id.into(), steps });
+        self.tags.push(TagDef { kind: None, id: id.into(), steps });
+    }
+
+    /// The same for things of one measured kind, whose ids an item or another kind may have too.
+    pub fn tag_of_kind(&mut self, kind: &str, id: &str, members: impl IntoIterator<Item = impl Into<String>>) {
+        let steps = members.into_iter().map(|member| TagStep::Add(member.into().into())).collect();
+        self.tags.push(TagDef { kind: Some(kind.into()), id: id.into(), steps });
     }
 
     /// Defines a category of recipes. Naming one in a machine is enough to define it.

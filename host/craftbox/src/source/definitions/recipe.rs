@@ -1,7 +1,7 @@
 //! Definitions of recipes.
 
-use super::Name;
-use crate::value::{Data, Origin, Structure, Usage, split_count};
+use super::{Name, Properties};
+use crate::value::{Data, Origin, Structure, Usage, Value, split_count};
 
 /// What a recipe needs in one slot. Usually made from text: `"stick"`, `"2 #base:planks"`, or a
 /// choice such as `"coal | charcoal"`. `""` is an empty cell.
@@ -99,6 +99,33 @@ impl From<&str> for OutputDef {
 
 pub(crate) type Inputs = Vec<Vec<IngredientDef>>;
 
+/// What most recipes do without. Amounts are text such as `"100 base:water"`.
+#[derive(Debug, Clone, Default, Hash)]
+pub(crate) struct ExtrasDef {
+    pub needs: Vec<Name>,
+    pub draws: Vec<Name>,
+    pub yields: Vec<Name>,
+    pub gives: Vec<Name>,
+    pub catalysts: Vec<Name>,
+    pub has_fixed_yield: bool,
+    pub is_closed: bool,
+    pub properties: Properties,
+    /// It is meant to have no item among its inputs, or its outputs.
+    pub has_no_inputs: bool,
+    pub has_no_outputs: bool,
+}
+
+impl ExtrasDef {
+    pub fn is_empty(&self) -> bool {
+        let flags = [self.has_fixed_yield, self.is_closed, self.has_no_inputs, self.has_no_outputs];
+        !self.has_amounts() && self.catalysts.is_empty() && self.properties.is_empty() && !flags.contains(&true)
+    }
+
+    pub fn has_amounts(&self) -> bool {
+        [&self.needs, &self.draws, &self.yields, &self.gives].iter().any(|amounts| !amounts.is_empty())
+    }
+}
+
 /// A recipe. Made by [`Definitions::recipe`](crate::Definitions::recipe).
 #[derive(Debug, Clone, Hash)]
 pub struct RecipeDef {
@@ -113,6 +140,7 @@ pub struct RecipeDef {
     pub(crate) guide_only: bool,
     pub(crate) data_from: Option<u32>,
     pub(crate) handler: Option<Name>,
+    pub(crate) extras: Option<Box<ExtrasDef>>,
     /// Part of it could not be read, and that has been reported.
     pub(crate) is_partial: bool,
 }
@@ -131,6 +159,7 @@ impl RecipeDef {
             guide_only: false,
             data_from: None,
             handler: None,
+            extras: None,
             is_partial: false,
         }
     }
@@ -181,6 +210,72 @@ impl RecipeDef {
     /// The guest function that may amend or refuse each craft.
     pub fn handler(&mut self, id: &str) -> &mut Self {
         self.handler = Some(id.into());
+        self
+    }
+
+    pub(crate) fn extras(&mut self) -> &mut ExtrasDef {
+        self.extras.get_or_insert_default()
+    }
+
+    /// Adds an amount that it takes from a tank at its start: `"100 water"`, `"100 #coolants"`, or
+    /// `"100 fluid water"` where two kinds have that id. A recipe with amounts needs no items.
+    pub fn needs(&mut self, amount: &str) -> &mut Self {
+        self.extras().needs.push(amount.into());
+        self
+    }
+
+    /// Adds an amount that it takes from a tank for each of its [ticks](Self::ticks).
+    pub fn draws(&mut self, amount: &str) -> &mut Self {
+        self.extras().draws.push(amount.into());
+        self
+    }
+
+    /// Adds an amount that it puts in a tank at its end.
+    pub fn yields(&mut self, amount: &str) -> &mut Self {
+        self.extras().yields.push(amount.into());
+        self
+    }
+
+    /// Adds an amount that it puts in a tank for each of its [ticks](Self::ticks).
+    pub fn gives(&mut self, amount: &str) -> &mut Self {
+        self.extras().gives.push(amount.into());
+        self
+    }
+
+    /// Says that this much of an output or a yield, such as `"40 uranium"`, only comes back, so that upgrades do not
+    /// add to it.
+    pub fn catalyst(&mut self, amount: &str) -> &mut Self {
+        self.extras().catalysts.push(amount.into());
+        self
+    }
+
+    /// Keeps upgrades from adding to anything that it makes.
+    pub fn fixed_yield(&mut self) -> &mut Self {
+        self.extras().has_fixed_yield = true;
+        self
+    }
+
+    /// Lets only those make it for whom the game has unlocked it.
+    pub fn closed(&mut self) -> &mut Self {
+        self.extras().is_closed = true;
+        self
+    }
+
+    /// Sets a property whose meaning is the game's.
+    pub fn property(&mut self, name: &str, value: impl Into<Value>) -> &mut Self {
+        self.extras().properties.insert(name.into(), value.into());
+        self
+    }
+
+    /// Says that it is meant to make its outputs from nothing, as a drill does.
+    pub fn without_inputs(&mut self) -> &mut Self {
+        self.extras().has_no_inputs = true;
+        self
+    }
+
+    /// Says that it is meant to make nothing, as an incinerator does.
+    pub fn without_outputs(&mut self) -> &mut Self {
+        self.extras().has_no_outputs = true;
         self
     }
 }

@@ -30,5 +30,5 @@ pub(super) fn read(id: &Id, document: &Document) -> Result<TagDef, Flaw> {
             });
         }
     }
-    Ok(TagDef { id: Name { text: id.to_string(), origin: document.start() }, steps })
+    Ok(TagDef { kind: None, id: Name { text: id.to_string(), origin: document.start() }, steps })
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::toml_reader::{Fields, Node, Reader};
-use super::{edit_table, entry_table, recipe_table};
+use super::{edit_table, entry_table, equipment_table, recipe_table};
 use crate::source::definitions::{BLOCK, CategoryDef, Definitions, ITEM, KindDef, MachineDef, Name, TagDef, TagStep};
 use crate::value::{Report, SourceFile};
 
@@ -20,7 +20,8 @@ pub(crate) fn parse(
     Reader::document(file, report, |reader, top| {
         let mut all = Definitions::new();
         all.kinds = section(reader, top.get("kinds"), is_loaded, |reader, name, fields| {
-            Some(KindDef { name, max: reader.number(fields.get("max")), padding: reader.number(fields.get("padding")) })
+            let (max, padding) = (reader.number(fields.get("max")), reader.number(fields.get("padding")));
+            Some(KindDef { name, max, padding, is_measured: reader.flag(fields.get("measured")) })
         });
 
         let mut registries = vec![(ITEM.into(), top.get("items")), (BLOCK.into(), top.get("blocks"))];
@@ -36,12 +37,15 @@ pub(crate) fn parse(
             let members = match node.get_ref().is_table() {
                 true => conditional(reader, node, is_loaded, |reader, fields| {
                     let members = reader.required(fields, "members", &id.origin);
-                    Some(reader.names(members))
+                    Some((fields.get("kind").and_then(|node| reader.name(node)), reader.names(members)))
                 }),
-                false => Some(reader.names(Some(node))),
+                false => Some((None, reader.names(Some(node)))),
             };
-            all.tags
-                .extend(members.map(|members| TagDef { id, steps: members.into_iter().map(TagStep::Add).collect() }));
+            all.tags.extend(members.map(|(kind, members)| TagDef {
+                kind,
+                id,
+                steps: members.into_iter().map(TagStep::Add).collect(),
+            }));
         }
         all.categories = section(reader, top.get("categories"), is_loaded, |reader, id, fields| {
             Some(CategoryDef { id, name: reader.string(fields.get("name")), is_menu: reader.flag(fields.get("menu")) })
@@ -113,6 +117,7 @@ fn machine(reader: &mut Reader<'_>, id: Name, fields: &mut Fields<'_>) -> Machin
     machine.processor = fields.get("processor").and_then(|node| reader.name(node));
     machine.automatic = reader.flag(fields.get("automatic"));
     machine.parameters = reader.values(fields.get("parameters"));
+    equipment_table::outfit(reader, &mut machine, fields);
     machine.renamed_from = reader.names(fields.get("renamed_from"));
     machine
 }

@@ -37,7 +37,8 @@ pub(super) fn read(reader: &mut Reader<'_>, node: &Node<'_>, fields: &mut Fields
             let mut edit = EntryDef::new(ITEM.into(), reader.name(item).unwrap_or_default());
             entry_table::describe(reader, &mut edit, fields);
             let is_set = [edit.name.is_some(), edit.max_stack.or(edit.max_damage).is_some(), edit.remainder.is_some()];
-            let does_something = is_set.contains(&true) || !edit.properties.is_empty();
+            let does_something =
+                is_set.contains(&true) || !edit.properties.is_empty() || edit.fuel.is_some() || edit.upgrade.is_some();
             all.item_edits.extend(item.get_ref().is_str().then_some(edit));
             does_something
         }

@@ -1,5 +1,6 @@
 //! One item, block or other entry of `content.toml`.
 
+use super::equipment_table;
 use super::toml_reader::{Fields, Reader};
 use crate::source::definitions::{BLOCK, EntryDef, ITEM, Name};
 
@@ -19,7 +20,11 @@ pub(super) fn describe(reader: &mut Reader<'_>, entry: &mut EntryDef, fields: &m
         entry.max_stack = reader.number(fields.get("max_stack"));
         entry.max_damage = reader.number(fields.get("max_damage"));
         entry.remainder = fields.get("remainder").and_then(|node| reader.name(node));
+        entry.fuel = fields.get("fuel").and_then(|node| equipment_table::fuel(reader, node));
+        entry.upgrade = fields.get("upgrade").and_then(|node| equipment_table::upgrade(reader, node));
     } else if entry.kind.text == BLOCK {
+        entry.tanks = equipment_table::tanks(reader, fields.get("tanks"));
+        entry.keeps_contents = reader.flag(fields.get("keeps_contents"));
         entry.slots = reader.number(fields.get("slots"));
     }
 }

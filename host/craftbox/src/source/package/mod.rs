@@ -3,6 +3,7 @@
 pub(crate) mod content;
 mod edit_table;
 mod entry_table;
+mod equipment_table;
 mod files;
 pub(crate) mod manifest;
 mod recipe_table;

@@ -3,15 +3,23 @@
 use toml::de::DeValue;
 
 use super::toml_reader::{Fields, Node, Reader};
-use crate::source::definitions::{IngredientDef, Inputs, Name, OutputDef, RecipeDef, StackDef};
+use crate::source::definitions::{ExtrasDef, IngredientDef, Inputs, Name, OutputDef, RecipeDef, StackDef};
 use crate::value::{Structure, Usage};
 
 pub(super) fn read(reader: &mut Reader<'_>, id: Name, fields: &mut Fields<'_>, prefix: &str) -> Option<RecipeDef> {
     let start = reader.report.diagnostics.len();
     let category = reader.required(fields, "category", &id.origin).and_then(|node| reader.name(node));
-    let structure = reader.required(fields, "structure", &id.origin);
+    let mut extras = extras(reader, fields);
+    let is_empty_list =
+        |node: Option<&Node<'_>>| node.and_then(|node| node.get_ref().as_array()).is_some_and(|list| list.is_empty());
+    (extras.has_no_inputs, extras.has_no_outputs) =
+        (is_empty_list(fields.get("inputs")), is_empty_list(fields.get("outputs")));
+    // A recipe with no item among its inputs has no use for a structure.
+    let is_itemless = extras.has_no_inputs || extras.has_amounts() && fields.get("inputs").is_none();
+    let mut wanted = |key| if is_itemless { fields.get(key) } else { reader.required(fields, key, &id.origin) };
+    let (structure, rows) = (wanted("structure"), wanted("inputs"));
     let structure = structure.and_then(|node| reader.one_of(node, "structure", &Structure::NAMES));
-    let rows = reader.required(fields, "inputs", &id.origin).map(|node| inputs(reader, node, structure, prefix));
+    let rows = rows.map(|node| inputs(reader, node, structure, prefix));
 
     let outputs = reader.list(fields.get("outputs"));
     let recipe = RecipeDef {
@@ -23,10 +31,25 @@ pub(super) fn read(reader: &mut Reader<'_>, id: Name, fields: &mut Fields<'_>, p
         guide_only: reader.flag(fields.get("guide_only")),
         data_from: reader.number(fields.get("data_from")),
         handler: fields.get("handler").and_then(|node| reader.name(node)),
+        extras: (!extras.is_empty()).then(|| Box::new(extras)),
         ..RecipeDef::new(id, category.unwrap_or_default(), structure.unwrap_or(Structure::Shapeless))
     };
     // What could be read is still checked for unknown ids.
     Some(RecipeDef { is_partial: reader.report.errors_from(start).next().is_some(), ..recipe })
+}
+
+fn extras(reader: &mut Reader<'_>, fields: &mut Fields<'_>) -> ExtrasDef {
+    ExtrasDef {
+        needs: reader.names(fields.get("needs")),
+        draws: reader.names(fields.get("draws")),
+        yields: reader.names(fields.get("yields")),
+        gives: reader.names(fields.get("gives")),
+        catalysts: reader.names(fields.get("catalysts")),
+        has_fixed_yield: reader.flag(fields.get("fixed_yield")),
+        is_closed: reader.flag(fields.get("closed")),
+        properties: reader.values(fields.get("properties")),
+        ..ExtrasDef::default()
+    }
 }
 
 fn inputs<'t>(reader: &mut Reader<'_>, node: &'t Node<'t>, structure: Option<Structure>, prefix: &str) -> Inputs {

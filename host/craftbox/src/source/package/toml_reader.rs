@@ -27,7 +27,9 @@ pub(super) struct Fields<'t> {
 
 impl<'t> Fields<'t> {
     pub fn get(&mut self, key: &'static str) -> Option<&'t Node<'t>> {
-        self.known.push(key);
+        if !self.known.contains(&key) {
+            self.known.push(key);
+        }
         self.table.get(key)
     }
 

@@ -66,7 +66,7 @@ impl World {
             Err(problem) => return Err(fail(problem, runtime)),
         };
         let mut world = Self::unreconciled(runtime, 0);
-        if let Err(problem) = world.fill(contents, &report) {
+        if let Err(problem) = world.take_contents(contents, &report) {
             return Err(fail(problem, world.runtime));
         }
         if backup.is_some() {

@@ -19,8 +19,7 @@ pub(super) fn reconcile(runtime: &mut Runtime, contents: &mut Contents) -> Resul
 impl SaveReport {
     fn new(contents: &Contents, before: &SaveTables, changes: Vec<IdChange>, catalog: &Catalog) -> Self {
         let mut counts = HashMap::<(&str, SaveId), usize>::new();
-        let in_jobs =
-            contents.state.machines().into_iter().filter_map(|machine| machine.job()).flat_map(|job| job.held());
+        let in_jobs = contents.state.machines().into_iter().flat_map(|machine| machine.held());
         let in_jobs = in_jobs.filter_map(|stack| before.table("item").ok()?.integer(stack.item.as_str()));
         let items = contents.stacks().map(|stack| stack.item).chain(in_jobs).map(|integer| ("item", integer));
         for (kind, integer) in items.chain(contents.blocks.iter().map(|block| ("block", block.block))) {

@@ -6,7 +6,7 @@ use super::super::{GridId, PlacedBlock, World};
 use super::records::Contents;
 use super::v1::{Slots, StoredBlock};
 use super::{SaveProblem, SaveReport};
-use crate::{ItemId, Stack, TableError, refit_slots};
+use crate::{ItemId, MachineKey, Stack, TableError, refit_slots};
 
 fn damaged(error: TableError) -> SaveProblem {
     SaveProblem::Damaged(error.to_string())
@@ -23,7 +23,7 @@ fn rearrange(mut inputs: Vec<Option<Stack>>, old: Layout, new: Layout) -> Vec<Op
 
 impl World {
     /// Gives an empty world the contents of a save, which have been reconciled with its runtime.
-    pub(super) fn fill(&mut self, contents: Contents, report: &SaveReport) -> Result<(), SaveProblem> {
+    pub(super) fn take_contents(&mut self, contents: Contents, report: &SaveReport) -> Result<(), SaveProblem> {
         let Contents { format: _, header, tables, state, blocks, inventories } = contents;
         (self.state, self.tables) = (state, tables);
         (self.absent_mods, self.blocks.next_number) = (report.missing_mods.clone(), header.next_number);
@@ -68,26 +68,27 @@ impl World {
             if placed.layout != layout {
                 placed.slots = rearrange(placed.slots, layout, placed.layout);
             }
-            match (catalog.machine(placed.id.as_str()), machine) {
-                (Some(kind), None) => {
-                    let number = self.blocks.take_number();
-                    self.state.add_machine(number, kind)?;
+            match machine.map(MachineKey::from) {
+                None if block.has_state() => {
+                    let number = self.add_state(block)?;
                     self.state.wake(&number.into());
                     placed.machine = Some(number);
                 }
-                (None, Some(number)) => {
-                    placed.slots.extend(
-                        self.state
-                            .remove_machine(&number.into())?
-                            .iter()
-                            .map(|stack| Some(catalog.resolve_stack(stack))),
-                    );
-                    placed.machine = None;
+                Some(key) if catalog.machine(placed.id.as_str()).is_none() => {
+                    // It keeps its state for as long as it has tanks, or anything in those that it had.
+                    let has_tanks = block.has_state() || !self.runtime.tanks(&self.state, &key)?.is_empty();
+                    let held = match has_tanks {
+                        true if layout.outputs == 0 => Vec::new(),
+                        true => self.state.empty_machine(&key)?,
+                        false => self.state.remove_machine(&key)?,
+                    };
+                    placed.slots.extend(held.iter().map(|stack| Some(catalog.resolve_stack(stack))));
+                    placed.machine = machine.filter(|_| has_tanks);
                 }
                 _ => {}
             }
             // What is left in a block that has become plain stays its owner's.
-            if block.is_functional() || placed.slots.iter().all(Option::is_none) {
+            if block.is_functional() || placed.machine.is_none() && placed.slots.iter().all(Option::is_none) {
                 placed.ownership.adapt(block);
             }
         }

@@ -20,7 +20,7 @@ impl World {
         let report = reconcile(&mut runtime, &mut contents)?;
         runtime.inherit(&self.runtime);
         let mut new = Self::unreconciled(runtime, 0);
-        new.fill(contents, &report)?;
+        new.take_contents(contents, &report)?;
 
         let old = std::mem::replace(self, new);
         let adapted = std::mem::replace(&mut self.blocks.unsaved, old.blocks.unsaved);

@@ -18,13 +18,13 @@ use crate::value::{Id, ItemId, MAX_COUNT, Origin, Permission, Report, quoted};
 const MATCHES_NOTHING: &str = "edit-matches-nothing";
 
 impl Sources<'_> {
-    fn each_editor(&self, report: &mut Report, mut work: impl FnMut(&mut Scope<'_>)) {
+    pub(super) fn each_editor(&self, report: &mut Report, mut work: impl FnMut(&mut Scope<'_>)) {
         self.edit_order.iter().for_each(|&index| work(&mut self.scope(index, report)));
     }
 }
 
 impl Scope<'_> {
-    fn may_edit(&self, owner: &str) -> bool {
+    pub(super) fn may_edit(&self, owner: &str) -> bool {
         self.index == 0 || owner == self.source.info.id() || self.source.info.may(Permission::Edit)
     }
 
@@ -85,8 +85,13 @@ pub(super) fn items(sources: &Sources<'_>, registry: &mut Registry, items: &mut 
 }
 
 fn edit_item(item: &mut Item, edit: &EntryDef, registry: &Registry, scope: &mut Scope<'_>) {
-    if edit.pin.or(edit.slots).is_some() || !edit.renamed_from.is_empty() {
-        let message = format!("{}: an edit cannot pin or rename an item, or give it slots", quoted(&edit.id.text));
+    if edit.pin.or(edit.slots).is_some()
+        || !edit.tanks.is_empty()
+        || edit.keeps_contents
+        || !edit.renamed_from.is_empty()
+    {
+        let message =
+            format!("{}: an edit cannot pin or rename an item, or give it slots or tanks", quoted(&edit.id.text));
         scope.report.error("bad-value", message).at(&edit.id.origin).remedy("leave that out");
     }
     if let Some(name) = &edit.name {

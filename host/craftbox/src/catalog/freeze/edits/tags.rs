@@ -9,7 +9,7 @@ use super::MATCHES_NOTHING;
 use crate::catalog::Registry;
 use crate::catalog::freeze::Sources;
 use crate::catalog::freeze::scope::Scope;
-use crate::catalog::freeze::tags::{self, Memberships, MissingTags, Tags};
+use crate::catalog::freeze::tags::{self, Members, Memberships, MissingTags, Tags};
 use crate::source::definitions::{Name, TagEdit};
 use crate::value::{HashMap, HashSet, Id, ItemId, Report, quoted};
 
@@ -23,16 +23,17 @@ struct Editor<'a> {
 /// Every tag's items, without those that edits take out.
 pub(in crate::catalog::freeze) fn tags(
     sources: &Sources<'_>,
-    items: &Registry,
+    registries: &[Registry],
     missing: &mut MissingTags,
     report: &mut Report,
 ) -> Tags {
+    let (items, members) = (&registries[0], Members { registry: &registries[0], all: registries });
     let unchanged = |_: &Id, members| members;
     if sources.mods.iter().all(|source| source.all(|d| &d.tag_edits).next().is_none()) {
-        return tags::freeze(sources, items, &unchanged, missing, report);
+        return tags::freeze(sources, members, &unchanged, missing, report);
     }
     // The second pass reports whatever is wrong with the tags themselves.
-    let unedited = tags::freeze(sources, items, &unchanged, &mut MissingTags::default(), &mut Report::default());
+    let unedited = tags::freeze(sources, members, &unchanged, &mut MissingTags::default(), &mut Report::default());
     let mut editor = Editor { items, unedited, removed: HashMap::default(), memberships: Memberships::default() };
     sources.each_editor(report, |scope| {
         for edit in scope.source.all(|d| &d.tag_edits) {
@@ -43,7 +44,7 @@ pub(in crate::catalog::freeze) fn tags(
         Some(removed) => members.iter().copied().filter(|item| !removed.contains(item)).collect(),
         None => members,
     };
-    tags::freeze(sources, items, &edited, missing, report)
+    tags::freeze(sources, members, &edited, missing, report)
 }
 
 fn warn_of_unknown<'k>(what: &str, id: &Id, name: &Name, known: impl Iterator<Item = &'k str>, scope: &mut Scope<'_>) {

@@ -10,7 +10,7 @@ use super::sections::{Need, Sections};
 use super::{StateError, v1};
 use crate::runtime::identity::{Identity, Ownership, Share};
 use crate::runtime::state::storage::Bucket;
-use crate::runtime::state::{Context, Job, MachineState, News, Notice};
+use crate::runtime::state::{Context, Equipment, Job, MachineState, News, Notice, Work};
 
 const GIVER: &str = "giver";
 const UNANNOUNCED: &str = "unannounced";
@@ -28,7 +28,8 @@ impl Identity {
 
 impl Job {
     fn stored_with(&self, sections: &mut Sections) -> v1::Job<'_> {
-        let Self { recipe, actor, started_at, done_at, is_done, is_unannounced, inputs, outputs } = self;
+        let Self { recipe, actor, started_at, done_at, is_done, is_unannounced, inputs, outputs, work } = self;
+        work.iter().for_each(|work| work.store(sections));
         sections.put(UNANNOUNCED, Need::Optional, is_unannounced);
         v1::Job {
             recipe: recipe.clone(),
@@ -45,13 +46,15 @@ impl Job {
         let v1::Job { recipe, actor, started_at, done_at, is_done, inputs, outputs } = stored;
         let (inputs, outputs) = (inputs.into_owned(), outputs.into_owned());
         let is_unannounced = sections.take(UNANNOUNCED)?;
-        Ok(Self { recipe, actor, started_at, done_at, is_done, is_unannounced, inputs, outputs })
+        let work = Work::restore(sections)?.map(Box::new);
+        Ok(Self { recipe, actor, started_at, done_at, is_done, is_unannounced, inputs, outputs, work })
     }
 }
 
 impl MachineState {
     pub(super) fn stored_with(&self, sections: &mut Sections) -> v1::MachineState<'_> {
-        let Self { key, kind, serial, crafts, choice, job, wake_at, storage } = self;
+        let Self { key, kind, serial, crafts, choice, job, wake_at, storage, equipment } = self;
+        equipment.iter().for_each(|equipment| equipment.store(sections));
         let storage = storage.iter().map(|(mod_id, bucket)| {
             let Bucket { values, timers, revision: _ } = &**bucket;
             (mod_id.clone(), v1::Bucket { values: Cow::Borrowed(values), timers: Cow::Borrowed(timers) })
@@ -74,7 +77,10 @@ impl MachineState {
         let storage = storage.into_iter().map(|(mod_id, v1::Bucket { values, timers })| {
             (mod_id, Arc::new(Bucket { values: values.into_owned(), timers: timers.into_owned(), revision: 0 }))
         });
-        Ok(Self { key, kind, serial, crafts, choice, job, wake_at, storage: storage.collect() })
+        let equipment = Equipment::restore(sections)?;
+        let is_equipped = equipment != Equipment::default() || job.as_ref().is_some_and(|job| job.work.is_some());
+        let equipment = is_equipped.then(|| Box::new(equipment));
+        Ok(Self { key, kind, serial, crafts, choice, job, wake_at, storage: storage.collect(), equipment })
     }
 }
 

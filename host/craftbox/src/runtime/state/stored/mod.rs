@@ -1,6 +1,7 @@
 //! [`State`] as stored: whole through serde, or as separate records of which only the changed ones need writing.
 
 mod convert;
+mod equipment;
 mod records;
 mod sections;
 mod v1;
@@ -14,13 +15,15 @@ use sections::{Need, Sections};
 use super::changes::Record;
 use super::storage::Bucket;
 use super::{MachineState, Notice, State};
-use crate::runtime::identity::Identity;
+use crate::runtime::identity::{Identity, IdentityId};
 use crate::value::{Format, HashSet};
 
 /// No real world counts this far, and arithmetic on counters below it cannot overflow.
 const MAX_COUNTER: u64 = 1 << 62;
 const HEADER: &str = "header";
 const FINGERPRINT: &str = "fingerprint";
+const EQUIPMENT: &str = "equipment";
+const UNLOCKS: &str = "unlocks";
 const MISSED: &str = "missed";
 
 /// Stored state that cannot be used.
@@ -46,6 +49,7 @@ impl State {
     fn stored_header(&self, sections: &mut Sections) -> v1::Header {
         let [fingerprint, later_fingerprint] = self.fingerprints;
         sections.put(FINGERPRINT, Need::Optional, &later_fingerprint);
+        sections.put(EQUIPMENT, Need::Required, &self.is_extended);
         v1::Header {
             format: Format(if sections.has_required() { 2 } else { 1 }),
             seed: self.seed,
@@ -54,6 +58,11 @@ impl State {
             next_turn: self.next_turn,
             fingerprint,
         }
+    }
+
+    fn stored_identity(&self, id: IdentityId, sections: &mut Sections) -> Option<v1::Identity> {
+        sections.put(UNLOCKS, Need::Required, &self.unlocked(id).collect::<Vec<_>>());
+        Some(self.identities.get(&id)?.stored())
     }
 
     fn stored_mod(&self, id: &Arc<str>, sections: &mut Sections) -> Option<v1::StoredMod> {
@@ -75,9 +84,13 @@ impl State {
         if counters.chain([tick, next_serial, next_turn]).any(|counter| counter > MAX_COUNTER) {
             return Err(StateError("a counter is impossibly large".into()));
         }
-        let fingerprints = [fingerprint, sections.entry(HEADER.into()).or_default().take(FINGERPRINT)?];
-        let mut state = Self { tick, next_serial, next_turn, fingerprints, ..Self::new(seed) };
+        let own = sections.entry(HEADER.into()).or_default();
+        let (fingerprints, is_extended) = ([fingerprint, own.take(FINGERPRINT)?], own.take(EQUIPMENT)?);
+        let mut state = Self { tick, next_serial, next_turn, fingerprints, is_extended, ..Self::new(seed) };
         for identity in identities {
+            if let Some(own) = sections.get_mut(&Record::Identity(identity.id).name()) {
+                state.unlocks.insert(identity.id, own.take(UNLOCKS)?);
+            }
             if let Some(twice) = state.identities.insert(identity.id, Identity::restored(identity)?.into()) {
                 return Err(StateError(format!("the identity {} is there twice", twice.id)));
             }

@@ -63,7 +63,7 @@ impl State {
     fn bytes(&self, record: &Record) -> Option<Vec<u8>> {
         let mut sections = Sections::default();
         let bytes = match record {
-            Record::Identity(id) => encode(&self.identities.get(id)?.stored()),
+            Record::Identity(id) => encode(&self.stored_identity(*id, &mut sections)?),
             Record::Machine(serial, key) => {
                 let machine = self.machines.get(key).filter(|machine| machine.serial == *serial)?;
                 encode(&machine.stored_with(&mut sections))

@@ -10,7 +10,6 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::sections::Sections;
 use super::{HEADER, Stored, v1};
-use crate::runtime::identity::Identity;
 use crate::runtime::state::State;
 use crate::runtime::state::changes::Record;
 use crate::value::Format;
@@ -20,12 +19,19 @@ impl State {
         let mut own = Sections::default();
         let mut stored = Stored {
             header: self.stored_header(&mut own),
-            identities: self.identities().map(Identity::stored).collect(),
+            identities: Vec::new(),
             machines: Vec::new(),
             mods: Vec::new(),
             values: Vec::new(),
             sections: BTreeMap::from_iter((!own.is_empty()).then(|| (HEADER.into(), own))),
         };
+        for &id in self.identities.keys() {
+            let mut own = Sections::default();
+            stored.identities.extend(self.stored_identity(id, &mut own));
+            if !own.is_empty() {
+                stored.sections.insert(Record::Identity(id).name(), own);
+            }
+        }
         for machine in self.machines() {
             let mut own = Sections::default();
             stored.machines.push(machine.stored_with(&mut own));

@@ -1,0 +1,90 @@
+//! What lasts of a machine's tanks, slot groups and controls.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroU32;
+use std::sync::Arc;
+
+use super::tanks::Tanks;
+use super::work::{ONE, Pace};
+use crate::catalog::{Catalog, Item, Machine, Recipe, SlotGroup};
+use crate::runtime::stop::Stop;
+use crate::value::{Id, NamedStack, SPEEDS, SlotRole};
+
+/// Upgrades can bring a speed or a draw down to a fifth, and no further.
+const LEAST_SHARE: u64 = ONE / 5;
+const MOST_SHARE: u64 = 1000 * ONE;
+
+pub(crate) type GroupSlots = Vec<Option<NamedStack>>;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Equipment {
+    pub tanks: Tanks,
+    /// A group that its machine no longer has keeps what it holds.
+    pub groups: BTreeMap<Arc<str>, GroupSlots>,
+    /// What the game multiplies its speed by.
+    pub speed: Option<f64>,
+    pub is_paused: bool,
+    pub is_locked: bool,
+    /// The millionths of a free craft that upgrades have earned, and on which recipe.
+    pub bonus: Option<(Id, u64)>,
+}
+
+pub(crate) fn take_from(slot: &mut Option<NamedStack>, count: u32) {
+    *slot = slot.take().and_then(|held| {
+        let count = NonZeroU32::new(held.count.get().saturating_sub(count))?;
+        Some(NamedStack { count, ..held })
+    });
+}
+
+impl Equipment {
+    /// The slots of a group whose items count, each with its item.
+    pub fn usable<'a>(&self, catalog: &'a Catalog, group: &SlotGroup) -> Vec<(usize, &'a Item)> {
+        let slots = self.groups.get(&group.name).into_iter().flatten().take(group.slots).enumerate();
+        let items = slots
+            .filter_map(|(slot, held)| Some((slot, catalog.item(catalog.item_id(held.as_ref()?.item.as_str())?)?)));
+        items.filter(|(_, item)| group.accepts(item)).collect()
+    }
+
+    pub fn slot_mut(&mut self, group: &str, slot: usize) -> Option<&mut Option<NamedStack>> {
+        self.groups.get_mut(group)?.get_mut(slot)
+    }
+
+    /// How the machine runs a recipe, or with `None` a processor's craft.
+    pub fn pace(&self, catalog: &Catalog, kind: &Machine, recipe: Option<&Recipe>) -> Pace {
+        let mut sums = [ONE as i64, ONE as i64, 0];
+        for group in kind.slot_groups().iter().filter(|group| group.role == SlotRole::Upgrade) {
+            for upgrade in self.usable(catalog, group).into_iter().filter_map(|(_, item)| item.upgrade()) {
+                if upgrade.only_with().is_none_or(|name| recipe.is_some_and(|recipe| recipe.property(name).is_some())) {
+                    let shares = [upgrade.speed, upgrade.draw, upgrade.extra_yield];
+                    sums.iter_mut().zip(shares).for_each(|(sum, share)| *sum += (share * ONE as f64).round() as i64);
+                }
+            }
+        }
+        let [speed, draw, bonus] = sums.map(|sum| u64::try_from(sum).unwrap_or(0).min(MOST_SHARE));
+        let rate = kind.speed() * self.speed.unwrap_or(1.0) * speed.max(LEAST_SHARE) as f64;
+        Pace {
+            // Rounded up, so that at a third of the speed 20 ticks of work take 60, and not 61.
+            rate: ((rate - 1e-6).ceil() as u64).clamp(1, *SPEEDS.end() as u64 * ONE),
+            draw: draw.max(LEAST_SHARE),
+            bonus: if recipe.is_some_and(|recipe| !recipe.has_fixed_yield()) { bonus } else { 0 },
+        }
+    }
+
+    /// Wears one tool of each tool group, for one craft.
+    pub fn use_tools(&mut self, catalog: &Catalog, kind: &Machine) -> Result<(), Stop> {
+        for group in kind.slot_groups().iter().filter(|group| group.role == SlotRole::Tool) {
+            let Some(&(slot, item)) = self.usable(catalog, group).first() else {
+                return Err(Stop::NoTool(group.name().into()));
+            };
+            let Some(slot) = self.slot_mut(&group.name, slot).filter(|_| group.wear > 0 && item.max_damage > 0) else {
+                continue;
+            };
+            let Some(tool) = slot else { continue };
+            // The damage of a stack is that of the one on top, which is in use.
+            let damage = tool.data.damage().saturating_add(group.wear);
+            tool.data = tool.data.with_damage(if damage < item.max_damage { damage } else { 0 });
+            take_from(slot, u32::from(damage >= item.max_damage));
+        }
+        Ok(())
+    }
+}
