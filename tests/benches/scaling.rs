@@ -1,6 +1,7 @@
 //! Time and heap at one size and at ten times that. Apart from the other benchmarks, as counting slows the allocator.
 
 use craftbox::{Catalog, Definitions, Guide, IdentityKind, Loader, World};
+use craftbox_tests::large_packs::Tangle;
 use craftbox_tests::packages::data_mod;
 use craftbox_tests::timing::{run_groups, show, timed};
 use craftbox_tests::{corpus, guests, large_packs};
@@ -82,7 +83,23 @@ fn analysis() {
     });
 }
 
+fn tangles() {
+    for (what, tangle, size) in [
+        ("Analysing recipes that recycle at a loss", Tangle::Recycling, 20_000),
+        ("Analysing recipes that recycle at a gain", Tangle::GenerousRecycling, 20_000),
+        ("Analysing one ring of recipes", Tangle::Ring, 20_000),
+        ("Analysing recipes that all feed each other", Tangle::Web, 20_000),
+        ("Analysing recipes on nested tags", Tangle::NestedTags, 2000),
+        ("Analysing rivals on nested tags", Tangle::NestedRivals, 2000),
+    ] {
+        row(what, size, |size| {
+            let catalog = large_packs::load(tangle.definitions(size));
+            measure(|| catalog.analyze())
+        });
+    }
+}
+
 fn main() {
     println!("| Work | Size | Time | Heap kept | Heap at most |\n|---|---|---|---|---|");
-    run_groups(&[("loading", loading), ("machines", machines), ("analysis", analysis)]);
+    run_groups(&[("loading", loading), ("machines", machines), ("analysis", analysis), ("tangles", tangles)]);
 }

@@ -2,9 +2,10 @@ import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { fileURLToPath } from "node:url";
 
-import { craftbox, launch, writeGuide, writePack } from "./kit.mjs";
+import { craftbox, launch, writeGuide, writePack, writeSkippingPack } from "./kit.mjs";
 
 const MODS = fileURLToPath(new URL("mods", import.meta.url));
+const KITCHEN = fileURLToPath(new URL("kitchen", import.meta.url));
 const TRAP = '<img src=x onerror="window.injected=true"></script><b>Trap</b> &amp;';
 const CYCLE_MILLISECONDS = 1200;
 
@@ -95,6 +96,39 @@ scenario("an item's recipes come one a page", async (page) => {
   await page.keyboard.press("Enter");
   await page.clock.runFor(1);
   assert.deepEqual(await shownRecipes(page), [all[2]]);
+});
+
+scenario("Next and Previous go on from a page that was typed", async (page) => {
+  for (const [label, expected] of [["Next page", "6"], ["Previous page", "4"]]) {
+    await open(page, `${workshop}#item=workshop:dust`);
+    await page.fill("#page-number", "5");
+    // As slowly as a person clicks, so that timers run while the button is down.
+    await page.getByLabel(label).hover();
+    await page.mouse.down();
+    await page.clock.runFor(100);
+    await page.mouse.up();
+    await page.clock.runFor(100);
+    assert.equal(await hash(page), `#item=workshop:dust&page=${expected}`);
+  }
+});
+
+scenario("machines that share a processor each show their own result", async (page) => {
+  for (const [machine, damage] of [["auto_anvil", 75], ["auto_anvil_2", 38]]) {
+    await open(page, `${examples}#machine=auto_anvil:${machine}`);
+    assert.deepEqual(await texts(page, ".gives .data"), [`damage ${damage}`]);
+  }
+});
+
+scenario("an item that only a skipped file makes says so", async (page) => {
+  const chef = writeGuide("chef-guide", "--game", writeSkippingPack());
+  for (const place of ["item=chef:slice", "item=chef:slice&tab=tree"]) {
+    await open(page, `${chef}#${place}`);
+    assert.deepEqual(await texts(page, ".skipped .id"), ["chef:slice"]);
+    assert.match(await page.textContent(".skipped"), /<b>cutting<\/b>/);
+    assert.doesNotMatch(await page.textContent("main"), /no recipe/i);
+  }
+  await open(page, `${chef}#item=chef:plate&tab=tree`);
+  assert.deepEqual(await texts(page, ".materials small"), ["a skipped recipe makes it"]);
 });
 
 scenario("a recipe is drawn on its machine's grid", async (page) => {
@@ -251,6 +285,26 @@ scenario("the tree's totals equal those of `craftbox plan`", async (page) => {
   }
   await open(page, `${examples}#item=ancient_altar:spawner&tab=tree&count=3`);
   await assertEqualsPlan(page, "ancient_altar:spawner", "3", "--examples");
+});
+
+scenario("the tree uses tools and containers again, as `craftbox plan` does", async (page) => {
+  const kitchen = writeGuide("kitchen", KITCHEN);
+  for (const [item, count] of [["roll", "3"], ["cheese", "1000"], ["soup", "101"], ["well", "5"], ["feast", "1"], ["feast", "7"]]) {
+    await open(page, `${kitchen}#item=kitchen:${item}&tab=tree&count=${count}`);
+    await assertEqualsPlan(page, `kitchen:${item}`, count, KITCHEN);
+  }
+});
+
+scenario("a count may have separators only between thousands", async (page) => {
+  await open(page, `${workshop}#item=workshop:bale&tab=tree`);
+  for (const count of ["1,5", "1 5", "1,50", "0,500", "1234,567", ",5"]) {
+    await page.fill("#count", count);
+    assert.match(await page.textContent(".totals"), /whole number/, count);
+  }
+  for (const count of ["1,500", " 1 500 "]) {
+    await page.fill("#count", count);
+    assert.deepEqual(await texts(page, ".materials .amount"), ["13,500"]);
+  }
 });
 
 scenario("the tree is exact up to 64 bits, and says what it cannot count", async (page) => {

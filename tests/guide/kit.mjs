@@ -23,6 +23,19 @@ export function writeGuide(name, ...load) {
   return pathToFileURL(join(out, "index.html")).href;
 }
 
+/** Writes a data pack in which slices come only from a recipe of an unknown type, and gives its folder. */
+export function writeSkippingPack() {
+  const [folder, type] = [join(env.CRAFTBOX_SCRATCH, "chef"), "minecraft:crafting_shapeless"];
+  const files = {
+    "pack.mcmeta": { pack: { pack_format: 61, description: "" } },
+    "data/chef/recipe/slice.json": { type: "chef:<b>cutting</b>", ingredients: ["cake"], result: { id: "chef:slice" } },
+    "data/chef/recipe/plate.json": { type, ingredients: ["chef:slice", "bowl"], result: { id: "chef:plate" } },
+  };
+  mkdirSync(join(folder, "data/chef/recipe"), { recursive: true });
+  Object.entries(files).forEach(([name, json]) => writeFileSync(join(folder, name), JSON.stringify(json)));
+  return folder;
+}
+
 const METALS = ["Iron", "Gold", "Copper", "Tin", "Steel", "Bronze", "Lead", "Silver", "Zinc", "Cobalt"];
 const FORMS = ["Gear", "Plate", "Rod", "Wire", "Dust", "Coil", "Frame"];
 

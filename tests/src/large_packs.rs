@@ -135,6 +135,61 @@ impl WorstCase {
     }
 }
 
+/// Packs made to defeat an analysis. Their items are `i0`, `i1` and so on.
+#[derive(Debug, Clone, Copy)]
+pub enum Tangle {
+    /// Each item is made from three earlier ones, and can be recycled into half of them.
+    Recycling,
+    /// The same, but recycling gives back more than went in.
+    GenerousRecycling,
+    /// Each item turns into the next, and the last into the first.
+    Ring,
+    /// Each recipe makes any item from any three, at a loss.
+    Web,
+    /// Each tag holds an item and the tag before it. A recipe makes the next item from the tag and a key of its own.
+    NestedTags,
+    /// The same tags, and recipes that take nothing else, so that every two conflict.
+    NestedRivals,
+}
+
+impl Tangle {
+    pub fn definitions(self, recipes: usize) -> Definitions {
+        let (mut game, rng) = (Definitions::new(), &mut Rng::with_seed(1));
+        game.machine("bench").grid(3, 3).category("all");
+        // Recipes that happen to share their inputs are beside the point here.
+        if !matches!(self, Self::NestedTags | Self::NestedRivals) {
+            game.category("all").menu();
+        }
+        (0..recipes + 20).for_each(|number| _ = game.item(&format!("i{number}")));
+        let mut parts = Vec::new();
+        for number in 0..recipes {
+            let (own, next, product) = (format!("i{number}"), format!("i{}", (number + 1) % recipes), number / 2 + 20);
+            let mut three_of = |items| rng.choose_multiple(0..items, 3);
+            let each = |count, items: &[usize]| items.iter().map(|item| format!("{count} i{item}")).collect::<Vec<_>>();
+            let (inputs, outputs) = match self {
+                Self::Recycling | Self::GenerousRecycling if number % 2 == 0 => {
+                    parts = three_of(product);
+                    (each(2, &parts), each(1, &[product]))
+                }
+                Self::Recycling => (each(1, &[product]), each(1, &parts)),
+                Self::GenerousRecycling => (each(1, &[product]), each(3, &parts)),
+                Self::Ring => (vec![own], vec![next]),
+                Self::Web => (each(1, &three_of(recipes / 4)), each(2, &[number / 4])),
+                Self::NestedTags | Self::NestedRivals => {
+                    let (tag, key) = (format!("#t{number}"), format!("key{number}"));
+                    game.tag(&tag, [own].into_iter().chain(number.checked_sub(1).map(|inner| format!("#t{inner}"))));
+                    game.item(&key);
+                    if let Self::NestedTags = self { (vec![tag, key], vec![next]) } else { (vec![tag], vec![key]) }
+                }
+            };
+            let recipe = game.recipe(&format!("r{number}"), "all", Structure::Shapeless);
+            recipe.row(inputs.iter().map(String::as_str));
+            outputs.iter().for_each(|output| _ = recipe.output(&**output));
+        }
+        game
+    }
+}
+
 /// Grids made from the machine's recipes. One in `one_miss_in` then has a cell changed.
 pub fn grids(catalog: &Catalog, machine: &Machine, count: usize, one_miss_in: usize) -> Vec<Grid> {
     let rng = &mut Rng::with_seed(2);

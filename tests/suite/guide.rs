@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use craftbox::{Catalog, Context, CraftingTree, Guide, ItemId, MachineKey, Recipe, Runtime, Stack, State, Tally};
+use craftbox::{
+    Catalog, Context, CraftingStep, CraftingTree, Guide, ItemId, MachineKey, Recipe, Route, Runtime, Stack, State,
+    Tally,
+};
 use craftbox_tests::guests::{base, examples};
 
 use crate::bench::{Lent, game};
@@ -19,6 +22,29 @@ fn texts(catalog: &Catalog, tallies: &[Tally]) -> Vec<String> {
     tallies.iter().map(|t| format!("{} {}", t.count(), catalog.item(t.item()).unwrap().entry().id().name())).collect()
 }
 
+/// Crafts once, from and onto a pile of single items.
+fn craft(runtime: &mut Runtime, guide: &Guide<'_>, route: &Route<'_>, pile: &mut Vec<Stack>) {
+    let (recipe, machine, key, mut state) = (route.recipe(), route.machine(), MachineKey::from(0), State::new(0));
+    state.add_machine(key.clone(), machine).unwrap();
+    state.choose(&key, Some(recipe)).unwrap();
+    let mut fetch = |each: &craftbox::Ingredient| {
+        let pick = route.picks()[recipe.ingredients().iter().position(|other| std::ptr::eq(other, each)).unwrap()];
+        // The most worn tool first.
+        let best = |pile: &[Stack]| {
+            (0..pile.len()).filter(|&at| pile[at].item() == pick).max_by_key(|&at| pile[at].data().damage())
+        };
+        let taken: Vec<_> = (0..each.count()).map(|_| pile.swap_remove(best(pile).expect("too few"))).collect();
+        taken[0].with_count(each.count())
+    };
+    let mut inputs: Vec<_> =
+        guide.layout(recipe, machine).unwrap().into_iter().map(|cell| cell.and_then(&mut fetch)).collect();
+    let mut outputs = vec![None; machine.output_slots()];
+    runtime.craft(&mut state, &key, &mut inputs, &mut outputs, &Context::new()).unwrap().expect("no craft");
+    (0..=recipe.ticks()).for_each(|_| _ = runtime.tick(&mut state, &mut Lent(&mut inputs, &mut outputs)));
+    let stacks = inputs.iter().chain(&outputs).flatten();
+    pile.extend(stacks.flat_map(|stack| vec![stack.with_count(1).unwrap(); stack.count() as usize]));
+}
+
 /// Crafts every step from exactly the tree's materials, and must end with the target and the leftovers.
 pub fn carry_out(runtime: &mut Runtime, guide: &Guide<'_>, tree: &CraftingTree<'_>, target: ItemId, count: u64) {
     let catalog = runtime.catalog().clone();
@@ -26,35 +52,29 @@ pub fn carry_out(runtime: &mut Runtime, guide: &Guide<'_>, tree: &CraftingTree<'
         vec![Stack::new(tally.item(), 1).unwrap().with_data(tally.data().clone()); tally.count() as usize]
     };
     let mut pile: Vec<Stack> = tree.materials().iter().flat_map(singles).collect();
-    for step in tree.steps() {
-        let (route, key, mut state) = (step.route(), MachineKey::from(0), State::new(0));
-        let (recipe, machine) = (route.recipe(), route.machine());
-        state.add_machine(key.clone(), machine).unwrap();
-        state.choose(&key, Some(recipe)).unwrap();
-        for _ in 0..step.times() {
-            let mut fetch = |each: &craftbox::Ingredient| {
-                let pick =
-                    route.picks()[recipe.ingredients().iter().position(|other| std::ptr::eq(other, each)).unwrap()];
-                // The most worn tool first.
-                let best = |pile: &[Stack]| {
-                    (0..pile.len()).filter(|&at| pile[at].item() == pick).max_by_key(|&at| pile[at].data().damage())
-                };
-                let taken: Vec<_> =
-                    (0..each.count()).map(|_| pile.swap_remove(best(&pile).expect("too few"))).collect();
-                taken[0].with_count(each.count())
-            };
-            let mut inputs: Vec<_> =
-                guide.layout(recipe, machine).unwrap().into_iter().map(|cell| cell.and_then(&mut fetch)).collect();
-            let mut outputs = vec![None; machine.output_slots()];
-            runtime.craft(&mut state, &key, &mut inputs, &mut outputs, &Context::new()).unwrap().expect("no craft");
-            (0..=recipe.ticks()).for_each(|_| _ = runtime.tick(&mut state, &mut Lent(&mut inputs, &mut outputs)));
-            pile.extend(
-                inputs
-                    .iter()
-                    .chain(&outputs)
-                    .flatten()
-                    .flat_map(|s| vec![s.with_count(1).unwrap(); s.count() as usize]),
-            );
+    let mut crafts_left: Vec<_> = tree.steps().iter().map(|step| step.times()).collect();
+    let fills_container = |step: &CraftingStep<'_>| {
+        let remainder = catalog.item(step.route().item()).unwrap().remainder();
+        remainder.is_some_and(|empty| step.route().picks().contains(&empty))
+    };
+    // Containers are filled only as they are needed.
+    let (waiting, others): (Vec<_>, Vec<_>) =
+        (0..crafts_left.len()).partition(|&at| fills_container(&tree.steps()[at]));
+    for &place in others.iter().chain(&waiting) {
+        let route = tree.steps()[place].route();
+        while crafts_left[place] > 0 {
+            for &filler in &waiting {
+                let filling = tree.steps()[filler].route();
+                let wanted = route.recipe().ingredients().iter().zip(route.picks());
+                let wanted: u32 =
+                    wanted.filter(|(_, pick)| **pick == filling.item()).map(|(each, _)| each.count()).sum();
+                while pile.iter().filter(|stack| stack.item() == filling.item()).count() < wanted as usize {
+                    craft(runtime, guide, filling, &mut pile);
+                    crafts_left[filler] -= 1;
+                }
+            }
+            craft(runtime, guide, route, &mut pile);
+            crafts_left[place] -= 1;
         }
     }
     let totals = |stacks: Vec<Stack>| {
@@ -106,6 +126,50 @@ fn a_tree_counts_tools_catalysts_and_remainders() {
     for (target, count) in catalog.items().iter().flat_map(|item| (1..14).map(|count| (item.item_id(), count))) {
         carry_out(&mut runtime, &guide, &guide.tree(target, count).unwrap(), target, count);
     }
+}
+
+const KITCHEN: &str = include_str!("../guide/kitchen/content.toml");
+
+#[test]
+fn a_tree_uses_tools_containers_and_returned_items_again() {
+    let mut runtime = game(KITCHEN).load().unwrap();
+    let catalog = &runtime.catalog().clone();
+    let guide = Guide::new(catalog);
+    for (target, count, materials, leftovers) in [
+        ("roll", 1, &["2 grass", "2 tin"][..], &["1 knife"][..]),
+        ("roll", 2, &["4 grass", "2 tin"], &[]),
+        ("roll", 3, &["6 grass", "4 tin"], &["1 knife"]),
+        ("cheese", 1_000_000, &["2000000 grass", "6 tin"], &["2 pail"]),
+        ("soup", 100, &["25 grass", "4 jar"], &["4 jar"]),
+        ("tart", 50, &["50 grass", "1 tin"], &["1 tin"]),
+        ("well", 5, &["10 lava"], &["5 pail"]),
+    ] {
+        let tree = guide.tree(item(catalog, target), count).unwrap();
+        assert_eq!(texts(catalog, tree.materials()), materials, "{count} {target}");
+        assert_eq!(texts(catalog, tree.leftovers()), leftovers, "{count} {target}");
+    }
+    for (target, count) in catalog.items().iter().flat_map(|item| (1..8).map(|count| (item.item_id(), count))) {
+        carry_out(&mut runtime, &guide, &guide.tree(target, count).unwrap(), target, count);
+    }
+}
+
+#[test]
+fn a_tree_avoids_what_no_machine_makes_and_what_only_the_product_gives() {
+    let content = r##"
+        items = { flour = {}, pie = {}, slice = {}, mix = {}, bun = {} }
+        machines.bench = { grid = [3, 3], categories = ["c"] }
+        categories.lost = {}
+        [recipes]
+        pie = { category = "c", structure = "shapeless", inputs = ["9 flour"], outputs = ["pie"] }
+        join = { category = "c", structure = "shapeless", inputs = ["2 slice"], outputs = ["pie"] }
+        cut = { category = "c", structure = "shapeless", inputs = ["pie"], outputs = [{ item = "slice", chance = 0.9 }] }
+        bun = { category = "c", structure = "shapeless", inputs = ["3 flour"], outputs = ["bun"] }
+        quick = { category = "c", structure = "shapeless", inputs = ["mix"], outputs = ["bun"] }
+        mix = { category = "lost", structure = "shapeless", inputs = ["flour"], outputs = ["mix"] }
+    "##;
+    let catalog = &game(content).load_catalog().unwrap();
+    let materials = |id| texts(catalog, Guide::new(catalog).tree(item(catalog, id), 1).unwrap().materials());
+    assert_eq!([materials("pie"), materials("bun")], [["9 flour"], ["3 flour"]]);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod access;
 mod allocations;
 mod analysis;
+mod analysis_at_size;
 mod analysis_properties;
 mod bench;
 mod budgets;
@@ -41,4 +42,5 @@ mod save_files;
 mod saves;
 mod shipped;
 mod site;
+mod slips;
 mod swaps;

@@ -1,5 +1,5 @@
 // Draws one recipe, or one of a processor's examples, on its machine's grid.
-/* exported card, outputSlot, machineLink, recipeLink, modLink, anyLink, tallyRow */
+/* exported card, outputSlot, machineLink, recipeLink, modLink, anyLink, tallyRow, skippedNote */
 "use strict";
 
 /** The cells of a 3 by 3 grid, clockwise from the top left. */
@@ -66,6 +66,15 @@ function tallyRow({ item, count = 1, data }, note, href = itemLink(item)) {
   return listRow(icon(item), amountOf(count), label, data && el("span", "data", dataText(data)), note);
 }
 
+/** The recipe files that seem to make an item, and were not loaded. @param {number} item */
+function skippedNote(item) {
+  const files = guide.skipped.filter((row) => row[0] === item);
+  /** @param {GuideData["skipped"][number]} file */
+  const row = ([, id, reason]) => el("li", "row", el("span", "label", el("bdi", "id", id), el("small", "", reason.replaceAll("`", ""))));
+  const title = `Made by ${counted(files.length, "skipped recipe")}, which this guide cannot show`;
+  return files.length > 0 && el("section", "card panel skipped", el("h2", "", title), growing(el("ul", ""), files, 10, row));
+}
+
 /** Like ingredients are added up. @param {Ingredient[]} inputs */
 function needs(inputs) {
   /** @type {Map<string, { each: Ingredient, count: number }>} */
@@ -101,7 +110,8 @@ function gives(output) {
 /** @param {Craft} craft */
 function remarks(craft) {
   if (typeof craft !== "number") {
-    return el("p", "", el("b", "", "Example. "), "This machine's code works out each result.");
+    const doubt = craft.unsure && " Machines with other settings share this example, so the result here may differ.";
+    return el("p", "", el("b", "", "Example. "), "This machine's code works out each result.", doubt);
   }
   const [id, mod, category, structure, , , , , extras = {}] = guide.recipes[craft];
   const { mirrored, guide_only: guideOnly, handler, edited_by: editorIds = [] } = extras;

@@ -111,13 +111,15 @@ function itemPage(item) {
   const title = itemName(item);
   if (here.tab === "tree") return { title: `${title}: tree`, content: [itemHeader(item, "Tree"), treeView(item)] };
   const [makers, uses] = [craftsFor(item), craftsUsing(item)];
+  const noRecipe = guide.skippedFiles > 0 ? "No loaded recipe" : "No recipe";
   if (here.tab === "uses") {
-    const view = uses.length > 0 ? book(uses, { first: item }) : el("p", "empty", "No recipe uses this.");
+    const view = uses.length > 0 ? book(uses, { first: item }) : el("p", "empty", `${noRecipe} uses this.`);
     return { title: `${title}: uses`, content: [itemHeader(item, "Uses"), view] };
   }
   const instead = uses.length > 0 && el("a", { href: itemLink(item, "uses") }, `See its ${counted(uses.length, "use")}.`);
-  const view = makers.length > 0 ? book(makers, { byInput: true }) : el("p", "empty", "No recipe makes this. ", instead);
-  return { title, content: [itemHeader(item, "Recipes"), view] };
+  const skipped = skippedNote(item);
+  const view = makers.length > 0 ? book(makers, { byInput: true }) : el("p", "empty", !skipped && `${noRecipe} makes this. `, instead);
+  return { title, content: [itemHeader(item, "Recipes"), view.hasChildNodes() && view, skipped] };
 }
 
 /** Inputs in one row, over their results in another. @param {number[]} recipes */

@@ -18,17 +18,24 @@ function paged(list, size, key, label) {
   };
 
   const field = el("input", { id: `${key}-number`, value: String(page), inputmode: "numeric", "aria-label": "Page" });
+  // Pressing a button takes the focus from the field. Turning then would remove the button before its click.
+  let isPressed = false;
+  const turnToTyped = () => field.isConnected && !isPressed && turnTo(pageOf(field.value));
   // Later, since a change also comes as the field loses focus, when it may not be removed.
-  field.addEventListener("change", () => setTimeout(() => field.isConnected && turnTo(pageOf(field.value))));
+  field.addEventListener("change", () => setTimeout(turnToTyped));
   field.addEventListener("focus", () => field.select());
   const pager = el(
     "nav",
     { class: "pager", "aria-label": label },
-    button({ id: `${key}-previous`, class: "previous", "aria-label": "Previous page" }, () => turnTo(page - 1 || pages)),
+    button({ id: `${key}-previous`, class: "previous", "aria-label": "Previous page" }, () => turnTo(pageOf(field.value) - 1 || pages)),
     styled(field, { digits: String(pages).length }),
     el("span", "", `of ${numeral(pages)}`),
-    button({ id: `${key}-next`, class: "next", "aria-label": "Next page" }, () => turnTo((page % pages) + 1)),
+    button({ id: `${key}-next`, class: "next", "aria-label": "Next page" }, () => turnTo((pageOf(field.value) % pages) + 1)),
   );
+  pager.addEventListener("pointerdown", (event) => {
+    isPressed = event.target !== field;
+    addEventListener("pointerup", () => (isPressed = false), { once: true });
+  });
   const start = (page - 1) * size;
   return { shown: list.slice(start, start + size), start, pager: pages > 1 && pager, turnTo };
 }

@@ -3,12 +3,6 @@
 "use strict";
 
 const MOST = 2n ** 64n - 1n;
-const DAMAGE = "craftbox:damage";
-
-/** @param {number} item @param {ItemData} [data] */
-function stackKey(item, data = {}) {
-  return `${item} ${JSON.stringify(Object.entries(data).sort(([a], [b]) => (a < b ? -1 : 1)))}`;
-}
 
 /** @param {bigint} count */
 function within64Bits(count) {
@@ -16,29 +10,14 @@ function within64Bits(count) {
   return count;
 }
 
-/** @param {bigint} count @param {bigint} size */
-const batches = (count, size) => (count + size - 1n) / size;
-
 class Pile {
   /** @type {Map<string, Tally>} */
   tallies = new Map();
-
-  /** @param {number} item @param {ItemData} [data] */
-  count(item, data) {
-    return this.tallies.get(stackKey(item, data))?.count ?? 0n;
-  }
 
   /** @param {number} item @param {ItemData | undefined} data @param {bigint} count */
   add(item, data, count) {
     const key = stackKey(item, data);
     this.tallies.set(key, { item, data, count: within64Bits((this.tallies.get(key)?.count ?? 0n) + count) });
-  }
-
-  /** Takes all that have no data. @param {number} item */
-  take(item) {
-    const count = this.count(item);
-    this.tallies.delete(stackKey(item));
-    return count;
   }
 
   sorted() {
@@ -47,76 +26,85 @@ class Pile {
 }
 
 class Ledger {
-  consumed = new Pile();
-  /** Catalysts, which one step hands on to the next. */
-  lent = new Pile();
+  /** By item and data, the last step first. @type {Map<string, Use[]>} */
+  uses = new Map();
+  /** For a filled container, how many empty ones of each kind later steps borrow. @type {Map<number, Map<string, bigint>>} */
+  loans = new Map();
   leftovers = new Pile();
+  routes = new Map(guide.routes.map((route) => [route[0], route]));
 
-  /** @param {GuideData["routes"][number]} route @returns {Step} */
-  craft([item, recipe, picks]) {
-    const certain = outputsOf(recipe).flatMap(([chance, pool]) => (chance === 1 && pool.length === 1 ? pool : []));
-    const productData = certain.find((stack) => stack[1] === item)?.[3];
-    /** @param {Output[1][number]} stack */
-    const isProduct = (stack) => stack[1] === item && stackKey(item, stack[3]) === stackKey(item, productData);
-    const batch = certain.filter(isProduct).reduce((sum, stack) => sum + BigInt(stack[2]), 0n);
+  /** @param {Flow} flow @param {bigint} times */
+  addUse(flow, times) {
+    const [key, use] = [stackKey(flow.item, flow.data), { ...flow, times, borrowed: 0n, spare: 0n, lent: 0n, waits: false }];
+    if (!this.uses.get(key)?.push(use)) this.uses.set(key, [use]);
+    return use;
+  }
 
-    const consumed = this.consumed.take(item);
-    const times = batches(within64Bits(consumed + this.lent.take(item)), batch);
-    if (times === 0n) return { item, recipe, times, inputs: [] };
-    this.leftovers.add(item, productData, within64Bits(batch * times) - consumed);
-    for (const [, other, count, data] of certain.filter((stack) => !isProduct(stack))) {
-      this.leftovers.add(other, data, BigInt(count) * times);
+  /** Settles the uses so far, and puts the worn tools among the leftovers. @param {number} item @param {ItemData} [data] */
+  close(item, data) {
+    const account = settle(this.uses.get(stackKey(item, data))?.toReversed() ?? [], maxDamageOf(item));
+    this.uses.delete(stackKey(item, data));
+    for (const { count, damage } of account.worn) this.leftovers.add(item, withDamage(data, damage), count);
+    return account;
+  }
+
+  /** How often the route has to be crafted. @param {Route} route */
+  make(route) {
+    const [{ needed, left }, { data, batch }] = [this.close(route[0]), productOf(route)];
+    const times = batches(within64Bits(needed), batch);
+    const made = within64Bits(batch * times);
+    const spare = left + made - needed;
+    this.leftovers.add(route[0], data, least(spare, made));
+    this.leftovers.add(route[0], undefined, beyond(spare, made));
+    return times;
+  }
+
+  /** @param {Route} route @param {bigint} times @returns {Step} */
+  craft(route, times) {
+    const [flows, inputs, loans] = [flowsOf(route), new Pile(), this.loans.get(route[0])];
+    for (const [key, flow] of flows) {
+      inputs.add(flow.item, flow.data, neededFor(flow, times));
+      const use = Object.assign(this.addUse(flow, times), { lent: loans?.get(key) ?? 0n, waits: loans !== undefined });
+      if (flow.returned > 0n) flows.forEach((taken) => this.borrow(use, key, taken));
     }
-
-    const [inputs, kept] = [new Pile(), new Pile()];
-    inputsOf(recipe).forEach((each, place) => {
-      const [pick, count, data] = [picks[place], BigInt(each[1]), each[4]?.data];
-      const rounds = this.useUp(each, pick, times);
-      (rounds === null ? kept : this.consumed).add(pick, data, count * (rounds ?? 1n));
-      inputs.add(pick, data, count * (rounds ?? 1n));
-    });
-    for (const catalyst of kept.sorted()) {
-      const lacking = catalyst.count - this.lent.count(catalyst.item, catalyst.data);
-      if (lacking > 0n) this.lent.add(catalyst.item, catalyst.data, lacking);
-    }
-    return { item, recipe, times, inputs: inputs.sorted() };
+    return { item: route[0], recipe: route[1], times, inputs: inputs.sorted() };
   }
 
   /**
-   * Notes what an ingredient leaves, and says how often its slot is filled: null if it lasts for ever.
-   * @param {Ingredient} each @param {number} pick @param {bigint} times
+   * Lets a step that hands back `empty` borrow those that go into the ingredient `filled`, if any do.
+   * @param {Use} use @param {string} empty @param {Flow} filled
    */
-  useUp([, count, , , { keep, wear, data } = {}], pick, times) {
-    const [, , , , , maxDamage, remainder] = guide.items[pick];
-    if (!keep && wear === undefined) {
-      if (remainder !== null) this.leftovers.add(remainder, undefined, BigInt(count) * times);
-      return times;
-    }
-    if (wear === undefined || maxDamage === 0) return null;
-    const damage = Number.isInteger(data?.[DAMAGE]) ? Math.max(0, Number(data?.[DAMAGE])) : 0;
-    const uses = BigInt(Math.max(1, Math.ceil((maxDamage - damage) / wear)));
-    if (times % uses > 0n) {
-      this.leftovers.add(pick, { ...data, [DAMAGE]: damage + Number(times % uses) * wear }, BigInt(count));
-    }
-    return batches(times, uses);
+  borrow(use, empty, filled) {
+    /** @param {Flow} flow */
+    const isUsedUp = (flow) => flow.consumed > 0n && flow.returned === 0n;
+    const filling = this.routes.get(filled.item);
+    if (!filling || filled.data || !isUsedUp(filled)) return;
+    const [flow, { batch }] = [flowsOf(filling).get(empty), productOf(filling)];
+    if (!flow || !isUsedUp(flow) || flow.consumed % batch > 0n) return;
+    const inEach = flow.consumed / batch;
+    use.borrowed += filled.consumed * inEach;
+    if (filled.consumed % batch > 0n) use.spare += flow.consumed - inEach;
+    const loans = this.loans.get(filled.item) ?? new Map();
+    this.loans.set(filled.item, loans.set(empty, (loans.get(empty) ?? 0n) + filled.consumed * inEach * use.times));
   }
 }
 
 /** Throws a `RangeError` if a total passes 64 bits. @param {number} item @param {bigint} count @returns {Totals} */
 function totalsFor(item, count) {
-  const [ledger, needed, steps] = [new Ledger(), new Set([item]), /** @type {Step[]} */ ([])];
-  ledger.consumed.add(item, undefined, count);
+  const [ledger, needed, steps, materials] = [new Ledger(), new Set([item]), /** @type {Step[]} */ ([]), new Pile()];
+  ledger.addUse({ item, consumed: 1n, kept: 0n, returned: 0n, tools: [] }, within64Bits(count));
   // The last route first, so that all demand for an item is known before it is made.
   for (const route of guide.routes.toReversed()) {
-    const step = needed.has(route[0]) && ledger.craft(route);
-    if (step && step.times > 0n) {
+    const times = needed.has(route[0]) ? ledger.make(route) : 0n;
+    if (times > 0n) {
       route[2].forEach((pick) => needed.add(pick));
-      steps.push(step);
+      steps.push(ledger.craft(route, times));
     }
   }
-  for (const catalyst of ledger.lent.sorted()) {
-    ledger.consumed.add(catalyst.item, catalyst.data, catalyst.count);
-    ledger.leftovers.add(catalyst.item, catalyst.data, catalyst.count);
+  for (const [{ item: each, data }] of [...ledger.uses.values()]) {
+    const account = ledger.close(each, data);
+    materials.add(each, data, account.needed);
+    ledger.leftovers.add(each, data, account.left);
   }
-  return { steps: steps.reverse(), materials: ledger.consumed.sorted(), leftovers: ledger.leftovers.sorted() };
+  return { steps: steps.reverse(), materials: materials.sorted(), leftovers: ledger.leftovers.sorted() };
 }

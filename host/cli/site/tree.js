@@ -65,15 +65,22 @@ function totalsView(item, text) {
   }
   const { steps, materials, leftovers } = totals;
   if (steps.length === 0) {
-    return el("p", "empty", "This counts as a raw material: no recipe is sure to make it from anything simpler.");
+    const recipe = guide.skippedFiles > 0 ? "loaded recipe" : "recipe";
+    return [el("p", "empty", `This counts as a raw material: no ${recipe} is sure to make it from anything simpler.`), skippedNote(item)];
   }
+  const madeBySkipped = new Set(guide.skipped.map((row) => row[0]));
+  /** @param {Tally} tally */
+  const materialRow = (tally) => {
+    const notes = [stacksText(tally), madeBySkipped.has(tally.item) && "a skipped recipe makes it"];
+    return tallyRow(tally, notes.filter(Boolean).join("; "));
+  };
   /** @param {Step} step */
   const stepRow = (step) => listRow(icon(step.item), null, el("a", { href: itemLink(step.item), "data-item": itemId(step.item) }, el("bdi", "", itemName(step.item))), howMade(step));
   return [
     el(
       "div",
       "column",
-      panel("materials", "Raw materials", materials, (tally) => tallyRow(tally, stacksText(tally))),
+      panel("materials", "Raw materials", materials, materialRow),
       panel("leftovers", "Left over", leftovers, (tally) => tallyRow(tally)),
     ),
     el("div", "column", panel("branches", "Tree", branchesOf({ item, count }, steps), branchRow), panel("steps", "Steps, in order", steps, stepRow)),
@@ -83,7 +90,8 @@ function totalsView(item, text) {
 /** @param {number} item */
 function treeView(item) {
   const field = el("input", { id: "count", value: here.count ?? "1", inputmode: "numeric", maxlength: "26", autocomplete: "off" });
-  const digits = () => field.value.replace(/[\s,]/g, "");
+  // Separators count only between groups of three digits, since `1,5` is one and a half to many readers.
+  const digits = () => field.value.trim().replace(/^[1-9]\d{0,2}([\s,]\d{3})+$/, (grouped) => grouped.replace(/\D/g, ""));
   const result = el("div", "totals", totalsView(item, digits()));
   const update = () => {
     record({ count: digits() });

@@ -18,6 +18,9 @@ interface GuideData {
   recipes: RecipeRow[];
   /** How trees make each item that is not raw. An item comes after those that it is made from. */
   routes: [item: number, recipe: number, picks: number[]][];
+  /** The recipe files that gave no recipe, once for each item that they seem to make; and how many there are in all. */
+  skipped: [item: number, recipe: string, reason: string][];
+  skippedFiles: number;
 }
 
 type ItemData = Record<string, unknown>;
@@ -65,13 +68,15 @@ interface Machine {
   height: number;
   automatic: boolean;
   categories: number[];
-  examples: { inputs: Ingredient[]; outputs: Output[] }[];
+  examples: { inputs: Ingredient[]; outputs: Output[]; unsure: boolean }[];
 }
 
 interface Example {
   machine: Machine;
   inputs: Ingredient[];
   outputs: Output[];
+  /** It was written for a processor that machines with other parameters share, and may not hold for this one. */
+  unsure: boolean;
 }
 
 /** What one card shows: a recipe or a processor's example. */
@@ -90,6 +95,32 @@ interface Tally {
   count: bigint;
   data?: ItemData;
 }
+
+/** What one craft does with one item. See `flows.rs` in the library. */
+interface Flow {
+  item: number;
+  data?: ItemData;
+  consumed: bigint;
+  kept: bigint;
+  returned: bigint;
+  tools: { count: bigint; wear: number }[];
+}
+
+/** What one step does with one item. See `account.rs` in the library. */
+interface Use extends Flow {
+  times: bigint;
+  borrowed: bigint;
+  spare: bigint;
+  lent: bigint;
+  waits: boolean;
+}
+
+interface Worn {
+  count: bigint;
+  damage: number;
+}
+
+type Route = GuideData["routes"][number];
 
 interface Step {
   item: number;

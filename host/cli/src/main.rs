@@ -18,6 +18,7 @@ mod project;
 mod saves;
 mod scenario;
 mod show;
+mod skipped;
 mod stacks;
 mod trial;
 mod watch;

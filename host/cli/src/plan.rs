@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use craftbox::{Catalog, CraftingStep, CraftingTree, Data, Guide, ItemId, Tally, printable};
 use serde_json::{Value as Json, json};
 
+use crate::skipped::Skipped;
 use crate::{Out, Verdict, load};
 
 /// Deeper branches are drawn at this depth.
@@ -39,7 +40,16 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
     {
         tracing::warn!("this plan has no use for the recipe {}", unused.id());
     }
+    let skipped = Skipped::new(catalog);
     if out.json {
+        let material = |tally: &Tally| {
+            let mut json = tally_json(catalog, tally);
+            if !skipped.making(tally.item()).is_empty() {
+                json["skipped"] = skipped.json(tally.item());
+            }
+            json
+        };
+        let materials: Vec<_> = tree.materials().iter().map(material).collect();
         let tallies = |tallies: &[Tally]| tallies.iter().map(|tally| tally_json(catalog, tally)).collect::<Vec<_>>();
         let step = |step: &CraftingStep<'_>| {
             json!({
@@ -49,7 +59,7 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
         };
         out.json_line(&json!({
             "item": name(catalog, target), "count": args.count, "steps": tree.steps().iter().map(step).collect::<Vec<_>>(),
-            "materials": tallies(tree.materials()), "leftovers": tallies(tree.leftovers()),
+            "materials": materials, "leftovers": tallies(tree.leftovers()),
         }))?;
         return Ok(true);
     }
@@ -59,6 +69,15 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
         tallies
             .iter()
             .try_for_each(|t| out.line(format_args!("  {}", text(catalog, t.item(), t.data(), t.count()))))?;
+    }
+    let note =
+        |tally: &Tally| Some(format!("  {} is made by {}", name(catalog, tally.item()), skipped.text(tally.item())?));
+    let notes: Vec<_> = tree.materials().iter().filter_map(note).collect();
+    if !notes.is_empty() {
+        out.line(format_args!(
+            "\ncounted as raw, though a recipe that was not loaded makes them:\n{}",
+            notes.join("\n")
+        ))?;
     }
     Ok(true)
 }

@@ -3,6 +3,7 @@
 use craftbox::{Catalog, Machine, MissReason, NearMiss, RuntimeError, Stack, State, printable};
 use serde_json::{Value as Json, json};
 
+use crate::skipped::Skipped;
 use crate::{Out, Verdict, grids, load, matching, show};
 
 #[derive(clap::Args)]
@@ -27,6 +28,8 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
     let wanted = args.want.as_deref().map(|item| catalog.parse_stack(item)).transpose()?.map(|stack| stack.item());
     let mut yielded = catalog.recipes().iter().flat_map(|recipe| recipe.outputs()).flat_map(|output| output.choices());
     let is_unmakeable = wanted.is_some_and(|item| yielded.all(|(_, stack)| stack.item() != item));
+    let skipped = Skipped::new(catalog);
+    let no_recipe = if catalog.skipped_recipes().is_empty() { "no recipe" } else { "no loaded recipe" };
     args.grids.answer_each(catalog, machine, &json!({ "nearest": [] }), out, |slots| {
         let mut misses = catalog.near_misses(machine, slots, wanted)?;
         misses.truncate(args.nearest);
@@ -39,15 +42,21 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
         let mut lines = vec![format!("this grid gives: {gives}")];
         let grid = Grid { catalog, machine, slots };
         json["nearest"] = misses.iter().map(|miss| grid.explain(miss, &mut lines)).collect();
-        if is_unmakeable {
-            lines.push("no recipe yields that item".into());
-        } else if misses.is_empty() && json["result"].is_null() && wanted.is_none() {
-            lines.push("no recipe takes any of these items".into());
+        if let Some((item, maker)) = wanted.and_then(|item| Some((item, skipped.text(item)?))) {
+            lines.push(format!("that item is {}made by {maker}", if is_unmakeable { "" } else { "also " }));
+            json["skipped"] = skipped.json(item);
+        } else if is_unmakeable {
+            lines.push(format!("{no_recipe} yields that item"));
+        } else if misses.is_empty() && json["result"].is_null() && wanted.is_none() && args.nearest > 0 {
+            lines.push(format!("{no_recipe} takes any of these items"));
         }
         if let Some(processor) = machine.processor().filter(|_| json["result"].is_null()) {
-            lines.push(format!("the processor {} gave nothing either; its examples take:", processor.id()));
-            let inputs = processor.examples().iter().map(|example| example.inputs().iter().map(show::ingredient));
-            lines.extend(inputs.take(10).map(|inputs| format!("  {}", inputs.collect::<Vec<_>>().join(", "))));
+            let examples = processor.examples().iter().filter(|example| !example.inputs().is_empty()).take(10);
+            let inputs = examples.map(|example| example.inputs().iter().map(show::ingredient).collect::<Vec<_>>());
+            let inputs: Vec<_> = inputs.map(|inputs| format!("  {}", inputs.join(", "))).collect();
+            let rest = if inputs.is_empty() { "it has no example of what it takes" } else { "its examples take:" };
+            lines.push(format!("the processor {} gave nothing either; {rest}", processor.id()));
+            lines.extend(inputs);
         }
         Ok((json, lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n")))
     })

@@ -3,8 +3,13 @@
 
 use std::collections::HashMap;
 
-use craftbox::{Catalog, Guide, Ingredient, Item, ItemId, Machine, Output, Recipe, Stack, Usage};
+use craftbox::{Catalog, Guide, Id, Ingredient, Item, ItemId, Machine, Output, Recipe, Stack, Usage};
 use serde_json::{Value as Json, json};
+
+use super::examples::Outcome;
+use crate::skipped::Skipped;
+
+type Outcomes<'a> = HashMap<(&'a Id, usize), Outcome>;
 
 /// The keys of a recipe's view that its row holds in a shorter form.
 const IN_RECIPE_ROW: [&str; 6] = ["id", "mod", "category", "structure", "inputs", "outputs"];
@@ -33,7 +38,7 @@ fn with_extras<const N: usize>(mut row: Vec<Json>, fields: [(&str, Option<Json>)
 }
 
 /// `items` are sorted by id, each with the number of its icon.
-pub fn of(catalog: &Catalog, items: &[(&Item, Option<usize>)]) -> Json {
+pub fn of(catalog: &Catalog, items: &[(&Item, Option<usize>)], outcomes: &Outcomes<'_>) -> Json {
     let mut writer = Writer {
         mods: catalog.mods().iter().map(|info| info.id()).zip(0..).collect(),
         items: items.iter().map(|(item, _)| item.item_id()).zip(0..).collect(),
@@ -42,7 +47,7 @@ pub fn of(catalog: &Catalog, items: &[(&Item, Option<usize>)]) -> Json {
         choices: Vec::new(),
     };
     let recipes: Json = catalog.recipes().iter().map(|recipe| writer.recipe(catalog, recipe)).collect();
-    let machines: Json = catalog.machines().iter().map(|machine| writer.machine(catalog, machine)).collect();
+    let machines: Json = catalog.machines().iter().map(|machine| writer.machine(catalog, machine, outcomes)).collect();
     let places: HashMap<_, usize> = catalog.recipes().iter().map(Recipe::id).zip(0..).collect();
     let route = |route: &craftbox::Route<'_>| {
         let picks: Vec<_> = route.picks().iter().map(|pick| writer.items[pick]).collect();
@@ -60,6 +65,10 @@ pub fn of(catalog: &Catalog, items: &[(&Item, Option<usize>)]) -> Json {
             remainder
         ])
     };
+    let skipped = Skipped::new(catalog);
+    let makers = |(place, (item, _)): (usize, &(&Item, _))| {
+        skipped.making(item.item_id()).iter().map(move |recipe| json!([place, recipe.id(), recipe.reason()]))
+    };
     let info = |info: &craftbox::ModInfo| json!({ "id": info.id(), "name": info.name(), "version": info.version() });
     Json::from_iter([
         ("mods", catalog.mods().iter().map(info).collect::<Json>()),
@@ -67,6 +76,8 @@ pub fn of(catalog: &Catalog, items: &[(&Item, Option<usize>)]) -> Json {
         ("tags", catalog.tags().map(|(id, items)| json!([id, writer.sorted(items)])).collect()),
         ("categories", catalog.categories().iter().map(|category| json!([category.id(), category.name()])).collect()),
         ("routes", Guide::new(catalog).routes().iter().map(route).collect()),
+        ("skipped", items.iter().enumerate().flat_map(makers).collect()),
+        ("skippedFiles", catalog.skipped_recipes().len().into()),
         ("machines", machines),
         ("recipes", recipes),
         ("choices", writer.choices.into()),
@@ -97,14 +108,13 @@ impl<'a> Writer<'a> {
         )
     }
 
+    fn draw(&self, weight: u32, stack: &Stack) -> Json {
+        let data = (!stack.data().is_empty()).then(|| json!(stack.data()));
+        [json!(weight), json!(self.items[&stack.item()]), json!(stack.count())].into_iter().chain(data).collect()
+    }
+
     fn outputs(&self, outputs: &[Output]) -> Json {
-        let choice = |(weight, stack): &(u32, Stack)| {
-            let data = (!stack.data().is_empty()).then(|| json!(stack.data()));
-            [json!(weight), json!(self.items[&stack.item()]), json!(stack.count())]
-                .into_iter()
-                .chain(data)
-                .collect::<Json>()
-        };
+        let choice = |(weight, stack): &(u32, Stack)| self.draw(*weight, stack);
         outputs
             .iter()
             .map(|output| json!([output.chance(), output.choices().iter().map(choice).collect::<Json>()]))
@@ -130,10 +140,16 @@ impl<'a> Writer<'a> {
         row.into()
     }
 
-    fn machine(&mut self, catalog: &Catalog, machine: &'a Machine) -> Json {
-        let examples = machine.processor().into_iter().flat_map(|processor| processor.examples()).map(|example| {
+    fn machine(&mut self, catalog: &Catalog, machine: &'a Machine, outcomes: &Outcomes<'_>) -> Json {
+        let examples = machine.processor().into_iter().flat_map(|processor| processor.examples());
+        let examples = examples.enumerate().map(|(place, example)| {
             let inputs: Json = example.inputs().iter().map(|each| self.ingredient(each)).collect();
-            json!({ "inputs": inputs, "outputs": self.outputs(example.outputs()) })
+            let outcome = outcomes.get(&(machine.id(), place));
+            let outputs = match outcome {
+                Some(Outcome::Tried(stacks)) => stacks.iter().map(|stack| json!([1, [self.draw(1, stack)]])).collect(),
+                _ => self.outputs(example.outputs()),
+            };
+            json!({ "inputs": inputs, "outputs": outputs, "unsure": matches!(outcome, Some(Outcome::Unsure)) })
         });
         let examples: Json = examples.collect();
         let categories: Vec<_> = machine.categories().iter().map(|id| self.categories[id.as_str()]).collect();

@@ -1,12 +1,13 @@
 //! `craftbox guide`.
 
 mod data;
+mod examples;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, ensure};
-use craftbox::{Assets, Catalog};
+use craftbox::{Assets, Runtime};
 use serde_json::json;
 
 use crate::project::kit;
@@ -26,15 +27,17 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut Out) -> Verdict {
-    let (runtime, assets) = (args.load.load()?, args.load.loader()?.assets()?);
-    let (catalog, index) = (runtime.catalog(), args.out.join("index.html"));
-    write(catalog, &assets, &args.out).with_context(|| format!("cannot write the guide to {}", args.out.display()))?;
+    let (mut runtime, assets) = (args.load.load()?, args.load.loader()?.assets()?);
+    let (catalog, index) = (runtime.catalog().clone(), args.out.join("index.html"));
+    write(&mut runtime, &assets, &args.out)
+        .with_context(|| format!("cannot write the guide to {}", args.out.display()))?;
     let (items, recipes) = (catalog.items().len(), catalog.recipes().len());
     let text = format!("wrote {}: {}, {}", index.display(), counted(items, "item"), counted(recipes, "recipe"));
     out.result(&json!({ "index": index.to_string_lossy(), "items": items, "recipes": recipes }), text)
 }
 
-fn write(catalog: &Catalog, assets: &Assets, folder: &Path) -> anyhow::Result<()> {
+fn write(runtime: &mut Runtime, assets: &Assets, folder: &Path) -> anyhow::Result<()> {
+    let catalog = &runtime.catalog().clone();
     let mut site = kit::files("site")?;
     site.retain(|(name, _)| !name.ends_with(".d.ts") && name != "tsconfig.json");
     if !fs::read(folder.join("data.js")).is_ok_and(|data| data.starts_with(DATA_START.as_bytes())) {
@@ -64,6 +67,6 @@ fn write(catalog: &Catalog, assets: &Assets, folder: &Path) -> anyhow::Result<()
     (icons..).map(icon_path).take_while(|stale| stale.exists()).try_for_each(fs::remove_file)?;
     site.iter().try_for_each(|(name, bytes)| fs::write(folder.join(name), bytes))?;
     // A string, since browsers read JSON far faster than a script of that size.
-    let text = json!(data::of(catalog, &items).to_string());
+    let text = json!(data::of(catalog, &items, &examples::outcomes(runtime, catalog)).to_string());
     Ok(fs::write(folder.join("data.js"), format!("{DATA_START}JSON.parse({text});\n"))?)
 }

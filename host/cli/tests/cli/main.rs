@@ -11,6 +11,7 @@ mod packs;
 mod play;
 mod saves;
 mod scenarios;
+mod skipped;
 mod slips;
 #[cfg(unix)]
 mod terminal;

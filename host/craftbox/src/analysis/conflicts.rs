@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::budget::Budget;
 use super::contest::{Contest, Example};
 use super::finding::{Finding, listed, yield_of};
 use super::shared_grid::SharedGrids;
@@ -13,9 +14,7 @@ use crate::catalog::matcher::{Rivals, Way};
 use crate::catalog::{Catalog, Recipe};
 use crate::value::{HashMap, HashSet, Structure};
 
-/// The steps that the search may take.
-const WORK: usize = 20_000_000;
-const WORK_PER_RECIPE: usize = 1000;
+const COST_OF_PAIR: usize = 20;
 const MAX_FINDINGS: usize = 10_000;
 
 /// Whether a player could not tell which of the two was made, other than by its time.
@@ -63,26 +62,31 @@ pub(super) fn find<'a>(catalog: &'a Catalog, workshops: &Workshops<'a>) -> Vec<F
     let mut search = Search { catalog, workshops, ways, twins, grids, contests, findings, named_in };
 
     let (mut rivals, mut neighbours) = (Rivals::new(index), HashMap::default());
-    let budget = WORK + WORK_PER_RECIPE * recipes.len();
+    let budget = Budget::for_pack(catalog).left();
     let is_complete = (0..search.ways.len()).filter(|way| !later.contains(way)).all(|way| {
         let category = recipes[search.ways[way].recipe].category();
         let categories = neighbours.entry(category).or_insert_with(|| {
             let numbers = workshops.listing(category).iter().flat_map(|machine| &machine.category_numbers);
             Vec::from_iter(numbers.inspect(|_| rivals.work += 1).copied().collect::<BTreeSet<_>>())
         });
-        rivals.of(way, categories).into_iter().filter(|other| !later.contains(other)).all(|other| {
-            search.compare(way, other);
-            rivals.work + search.grids.work <= budget && search.findings.len() < MAX_FINDINGS
-        })
+        // Two positional ways find each other, and once is enough.
+        let is_positional = |way: usize| recipes[search.ways[way].recipe].structure().is_positional();
+        let mut others = rivals.of(way, categories);
+        others.retain(|&other| !later.contains(&other) && (other >= way || !is_positional(other)));
+        rivals.work + search.grids.work <= budget
+            && others.into_iter().all(|other| {
+                search.compare(way, other);
+                rivals.work + search.grids.work <= budget && search.findings.len() < MAX_FINDINGS
+            })
     });
 
     let Search { mut findings, mut contests, ways, .. } = search;
     if is_complete {
         contests.retain(|&recipe, _| !is_on_menu(catalog, &recipes[recipe]));
-        findings.extend(never_wins::find(catalog, workshops, &ways, contests, budget));
+        findings.extend(never_wins::find(catalog, workshops, &ways, contests));
     } else {
-        let what = format!("so many recipes are alike that the search stopped after {} conflicts", findings.len());
-        findings.push(Finding::incomplete(what));
+        let cause = format!("so many recipes are alike that it stopped after {} conflicts", findings.len());
+        findings.push(Finding::incomplete("conflicts and for recipes that never win", &cause));
     }
     findings
 }
@@ -94,15 +98,15 @@ impl<'a> Search<'a, '_> {
         let recipes = self.catalog.recipes();
         let places = |way| self.twins[&way].iter().map(|&twin| self.ways[twin].recipe).collect::<Vec<_>>();
         let (winners, losers) = (places(full.min(other)), places(full.max(other)));
-        self.grids.work += winners.len() + losers.len();
+        self.grids.work += COST_OF_PAIR + winners.len() + losers.len();
         if winners.iter().chain(&losers).all(|&recipe| recipe == winners[0]) {
             return;
         }
         let Some(example) = self.example(full, other) else { return };
         let (winner, loser) = (&recipes[winners[0]], &recipes[losers[0]]);
         for &recipe in losers.iter().filter(|&&recipe| recipe != winners[0]) {
-            let contest = || Contest { rivals: BTreeSet::new(), example: example.clone() };
-            self.contests.entry(recipe).or_insert_with(contest).rivals.insert(winners[0]);
+            let contest = || Contest { rivals: Vec::new(), example: example.clone() };
+            self.contests.entry(recipe).or_insert_with(contest).rivals.push(winners[0]);
         }
         let mut involved = [winners, losers].concat();
         involved.sort_unstable();
@@ -121,7 +125,7 @@ impl<'a> Search<'a, '_> {
             self.grids.work += 1;
             Some((machine, machine.can_make(rival).then(|| self.grids.slots(full, other, machine))??))
         })?;
-        self.grids.work += machine.input_slots();
+        self.grids.work += COST_OF_PAIR + machine.input_slots();
         let mut grid = vec![None; machine.input_slots()];
         slots.into_iter().zip(stacks).for_each(|(slot, stack)| grid[slot] = Some(stack));
         Some((machine, grid))
@@ -139,7 +143,7 @@ impl<'a> Search<'a, '_> {
         let matches = catalog.find_all(machine, &grid).unwrap_or_default();
         let mut places: Vec<_> =
             matches.iter().filter_map(|m| catalog.0.recipes.place(m.recipe().id().as_str())).collect();
-        self.grids.work += places.len();
+        self.grids.work += COST_OF_PAIR * places.len();
         // Subset recipes that come after all that use every slot have given way to larger ones.
         let filled = grid.iter().flatten().count();
         while places.pop_if(|&mut last| catalog.recipes()[last].ingredients().len() < filled).is_some() {}

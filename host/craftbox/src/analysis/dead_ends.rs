@@ -3,18 +3,29 @@
 use std::collections::BTreeMap;
 
 use super::Workshops;
+use super::budget::Budget;
 use super::finding::{Finding, recipe_names};
 use crate::catalog::{Catalog, Recipe};
 
 /// Why it cannot be made, and the remedy.
-fn obstacle(catalog: &Catalog, workshops: &Workshops<'_>, recipe: &Recipe) -> Option<(String, &'static str)> {
-    let unmet = recipe.ingredients().iter().find(|each| catalog.usable_items(each).next().is_none());
+fn obstacle(
+    catalog: &Catalog,
+    workshops: &Workshops<'_>,
+    recipe: &Recipe,
+    budget: &mut Budget,
+) -> Option<(String, &'static str)> {
+    let unmet = recipe.ingredients().iter().find(|each| {
+        let mut items = each.items().iter().filter_map(|&item| catalog.item(item)).inspect(|_| budget.charge(1));
+        !items.any(|item| item.max_stack() >= each.count())
+    });
     let category = recipe.category();
+    let mut machines = workshops.listing(category).iter().inspect(|_| budget.charge(recipe.ingredients().len()));
+    let has_room = machines.any(|machine| machine.has_room_for(recipe));
     Some(match unmet {
         _ if workshops.listing(category).is_empty() => {
             (format!("no machine lists the category `{category}`"), "add the category to a machine")
         }
-        _ if workshops.making(recipe).next().is_none() => {
+        _ if !has_room => {
             (format!("no machine of the category `{category}` has a grid that fits"), "add a larger machine")
         }
         Some(each) if each.items().is_empty() => {
@@ -26,12 +37,20 @@ fn obstacle(catalog: &Catalog, workshops: &Workshops<'_>, recipe: &Recipe) -> Op
     })
 }
 
-pub(super) fn find<'a>(catalog: &'a Catalog, workshops: &Workshops<'a>) -> Vec<Finding<'a>> {
+/// Also gives the recipes that can be made.
+pub(super) fn find<'a>(catalog: &'a Catalog, workshops: &Workshops<'a>) -> (Vec<Finding<'a>>, Vec<&'a Recipe>) {
+    let (mut budget, mut craftable, mut cut_short) = (Budget::for_pack(catalog), Vec::new(), None);
     // One finding for each cause, as one missing tag can stop a hundred recipes.
     let mut stopped = BTreeMap::<_, Vec<_>>::new();
     for recipe in catalog.recipes().iter().filter(|recipe| !recipe.is_guide_only()) {
-        if let Some(obstacle) = obstacle(catalog, workshops, recipe) {
-            stopped.entry((recipe.mod_id(), obstacle)).or_default().push(recipe);
+        if budget.left() == 0 {
+            let cause = format!("it stopped at `{}`, and the rest were not searched for loops either", recipe.id());
+            cut_short = Some(Finding::incomplete("recipes that cannot be made", &cause));
+            break;
+        }
+        match obstacle(catalog, workshops, recipe, &mut budget) {
+            Some(obstacle) => stopped.entry((recipe.mod_id(), obstacle)).or_default().push(recipe),
+            None => craftable.push(recipe),
         }
     }
     let unmakeable = stopped.into_iter().map(|((_, (cause, remedy)), recipes)| {
@@ -42,5 +61,5 @@ pub(super) fn find<'a>(catalog: &'a Catalog, workshops: &Workshops<'a>) -> Vec<F
     let empty = catalog.tags().filter(|(_, items)| items.is_empty()).map(|(tag, _)| {
         Finding::new("empty-tag", None, format!("the tag `#{tag}` is empty"), "add an item to it").about([tag])
     });
-    unmakeable.chain(empty).collect()
+    (unmakeable.chain(empty).chain(cut_short).collect(), craftable)
 }

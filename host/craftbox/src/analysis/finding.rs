@@ -17,12 +17,17 @@ impl<'a> Finding<'a> {
     pub(super) fn new(code: &'static str, culprit: Option<&Recipe>, message: String, remedy: &str) -> Self {
         let mut report = Report::default();
         report.current = culprit.map(|recipe| recipe.mod_id.clone());
-        let diagnostic = report.warning(code, message).remedy(remedy).clone();
+        Self::of(report.warning(code, message).remedy(remedy).clone())
+    }
+
+    pub(super) fn of(diagnostic: Diagnostic) -> Self {
         Self { diagnostic, subjects: Vec::new(), example: None, steps: Vec::new() }
     }
 
-    pub(super) fn incomplete(what: String) -> Self {
-        Self::new("analysis-incomplete", None, what, "check fewer mods at a time")
+    /// Says that the search for `what` reached its bound.
+    pub(super) fn incomplete(what: &str, cause: &str) -> Self {
+        let message = format!("the search for {what} was cut short: {cause}");
+        Self::new("analysis-incomplete", None, message, "mend what was found, or check fewer mods at a time")
     }
 
     pub(super) fn about(self, subjects: impl IntoIterator<Item = &'a Id>) -> Self {
@@ -34,7 +39,7 @@ impl<'a> Finding<'a> {
         &self.diagnostic
     }
 
-    /// The recipes that it is about, a conflict's winner first; or the empty tag.
+    /// The recipes that it is about, a conflict's winner first; or else the tag, category or machine.
     pub fn subjects(&self) -> &[&'a Id] {
         &self.subjects
     }

@@ -1,5 +1,6 @@
 //! What is wrong with a pack as a whole, or with one grid. Reads only the frozen catalog.
 
+mod budget;
 mod conflicts;
 mod contest;
 mod dead_ends;
@@ -9,6 +10,7 @@ mod loops;
 mod near_misses;
 mod never_wins;
 mod shared_grid;
+mod slips;
 
 pub use finding::Finding;
 pub use near_misses::{MissReason, NearMiss};
@@ -56,7 +58,8 @@ impl<'a> Workshops<'a> {
 
 impl Catalog {
     /// Looks over the whole pack for recipes that conflict, never win or cannot be made, for empty
-    /// tags, and for loops that yield items from nothing.
+    /// tags, for loops that yield items from nothing, and for slips such as a misspelt tag or a
+    /// forgotten dependency.
     ///
     /// The work is bounded by the pack's size. Where a bound is reached, a finding with the code
     /// `analysis-incomplete` says so.
@@ -79,8 +82,10 @@ impl Catalog {
     pub fn analyze(&self) -> Vec<Finding<'_>> {
         let workshops = Workshops::new(self).distinct();
         let mut findings = conflicts::find(self, &workshops);
-        findings.extend(dead_ends::find(self, &workshops));
-        findings.extend(loops::find(self, &workshops));
+        let (dead_ends, craftable) = dead_ends::find(self, &workshops);
+        findings.extend(dead_ends);
+        findings.extend(loops::find(self, craftable));
+        findings.extend(slips::find(self));
         findings
     }
 

@@ -6,34 +6,40 @@
 use std::collections::BTreeMap;
 
 use super::Workshops;
+use super::budget::Budget;
 use super::contest::Contest;
 use super::finding::{Finding, recipe_names};
 use crate::catalog::matcher::Way;
 use crate::catalog::{Catalog, Ingredient, Machine, Recipe};
 use crate::value::{HashMap, ItemId, Stack, Structure};
 
-/// The slots that the search for one recipe may look at.
+/// The steps that the search for one recipe may take.
 const WORK_FOR_ONE: usize = 2_000_000;
+const COST_OF_MATCH: usize = 10;
+/// How many grids are tried with the likeliest items, before all items are sorted into kinds.
+const FIRST_TRIES: usize = 4;
 
 pub(super) fn find<'a>(
     catalog: &'a Catalog,
     workshops: &Workshops<'a>,
     ways: &[Way],
     contests: BTreeMap<usize, Contest<'a>>,
-    mut budget: usize,
 ) -> Vec<Finding<'a>> {
+    let mut budget = Budget::for_pack(catalog);
     let mut ways_of = HashMap::<_, Vec<_>>::default();
     ways.iter()
         .filter(|way| contests.contains_key(&way.recipe))
         .for_each(|way| ways_of.entry(way.recipe).or_default().push(way));
     let (mut findings, mut undecided) = (Vec::new(), Vec::new());
-    for (place, Contest { rivals, example }) in contests {
+    for (place, Contest { mut rivals, example }) in contests {
+        rivals.sort_unstable();
+        rivals.dedup();
         let recipe = &catalog.recipes()[place];
         let rivals: Vec<_> = rivals.into_iter().map(|rival| &catalog.recipes()[rival]).collect();
-        let allowance = budget.min(WORK_FOR_ONE);
+        let allowance = budget.left().min(WORK_FOR_ONE);
         let mut trial = Trial { catalog, recipe, rivals: &rivals, options: Vec::new(), work_left: allowance };
         let can_win = trial.can_win(workshops, &ways_of[&place]);
-        budget -= allowance - trial.work_left;
+        budget.charge(allowance - trial.work_left);
         match can_win {
             Some(true) => {}
             None => undecided.push(recipe),
@@ -51,8 +57,10 @@ pub(super) fn find<'a>(
         }
     }
     if !undecided.is_empty() {
-        let what = format!("too many grids had to be tried to learn whether {} can win", recipe_names(&undecided));
-        findings.push(Finding::incomplete(what).about(undecided.iter().map(|recipe| recipe.id())));
+        let cause = format!("too many grids had to be tried for {}", recipe_names(&undecided));
+        findings.push(
+            Finding::incomplete("recipes that never win", &cause).about(undecided.iter().map(|recipe| recipe.id())),
+        );
     }
     findings
 }
@@ -75,7 +83,7 @@ impl Trial<'_> {
 
     fn stacks_for(&mut self, ingredient: &Ingredient) -> Option<Vec<Stack>> {
         let theirs: Vec<_> = self.rivals.iter().flat_map(|rival| rival.ingredients()).collect();
-        self.spend(theirs.len() * ingredient.items().len())?;
+        self.spend(theirs.len().saturating_mul(4 * ingredient.items().len()))?;
         let stacks =
             self.catalog.usable_items(ingredient).filter_map(|item| Stack::new(item.item_id(), ingredient.count()));
         let stacks = stacks.map(|stack| stack.with_data(ingredient.data().clone()));
@@ -88,8 +96,32 @@ impl Trial<'_> {
     }
 
     fn can_win(&mut self, workshops: &Workshops<'_>, ways: &[&Way]) -> Option<bool> {
+        let ingredients = self.recipe.ingredients();
+        self.options = ingredients.iter().map(|each| self.rarest_stack(each)).collect::<Option<_>>()?;
+        let slots = workshops.making(self.recipe).next().map_or(0, Machine::input_slots);
+        let for_first_tries = self.work_left.min(FIRST_TRIES * (ingredients.len() + 1) * (slots + COST_OF_MATCH));
+        let held_back = self.work_left - for_first_tries;
+        self.work_left = for_first_tries;
+        let wins_at_once = self.wins_with_options(workshops, ways) == Some(true);
+        self.work_left += held_back;
+        if wins_at_once {
+            return Some(true);
+        }
+        self.options = ingredients.iter().map(|each| self.stacks_for(each)).collect::<Option<_>>()?;
+        self.wins_with_options(workshops, ways)
+    }
+
+    /// A stack of the item that the fewest tags and choices hold, if any will do.
+    fn rarest_stack(&mut self, ingredient: &Ingredient) -> Option<Vec<Stack>> {
+        self.spend(ingredient.items().len())?;
+        let items = self.catalog.usable_items(ingredient);
+        let rarest = items.min_by_key(|item| (self.catalog.0.index.sets_holding(item.item_id()), item.entry().id()));
+        let stack = rarest.and_then(|item| Stack::new(item.item_id(), ingredient.count()));
+        Some(Vec::from_iter(stack.map(|stack| stack.with_data(ingredient.data().clone()))))
+    }
+
+    fn wins_with_options(&mut self, workshops: &Workshops<'_>, ways: &[&Way]) -> Option<bool> {
         let recipe = self.recipe;
-        self.options = recipe.ingredients().iter().map(|each| self.stacks_for(each)).collect::<Option<_>>()?;
         let is_anchored = |rival: &&Recipe| matches!(rival.structure(), Structure::Identical | Structure::Rotating);
         let may_shift = recipe.structure() == Structure::Shaped && self.rivals.iter().any(is_anchored);
         for machine in workshops.making(recipe) {
@@ -143,7 +175,7 @@ impl Trial<'_> {
         grid.fill(spare);
         let mut picks = vec![0; slots.len()];
         loop {
-            self.spend(grid.len())?;
+            self.spend(grid.len() + COST_OF_MATCH)?;
             for ((&slot, options), &pick) in slots.iter().zip(&self.options).zip(&picks) {
                 grid[slot] = options.get(pick).cloned();
             }

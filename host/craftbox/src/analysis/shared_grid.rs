@@ -4,6 +4,8 @@ use crate::catalog::matcher::{Mask, Pairing, Way};
 use crate::catalog::{Catalog, Choice, Ingredient, Machine, Recipe};
 use crate::value::{HashMap, ItemId, Stack, Structure};
 
+const COST_OF_SEARCH: usize = 4;
+
 pub(super) struct SharedGrids<'a> {
     catalog: &'a Catalog,
     /// For two choices and a count, the alphabetically first item that will do for both.
@@ -17,24 +19,37 @@ impl<'a> SharedGrids<'a> {
         Self { catalog, common: HashMap::default(), work: 0 }
     }
 
+    /// The alphabetically first item that both accept, and of which a slot holds `count`.
+    fn item(&mut self, few: &Ingredient, many: &Ingredient, count: u32) -> Option<ItemId> {
+        let catalog = self.catalog;
+        let is_common = |item: &ItemId| many.items().binary_search_by_key(&item.0, |item| item.0).is_ok();
+        let first_of = |items: &mut dyn Iterator<Item = ItemId>| {
+            let items = items.filter_map(|item| catalog.item(item)).filter(|item| item.max_stack() >= count);
+            items.min_by_key(|item| item.entry().id()).map(|item| item.item_id())
+        };
+        let all = few.items().iter().copied();
+        self.work += COST_OF_SEARCH;
+        if all.len() == 1 {
+            return first_of(&mut all.filter(is_common));
+        }
+        // Where one tag holds the other, the first item of the inner one is the answer.
+        let first = *self.common.entry((&*few.choice, &*few.choice, count)).or_insert_with(|| {
+            self.work += all.len();
+            first_of(&mut all.clone())
+        });
+        if is_common(&first?) {
+            return first;
+        }
+        *self.common.entry((&*few.choice, &*many.choice, count)).or_insert_with(|| {
+            self.work += COST_OF_SEARCH * all.len();
+            first_of(&mut all.filter(is_common))
+        })
+    }
+
     /// The least stack that meets both.
     fn stack(&mut self, a: &Ingredient, b: &Ingredient) -> Option<Stack> {
         let count = a.count().max(b.count());
-        let (few, many) =
-            if a.items().len() < b.items().len() { (a.items(), b.items()) } else { (b.items(), a.items()) };
-        let search = || {
-            let common = few.iter().filter(|item| many.binary_search_by_key(&item.0, |item| item.0).is_ok());
-            let items = common.filter_map(|&item| self.catalog.item(item)).filter(|item| item.max_stack() >= count);
-            items.min_by_key(|item| item.entry().id()).map(|item| item.item_id())
-        };
-        self.work += 1;
-        let item = match few.len() {
-            1 => search(),
-            size => *self.common.entry((&*a.choice, &*b.choice, count)).or_insert_with(|| {
-                self.work += size;
-                search()
-            }),
-        };
+        let item = if a.items().len() < b.items().len() { self.item(a, b, count) } else { self.item(b, a, count) };
         let data = item.and_then(|_| a.data().merged(b.data()).ok()).filter(|data| data.contains(a.data()))?;
         Some(Stack::new(item?, count)?.with_data(data))
     }

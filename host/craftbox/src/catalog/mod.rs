@@ -9,6 +9,8 @@ mod recipe;
 mod registry;
 pub(crate) mod slots;
 mod view;
+#[cfg(feature = "analysis")]
+pub(crate) mod written;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -77,6 +79,8 @@ pub(crate) struct Frozen {
     pub superseded: Vec<Superseded>,
     pub skipped_recipes: Vec<SkippedRecipe>,
     pub events: Vec<Id>,
+    #[cfg(feature = "analysis")]
+    pub written: Vec<written::Written>,
     pub index: Index,
     pub diagnostics: Vec<Diagnostic>,
 }

@@ -158,6 +158,7 @@ fn attempt(
         };
         sources.mods.push(Source {
             info,
+            manifest: &candidate.manifest,
             parts,
             asks_to_edit: candidate.manifest.info.may(Permission::Edit),
             absent: missing(true).collect(),

@@ -1,6 +1,9 @@
 //! What a player looks up, as data for any user interface.
 
+mod account;
+mod flows;
 mod routes;
+mod scarcity;
 mod tree;
 
 use std::collections::BTreeSet;

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::Guide;
-use super::routes::{Route, certain};
+use super::account::{self, Account, Use};
+use super::flows::{self, Flow, Kind};
+use super::routes::Route;
 use crate::catalog::Catalog;
-use crate::value::{Data, HashMap, ItemId, Usage};
+use crate::value::{Data, HashMap, ItemId};
 
 /// A tree whose totals do not fit in 64 bits.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -74,6 +76,9 @@ pub struct CraftingTree<'a> {
 impl<'a> CraftingTree<'a> {
     /// The crafts, in an order in which they can be done, one step for each item. There are none for
     /// a raw material.
+    ///
+    /// Where one step fills a container that a later one hands back, such as a bucket, the two take
+    /// turns: each is filled only when the later step needs it.
     pub fn steps(&self) -> &[CraftingStep<'a>] {
         &self.steps
     }
@@ -90,17 +95,13 @@ impl<'a> CraftingTree<'a> {
 }
 
 #[derive(Default)]
-struct Pile(HashMap<(ItemId, Data), u64>);
+struct Pile(HashMap<Kind, u64>);
 
 impl Pile {
-    fn add(&mut self, item: ItemId, data: &Data, count: u64, times: u64) -> Option<()> {
+    fn add(&mut self, item: ItemId, data: &Data, count: u64) -> Option<()> {
         let total = self.0.entry((item, data.clone())).or_default();
-        *total = total.checked_add(count.checked_mul(times)?)?;
+        *total = total.checked_add(count)?;
         Some(())
-    }
-
-    fn take(&mut self, item: ItemId) -> u64 {
-        self.0.remove(&(item, Data::new())).unwrap_or(0)
     }
 
     fn sorted(self, catalog: &Catalog) -> Vec<Tally> {
@@ -112,86 +113,113 @@ impl Pile {
     }
 }
 
-#[derive(Default)]
-struct Totals {
-    consumed: Pile,
-    /// Catalysts, which one step hands on to the next.
-    lent: Pile,
-    leftovers: Pile,
-}
-
 impl<'a> Guide<'a> {
     /// The steps, raw materials and leftovers for `count` of `item`.
     ///
     /// It counts only on outputs that are certain, so what comes only by chance or from a processor
-    /// is a raw material; so is an ingredient that asks for data.
+    /// is a raw material; so is an ingredient that asks for data. Tools, catalysts, remainders and
+    /// by-products are used again by later crafts.
     pub fn tree(&self, item: ItemId, count: u64) -> Result<CraftingTree<'a>, TreeError> {
         self.total(item, count).ok_or(TreeError)
     }
 
+    fn route(&self, item: &ItemId) -> Option<(usize, &Route<'a>)> {
+        self.routes.places.get(item).map(|&place| (place, &self.routes.in_order[place]))
+    }
+
     fn total(&self, item: ItemId, count: u64) -> Option<CraftingTree<'a>> {
-        let (mut totals, mut steps) = (Totals::default(), Vec::new());
-        totals.consumed.add(item, &Data::new(), count, 1)?;
-        let route = |item: &ItemId| self.routes.places.get(item).map(|&place| (place, &self.routes.in_order[place]));
+        let (uses, loans, leftovers) = Default::default();
+        let (mut ledger, mut steps) = (Ledger { guide: self, uses, loans, leftovers }, Vec::new());
+        let wanted = Use { flow: Flow { consumed: 1, ..Flow::default() }, times: count, ..Use::default() };
+        ledger.uses.insert((item, Data::new()), vec![wanted]);
         // The last route first, so that all demand for an item is known before it is made.
-        let mut open = BTreeMap::from_iter(route(&item));
+        let mut open = BTreeMap::from_iter(self.route(&item));
         while let Some((_, next)) = open.pop_last() {
-            let step = totals.craft(self.catalog, next)?;
-            if step.times > 0 {
-                open.extend(next.picks.iter().filter_map(route));
-                steps.push(step);
+            let times = ledger.make(next)?;
+            if times > 0 {
+                open.extend(next.picks.iter().filter_map(|pick| self.route(pick)));
+                steps.push(ledger.craft(next, times)?);
             }
         }
         steps.reverse();
-        let Totals { consumed: mut materials, lent, mut leftovers } = totals;
-        for ((item, data), count) in lent.0 {
-            materials.add(item, &data, count, 1)?;
-            leftovers.add(item, &data, count, 1)?;
+        let mut materials = Pile::default();
+        for kind in ledger.uses.keys().cloned().collect::<Vec<_>>() {
+            let Account { needed, left, .. } = ledger.close(&kind)?;
+            materials.add(kind.0, &kind.1, needed)?;
+            ledger.leftovers.add(kind.0, &kind.1, left)?;
         }
-        Some(CraftingTree {
-            steps,
-            materials: materials.sorted(self.catalog),
-            leftovers: leftovers.sorted(self.catalog),
-        })
+        let (materials, leftovers) = (materials.sorted(self.catalog), ledger.leftovers.sorted(self.catalog));
+        Some(CraftingTree { steps, materials, leftovers })
     }
 }
 
-impl Totals {
-    fn craft<'a>(&mut self, catalog: &Catalog, route: &Route<'a>) -> Option<CraftingStep<'a>> {
-        let (product, consumed) = (route.product, self.consumed.take(route.item()));
-        let times = consumed.checked_add(self.lent.take(route.item()))?.div_ceil(route.output());
-        self.leftovers.add(product.item(), product.data(), route.output().checked_mul(times)? - consumed, 1)?;
-        for other in certain(route.recipe).filter(|stack| !stack.stacks_with(product)) {
-            self.leftovers.add(other.item(), other.data(), other.count().into(), times)?;
-        }
+struct Ledger<'g, 'a> {
+    guide: &'g Guide<'a>,
+    /// The last step first.
+    uses: HashMap<Kind, Vec<Use>>,
+    /// For a filled container, how many empty ones of each kind later steps borrow to have it made.
+    loans: HashMap<ItemId, HashMap<Kind, u64>>,
+    leftovers: Pile,
+}
 
-        let (mut inputs, mut kept) = (Pile::default(), Pile::default());
-        for (each, &pick) in route.recipe.ingredients().iter().zip(&route.picks).filter(|_| times > 0) {
-            let (item, data, count) = (catalog.item(pick)?, each.data(), u64::from(each.count()));
-            let rounds = match each.usage() {
-                Usage::Consume => {
-                    item.remainder().map_or(Some(()), |left| self.leftovers.add(left, &Data::new(), count, times))?;
-                    times
-                }
-                Usage::Wear(wear) if item.max_damage() > 0 => {
-                    let uses = u64::from(item.max_damage().saturating_sub(data.damage()).div_ceil(wear).max(1));
-                    let worn = data.with_damage(data.damage() + (times % uses) as u32 * wear);
-                    self.leftovers.add(pick, &worn, count, u64::from(times % uses > 0))?;
-                    times.div_ceil(uses)
-                }
-                _ => {
-                    kept.add(pick, data, count, 1)?;
-                    inputs.add(pick, data, count, 1)?;
-                    continue;
-                }
-            };
-            self.consumed.add(pick, data, count, rounds)?;
-            inputs.add(pick, data, count, rounds)?;
+impl<'a> Ledger<'_, 'a> {
+    fn max_damage(&self, item: ItemId) -> u32 {
+        self.guide.catalog.item(item).map_or(0, |item| item.max_damage())
+    }
+
+    /// Settles the uses so far, and puts the worn tools among the leftovers.
+    fn close(&mut self, kind: &Kind) -> Option<Account> {
+        let uses = self.uses.remove(kind).unwrap_or_default().into_iter().rev().collect();
+        let account = account::settle(uses, self.max_damage(kind.0))?;
+        for tool in &account.worn {
+            self.leftovers.add(kind.0, &kind.1.with_damage(tool.damage), tool.count)?;
         }
-        for (catalyst, count) in kept.0 {
-            let lent = self.lent.0.entry(catalyst).or_default();
-            *lent = count.max(*lent);
+        Some(account)
+    }
+
+    /// How often the route has to be crafted.
+    fn make(&mut self, route: &Route<'a>) -> Option<u64> {
+        let Account { needed, left, .. } = self.close(&(route.item(), Data::new()))?;
+        let times = needed.div_ceil(route.output());
+        let made = route.output().checked_mul(times)?;
+        let left = left.checked_add(made - needed)?;
+        self.leftovers.add(route.item(), route.product.data(), left.min(made))?;
+        self.leftovers.add(route.item(), &Data::new(), left.saturating_sub(made))?;
+        Some(times)
+    }
+
+    fn craft(&mut self, route: &Route<'a>, times: u64) -> Option<CraftingStep<'a>> {
+        let (flows, mut inputs) = (flows::of(self.guide.catalog, route), Pile::default());
+        let loans = self.loans.remove(&route.item()).unwrap_or_default();
+        for (kind, flow) in &flows {
+            inputs.add(kind.0, &kind.1, flow.needed_for(times, self.max_damage(kind.0))?)?;
+            let lent = loans.get(kind).copied().unwrap_or(0);
+            let mut step = Use { flow: flow.clone(), times, lent, waits: !loans.is_empty(), ..Use::default() };
+            if flow.returned > 0 {
+                flows.iter().try_for_each(|(filled, taken)| self.borrow(&mut step, kind, filled, taken))?;
+            }
+            self.uses.entry(kind.clone()).or_default().push(step);
         }
-        Some(CraftingStep { route: route.clone(), times, inputs: inputs.sorted(catalog) })
+        Some(CraftingStep { route: route.clone(), times, inputs: inputs.sorted(self.guide.catalog) })
+    }
+
+    /// Lets a step that hands back `empty` borrow those that go into its ingredient `filled`, if any do.
+    fn borrow(&mut self, step: &mut Use, empty: &Kind, filled: &Kind, taken: &Flow) -> Option<()> {
+        let is_used_up = |flow: &Flow| flow.consumed > 0 && flow.returned == 0;
+        let filling = self.guide.route(&filled.0).filter(|_| filled.1.is_empty() && is_used_up(taken));
+        let Some((_, filling)) = filling else { return Some(()) };
+        let (batch, flow) =
+            (filling.output(), flows::of(self.guide.catalog, filling).remove(empty).unwrap_or_default());
+        if is_used_up(&flow) && flow.consumed.is_multiple_of(batch) {
+            let in_each = flow.consumed / batch;
+            let borrowed = taken.consumed.checked_mul(in_each)?;
+            step.borrowed = step.borrowed.checked_add(borrowed)?;
+            if !taken.consumed.is_multiple_of(batch) {
+                step.spare = step.spare.checked_add(flow.consumed - in_each)?;
+            }
+            let lent = self.loans.entry(filled.0).or_default().entry(empty.clone()).or_default();
+            *lent = lent.checked_add(borrowed.checked_mul(step.times)?)?;
+        }
+        Some(())
     }
 }

@@ -10,6 +10,8 @@ mod renames;
 mod room;
 mod scope;
 mod tags;
+#[cfg(feature = "analysis")]
+mod written;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -22,6 +24,8 @@ use scope::Scope;
 /// One mod's part.
 pub(crate) struct Source<'a> {
     pub info: &'a ModInfo,
+    #[cfg_attr(not(feature = "analysis"), allow(dead_code))]
+    pub manifest: &'a crate::source::package::manifest::Manifest,
     pub parts: Vec<&'a Definitions>,
     /// Whether its manifest asks for the `edit` permission, granted or not.
     pub asks_to_edit: bool,
@@ -76,6 +80,8 @@ pub(crate) fn freeze(sources: &Sources<'_>, report: &mut Report) -> Frozen {
     let (recipes, superseded) = edits::recipes(sources, &mut resolver, recipes, report);
     let frozen = Frozen {
         mods: sources.mods.iter().map(|source| source.info.clone()).collect(),
+        #[cfg(feature = "analysis")]
+        written: written::gather(sources),
         index: Index::new(&recipes.values, &categories),
         registries,
         items,

@@ -23,6 +23,26 @@ impl Index {
         })
     }
 
+    /// How many of the ingredients' sets of several items hold this one.
+    pub(crate) fn sets_holding(&self, item: ItemId) -> usize {
+        self.shared_sets(item).len()
+    }
+
+    /// Whether an item that is in more sets is in all of this one's. Under nested tags, most items are such.
+    fn is_outdone(&self, item: ItemId, busiest: &[ItemId]) -> bool {
+        let sets = self.shared_sets(item);
+        let smallest = sets.iter().map(|set| (set & !SHARED) as usize).min_by_key(|&set| self.members[set].len());
+        let others = smallest.map_or(&[][..], |set| self.shared_sets(busiest[set]));
+        let is_among_others = || match others.len() > 16 * sets.len() {
+            true => sets.iter().all(|set| others.binary_search(set).is_ok()),
+            false => {
+                let mut rest = others.iter();
+                sets.iter().all(|set| rest.any(|other| other == set))
+            }
+        };
+        others.len() > sets.len() && is_among_others()
+    }
+
     /// Equal for ways that match exactly the same grids.
     pub(crate) fn look(&self, way: usize) -> impl Eq + std::hash::Hash + use<> {
         let variant = &self.variants[way];
@@ -38,6 +58,8 @@ pub(crate) struct Rivals<'a> {
     index: &'a Index,
     /// For each set, the sorted keys of all that share an item with it.
     overlaps: HashMap<u32, Rc<[u32]>>,
+    /// By integer, whether an item's sets can be left to another item to name.
+    is_outdone: Vec<bool>,
     /// For each node, its keys and children.
     children: HashMap<u32, Vec<(u32, &'a Node)>>,
     /// Steps taken so far.
@@ -51,19 +73,28 @@ impl<'a> Rivals<'a> {
             .edges
             .iter()
             .for_each(|(&edge, node)| children.entry((edge >> 32) as u32).or_default().push((edge as u32, node)));
-        Self { index, overlaps: HashMap::default(), children, work: 0 }
+        let busiest = |items: &[ItemId]| items.iter().copied().max_by_key(|&item| index.sets_holding(item));
+        let busiest: Vec<_> = index.members.iter().map(|items| busiest(items).unwrap_or(ItemId::UNKNOWN)).collect();
+        let is_outdone = (0..index.items.len() as u32).map(|item| index.is_outdone(ItemId(item), &busiest)).collect();
+        Self { index, overlaps: HashMap::default(), is_outdone, children, work: 0 }
     }
 
     fn overlaps(&mut self, set: u32) -> Rc<[u32]> {
         let keys = self.overlaps.entry(set).or_insert_with(|| {
-            let only = [ItemId(set)];
-            let items = if set & SHARED == 0 { &only[..] } else { &self.index.members[(set & !SHARED) as usize] };
-            let keys = items.iter().flat_map(|&item| self.index.shared_sets(item).iter().copied().chain([item.0]));
-            let mut keys: Vec<_> = keys.collect();
-            self.work += keys.len();
-            keys.sort_unstable();
-            keys.dedup();
-            keys.into()
+            if set & SHARED == 0 {
+                let shared = self.index.shared_sets(ItemId(set));
+                self.work += shared.len();
+                return [&[set], shared].concat().into();
+            }
+            let items = &self.index.members[(set & !SHARED) as usize];
+            let mut shared = Vec::new();
+            for &item in items.iter().filter(|item| !self.is_outdone[item.0 as usize]) {
+                shared.extend_from_slice(self.index.shared_sets(item));
+            }
+            self.work += items.len() + shared.len();
+            shared.sort_unstable();
+            shared.dedup();
+            items.iter().map(|item| item.0).chain(shared).collect()
         });
         keys.clone()
     }
@@ -91,7 +122,7 @@ impl<'a> Rivals<'a> {
             let cell = usize::from(node.cell);
             let cells = if is_in_order { cells.get(cell..=cell).unwrap_or_default() } else { &cells };
             let keys = cells.iter().map(|keys| keys.len()).sum::<usize>();
-            self.work += keys.min(children.len() * cells.len());
+            self.work += 2 * keys.min(children.len() * cells.len());
             if children.len() * cells.len() < keys {
                 let is_met = |key: &u32| cells.iter().any(|keys| keys.binary_search(key).is_ok());
                 open.extend(children.iter().filter(|(key, _)| is_met(key)).map(|&(_, child)| (child, is_in_order)));

@@ -107,6 +107,9 @@ impl wit::environment::Host for Host {
     fn mod_version(&mut self, id: String) -> Result<Option<String>> {
         let version = self.environment.version_of(&id).cloned();
         self.charge(id.len() + version.as_ref().map_or(0, String::len))?;
+        if let (Some(definitions), Some(_)) = (&mut self.definitions, &version) {
+            definitions.asked_about.insert(id);
+        }
         Ok(version)
     }
 

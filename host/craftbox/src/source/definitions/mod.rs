@@ -1,12 +1,14 @@
 //! What a mod or game says exists, as text and not yet checked. A guest's `init`, a
 //! `content.toml`, a data pack and the game's own calls all come to this one form.
 
+mod condition;
 mod edit;
 mod entry;
 mod recipe;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub(crate) use condition::Condition;
 pub use edit::RecipeEdit;
 pub(crate) use edit::{Amend, Selector};
 pub use entry::{CategoryDef, EntryDef, KindDef, MachineDef};
@@ -97,6 +99,9 @@ pub struct Definitions {
     /// Machines, each with a category to add to it.
     pub(crate) machine_edits: Vec<(Name, Name)>,
     pub(crate) callbacks: Callbacks,
+    pub(crate) conditions: Vec<Condition>,
+    /// The loaded mods that a guest asked about in `init`, which is its way to write `if_mod`.
+    pub(crate) asked_about: BTreeSet<String>,
 }
 
 impl Definitions {

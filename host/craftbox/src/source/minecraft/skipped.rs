@@ -13,20 +13,25 @@ pub struct SkippedRecipe {
     id: Id,
     reason: String,
     outputs: Vec<Id>,
+    /// The items that it seems to take, guessed in the same way.
+    #[cfg_attr(not(feature = "analysis"), allow(dead_code))]
+    pub(crate) inputs: Vec<Id>,
 }
 
 impl SkippedRecipe {
     pub(super) fn new(id: &Id, reason: String, json: &Json) -> Self {
-        let mut outputs = Vec::new();
+        let (mut outputs, mut inputs) = (Vec::new(), Vec::new());
         for (key, value) in json.as_object().into_iter().flatten() {
             let key = key.to_ascii_lowercase();
             if key.contains("result") || key.contains("output") {
                 collect_items(value, &mut outputs);
+            } else if key.contains("ingredient") || key.contains("input") {
+                collect_items(value, &mut inputs);
             }
         }
         outputs.sort_unstable();
         outputs.dedup();
-        Self { id: id.clone(), reason, outputs }
+        Self { id: id.clone(), reason, outputs, inputs }
     }
 
     /// The id that the recipe would have had.

@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
+use super::conditions::{Conditions, IsLoaded};
 use super::toml_reader::{Fields, Node, Reader};
 use super::{edit_table, entry_table, recipe_table};
 use crate::source::definitions::{BLOCK, CategoryDef, Definitions, ITEM, KindDef, MachineDef, Name, TagDef, TagStep};
 use crate::value::{Report, SourceFile};
-
-/// Says whether the mod with this id is loaded.
-type IsLoaded<'a> = &'a dyn Fn(&str) -> bool;
 
 /// Gives nothing if the file is not TOML at all. Bare data keys take `prefix`.
 pub(crate) fn parse(
@@ -18,8 +16,8 @@ pub(crate) fn parse(
     report: &mut Report,
 ) -> Option<Definitions> {
     Reader::document(file, report, |reader, top| {
-        let mut all = Definitions::new();
-        all.kinds = section(reader, top.get("kinds"), is_loaded, |reader, name, fields| {
+        let (mut all, conditions) = (Definitions::new(), &mut Conditions::new(is_loaded));
+        all.kinds = section(reader, top.get("kinds"), conditions, |reader, name, fields| {
             Some(KindDef { name, max: reader.number(fields.get("max")), padding: reader.number(fields.get("padding")) })
         });
 
@@ -29,12 +27,12 @@ pub(crate) fn parse(
             let read = |reader: &mut Reader<'_>, id, fields: &mut Fields<'_>| {
                 Some(entry_table::read(reader, &kind, id, fields))
             };
-            all.entries.extend(section(reader, node, is_loaded, read));
+            all.entries.extend(section(reader, node, conditions, read));
         }
 
         for (id, node) in reader.entries(top.get("tags")) {
             let members = match node.get_ref().is_table() {
-                true => conditional(reader, node, is_loaded, |reader, fields| {
+                true => conditions.read(reader, node, |reader, fields| {
                     let members = reader.required(fields, "members", &id.origin);
                     Some(reader.names(members))
                 }),
@@ -43,45 +41,24 @@ pub(crate) fn parse(
             all.tags
                 .extend(members.map(|members| TagDef { id, steps: members.into_iter().map(TagStep::Add).collect() }));
         }
-        all.categories = section(reader, top.get("categories"), is_loaded, |reader, id, fields| {
+        all.categories = section(reader, top.get("categories"), conditions, |reader, id, fields| {
             Some(CategoryDef { id, name: reader.string(fields.get("name")), is_menu: reader.flag(fields.get("menu")) })
         });
         all.machines =
-            section(reader, top.get("machines"), is_loaded, |reader, id, fields| Some(machine(reader, id, fields)));
-        all.recipes = section(reader, top.get("recipes"), is_loaded, |reader, id, fields| {
+            section(reader, top.get("machines"), conditions, |reader, id, fields| Some(machine(reader, id, fields)));
+        all.recipes = section(reader, top.get("recipes"), conditions, |reader, id, fields| {
             recipe_table::read(reader, id, fields, prefix)
         });
-        all.events = section(reader, top.get("events"), is_loaded, |_, id, _| Some(id));
+        all.events = section(reader, top.get("events"), conditions, |_, id, _| Some(id));
         for node in reader.list(top.get("edits")) {
             reader.fields(node, |reader, fields| {
-                let (applies, mut unused) = (holds(reader, fields, is_loaded), Definitions::new());
+                let (applies, mut unused) = (conditions.hold(reader, node, fields), Definitions::new());
                 edit_table::read(reader, node, fields, if applies { &mut all } else { &mut unused });
                 Some(())
             });
         }
+        all.conditions = std::mem::take(&mut conditions.seen);
         Some(all)
-    })
-}
-
-/// Whether all mods in `if_mod` are loaded, and none in `unless_mod`.
-fn holds(reader: &mut Reader<'_>, fields: &mut Fields<'_>, is_loaded: IsLoaded<'_>) -> bool {
-    let [wanted, unwanted] = ["if_mod", "unless_mod"].map(|key| {
-        let names = reader.names(fields.get(key)).into_iter();
-        names.filter_map(|name| Some(is_loaded(&reader.mod_id(name)?.text))).collect::<Vec<_>>()
-    });
-    !wanted.contains(&false) && !unwanted.contains(&true)
-}
-
-/// Reads a table even if its conditions fail, so that its mistakes show with any set of mods.
-fn conditional<'t, T>(
-    reader: &mut Reader<'_>,
-    node: &'t Node<'t>,
-    is_loaded: IsLoaded<'_>,
-    read: impl FnOnce(&mut Reader<'_>, &mut Fields<'t>) -> Option<T>,
-) -> Option<T> {
-    reader.fields(node, |reader, fields| {
-        let value = read(reader, fields);
-        holds(reader, fields, is_loaded).then_some(value?)
     })
 }
 
@@ -89,13 +66,11 @@ fn conditional<'t, T>(
 fn section<'t, T>(
     reader: &mut Reader<'_>,
     node: Option<&'t Node<'t>>,
-    is_loaded: IsLoaded<'_>,
+    conditions: &mut Conditions<'_>,
     read: impl Fn(&mut Reader<'_>, Name, &mut Fields<'t>) -> Option<T>,
 ) -> Vec<T> {
     let entries = reader.entries(node).into_iter();
-    entries
-        .filter_map(|(id, node)| conditional(reader, node, is_loaded, |reader, fields| read(reader, id, fields)))
-        .collect()
+    entries.filter_map(|(id, node)| conditions.read(reader, node, |reader, fields| read(reader, id, fields))).collect()
 }
 
 fn machine(reader: &mut Reader<'_>, id: Name, fields: &mut Fields<'_>) -> MachineDef {

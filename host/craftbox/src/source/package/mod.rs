@@ -1,5 +1,6 @@
 //! Packages: where mods come from, and our own file formats.
 
+mod conditions;
 pub(crate) mod content;
 mod edit_table;
 mod entry_table;

@@ -1,0 +1,127 @@
+//! Notes what each mod wrote, for the analysis of slips.
+
+use super::{Source, Sources};
+use crate::catalog::written::{Borrowing, Mention, Written};
+use crate::source::definitions::{Amend, IngredientDef, Name, OutputDef, Selector, TagStep};
+use crate::source::package::manifest::Relation;
+use crate::value::{HashMap, HashSet, Id};
+
+/// In the order of the mods.
+pub(super) fn gather(sources: &Sources<'_>) -> Vec<Written> {
+    let mods = sources.mods.iter().skip(1).map(|source| source.info);
+    let prefixes = mods.flat_map(|info| info.renamed_from().chain([info.id()])).collect();
+    sources.mods.iter().map(|source| of(source, &prefixes)).collect()
+}
+
+fn mention(name: &Name, source: &Source<'_>) -> Option<Mention> {
+    let id = Id::qualify(name.text.trim_start_matches('#'), source.info.id()).ok()?;
+    Some(Mention { id, is_bare: !name.text.contains(':'), origin: name.origin.clone() })
+}
+
+fn mentions<'a>(names: impl Iterator<Item = &'a Name>, source: &Source<'_>) -> Vec<Mention> {
+    names.filter_map(|name| mention(name, source)).collect()
+}
+
+fn mod_ids(relations: &[Relation], is_wanted: impl Fn(&Relation) -> bool) -> std::collections::BTreeSet<String> {
+    relations.iter().filter(|relation| is_wanted(relation)).map(|relation| relation.other.text.clone()).collect()
+}
+
+/// `prefixes` are those of the mods, without the game's.
+fn of(source: &Source<'_>, prefixes: &HashSet<&str>) -> Written {
+    let mod_id = source.info.id.clone();
+    let filled_tags = mentions(source.all(|d| &d.tags).map(|tag| &tag.id), source);
+    if source.info.is_data_pack {
+        let filled_tags = filled_tags.into_iter().map(|tag| Mention { origin: Default::default(), ..tag }).collect();
+        return Written { mod_id, filled_tags, ..Written::default() };
+    }
+    let added = source.all(|d| &d.machine_edits).map(|(_, category)| category);
+    let filled: HashSet<_> = source.all(|d| &d.recipes).map(|recipe| &recipe.category.text).collect();
+    let mut written = Written {
+        required: mod_ids(&source.manifest.dependencies, |relation| !relation.optional),
+        optional: mod_ids(&source.manifest.dependencies, |relation| relation.optional),
+        incompatible: mod_ids(&source.manifest.incompatible, |relation| relation.versions == semver::VersionReq::STAR),
+        asked_about: source.parts.iter().flat_map(|part| part.asked_about.iter().cloned()).collect(),
+        conditions: source.all(|d| &d.conditions).cloned().collect(),
+        borrowings: Vec::new(),
+        machines: mentions(source.all(|d| &d.machines).map(|machine| &machine.id), source),
+        declared_categories: mentions(source.all(|d| &d.categories).map(|category| &category.id), source),
+        listed_categories: mentions(source.all(|d| &d.machines).flat_map(|m| &m.categories).chain(added), source),
+        filled_categories: filled.into_iter().filter_map(|text| Id::qualify(text, &mod_id).ok()).collect(),
+        filled_tags,
+        used_tags: Default::default(),
+        reacts: source.parts.iter().any(|d| !d.callbacks.hooks.is_empty() || !d.callbacks.intervals.is_empty()),
+        mod_id,
+    };
+
+    let mut conditions = HashMap::default();
+    for (place, condition) in written.conditions.iter_mut().enumerate() {
+        conditions.extend(std::mem::take(&mut condition.covers).into_iter().map(|start| (start, place)));
+    }
+    let condition_over = |name: &Name| conditions.get(&name.origin.0.as_ref()?.span().start).copied();
+    for name in source.all(|d| &d.recipe_edits).flat_map(|edit| &edit.selector.mods) {
+        written.borrowings.push(Borrowing { name: name.clone(), condition: condition_over(name) });
+    }
+    let mut seen = HashSet::default();
+    for name in references(source) {
+        let is_tag = name.text.starts_with('#');
+        let prefix = name.text.trim_start_matches('#').split_once(':').map(|(prefix, _)| prefix);
+        let is_borrowed = prefix.is_some_and(|prefix| {
+            prefix != source.info.id() && prefixes.contains(prefix) && !written.required.contains(prefix)
+        });
+        if !is_tag && !is_borrowed {
+            continue;
+        }
+        let condition = condition_over(name);
+        if seen.insert((&name.text, condition)) {
+            written.used_tags.extend(mention(name, source).filter(|_| is_tag).map(|tag| tag.id));
+            written.borrowings.extend(is_borrowed.then(|| Borrowing { name: name.clone(), condition }));
+        }
+    }
+    written
+}
+
+fn in_craft<'a>(
+    inputs: impl Iterator<Item = &'a IngredientDef>,
+    outputs: &'a [OutputDef],
+) -> impl Iterator<Item = &'a Name> {
+    let outputs = outputs.iter().flat_map(|output| &output.choices).map(|(_, stack)| &stack.item);
+    inputs.flat_map(|each| &each.any_of).chain(outputs)
+}
+
+/// Every name of something that has to be defined elsewhere.
+fn references<'a>(source: &'a Source<'_>) -> Vec<&'a Name> {
+    let mut names = Vec::new();
+    names.extend(source.all(|d| &d.entries).filter_map(|entry| entry.remainder.as_ref()));
+    for step in source.all(|d| &d.tags).flat_map(|tag| &tag.steps) {
+        if let TagStep::Add(name) = step {
+            names.push(name);
+        }
+    }
+    for machine in source.all(|d| &d.machines) {
+        names.extend(machine.categories.iter().chain(&machine.processor));
+    }
+    for recipe in source.all(|d| &d.recipes) {
+        names.extend(in_craft(recipe.rows.iter().flatten(), &recipe.outputs));
+        names.extend(recipe.handler.iter().chain([&recipe.category]));
+    }
+    for (inputs, outputs) in source.all(|d| &d.callbacks.processors).flat_map(|processor| &processor.examples) {
+        names.extend(in_craft(inputs.iter(), outputs));
+    }
+
+    names.extend(source.all(|d| &d.item_edits).flat_map(|edit| edit.remainder.iter().chain([&edit.id])));
+    names.extend(source.all(|d| &d.machine_edits).flat_map(|(machine, category)| [machine, category]));
+    for edit in source.all(|d| &d.recipe_edits) {
+        let Selector { ids, categories, inputs, outputs, .. } = &edit.selector;
+        names.extend([ids, categories, inputs, outputs].into_iter().flatten());
+        for amend in &edit.amends {
+            if let Amend::Input(old, new) = amend {
+                names.extend(new.any_of.iter().chain([old]));
+            } else if let Amend::Output(old, new, _) = amend {
+                names.extend([old, &new.item]);
+            } else if let Amend::Weight(item, _) | Amend::Chance(item, _) = amend {
+                names.push(item);
+            }
+        }
+    }
+    names
+}
