@@ -73,6 +73,16 @@ fn a_loop_is_found_through_deeply_nested_tags() {
 }
 
 #[test]
+fn a_loop_is_found_through_a_tag_whose_items_leave_different_things() {
+    let mut game = Tangle::Ring.definitions(100);
+    game.item("milk").remainder("i0");
+    game.tag("drinks", ["milk", "i50"]);
+    game.machine("press").category("pressing");
+    game.recipe("cheat", "pressing", Structure::Shapeless).row(["#drinks"]).output("2 i1");
+    assert_eq!(codes(&load(game).analyze()), ["item-loop"]);
+}
+
+#[test]
 fn recipes_on_nested_tags_are_one_conflict_until_there_are_too_many_pairs() {
     let catalog = load(Tangle::NestedRivals.definitions(200));
     let findings = catalog.analyze();

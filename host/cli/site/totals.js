@@ -65,7 +65,10 @@ class Ledger {
     for (const [key, flow] of flows) {
       inputs.add(flow.item, flow.data, neededFor(flow, times));
       const use = Object.assign(this.addUse(flow, times), { lent: loans?.get(key) ?? 0n, waits: loans !== undefined });
-      if (flow.returned > 0n) flows.forEach((taken) => this.borrow(use, key, taken));
+      if (flow.returned === 0n) continue;
+      // An output does not say which ingredient it came in, as a remainder does.
+      const isOutput = route[0] === flow.item || productOf(route).others.some((stack) => stack[1] === flow.item);
+      flows.forEach((taken) => (isOutput || guide.items[taken.item][6] === flow.item) && this.borrow(use, key, taken));
     }
     return { item: route[0], recipe: route[1], times, inputs: inputs.sorted() };
   }

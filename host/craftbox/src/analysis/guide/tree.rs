@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Guide;
 use super::account::{self, Account, Use};
 use super::flows::{self, Flow, Kind};
-use super::routes::Route;
+use super::routes::{Route, certain};
 use crate::catalog::Catalog;
 use crate::value::{Data, HashMap, ItemId};
 
@@ -189,18 +189,24 @@ impl<'a> Ledger<'_, 'a> {
     }
 
     fn craft(&mut self, route: &Route<'a>, times: u64) -> Option<CraftingStep<'a>> {
-        let (flows, mut inputs) = (flows::of(self.guide.catalog, route), Pile::default());
+        let catalog = self.guide.catalog;
+        let (flows, mut inputs) = (flows::of(catalog, route), Pile::default());
         let loans = self.loans.remove(&route.item()).unwrap_or_default();
         for (kind, flow) in &flows {
             inputs.add(kind.0, &kind.1, flow.needed_for(times, self.max_damage(kind.0))?)?;
             let lent = loans.get(kind).copied().unwrap_or(0);
             let mut step = Use { flow: flow.clone(), times, lent, waits: !loans.is_empty(), ..Use::default() };
             if flow.returned > 0 {
-                flows.iter().try_for_each(|(filled, taken)| self.borrow(&mut step, kind, filled, taken))?;
+                // An output does not say which ingredient it came in, as a remainder does.
+                let is_output = certain(route.recipe).any(|stack| stack.item() == kind.0);
+                let leaves_it = |item| catalog.item(item).is_some_and(|item| item.remainder() == Some(kind.0));
+                for (filled, taken) in flows.iter().filter(|(filled, _)| is_output || leaves_it(filled.0)) {
+                    self.borrow(&mut step, kind, filled, taken)?;
+                }
             }
             self.uses.entry(kind.clone()).or_default().push(step);
         }
-        Some(CraftingStep { route: route.clone(), times, inputs: inputs.sorted(self.guide.catalog) })
+        Some(CraftingStep { route: route.clone(), times, inputs: inputs.sorted(catalog) })
     }
 
     /// Lets a step that hands back `empty` borrow those that go into its ingredient `filled`, if any do.

@@ -16,7 +16,10 @@ const COST_OF_STEP: usize = 30;
 pub(super) enum Good {
     Surplus,
     Stack(ItemId),
+    /// What is left on it is as good as the items that were put there.
     Pile,
+    /// Putting an item on it gives a remainder at once, so all of it has to be used up.
+    StrictPile,
 }
 
 /// A craft; or, without a recipe, a move onto a pile.
@@ -97,8 +100,8 @@ impl<'a> Economy<'a> {
         Some(Self { goods: builder.economy.goods, steps: crafts })
     }
 
-    pub fn is_pile(&self, good: usize) -> bool {
-        self.goods[good] == Good::Pile
+    pub fn is_strict(&self, good: usize) -> bool {
+        self.goods[good] == Good::StrictPile
     }
 }
 
@@ -157,6 +160,7 @@ impl Builder<'_, '_> {
             if is_worn {
                 moves.push(vec![(good, -1.0), (pile, item.max_damage().into())]);
             } else if let (Some(left), None) = (item.remainder, common) {
+                self.economy.goods[pile] = Good::StrictPile;
                 moves.push(vec![(good, -1.0), (pile, 1.0), (self.stack(left, &Data::new()), 1.0)]);
             } else {
                 plain.push(good);

@@ -117,7 +117,10 @@ impl<'a> Search<'a, '_> {
             return Some(Round::new());
         };
         if part.len() > SMALL_PART {
-            for few in parts::split(suspects, |mix| mixes.net(mix), &mut self.budget) {
+            // Where the whole is too large for the solver, these may still show a loop.
+            let simple = part.iter().copied().filter(|&mix| mixes.net(mix).takes().count() == 1).collect();
+            let likely = [suspects, simple].map(|some| parts::split(some, |mix| mixes.net(mix), &mut self.budget));
+            for few in likely.into_iter().flatten().filter(|few| few.len() < part.len()) {
                 let round = solver::solve(mixes, &few, self.economy, &mut self.budget);
                 if round.as_ref().is_some_and(|round| !round.is_empty()) {
                     return round;

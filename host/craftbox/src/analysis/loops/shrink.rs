@@ -78,15 +78,19 @@ impl Shrinker<'_> {
 
     fn take_out(&mut self, good: usize) -> Option<()> {
         let old: Vec<_> = self.users[&good].mixes.iter().copied().filter(|&mix| self.is_present[mix]).collect();
-        let (givers, takers): (Vec<_>, Vec<_>) = old.iter().partition(|&&mix| self.mixes.net(mix).amount(good) > 0.0);
+        let (givers, takers): (Vec<usize>, Vec<usize>) =
+            old.iter().partition(|&&mix| self.mixes.net(mix).amount(good) > 0.0);
+        // A strict pile holds no surplus, so a gain has to stay visible before it.
+        if takers.iter().any(|&mix| self.mixes.net(mix).gives().any(|good| self.economy.is_strict(good))) {
+            return None;
+        }
         let mut new = Vec::new();
         for &giver in &givers {
             for &taker in &takers {
                 let share = -self.mixes.net(taker).amount(good) / self.mixes.net(giver).amount(good);
                 new.push(self.combine(vec![(giver, share), (taker, 1.0)], good)?);
             }
-            // Nothing may be left on a pile, so that every gain is of an item.
-            if !self.economy.is_pile(good) {
+            if !self.economy.is_strict(good) {
                 new.push(self.combine(vec![(giver, 1.0)], good)?);
             }
         }
@@ -106,7 +110,7 @@ impl Shrinker<'_> {
     /// Whether it is a loop, or could feed one.
     fn is_of_use(&self, net: &Net) -> bool {
         match net.takes().next() {
-            None => net.gives().any(|good| !self.economy.is_pile(good)),
+            None => net.gives().next().is_some(),
             Some(_) => net.gives().any(|good| good != SURPLUS),
         }
     }

@@ -19,7 +19,7 @@ pub(super) fn solve(mixes: &Mixes, part: &[usize], economy: &Economy<'_>, budget
     let mut problem = Problem::new(OptimizationDirection::Maximize);
     let (mut balances, mut all) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
     for changes in part.iter().map(|&mix| mixes.net(mix).changes()) {
-        let gain = changes.iter().filter(|(good, _)| !economy.is_pile(*good)).map(|(_, amount)| amount).sum();
+        let gain = changes.iter().filter(|(good, _)| !economy.is_strict(*good)).map(|(_, amount)| amount).sum();
         let times = problem.add_var(gain, (0.0, f64::INFINITY));
         changes.iter().for_each(|&(good, amount)| balances.entry(good).or_default().push((times, amount)));
         all.push((times, 1.0));
@@ -29,8 +29,7 @@ pub(super) fn solve(mixes: &Mixes, part: &[usize], economy: &Economy<'_>, budget
     budget.spend(COST_OF_START + cost)?;
 
     for (good, balance) in balances {
-        // A pile must end as it began, so that every gain is of an item.
-        problem.add_constraint(balance, if economy.is_pile(good) { ComparisonOp::Eq } else { ComparisonOp::Ge }, 0.0);
+        problem.add_constraint(balance, if economy.is_strict(good) { ComparisonOp::Eq } else { ComparisonOp::Ge }, 0.0);
     }
     // Large, so that a long loop's gain stands clear of the rounding.
     problem.add_constraint(&all, ComparisonOp::Le, 1000.0);

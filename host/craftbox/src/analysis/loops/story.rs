@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::economy::{Economy, Good, Step};
-use super::net::Net;
 use crate::analysis::budget::Budget;
 use crate::analysis::finding::{Finding, listed};
 use crate::catalog::Catalog;
@@ -29,9 +28,8 @@ pub(super) fn tell<'a>(
     let scale = (1..=MAX_CRAFTS).map(|times| f64::from(times) / least).find(is_whole);
     let scale = scale.unwrap_or(f64::from(MAX_CRAFTS) / least);
 
-    let net = Net::sum(round.iter().flat_map(|(step, times)| step.net.times(times * scale)).collect());
     let mut gains = BTreeMap::<_, f64>::new();
-    for &(good, amount) in net.changes().iter().filter(|(_, amount)| *amount > 1e-3) {
+    for (good, amount) in balance(economy, round, scale).into_iter().filter(|(_, amount)| *amount > 1e-3) {
         if let Good::Stack(item) = economy.goods[good] {
             *gains.entry(catalog.item_name(item)).or_default() += amount;
         }
@@ -47,6 +45,26 @@ pub(super) fn tell<'a>(
     let mut finding = finding.about(steps.iter().map(|(recipe, _)| recipe.id()));
     finding.steps = steps;
     (!gains.is_empty()).then_some(finding)
+}
+
+/// What the round gains of each good. What would be left on a pile is not put there.
+fn balance(economy: &Economy<'_>, round: &[(&Step<'_>, f64)], scale: f64) -> BTreeMap<usize, f64> {
+    let (mut balance, mut moves) = (BTreeMap::<_, f64>::new(), BTreeMap::<_, Vec<_>>::new());
+    for &(step, times) in round {
+        step.net.times(times * scale).for_each(|(good, amount)| *balance.entry(good).or_default() += amount);
+        for pile in step.net.gives().filter(|&good| economy.goods[good] == Good::Pile) {
+            moves.entry(pile).or_default().push((step, times * scale));
+        }
+    }
+    // A pile is filled only from earlier ones.
+    for (pile, moves) in moves.into_iter().rev() {
+        let filled: f64 = moves.iter().map(|(step, times)| step.net.amount(pile) * times).sum();
+        let unused = balance[&pile] / filled;
+        for (good, amount) in moves.iter().flat_map(|(step, times)| step.net.times(times * unused)) {
+            *balance.entry(good).or_default() -= amount;
+        }
+    }
+    balance
 }
 
 /// The places of the steps: each, as far as can be, after one that feeds it.

@@ -15,23 +15,24 @@ pub(super) fn find(catalog: &Catalog) -> Vec<Finding<'_>> {
     let mut used: HashSet<_> = authors().flat_map(|(author, _)| &author.used_tags).map(Id::as_str).collect();
     let ingredients = catalog.recipes().iter().flat_map(|recipe| recipe.ingredients());
     used.extend(ingredients.flat_map(|each| each.names()).filter_map(|name| name.strip_prefix('#')));
-    let mods: HashSet<_> = catalog.mods().iter().map(ModInfo::id).collect();
+    let mods: HashMap<_, usize> = catalog.mods().iter().map(ModInfo::id).zip(0..).collect();
 
     let (mut spellings, mut findings) = (None, Vec::new());
     for (author, info) in authors().filter(|(_, info)| !info.is_data_pack()) {
+        let is_earlier = |other: &&str| mods[other] < mods[info.id()];
         let mut seen = HashSet::default();
         for tag in author.filled_tags.iter().filter(|tag| fillers[tag.id.as_str()].len() == 1 && seen.insert(&tag.id)) {
             let (id, is_used) = (&tag.id, used.contains(tag.id.as_str()));
-            let is_anothers = id.prefix() != info.id() && mods.contains(id.prefix());
+            let is_anothers = id.prefix() != info.id() && mods.contains_key(id.prefix());
             // A guest may read its own tags in code.
             if !is_anothers && is_used || id.prefix() == info.id() && info.has_code() {
                 continue;
             }
             let spellings = spellings.get_or_insert_with(|| Spellings::new(fillers.keys().copied()));
-            // Of two unused tags of one author's, neither is likelier to be right.
+            // Of two unused tags, that of the mod which loads first is taken to be right.
             let is_established = |other: &&str| {
-                let is_others = |mods: &HashSet<_>| mods.len() > 1 || !mods.contains(info.id());
-                used.contains(other) || fillers.get(*other).is_some_and(is_others)
+                let fillers = &fillers[*other];
+                used.contains(other) || fillers.len() > 1 || fillers.iter().any(is_earlier)
             };
             let meant = spellings.meant_by(tag, author, catalog.game()).filter(is_established);
             let start = format!("no other mod adds to the tag `#{id}`");
