@@ -70,7 +70,7 @@ function tallyRow({ item, count = 1, data }, note, href = itemLink(item)) {
 function skippedNote(item) {
   const files = guide.skipped.filter((row) => row[0] === item);
   /** @param {GuideData["skipped"][number]} file */
-  const row = ([, id, reason]) => el("li", "row", el("span", "label", el("bdi", "id", id), el("small", "", reason.replaceAll("`", ""))));
+  const row = ([, id, reason]) => el("li", "row", el("span", "label", el("bdi", "id", id), " ", el("small", "", reason.replaceAll("`", ""))));
   const title = `Made by ${counted(files.length, "skipped recipe")}, which this guide cannot show`;
   return files.length > 0 && el("section", "card panel skipped", el("h2", "", title), growing(el("ul", ""), files, 10, row));
 }

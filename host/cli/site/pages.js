@@ -118,8 +118,9 @@ function itemPage(item) {
   }
   const instead = uses.length > 0 && el("a", { href: itemLink(item, "uses") }, `See its ${counted(uses.length, "use")}.`);
   const skipped = skippedNote(item);
-  const view = makers.length > 0 ? book(makers, { byInput: true }) : el("p", "empty", !skipped && `${noRecipe} makes this. `, instead);
-  return { title, content: [itemHeader(item, "Recipes"), view.hasChildNodes() && view, skipped] };
+  const none = skipped ? "Only a skipped recipe makes this. " : `${noRecipe} makes this. `;
+  const view = makers.length > 0 ? book(makers, { byInput: true }) : el("p", "empty", none, instead);
+  return { title, content: [itemHeader(item, "Recipes"), view, skipped] };
 }
 
 /** Inputs in one row, over their results in another. @param {number[]} recipes */
