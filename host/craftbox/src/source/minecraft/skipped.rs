@@ -13,11 +13,14 @@ pub struct SkippedRecipe {
     id: Id,
     reason: String,
     outputs: Vec<Id>,
+    /// The items that it seems to take, guessed in the same way.
+    #[cfg_attr(not(feature = "analysis"), allow(dead_code))]
+    pub(crate) inputs: Vec<Id>,
 }
 
 impl SkippedRecipe {
     pub(super) fn new(id: &Id, reason: String, json: &Json) -> Self {
-        Self { id: id.clone(), reason, outputs: outputs(json) }
+        Self { id: id.clone(), reason, outputs: outputs(json), inputs: items_under(json, ["ingredient", "input"]) }
     }
 
     /// The id that the recipe would have had.
@@ -38,16 +41,22 @@ impl SkippedRecipe {
 }
 
 pub(super) fn outputs(recipe: &Json) -> Vec<Id> {
-    let mut outputs = Vec::new();
-    for (key, value) in recipe.as_object().into_iter().flatten() {
-        let key = key.to_ascii_lowercase();
-        if key.contains("result") || key.contains("output") {
-            collect_items(value, &mut outputs);
-        }
-    }
+    let mut outputs = items_under(recipe, ["result", "output"]);
     outputs.sort_unstable();
     outputs.dedup();
     outputs
+}
+
+/// The items named under every key that has one of these words in it.
+fn items_under(recipe: &Json, words: [&str; 2]) -> Vec<Id> {
+    let mut items = Vec::new();
+    for (key, value) in recipe.as_object().into_iter().flatten() {
+        let key = key.to_ascii_lowercase();
+        if words.iter().any(|word| key.contains(word)) {
+            collect_items(value, &mut items);
+        }
+    }
+    items
 }
 
 fn collect_items(json: &Json, items: &mut Vec<Id>) {
