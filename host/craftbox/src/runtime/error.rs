@@ -90,6 +90,9 @@ pub enum RuntimeError {
     /// The machine can never make this recipe.
     #[error("the machine does not make the recipe `{0}`")]
     ForeignRecipe(Id),
+    /// What the game wrote to a mod's storage is over a limit.
+    #[error("the value cannot be stored: {0}")]
+    Storage(String),
 }
 
 /// Whether a mod's code is being called.
