@@ -69,6 +69,7 @@ struct Guests {
     running: Vec<Guest>,
     /// For each of the catalog's mods.
     places: Vec<Option<usize>>,
+    /// An array, because a look-up in a map shows in the time that a plan takes.
     hooks: [Vec<usize>; Hook::COUNT],
     events: BTreeMap<Id, Vec<usize>>,
     intervals: Vec<(usize, String, u32)>,

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::unsaved::Part;
-use super::{GridId, INVENTORY_SLOTS, PlacedBlock, Position, World, WorldError};
-use crate::{Action, Block, Context, IdentityId, ItemId, RuntimeError, Stack};
+use super::{INVENTORY_SLOTS, PlacedBlock, Position, World, WorldError};
+use crate::{Action, Context, IdentityId, ItemId, RuntimeError, Stack};
 
 /// Where items come from, or go.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -98,28 +98,6 @@ impl World {
         }
         self.set_inventory(id, inventory);
         Ok(taken)
-    }
-
-    /// Like [`place`](Self::place), from the first of the block's stacks that `only` accepts.
-    pub fn place_where(
-        &mut self,
-        actor: IdentityId,
-        block: &Block,
-        only: impl Fn(&Stack) -> bool,
-        position: Position,
-        grid: Option<GridId>,
-    ) -> Result<GridId, WorldError> {
-        let (id, inventory) = (block.entry().id(), self.inventory(actor)?);
-        let item = self.catalog().item_id(id.as_str());
-        let is_block = |slot: &Option<Stack>| slot.as_ref().is_some_and(|stack| Some(stack.item()) == item);
-        let first = inventory.iter().position(is_block);
-        let wanted = inventory.iter().position(|slot| is_block(slot) && slot.as_ref().is_some_and(&only));
-        let (first, wanted) = first.zip(wanted).ok_or_else(|| WorldError::NotHeld(id.clone()))?;
-        // `place` takes from the first, so the two change places for that long.
-        self.inventories.entry(actor).or_default().swap(first, wanted);
-        let placed = self.place(actor, block, position, grid);
-        self.inventories.entry(actor).or_default().swap(first, wanted);
-        placed
     }
 
     /// Moves up to `most` items, of one kind if `only` says so, as far as there is room. Says how

@@ -26,9 +26,22 @@ impl World {
         position: Position,
         grid: Option<GridId>,
     ) -> Result<GridId, WorldError> {
+        self.place_where(actor, block, |_| true, position, grid)
+    }
+
+    /// Like [`place`](Self::place), from the first of the block's stacks that `only` accepts.
+    pub fn place_where(
+        &mut self,
+        actor: IdentityId,
+        block: &Block,
+        only: impl Fn(&Stack) -> bool,
+        position: Position,
+        grid: Option<GridId>,
+    ) -> Result<GridId, WorldError> {
         let (id, mut inventory) = (block.entry().id(), self.inventory(actor)?.to_vec());
         let item = self.catalog().item_id(id.as_str());
-        let slot = inventory.iter_mut().find(|slot| slot.as_ref().is_some_and(|stack| Some(stack.item()) == item));
+        let is_wanted = |stack: &Stack| Some(stack.item()) == item && only(stack);
+        let slot = inventory.iter_mut().find(|slot| slot.as_ref().is_some_and(is_wanted));
         let Some((Some(held), slot)) = slot.map(|slot| (slot.clone(), slot)) else {
             return Err(WorldError::NotHeld(id.clone()));
         };

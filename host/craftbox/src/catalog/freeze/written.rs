@@ -109,6 +109,7 @@ fn references<'a>(source: &'a Source<'_>) -> Vec<&'a Name> {
     }
 
     names.extend(source.all(|d| &d.item_edits).flat_map(|edit| edit.remainder.iter().chain([&edit.id])));
+    names.extend(source.all(|d| &d.tag_edits).flat_map(|edit| edit.removed.iter().chain([&edit.tag])));
     names.extend(source.all(|d| &d.machine_edits).flat_map(|(machine, category)| [machine, category]));
     for edit in source.all(|d| &d.recipe_edits) {
         let Selector { ids, categories, inputs, outputs, .. } = &edit.selector;
