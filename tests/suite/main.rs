@@ -3,6 +3,7 @@
 mod access;
 mod allocations;
 mod analysis;
+mod analysis_at_size;
 mod analysis_properties;
 mod background_saves;
 mod bench;
@@ -48,6 +49,7 @@ mod save_files;
 mod saves;
 mod shipped;
 mod site;
+mod slips;
 mod stale_plans;
 mod stored_forms;
 mod swaps;

@@ -19,6 +19,7 @@ mod project;
 mod saves;
 mod scenario;
 mod show;
+mod skipped;
 mod stacks;
 mod trial;
 mod watch;

@@ -14,6 +14,7 @@ mod renames;
 mod rust_builds;
 mod saves;
 mod scenarios;
+mod skipped;
 mod slips;
 mod stalls;
 #[cfg(unix)]

@@ -15,6 +15,8 @@ mod slot_group;
 pub(crate) mod slots;
 mod tank;
 mod view;
+#[cfg(feature = "analysis")]
+pub(crate) mod written;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -90,6 +92,8 @@ pub(crate) struct Frozen {
     pub superseded: Vec<Superseded>,
     pub skipped_recipes: Vec<SkippedRecipe>,
     pub events: Vec<Id>,
+    #[cfg(feature = "analysis")]
+    pub written: Vec<written::Written>,
     pub index: Index,
     /// For each category, the places of the recipes that take no item, the winners first.
     pub itemless: Vec<Vec<u32>>,

@@ -17,6 +17,8 @@ mod renames;
 mod room;
 mod scope;
 mod tags;
+#[cfg(feature = "analysis")]
+mod written;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -29,6 +31,8 @@ use scope::Scope;
 /// One mod's part.
 pub(crate) struct Source<'a> {
     pub info: &'a ModInfo,
+    #[cfg_attr(not(feature = "analysis"), allow(dead_code))]
+    pub manifest: &'a crate::source::package::manifest::Manifest,
     pub parts: Vec<&'a Definitions>,
     /// Whether its manifest asks for the `edit` permission, granted or not.
     pub asks_to_edit: bool,
@@ -91,6 +95,8 @@ pub(crate) fn freeze(sources: &Sources<'_>, report: &mut Report) -> Frozen {
     machines::find_plain_ones(&mut machines, &recipes);
     let frozen = Frozen {
         mods: sources.mods.iter().map(|source| source.info.clone()).collect(),
+        #[cfg(feature = "analysis")]
+        written: written::gather(sources),
         index: Index::new(&recipes.values, &categories),
         itemless: itemless::by_category(&recipes.values, &categories),
         fuel_ingredients: item_uses::fuel_ingredients(&items, &recipes.values, &categories),
