@@ -24,6 +24,9 @@ pub struct Args {
     /// Load the built-in example mods too
     #[arg(long)]
     pub examples: bool,
+    /// Also read the recipe types of Create, Farmer's Delight and Mekanism in data packs
+    #[arg(long)]
+    modded_recipes: bool,
     /// Leave out the mods of the other side
     #[arg(long, value_parser = ["client", "server"])]
     side: Option<String>,
@@ -152,6 +155,9 @@ impl Args {
         }
         if self.fresh_instances {
             loader = loader.fresh_instances();
+        }
+        if self.modded_recipes {
+            loader = loader.modded_recipes();
         }
         if self.skip_failed {
             loader = loader.skip_failed_mods();

@@ -122,15 +122,16 @@ fn attempt(
         .filter(|(_, info)| !info.is_data_pack)
         .flat_map(|(_, info)| info.renamed_from().chain([info.id()]))
         .collect();
-    let packs: Vec<_> = mods.iter().filter_map(|(candidate, _)| candidate.pack.as_ref()).collect();
+    let packs: Vec<_> = mods.iter().filter_map(|(each, _)| Some((each.pack.as_ref()?, &each.files, &each.limits))).collect();
     let contents = parse_contents(&mods, report);
     let mut definitions: Vec<_> = loader.definitions.iter().map(|part| (mods[0].1.id(), part)).collect();
     for (((_, info), guest), content) in mods.iter().zip(&guests).zip(&contents) {
         let parts = content.iter().chain(guest.iter().map(|(_, definitions)| definitions));
         definitions.extend(parts.map(|part| (info.id(), part)));
     }
-    let (from_packs, skipped_recipes) = minecraft::define(&packs, &Beside { owned: &owned, definitions }, report);
-    let mut from_packs = from_packs.iter();
+    let (game_is_pack, reads_modded) = (mods[0].1.is_data_pack, loader.reads_modded_recipes);
+    let defined = minecraft::define(&packs, &Beside { owned: &owned, definitions, game_is_pack, reads_modded }, report);
+    let mut from_packs = defined.packs.iter();
 
     let present: BTreeSet<_> = mods.iter().map(|(_, info)| info.id()).collect();
     let edit_order = shared_order(running, mods.iter().map(|(_, info)| info));
@@ -138,7 +139,7 @@ fn attempt(
         Sources { mods: Vec::new(), edit_order, owned: owned.into_iter().collect(), broken: Default::default() };
     for (((candidate, info), guest), content) in mods.iter().zip(&guests).zip(&contents) {
         let mut parts = Vec::from_iter(content);
-        parts.extend(loader.definitions.iter().filter(|_| sources.mods.is_empty()));
+        parts.extend(loader.definitions.iter().chain([&defined.game]).filter(|_| sources.mods.is_empty()));
         parts.extend(guest.iter().map(|(_, definitions)| definitions));
         parts.extend(candidate.pack.as_ref().and_then(|_| from_packs.next()));
 
@@ -169,6 +170,6 @@ fn attempt(
             lacking: missing(false).collect(),
         });
     }
-    let frozen = Frozen { skipped_recipes, ..freeze(&sources, report) };
+    let frozen = Frozen { skipped_recipes: defined.skipped, ..freeze(&sources, report) };
     (frozen, guests)
 }

@@ -59,6 +59,7 @@ pub struct Loader {
     mod_options: BTreeMap<String, ModOptions>,
     refused: BTreeSet<Permission>,
     skips_failed_mods: bool,
+    reads_modded_recipes: bool,
     #[cfg(feature = "runtime")]
     code: code::Options,
 }
@@ -75,6 +76,7 @@ impl Loader {
             mod_options: BTreeMap::new(),
             refused: BTreeSet::new(),
             skips_failed_mods: false,
+            reads_modded_recipes: false,
             #[cfg(feature = "runtime")]
             code: code::Options::default(),
         }
@@ -153,6 +155,12 @@ impl Loader {
     /// A data pack does not fail for a file that cannot be read, with or without this.
     pub fn skip_failed_mods(self) -> Self {
         Self { skips_failed_mods: true, ..self }
+    }
+
+    /// Also reads the recipe types of Create, Farmer's Delight and Mekanism in data packs, and defines the machines
+    /// that make them. The game gains the measured kinds that they need: `fluid`, `chemical` and `energy`.
+    pub fn modded_recipes(self) -> Self {
+        Self { reads_modded_recipes: true, ..self }
     }
 
     /// Loads for level 1. Guests run their `init`, and are then dropped.

@@ -146,6 +146,7 @@ fn check_side(scope: &mut Scope<'_>) {
     let mut forbidden = BTreeMap::from([
         ("items, blocks or machines", first(things)),
         ("measured things", first(measured)),
+        ("recipe types", first(source.all(|d| &d.mappings).map(|mapping| &mapping.recipe_type))),
         ("edits of items", first(source.all(|d| &d.item_edits).map(|edit| &edit.id))),
     ]);
     if side == Side::Client {

@@ -5,6 +5,8 @@ mod condition;
 mod edit;
 mod entry;
 mod equipment;
+mod json_path;
+mod mapping;
 mod recipe;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -15,6 +17,8 @@ pub(crate) use edit::{Amend, Selector, TagEdit};
 pub use entry::{CategoryDef, EntryDef, KindDef, MachineDef};
 pub(crate) use equipment::Float;
 pub use equipment::{FuelDef, SlotGroupDef, TankDef, UpgradeDef};
+pub(crate) use json_path::JsonPath;
+pub(crate) use mapping::{AmountPart, Flag, Form, InputPart, ItemPlace, MappingDef, OutputPart};
 pub(crate) use recipe::{ExtrasDef, Inputs, StackDef};
 pub use recipe::{IngredientDef, OutputDef, RecipeDef};
 
@@ -99,6 +103,7 @@ pub struct Definitions {
     pub(crate) machines: Vec<MachineDef>,
     pub(crate) recipes: Vec<RecipeDef>,
     pub(crate) events: Vec<Name>,
+    pub(crate) mappings: Vec<MappingDef>,
     pub(crate) recipe_edits: Vec<RecipeEdit>,
     pub(crate) item_edits: Vec<EntryDef>,
     pub(crate) tag_edits: Vec<TagEdit>,
@@ -196,6 +201,6 @@ impl Definitions {
         let content = self.kinds.len() + self.entries.len() + self.tags.len() + self.categories.len();
         let callbacks = processors.len() + handlers.len() + events.len() + intervals.len();
         let edits = self.recipe_edits.len() + self.item_edits.len() + self.tag_edits.len() + self.machine_edits.len();
-        content + self.machines.len() + self.recipes.len() + self.events.len() + edits + callbacks
+        content + self.mappings.len() + self.machines.len() + self.recipes.len() + self.events.len() + edits + callbacks
     }
 }

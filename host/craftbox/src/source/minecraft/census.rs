@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use super::NAMESPACE;
 use super::items::name_keys;
 use crate::source::definitions::TagStep;
 use crate::value::{HashMap, HashSet, Id};
@@ -38,6 +39,14 @@ impl Census {
     pub fn is_populated(&self, tag: &str) -> Option<bool> {
         let answer = || self.members(tag, &mut HashMap::default(), 0).map(|members| !members.is_empty());
         *self.answers.borrow_mut().entry(tag.into()).or_insert_with(answer)
+    }
+
+    /// The item that stands for a tag as an output: the first by id, with `prefix` preferred and then the game's.
+    pub fn representative(&self, tag: &str, prefix: &str) -> Option<String> {
+        let members = self.members(tag, &mut HashMap::default(), 0)?;
+        let is_foreign = |id: &str, prefix: &str| id.split(':').next() != Some(prefix);
+        let best = members.iter().min_by_key(|id| (is_foreign(id, prefix), is_foreign(id, NAMESPACE), **id));
+        best.map(|id| (*id).to_owned())
     }
 
     fn members<'a>(&'a self, tag: &str, seen: &mut HashMap<&'a str, Members<'a>>, depth: usize) -> Option<Members<'a>> {

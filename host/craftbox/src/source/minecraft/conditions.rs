@@ -8,7 +8,7 @@ use super::census::Census;
 use super::{in_full, is_conditional};
 use crate::value::{HashSet, Report, quoted};
 
-const KEYS: [&str; 5] =
+pub(super) const KEYS: [&str; 5] =
     ["conditions", "forge:conditions", "forge:condition", "neoforge:conditions", "fabric:load_conditions"];
 
 /// True, false, or the type of a condition that only the mod's own code could decide.
@@ -46,6 +46,10 @@ impl<'a> Conditions<'a> {
     /// A copy that has had no doubts yet.
     pub fn fresh(&self) -> Self {
         Self::new(self.loaded, self.census)
+    }
+
+    pub fn census(&self) -> Option<&'a Census> {
+        (self.census)()
     }
 
     pub fn has_doubts(&self) -> bool {

@@ -6,7 +6,7 @@ use crate::source::definitions::{Definitions, EntryDef, ITEM, RecipeDef, TagDef,
 use crate::value::{HashMap, Id};
 
 /// The items and `#tags` that a recipe names.
-pub(super) fn in_recipe(recipe: &RecipeDef) -> impl Iterator<Item = &String> {
+fn in_recipe(recipe: &RecipeDef) -> impl Iterator<Item = &String> {
     let inputs = recipe.rows.iter().flatten().flat_map(|ingredient| &ingredient.any_of);
     let outputs = recipe.outputs.iter().flat_map(|output| &output.choices).map(|(_, stack)| &stack.item);
     inputs.chain(outputs).map(|name| &name.text)
@@ -17,14 +17,19 @@ pub(super) fn in_tag(tag: &TagDef) -> impl Iterator<Item = &String> {
     tag.steps.iter().filter_map(|step| if let TagStep::Add(name) = step { Some(&name.text) } else { None })
 }
 
+/// Those of all the recipes and item tags.
+pub(super) fn in_definitions(definitions: &Definitions) -> impl Iterator<Item = &String> {
+    let item_tags = definitions.tags.iter().filter(|tag| tag.kind.is_none());
+    definitions.recipes.iter().flat_map(in_recipe).chain(item_tags.flat_map(in_tag))
+}
+
 /// Where a language file may have an item's name.
 pub(super) fn name_keys(id: &Id) -> [String; 2] {
     ["item", "block"].map(|kind| format!("{kind}.{}.{}", id.prefix(), id.name().replace('/', ".")))
 }
 
-pub(super) fn imply(definitions: &mut Definitions, overridden: &[RecipeDef], names: &HashMap<&str, &String>) {
-    let in_recipes = definitions.recipes.iter().chain(overridden).flat_map(in_recipe);
-    let mentioned: BTreeSet<_> = in_recipes.chain(definitions.tags.iter().flat_map(in_tag)).collect();
+pub(super) fn imply(definitions: &mut Definitions, overridden: &Definitions, names: &HashMap<&str, &String>) {
+    let mentioned: BTreeSet<_> = in_definitions(definitions).chain(in_definitions(overridden)).cloned().collect();
     // Tags do not parse.
     for id in mentioned.into_iter().filter_map(|text| text.parse::<Id>().ok()) {
         let name = name_keys(&id).iter().find_map(|key| names.get(key.as_str())).map(|name| name.to_string());

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::document::{Document, Flaw};
+use super::filter::Filter;
 use super::format::PackFormat;
 use super::metadata::Metadata;
 use super::overlays;
 use crate::source::package::{FileError, Files};
-use crate::value::{Id, Limits, Report, is_prefix_char, quoted};
+use crate::value::{HashSet, Id, Limits, Report, is_prefix_char, quoted};
 
 /// A file as it was read. Its flaw is reported later, once it is known whether the file counts.
 pub(super) type File = Result<Document, Flaw>;
@@ -24,6 +25,7 @@ pub(crate) struct Pack {
     pub(super) layers: Vec<Layer>,
     /// The data format that it declares.
     pub format: Option<PackFormat>,
+    pub(super) filter: Option<Filter>,
 }
 
 #[derive(Default)]
@@ -34,6 +36,9 @@ pub(super) struct Layer {
     pub entries: Vec<Json>,
     pub recipes: BTreeMap<Id, File>,
     pub tags: BTreeMap<Id, File>,
+    /// Which of those lie in folders of the older spelling, as a filter can tell.
+    pub plural_recipes: HashSet<Id>,
+    pub plural_tags: HashSet<Id>,
     pub names: Vec<(String, String)>,
 }
 
@@ -69,10 +74,7 @@ impl Pack {
             GameFormat::Own => format,
             GameFormat::Other(game_format) => game_format,
         };
-        if meta_json.get("filter").is_some() {
-            let diagnostic = report.warning("unsupported-pack-feature", "the `filter` in pack.mcmeta is not applied");
-            diagnostic.remedy("to remove an earlier pack's recipe, override it with a file that holds only `{}`");
-        }
+        let filter = meta.as_ref().and_then(|meta| Filter::read(meta, report));
         let mut layers = vec![Layer::default()];
         for overlay in meta.iter().flat_map(|meta| overlays::list(meta, game_format.or(format), report)) {
             layers.push(Layer { root: format!("{}/", overlay.folder), entries: overlay.entries, ..Layer::default() });
@@ -83,8 +85,20 @@ impl Pack {
         }
         let mut aliases = vec![id.to_string(), id.replace('-', "_"), id.replace(['-', '_', '.'], "")];
         aliases.extend(metadata.ids.iter().cloned());
-        Self { id, aliases, layers, format }
+        Self { id, aliases, layers, format, filter }
     }
+}
+
+/// The files in one more folder of each namespace, such as `tags/fluid`, which only some loads need.
+pub(super) fn read_folder(
+    layers: &[&Layer],
+    folder: &str,
+    files: &Files,
+    limits: &Limits,
+    report: &mut Report,
+) -> BTreeMap<Id, File> {
+    let read = PackReader { files, limits, report, files_seen: 0 }.topmost(layers, folder);
+    read.map_err(|error| _ = error.report(&files.label, report)).unwrap_or_default()
 }
 
 #[derive(Clone, Copy)]
@@ -107,6 +121,7 @@ struct Listed {
     layer: usize,
     path: String,
     id: String,
+    is_plural: bool,
 }
 
 /// Its errors are limits on the whole package. Any other failure costs one file or folder.
@@ -121,20 +136,38 @@ impl PackReader<'_> {
     fn fill(&mut self, layers: &mut [Layer], game_format: Option<PackFormat>) -> Result<(), FileError> {
         let mut namespaces = Vec::new();
         for (place, layer) in layers.iter_mut().enumerate() {
-            for name in self.namespaces(&format!("{}data", layer.root))? {
-                namespaces.push(Namespace { layer: place, path: format!("{}data/{name}", layer.root), name });
-            }
+            namespaces.extend(self.data_folders(place, layer)?);
             self.read_names(layer)?;
         }
         let is_singular = game_format.map(PackFormat::has_singular_recipes);
         for listed in self.choose_spelling(&namespaces, "recipe", is_singular)? {
-            layers[listed.layer].recipes.extend(self.read(&listed)?);
+            let (layer, Some((id, file))) = (&mut layers[listed.layer], self.read(&listed)?) else { continue };
+            layer.plural_recipes.extend(listed.is_plural.then(|| id.clone()));
+            layer.recipes.insert(id, file);
         }
         let is_singular = game_format.map(PackFormat::has_singular_tags);
         for listed in self.choose_spelling(&namespaces, "tags/item", is_singular)? {
-            layers[listed.layer].tags.extend(self.read(&listed)?);
+            let (layer, Some((id, file))) = (&mut layers[listed.layer], self.read(&listed)?) else { continue };
+            layer.plural_tags.extend(listed.is_plural.then(|| id.clone()));
+            layer.tags.insert(id, file);
         }
         Ok(())
+    }
+
+    fn data_folders(&mut self, place: usize, layer: &Layer) -> Result<Vec<Namespace>, FileError> {
+        let names = self.namespaces(&format!("{}data", layer.root))?.into_iter();
+        Ok(names.map(|name| Namespace { layer: place, path: format!("{}data/{name}", layer.root), name }).collect())
+    }
+
+    fn topmost(&mut self, layers: &[&Layer], folder: &str) -> Result<BTreeMap<Id, File>, FileError> {
+        let mut files = BTreeMap::new();
+        for (place, layer) in layers.iter().enumerate() {
+            let namespaces = self.data_folders(place, layer)?;
+            for listed in self.list(&namespaces, folder)? {
+                files.extend(self.read(&listed)?);
+            }
+        }
+        Ok(files)
     }
 
     /// The folders lost their plural `s` with 1.21. Of a pack that has both, a game reads only its own.
@@ -165,7 +198,7 @@ impl PackReader<'_> {
     }
 
     fn list(&mut self, namespaces: &[Namespace], folder: &str) -> Result<Vec<Listed>, FileError> {
-        let mut listed = Vec::new();
+        let (mut listed, is_plural) = (Vec::new(), folder.ends_with('s'));
         for Namespace { layer, path, name: namespace } in namespaces {
             let folder = format!("{path}/{folder}");
             let paths = self.files.walk(&folder, &mut self.files_seen);
@@ -173,7 +206,7 @@ impl PackReader<'_> {
                 let name = path[folder.len() + 1..].strip_suffix(".json");
                 // Forge keeps these among the recipes.
                 if let Some(name) = name.filter(|name| !matches!(*name, "_constants" | "_factories")) {
-                    listed.push(Listed { layer: *layer, id: format!("{namespace}:{name}"), path });
+                    listed.push(Listed { layer: *layer, id: format!("{namespace}:{name}"), path, is_plural });
                 }
             }
         }

@@ -3,15 +3,22 @@
 mod applied;
 mod census;
 mod conditions;
+mod cursor;
 mod document;
+mod filter;
 mod format;
 mod items;
 mod layout;
+mod mapped;
+mod mappings;
+mod measured;
 mod metadata;
 mod nested;
 mod overlays;
 mod overrides;
+mod reader;
 mod recipe;
+mod shipped;
 mod skipped;
 mod survey;
 mod tag;
@@ -23,10 +30,13 @@ pub(crate) use metadata::Metadata;
 pub(crate) use nested::nested_jars;
 pub use skipped::SkippedRecipe;
 
-use crate::source::definitions::{CategoryDef, Definitions, TagDef};
-use crate::value::{HashMap, HashSet, Report};
+use crate::source::definitions::{CategoryDef, Definitions};
+use crate::source::package::Files;
+use crate::value::{HashMap, HashSet, Limits, Report};
 use applied::Applied;
 use conditions::Conditions;
+use mappings::Mappings;
+use measured::Measured;
 use overrides::Overrides;
 
 pub(crate) const NAMESPACE: &str = "minecraft";
@@ -48,6 +58,17 @@ pub(crate) struct Beside<'a> {
     pub owned: &'a [&'a str],
     /// What they and the game define, each with its mod's id.
     pub definitions: Vec<(&'a str, &'a Definitions)>,
+    pub game_is_pack: bool,
+    /// Whether to use the mappings that craftbox ships.
+    pub reads_modded: bool,
+}
+
+/// What the packs come to.
+pub(crate) struct Defined {
+    pub packs: Vec<Definitions>,
+    /// The measured kinds that mappings need, which count as the game's.
+    pub game: Definitions,
+    pub skipped: Vec<SkippedRecipe>,
 }
 
 fn in_full(id: &str) -> String {
@@ -64,41 +85,54 @@ fn is_conditional(kind: &str) -> bool {
 }
 
 /// Turns packs, given in the order in which they override, into definitions for each.
-pub(crate) fn define(
-    packs: &[&Pack],
-    beside: &Beside<'_>,
-    report: &mut Report,
-) -> (Vec<Definitions>, Vec<SkippedRecipe>) {
-    let aliases = packs.iter().flat_map(|pack| pack.aliases.iter().map(String::as_str));
+pub(crate) fn define(sources: &[(&Pack, &Files, &Limits)], beside: &Beside<'_>, report: &mut Report) -> Defined {
+    let aliases = sources.iter().flat_map(|(pack, ..)| pack.aliases.iter().map(String::as_str));
     let loaded: HashSet<_> = aliases.chain(beside.owned.iter().copied()).chain([NAMESPACE]).collect();
     // Overlays are chosen before any item or tag is known, as in the game.
     let on_mods_alone = Conditions::new(&loaded, &|| None);
-    let mut doubts: Vec<_> = packs.iter().map(|_| on_mods_alone.fresh()).collect();
-    let packs: Vec<_> = packs.iter().zip(&mut doubts).map(|(pack, doubts)| Applied::new(pack, doubts)).collect();
+    let mut doubts: Vec<_> = sources.iter().map(|_| on_mods_alone.fresh()).collect();
+    let filters: Vec<_> = sources.iter().filter_map(|(pack, ..)| pack.filter.as_ref()).collect();
+    let (mut packs, mut later_filters) = (Vec::new(), &filters[..]);
+    for ((pack, ..), doubts) in sources.iter().zip(&mut doubts) {
+        later_filters = &later_filters[usize::from(pack.filter.is_some())..];
+        packs.push(Applied::new(pack, later_filters, doubts));
+    }
+    let mut shipped = shipped::wanted(&packs, beside, &on_mods_alone, report);
+    let mappings = Mappings::gather(&shipped, beside, report);
 
     let census = OnceCell::new();
-    let take_census = || Some(census.get_or_init(|| survey::take(&packs, beside, &on_mods_alone)));
+    let take_census = || Some(census.get_or_init(|| survey::take(&packs, beside, &mappings, &on_mods_alone)));
     let names: HashMap<_, _> = packs.iter().flat_map(Applied::names).map(|(key, name)| (key.as_str(), name)).collect();
-    let overrides = Overrides::new(&packs);
+    let overrides = Overrides::new(&packs, &mappings);
+    let mut measured = Measured::new(&mappings, beside);
 
     let (mut all, mut skipped) = (Vec::new(), Vec::new());
-    for (pack, doubts) in packs.iter().zip(doubts) {
+    for ((pack, doubts), (_, files, limits)) in packs.iter().zip(doubts).zip(sources) {
         report.about(&pack.pack.id);
-        let mut definitions = Definitions::new();
+        let mut conditions = Conditions::new(&loaded, &take_census);
+        conditions.take_doubts(doubts);
+        let mut recipes = overrides.recipes_of(pack, &mut conditions, report);
+        let mut definitions = recipes.loaded;
         if all.is_empty() && !beside.owned.contains(&NAMESPACE) {
             define_machines(&mut definitions);
         }
-        let mut conditions = Conditions::new(&loaded, &take_census);
-        conditions.take_doubts(doubts);
-        let recipes = overrides.recipes_of(pack, &mut conditions, report);
-        definitions.recipes = recipes.loaded;
-        definitions.tags = tags_of(pack, &mut conditions, report);
+        shipped.extract_if(.., |set| set.pack == all.len()).for_each(|set| set.add_to(&mut definitions));
+        for (id, file) in pack.tags() {
+            match pack.hides_tag(id) {
+                true => recipes.overridden.tags.extend(file.iter().filter_map(|document| tag::read(id, document).ok())),
+                false => definitions.tags.extend(tag::load(id, file, &mut conditions, report)),
+            }
+        }
+        definitions.tags.extend(measured.tags(pack, files, limits, &mut conditions, report));
         conditions.report(report);
+        measured.imply(&mut definitions, &recipes.overridden, &names);
         items::imply(&mut definitions, &recipes.overridden, &names);
         skipped.extend(recipes.skipped);
         all.push(definitions);
     }
-    (all, skipped)
+    let mut game = Definitions::new();
+    mappings.new_kinds.iter().for_each(|kind| _ = game.kind(kind).measured());
+    Defined { packs: all, game, skipped }
 }
 
 fn define_machines(definitions: &mut Definitions) {
@@ -107,20 +141,4 @@ fn define_machines(definitions: &mut Definitions) {
         let machine = definitions.machine(id).name(name).grid(width, height).category(category);
         machine.automatic = recipe::cooking_ticks(category).is_some();
     }
-}
-
-fn tags_of(pack: &Applied<'_>, conditions: &mut Conditions<'_>, report: &mut Report) -> Vec<TagDef> {
-    let mut tags = Vec::new();
-    for (id, file) in pack.tags() {
-        let read = match file {
-            Ok(document) if !conditions.allow(&document.json) => continue,
-            Ok(document) => tag::read(id, document),
-            Err(flaw) => Err(flaw.clone()),
-        };
-        match read {
-            Ok(tag) => tags.push(tag),
-            Err(flaw) => flaw.report(&format!("this pack's file for the tag `#{id}`"), report),
-        }
-    }
-    tags
 }

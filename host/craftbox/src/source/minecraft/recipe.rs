@@ -1,4 +1,4 @@
-//! One recipe, in the spelling of any version.
+//! The game's own types of recipe, in the spelling of any version.
 //!
 //! What the validator would refuse is refused here already, because a flawed file may be a deliberate override.
 
@@ -7,26 +7,25 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::document::{Document, Flaw};
-use super::{NAMESPACE, in_full, is_conditional};
+use super::is_conditional;
+use super::reader::{AIR, Reader, Skip};
 use crate::source::definitions::{IngredientDef, Inputs, Name, OutputDef, RecipeDef, StackDef};
-use crate::value::{Data, Id, MAX_COUNT, MAX_SIDE, Structure, Value, quoted};
+use crate::value::{MAX_COUNT, MAX_SIDE, Structure};
 
-const AIR: &str = "minecraft:air";
-
-/// Why a file gives no recipe.
-pub(super) enum Skip {
-    Type(String),
-    Ingredient(String),
-    YieldsAir,
-    Flawed(Flaw),
-}
-
-impl From<Flaw> for Skip {
-    fn from(flaw: Flaw) -> Self {
-        Self::Flawed(flaw)
-    }
-}
+pub(super) const TYPES: [&str; 9] = [
+    "minecraft:crafting_shaped",
+    "minecraft:crafting_shapeless",
+    TRANSMUTE,
+    "minecraft:stonecutting",
+    "minecraft:smithing_transform",
+    "minecraft:smelting",
+    "minecraft:blasting",
+    "minecraft:smoking",
+    "minecraft:campfire_cooking",
+];
+const TRANSMUTE: &str = "minecraft:crafting_transmute";
+/// The crafting table's slots, less the one for what is transmuted.
+const MAX_MATERIALS: u32 = 8;
 
 /// The default duration, if `kind` is a way of cooking.
 pub(super) fn cooking_ticks(kind: &str) -> Option<u32> {
@@ -37,33 +36,27 @@ pub(super) fn cooking_ticks(kind: &str) -> Option<u32> {
     }
 }
 
-/// `json` is the whole of `document`, or the part of it that its conditions chose.
-pub(super) fn read(id: &Id, document: &Document, json: &Json) -> Result<RecipeDef, Skip> {
-    let reader = Reader { document, json };
-    let kind = in_full(json["type"].as_str().ok_or_else(|| reader.blank("`type` is missing"))?);
+/// Reads the file as one of the type `kind`.
+pub(super) fn read(reader: &Reader<'_>, kind: &str) -> Result<Vec<RecipeDef>, Skip> {
     let result = reader.result(kind == "minecraft:stonecutting");
-    match (reader.by_type(id, &kind), result) {
+    match (reader.by_type(kind), result) {
         (Ok(_) | Err(Skip::Flawed(_)), Err(Skip::YieldsAir)) => Err(Skip::YieldsAir),
-        (recipe, result) => {
-            let mut recipe = recipe?;
-            recipe.outputs.push(OutputDef::of(vec![(1, result?)]));
-            Ok(recipe)
-        }
+        (recipe, result) if kind == TRANSMUTE => reader.transmutations(recipe?, &result?),
+        (recipe, result) => Ok(vec![with_result(recipe?, result?)]),
     }
 }
 
-struct Reader<'a> {
-    document: &'a Document,
-    json: &'a Json,
+fn with_result(recipe: RecipeDef, result: StackDef) -> RecipeDef {
+    RecipeDef { outputs: vec![OutputDef::of(vec![(1, result)])], ..recipe }
 }
 
 impl Reader<'_> {
     /// The recipe without its result.
-    fn by_type(&self, id: &Id, kind: &str) -> Result<RecipeDef, Skip> {
+    fn by_type(&self, kind: &str) -> Result<RecipeDef, Skip> {
         let json = self.json;
         let new = |category: &str, structure, rows| RecipeDef {
             rows,
-            ..RecipeDef::new(Name { text: id.to_string(), origin: self.document.start() }, category.into(), structure)
+            ..RecipeDef::new(Name { text: self.id.to_string(), origin: self.document.start() }, category.into(), structure)
         };
         let single = || self.filled(self.field(json, "ingredient")?).map(|ingredient| vec![vec![ingredient]]);
         Ok(match kind {
@@ -72,6 +65,10 @@ impl Reader<'_> {
             }
             "minecraft:crafting_shapeless" => {
                 new("minecraft:crafting", Structure::Shapeless, vec![self.ingredients()?])
+            }
+            TRANSMUTE => {
+                let row = vec![self.filled(self.field(json, "input")?)?, self.filled(self.field(json, "material")?)?];
+                RecipeDef { data_from: Some(0), ..new("minecraft:crafting", Structure::Shapeless, vec![row]) }
             }
             "minecraft:stonecutting" => new(kind, Structure::Shapeless, single()?),
             "minecraft:smithing_transform" => {
@@ -89,32 +86,33 @@ impl Reader<'_> {
         })
     }
 
-    fn flaw(&self, cause: String, is_blank: bool) -> Skip {
-        let remedy = "compare it with a vanilla recipe of the same type";
-        Flaw { code: "bad-recipe", cause, remedy, origin: self.document.start(), is_blank }.into()
-    }
-
-    fn malformed(&self, cause: impl Into<String>) -> Skip {
-        self.flaw(cause.into(), false)
-    }
-
-    fn blank(&self, cause: &str) -> Skip {
-        // Beside a result, a missing type is a slip.
-        let is_slip = self.json["type"].is_null() && !self.json["result"].is_null();
-        self.flaw(cause.into(), !is_slip)
-    }
-
-    fn field<'j>(&self, json: &'j Json, key: &str) -> Result<&'j Json, Skip> {
-        Some(&json[key]).filter(|value| !value.is_null()).ok_or_else(|| self.malformed(format!("`{key}` is missing")))
-    }
-
-    /// The game cuts a fraction off, and takes `null` for a missing key.
-    fn number(&self, json: &Json, key: &str) -> Result<Option<u32>, Skip> {
-        match json[key].as_f64() {
-            Some(number) if (0.0..=u32::MAX.into()).contains(&number) => Ok(Some(number as u32)),
-            None if json[key].is_null() => Ok(None),
-            _ => Err(self.malformed(format!("`{key}` is not a number from 0 to {}", u32::MAX))),
+    /// One recipe for each number of materials that the file allows.
+    fn transmutations(&self, mut recipe: RecipeDef, result: &StackDef) -> Result<Vec<RecipeDef>, Skip> {
+        let bounds = &self.json["material_count"];
+        let (least, most) = match bounds.is_object() {
+            true => (self.number(bounds, "min")?.unwrap_or(1), self.number(bounds, "max")?.unwrap_or(MAX_MATERIALS)),
+            false => self.number(self.json, "material_count")?.map_or((1, 1), |count| (count, count)),
+        };
+        if least == 0 || least > most || most > MAX_MATERIALS {
+            return Err(self.malformed(format!("`material_count` is not within 1 to {MAX_MATERIALS}")));
         }
+        let adds_materials = self.json["add_material_count_to_result"] == true;
+        let input = &mut recipe.rows[0][0].any_of;
+        let may_be_result = input.iter().any(|name| name.text.starts_with('#') || name.text == result.item.text);
+        // The game refuses a craft that would change nothing, such as dyeing a black box black.
+        if may_be_result && !adds_materials && result.count == 1 && result.data.is_empty() {
+            *input = vec![self.difference(input, std::slice::from_ref(&result.item))?];
+        }
+        let with_materials = |materials: u32| {
+            let count = result.count + u64::from(if adds_materials { materials } else { 0 });
+            let mut each = with_result(recipe.clone(), StackDef { count, ..result.clone() });
+            each.rows[0].resize(1 + materials as usize, recipe.rows[0][1].clone());
+            if materials > least {
+                each.id.text = format!("{}/{materials}", self.id);
+            }
+            each
+        };
+        Ok((least..=most).map(with_materials).collect())
     }
 
     fn pattern(&self) -> Result<Inputs, Skip> {
@@ -158,38 +156,6 @@ impl Reader<'_> {
         }
     }
 
-    fn filled(&self, json: &Json) -> Result<IngredientDef, Skip> {
-        let ingredient = self.ingredient(json)?;
-        if ingredient.any_of.is_empty() { Err(self.blank("an ingredient names no item")) } else { Ok(ingredient) }
-    }
-
-    fn ingredient(&self, json: &Json) -> Result<IngredientDef, Skip> {
-        let mut names = Vec::new();
-        self.collect_choices(json, &mut names)?;
-        names.retain(|name| name.text != AIR);
-        Ok(IngredientDef::any_of(names))
-    }
-
-    fn collect_choices(&self, json: &Json, names: &mut Vec<Name>) -> Result<(), Skip> {
-        let custom = ["type", "neoforge:ingredient_type", "fabric:type"].into_iter().find_map(|key| json[key].as_str());
-        match (json, custom) {
-            (Json::String(text), _) => names.push(self.document.reference(text)?),
-            (Json::Array(list), _) => list.iter().try_for_each(|json| self.collect_choices(json, names))?,
-            (_, Some("forge:compound" | "neoforge:compound" | "fabric:any")) => {
-                self.collect_choices(json.get("children").map_or_else(|| self.field(json, "ingredients"), Ok)?, names)?;
-            }
-            (_, Some(kind)) if !matches!(kind, "minecraft:item" | "minecraft:tag") => {
-                return Err(Skip::Ingredient(kind.into()));
-            }
-            _ => names.push(match (json["item"].as_str(), json["tag"].as_str()) {
-                (Some(item), None) => self.document.reference(item)?,
-                (None, Some(tag)) => self.document.tag(tag)?,
-                _ => return Err(self.malformed("an ingredient is an id, a list, or an object with `item` or `tag`")),
-            }),
-        }
-        Ok(())
-    }
-
     fn result(&self, count_may_stand_beside: bool) -> Result<StackDef, Skip> {
         let result = self.field(self.json, "result")?;
         let Some(item) = [result, &result["id"], &result["item"]].into_iter().find_map(Json::as_str) else {
@@ -208,33 +174,5 @@ impl Reader<'_> {
             count if count > MAX_COUNT => Err(self.malformed(format!("`count` is more than {MAX_COUNT}"))),
             count => Ok(StackDef { item, count: count.into(), data: self.data(result)? }),
         }
-    }
-
-    fn data(&self, result: &Json) -> Result<Data, Skip> {
-        let components = result["components"].as_object().into_iter().flatten().map(|(key, json)| (key.as_str(), json));
-        // `!key` takes a default away, and items here have no default data.
-        let components = components.filter(|(key, _)| !key.starts_with('!'));
-        let mut entries = Vec::new();
-        for (key, json) in components.chain([("nbt", &result["nbt"])]).filter(|(_, json)| !json.is_null()) {
-            let cause =
-                |error: &dyn ToString| self.malformed(format!("the component {}: {}", quoted(key), error.to_string()));
-            let id = Id::qualify(key, NAMESPACE).map_err(|error| cause(&error))?;
-            let mut json = json.clone();
-            drop_nulls(&mut json);
-            entries.push((id, Value::deserialize(json).map_err(|error| cause(&error))?));
-        }
-        Data::from_entries(entries).map_err(|error| self.malformed(error.to_string()))
-    }
-}
-
-/// Item data has no `null`, and to the game a key that holds it is missing.
-fn drop_nulls(json: &mut Json) {
-    match json {
-        Json::Object(fields) => {
-            fields.retain(|_, value| !value.is_null());
-            fields.values_mut().for_each(drop_nulls);
-        }
-        Json::Array(list) => list.iter_mut().for_each(drop_nulls),
-        _ => {}
     }
 }

@@ -5,15 +5,16 @@ use serde_json::Value as Json;
 use super::applied::Applied;
 use super::census::Census;
 use super::conditions::Conditions;
-use super::{Beside, items, recipe, skipped, tag};
+use super::mappings::Mappings;
+use super::{Beside, items, skipped, tag};
 use crate::source::definitions::{BLOCK, Definitions, ITEM, Name, TagStep};
 use crate::value::{HashSet, Id};
 
 /// `conditions` knows only which mods are loaded, so no file can vouch for its own condition.
-pub(super) fn take(packs: &[Applied<'_>], beside: &Beside<'_>, conditions: &Conditions<'_>) -> Census {
+pub(super) fn take(packs: &[Applied<'_>], beside: &Beside<'_>, mappings: &Mappings, conditions: &Conditions<'_>) -> Census {
     let mut census = Census::default();
     for pack in packs {
-        count_mentions(pack, conditions, &mut census);
+        count_mentions(pack, mappings, conditions, &mut census);
         census.unlisted_prefixes.extend(pack.pack.aliases.iter().cloned());
     }
     for pack in packs {
@@ -28,14 +29,14 @@ pub(super) fn take(packs: &[Applied<'_>], beside: &Beside<'_>, conditions: &Cond
     census
 }
 
-fn count_mentions(pack: &Applied<'_>, conditions: &Conditions<'_>, census: &mut Census) {
+fn count_mentions(pack: &Applied<'_>, mappings: &Mappings, conditions: &Conditions<'_>, census: &mut Census) {
     for (id, document) in pack.recipes().filter_map(|(id, file)| Some((id, file.as_ref().ok()?))) {
         let mut conditions = conditions.fresh();
         let Some(json) = conditions.choose_recipe(&document.json).filter(|_| !conditions.has_doubts()) else {
             continue;
         };
-        match recipe::read(id, document, json) {
-            Ok(recipe) => census.items.extend(items::in_recipe(&recipe).cloned()),
+        match mappings.read(id, document, json, &mut conditions) {
+            Ok(read) => census.items.extend(items::in_definitions(&read).cloned()),
             Err(_) => census.items.extend(skipped::outputs(json).iter().map(Id::to_string)),
         }
     }
@@ -48,7 +49,9 @@ fn count_mentions(pack: &Applied<'_>, conditions: &Conditions<'_>, census: &mut 
             && let Ok(tag) = tag::read(id, document)
         {
             census.items.extend(is_certain(&document.json).then(|| items::in_tag(&tag).cloned()).into_iter().flatten());
-            census.tags.entry(tag.id.text).or_default().extend(tag.steps);
+            if !pack.hides_tag(id) {
+                census.tags.entry(tag.id.text).or_default().extend(tag.steps);
+            }
         }
     }
 }

@@ -2,9 +2,21 @@
 
 use serde_json::Value as Json;
 
+use super::conditions::Conditions;
 use super::document::{Document, Flaw};
+use super::layout::File;
 use crate::source::definitions::{Name, TagDef, TagStep};
-use crate::value::Id;
+use crate::value::{Id, Report};
+
+/// Nothing if its conditions fail, or if it is flawed, which is reported.
+pub(super) fn load(id: &Id, file: &File, conditions: &mut Conditions<'_>, report: &mut Report) -> Option<TagDef> {
+    let tag = match file {
+        Ok(document) if !conditions.allow(&document.json) => return None,
+        Ok(document) => read(id, document),
+        Err(flaw) => Err(flaw.clone()),
+    };
+    tag.map_err(|flaw| flaw.report(&format!("this pack's file for the tag `#{id}`"), report)).ok()
+}
 
 pub(super) fn read(id: &Id, document: &Document) -> Result<TagDef, Flaw> {
     let malformed = |key: &str| Flaw {

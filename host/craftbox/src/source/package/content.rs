@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::conditions::{Conditions, IsLoaded};
 use super::toml_reader::{Fields, Node, Reader};
-use super::{edit_table, entry_table, equipment_table, recipe_table};
+use super::{edit_table, entry_table, equipment_table, mapping_table, recipe_table};
 use crate::source::definitions::{BLOCK, CategoryDef, Definitions, ITEM, KindDef, MachineDef, Name, TagDef, TagStep};
 use crate::value::{Report, SourceFile};
 
@@ -53,6 +53,9 @@ pub(crate) fn parse(
         all.recipes = section(reader, top.get("recipes"), conditions, |reader, id, fields| {
             recipe_table::read(reader, id, fields, prefix)
         });
+        for (recipe_type, node) in reader.entries(top.get("recipe_types")) {
+            all.mappings.extend(mapping_table::read(reader, recipe_type, node, conditions, prefix));
+        }
         all.events = section(reader, top.get("events"), conditions, |_, id, _| Some(id));
         for node in reader.list(top.get("edits")) {
             reader.fields(node, |reader, fields| {

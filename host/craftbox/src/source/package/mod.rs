@@ -7,6 +7,7 @@ mod entry_table;
 mod equipment_table;
 mod files;
 pub(crate) mod manifest;
+mod mapping_table;
 mod recipe_table;
 mod search;
 mod toml_reader;
