@@ -8,12 +8,12 @@ use super::ingredients::Resolver;
 use super::recipe_extras::MAX_AMOUNTS;
 use super::scope::{Scope, Unresolved, all};
 use crate::catalog::extras::Outfit;
-use crate::catalog::{Block, Callback, Machine, SlotGroup, Table, Tank};
+use crate::catalog::{Block, Callback, Demand, Machine, SlotGroup, Table, Tank};
 use crate::source::definitions::{BLOCK, IngredientDef, MachineDef, Name, SlotGroupDef, TankDef};
 use crate::value::{HashSet, Id, Report, SPEEDS, SlotRole, check_word};
 
 /// Of tanks, and of slot groups, on one block.
-const MAX_PARTS: usize = 64;
+pub(super) const MAX_PARTS: usize = 64;
 const MAX_GROUP_SLOTS: u32 = 64;
 
 pub(super) fn word(name: &Name, scope: &mut Scope<'_>) -> Result<String, Unresolved> {
@@ -50,7 +50,7 @@ fn parts<D, T>(
     parts
 }
 
-fn tanks(defs: &[(Name, TankDef)], amounts: &mut Amounts<'_>, scope: &mut Scope<'_>) -> Arc<[Tank]> {
+pub(super) fn tanks(defs: &[(Name, TankDef)], amounts: &mut Amounts<'_>, scope: &mut Scope<'_>) -> Arc<[Tank]> {
     let tanks = parts(defs, scope, |name, def, scope| {
         let capacity = in_range(scope, name, "the capacity", def.capacity);
         let registry = amounts.kind(&def.kind, scope)?;
@@ -93,6 +93,24 @@ pub(super) fn speed(speed: f64, owner: &Name, scope: &mut Scope<'_>) -> Result<f
     wrong(scope, owner, &format!("a speed cannot be {speed}"), &remedy)
 }
 
+/// A machine's draw, after so many `earlier` ones. `tanks` is `None` if not all of them are known.
+pub(super) fn draw(
+    name: &Name,
+    earlier: usize,
+    tanks: Option<&[Tank]>,
+    amounts: &mut Amounts<'_>,
+    scope: &mut Scope<'_>,
+) -> Result<Demand, Unresolved> {
+    let draw = amounts.demand(name, scope)?;
+    if earlier >= MAX_AMOUNTS {
+        return wrong(scope, name, "the machine has too many draws", "use fewer");
+    }
+    if tanks.is_some_and(|tanks| !tanks.iter().any(|tank| tank.can_supply(&draw))) {
+        return wrong(scope, name, "the machine has no tank to draw it from", "add an input tank for it");
+    }
+    Ok(draw)
+}
+
 fn outfit(
     def: &MachineDef,
     resolver: &mut Resolver<'_>,
@@ -100,17 +118,10 @@ fn outfit(
     scope: &mut Scope<'_>,
 ) -> Outfit {
     let tanks = tanks(&def.tanks, &mut resolver.amounts, scope);
+    let all_tanks = (tanks.len() == def.tanks.len()).then_some(&*tanks);
     let mut draws = Vec::new();
-    for (number, name) in def.draws.iter().enumerate().take(MAX_AMOUNTS + 1) {
-        let draw = resolver.amounts.demand(name, scope).and_then(|draw| {
-            let is_supplied = tanks.len() < def.tanks.len() || tanks.iter().any(|tank| tank.can_supply(&draw));
-            match is_supplied {
-                _ if number == MAX_AMOUNTS => wrong(scope, name, "the machine has too many draws", "use fewer"),
-                true => Ok(draw),
-                false => wrong(scope, name, "the machine has no tank to draw it from", "add an input tank for it"),
-            }
-        });
-        draws.extend(draw);
+    for (earlier, name) in def.draws.iter().enumerate().take(MAX_AMOUNTS + 1) {
+        draws.extend(draw(name, earlier, all_tanks, &mut resolver.amounts, scope));
     }
     let handler = def.handler.as_ref().map(|name| scope.find("handler", name, |id| handlers.get(id), handlers.ids()));
     Outfit {

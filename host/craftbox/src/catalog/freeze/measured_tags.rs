@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Sources;
 use super::amounts::Amounts;
-use super::tags::{self, Members, MissingTags};
+use super::tags::{Members, MissingTags};
+use super::{Sources, edits};
 use crate::catalog::Registry;
 use crate::value::{HashSet, Id, ItemId, Report};
 
@@ -24,7 +24,7 @@ pub(super) fn freeze(sources: &Sources<'_>, registries: &mut [Registry], report:
             continue;
         }
         let (members, mut found) = (Members { registry, all: registries }, Report::default());
-        let flattened = tags::freeze(sources, members, &|_, members| members, &mut MissingTags::default(), &mut found);
+        let flattened = edits::tags(sources, members, &mut MissingTags::default(), &mut found);
         // A tag with no kind is read for items too, so what is wrong with it has been said. One that it nests may
         // hold only items.
         let said: HashSet<_> = report.diagnostics.iter().map(|each| each.message().to_owned()).collect();

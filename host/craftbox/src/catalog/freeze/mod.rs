@@ -78,7 +78,8 @@ pub(crate) fn freeze(sources: &Sources<'_>, report: &mut Report) -> Frozen {
     edits::items(sources, &mut registries[0], &mut items, report);
     let first_about_content = report.diagnostics.len();
     let mut missing_tags = tags::MissingTags::default();
-    let tags = edits::tags(sources, &registries, &mut missing_tags, report);
+    let tags =
+        edits::tags(sources, tags::Members { registry: &registries[0], all: &registries }, &mut missing_tags, report);
     measured_tags::freeze(sources, &mut registries, report);
     let events = events(sources, report);
     let mut resolver = ingredients::Resolver::new(&registries, &tags, missing_tags);
@@ -86,6 +87,7 @@ pub(crate) fn freeze(sources: &Sources<'_>, report: &mut Report) -> Frozen {
     let handlers = recipes::handlers(sources, report);
     let (categories, mut machines) = machines::freeze(sources, &mut resolver, report);
     equipment::freeze(sources, &mut resolver, &handlers, &mut machines, &mut blocks, report);
+    edits::refits(sources, &mut resolver, &handlers, &mut machines, &mut blocks, report);
     edits::machines(sources, &registries[1], &categories, &mut machines, report);
     let recipes = recipes::freeze(sources, &mut resolver, &categories, &handlers, report);
     confine_to_files(sources, first_about_content, report);
@@ -156,6 +158,7 @@ fn check_side(scope: &mut Scope<'_>) {
             ("categories", first(source.all(|d| &d.categories).map(|category| &category.id))),
             ("processors or handlers", first(processors.chain(source.all(|d| &d.callbacks.handlers)))),
             ("edits of machines", first(source.all(|d| &d.machine_edits).map(|(machine, _)| machine))),
+            ("edits of machines' equipment", first(source.all(|d| &d.refits).map(|(machine, _)| machine))),
             ("edits of tags", first(source.all(|d| &d.tag_edits).map(|edit| &edit.tag))),
             ("edits of recipes", source.all(|d| &d.recipe_edits).next().map(|edit| &edit.origin)),
         ]);

@@ -22,7 +22,7 @@ pub(super) struct Members<'a> {
 }
 
 impl Members<'_> {
-    fn are_items(self) -> bool {
+    pub fn are_items(self) -> bool {
         self.registry.kind() == ITEM
     }
 

@@ -1,6 +1,6 @@
 //! Changes to recipes and tags, which may be other mods'.
 
-use super::{IngredientDef, Name, StackDef};
+use super::{Float, IngredientDef, Name, StackDef, TankDef};
 use crate::value::Origin;
 
 /// Items and `#tags` to take out of a tag.
@@ -8,6 +8,24 @@ use crate::value::Origin;
 pub(crate) struct TagEdit {
     pub tag: Name,
     pub removed: Vec<Name>,
+}
+
+/// A change to what a machine has besides its grid and its categories.
+#[derive(Debug, Clone, Hash)]
+pub(crate) enum Refit {
+    Tank(Name, TankDef),
+    Draw(Name),
+    Speed(Float),
+    Handler(Name),
+}
+
+/// One of a recipe's four lists of amounts.
+#[derive(Debug, Clone, Copy, Hash)]
+pub(crate) enum AmountList {
+    Needs,
+    Draws,
+    Yields,
+    Gives,
 }
 
 /// A recipe is selected if it meets one name of each list that is not empty.
@@ -30,6 +48,10 @@ pub(crate) enum Amend {
     /// An `f64`, as bits so that it can be hashed.
     Chance(Name, u64),
     Ticks(u32),
+    AddAmount(AmountList, Name),
+    /// The thing or `#tag`, and the amount that takes its place, if any does.
+    ReplaceAmount(Name, Option<Name>),
+    Closed(bool),
 }
 
 impl Amend {
@@ -70,13 +92,13 @@ impl RecipeEdit {
         self
     }
 
-    /// Selects the recipes that accept this item, or an item of this `#tag`.
+    /// Selects the recipes that accept this item or measured thing, or one of this `#tag`.
     pub fn with_input(&mut self, item: &str) -> &mut Self {
         self.selector.inputs.push(item.into());
         self
     }
 
-    /// Selects the recipes that may yield this item, or an item of this `#tag`.
+    /// Selects the recipes that may yield this item or measured thing, or one of this `#tag`.
     pub fn with_output(&mut self, item: &str) -> &mut Self {
         self.selector.outputs.push(item.into());
         self
@@ -116,6 +138,49 @@ impl RecipeEdit {
     /// Sets how many ticks they take. With 0 they finish at once.
     pub fn set_ticks(&mut self, ticks: u32) -> &mut Self {
         self.amends.push(Amend::Ticks(ticks));
+        self
+    }
+
+    /// Adds an amount, such as `"100 water"`, to what they [need](crate::RecipeDef::needs).
+    pub fn add_need(&mut self, amount: &str) -> &mut Self {
+        self.amends.push(Amend::AddAmount(AmountList::Needs, amount.into()));
+        self
+    }
+
+    /// Adds an amount, such as `"100 water"`, to what they [draw](crate::RecipeDef::draws).
+    pub fn add_draw(&mut self, amount: &str) -> &mut Self {
+        self.amends.push(Amend::AddAmount(AmountList::Draws, amount.into()));
+        self
+    }
+
+    /// Adds an amount, such as `"100 water"`, to what they [yield](crate::RecipeDef::yields).
+    pub fn add_yield(&mut self, amount: &str) -> &mut Self {
+        self.amends.push(Amend::AddAmount(AmountList::Yields, amount.into()));
+        self
+    }
+
+    /// Adds an amount, such as `"100 water"`, to what they [give](crate::RecipeDef::gives).
+    pub fn add_give(&mut self, amount: &str) -> &mut Self {
+        self.amends.push(Amend::AddAmount(AmountList::Gives, amount.into()));
+        self
+    }
+
+    /// Takes out every need, draw, yield and give that names this measured thing or `#tag`.
+    pub fn remove_amount(&mut self, old: &str) -> &mut Self {
+        self.amends.push(Amend::ReplaceAmount(old.into(), None));
+        self
+    }
+
+    /// Puts `new` in place of every need, draw, yield and give that names the measured thing or `#tag` `old`.
+    /// The amount stays, unless `new` has one: `"200 water"`.
+    pub fn replace_amount(&mut self, old: &str, new: &str) -> &mut Self {
+        self.amends.push(Amend::ReplaceAmount(old.into(), Some(new.into())));
+        self
+    }
+
+    /// Sets whether they are [closed](crate::RecipeDef::closed) until the game unlocks them.
+    pub fn set_closed(&mut self, is_closed: bool) -> &mut Self {
+        self.amends.push(Amend::Closed(is_closed));
         self
     }
 }

@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use condition::Condition;
 pub use edit::RecipeEdit;
-pub(crate) use edit::{Amend, Selector, TagEdit};
+pub(crate) use edit::{Amend, AmountList, Refit, Selector, TagEdit};
 pub use entry::{CategoryDef, EntryDef, KindDef, MachineDef};
 pub(crate) use equipment::Float;
 pub use equipment::{FuelDef, SlotGroupDef, TankDef, UpgradeDef};
@@ -104,6 +104,7 @@ pub struct Definitions {
     pub(crate) tag_edits: Vec<TagEdit>,
     /// Machines, each with a category to add to it.
     pub(crate) machine_edits: Vec<(Name, Name)>,
+    pub(crate) refits: Vec<(Name, Refit)>,
     pub(crate) callbacks: Callbacks,
     pub(crate) conditions: Vec<Condition>,
     /// The loaded mods that a guest asked about in `init`, which is its way to write `if_mod`.
@@ -168,7 +169,7 @@ impl Definitions {
         self.recipe_edits.push_mut(RecipeEdit::default())
     }
 
-    /// Changes an item's name, properties, stack limit, maximum damage or remainder.
+    /// Changes an item's name, properties, stack limit, maximum damage, remainder, or use as fuel or as an upgrade.
     pub fn edit_item(&mut self, id: &str) -> &mut EntryDef {
         self.item_edits.push_mut(EntryDef::new(ITEM.into(), id.into()))
     }
@@ -185,6 +186,26 @@ impl Definitions {
         self.machine_edits.push((machine.into(), category.into()));
     }
 
+    /// Gives any mod's machine one more tank.
+    pub fn add_tank(&mut self, machine: &str, name: &str, tank: TankDef) {
+        self.refits.push((machine.into(), Refit::Tank(name.into(), tank)));
+    }
+
+    /// Makes any mod's machine [draw](MachineDef::draws) one more amount. It must have a tank for it.
+    pub fn add_draw(&mut self, machine: &str, amount: &str) {
+        self.refits.push((machine.into(), Refit::Draw(amount.into())));
+    }
+
+    /// Sets the [speed](MachineDef::speed) of any mod's machine.
+    pub fn set_speed(&mut self, machine: &str, speed: f64) {
+        self.refits.push((machine.into(), Refit::Speed(Float(speed))));
+    }
+
+    /// Sets the [handler](MachineDef::handler) of any mod's machine.
+    pub fn set_handler(&mut self, machine: &str, handler: &str) {
+        self.refits.push((machine.into(), Refit::Handler(handler.into())));
+    }
+
     /// Declares an event that mods may subscribe to.
     pub fn event(&mut self, id: &str) {
         self.events.push(id.into());
@@ -196,6 +217,6 @@ impl Definitions {
         let content = self.kinds.len() + self.entries.len() + self.tags.len() + self.categories.len();
         let callbacks = processors.len() + handlers.len() + events.len() + intervals.len();
         let edits = self.recipe_edits.len() + self.item_edits.len() + self.tag_edits.len() + self.machine_edits.len();
-        content + self.machines.len() + self.recipes.len() + self.events.len() + edits + callbacks
+        content + self.machines.len() + self.recipes.len() + self.events.len() + edits + self.refits.len() + callbacks
     }
 }

@@ -1,8 +1,10 @@
 //! One `[[edits]]` table of `content.toml`.
 
-use super::entry_table;
 use super::toml_reader::{Fields, Node, Reader};
-use crate::source::definitions::{Amend, Definitions, EntryDef, ITEM, IngredientDef, RecipeEdit, Selector, TagEdit};
+use super::{entry_table, equipment_table};
+use crate::source::definitions::{
+    Amend, AmountList, Definitions, EntryDef, Float, ITEM, IngredientDef, RecipeEdit, Refit, Selector, TagEdit,
+};
 
 /// For each kind of edit, the remedy for one that changes nothing.
 const EXAMPLES: [(&str, &str); 4] = [
@@ -31,7 +33,10 @@ pub(super) fn read(reader: &mut Reader<'_>, node: &Node<'_>, fields: &mut Fields
             let (machine, categories) = (reader.name(machine), reader.names(fields.get("add_categories")));
             let pairs = categories.iter().filter_map(|category| Some((machine.clone()?, category.clone())));
             all.machine_edits.extend(pairs);
-            !categories.is_empty()
+            let refits = refits(reader, fields);
+            let does_something = !categories.is_empty() || !refits.is_empty();
+            all.refits.extend(refits.into_iter().filter_map(|refit| Some((machine.clone()?, refit))));
+            does_something
         }
         (None, None, Some(item), None) => {
             let mut edit = EntryDef::new(ITEM.into(), reader.name(item).unwrap_or_default());
@@ -61,6 +66,15 @@ pub(super) fn read(reader: &mut Reader<'_>, node: &Node<'_>, fields: &mut Fields
     }
 }
 
+fn refits(reader: &mut Reader<'_>, fields: &mut Fields<'_>) -> Vec<Refit> {
+    let tanks = equipment_table::tanks(reader, fields.get("add_tanks"));
+    let mut refits: Vec<_> = tanks.into_iter().map(|(name, tank)| Refit::Tank(name, tank)).collect();
+    refits.extend(reader.names(fields.get("add_draws")).into_iter().map(Refit::Draw));
+    refits.extend(fields.get("set_speed").and_then(|node| reader.float(node)).map(Float).map(Refit::Speed));
+    refits.extend(fields.get("set_handler").and_then(|node| reader.name(node)).map(Refit::Handler));
+    refits
+}
+
 fn selector(reader: &mut Reader<'_>, fields: &mut Fields<'_>) -> Option<Selector> {
     let mut names = |key| match fields.get(key) {
         Some(node) if node.get_ref().as_array().is_some_and(|list| list.is_empty()) => {
@@ -87,5 +101,19 @@ fn amends(reader: &mut Reader<'_>, fields: &mut Fields<'_>) -> Vec<Amend> {
         amends.extend(reader.float(chance).map(|chance| Amend::Chance(item, chance.to_bits())));
     }
     amends.extend(reader.number(fields.get("set_ticks")).map(Amend::Ticks));
+    let lists = [
+        ("add_needs", AmountList::Needs),
+        ("add_draws", AmountList::Draws),
+        ("add_yields", AmountList::Yields),
+        ("add_gives", AmountList::Gives),
+    ];
+    for (key, list) in lists {
+        amends.extend(reader.names(fields.get(key)).into_iter().map(|amount| Amend::AddAmount(list, amount)));
+    }
+    amends.extend(reader.names(fields.get("remove_amounts")).into_iter().map(|old| Amend::ReplaceAmount(old, None)));
+    for (old, new) in reader.entries(fields.get("replace_amount")) {
+        amends.extend(reader.name(new).map(|new| Amend::ReplaceAmount(old, Some(new))));
+    }
+    amends.extend(fields.get("set_closed").map(|node| Amend::Closed(reader.flag(Some(node)))));
     amends
 }

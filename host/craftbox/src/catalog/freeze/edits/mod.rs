@@ -1,6 +1,8 @@
 //! Applies mods' edits to what all mods defined, in the order that every peer shares.
 
+mod amounts;
 mod recipes;
+mod refits;
 mod selection;
 mod tags;
 mod unmatched;
@@ -8,6 +10,7 @@ mod unmatched;
 use std::sync::Arc;
 
 pub(super) use recipes::recipes;
+pub(super) use refits::refits;
 pub(super) use tags::tags;
 
 use super::{Scope, Sources};

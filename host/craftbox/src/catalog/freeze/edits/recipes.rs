@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::selection::{Finder, member};
+use super::amounts::{self, AmountChange};
+use super::selection::{Finder, Key, member};
 use super::unmatched::Known;
 use crate::catalog::freeze::Sources;
 use crate::catalog::freeze::ingredients::Resolver;
@@ -22,13 +23,27 @@ enum Change {
     Weight(ItemId, u32),
     Chance(ItemId, f64),
     Ticks(u32),
+    Amount(AmountChange),
 }
 
 impl Change {
+    /// A recipe that has none of these keys is not changed. `None` means that any may be.
+    fn keys(&self) -> Option<Vec<Key>> {
+        match self {
+            Self::Input(old, _) => Some(vec![Key::Input(old.clone())]),
+            Self::Output(item, ..) | Self::Weight(item, _) | Self::Chance(item, _) => Some(vec![Key::Output(*item)]),
+            Self::Amount(AmountChange::Replace { old, .. }) => {
+                Some(vec![Key::Input(old.clone()), Key::Made(old.clone())])
+            }
+            Self::Remove | Self::Ticks(_) | Self::Amount(_) => None,
+        }
+    }
+
     fn bears_on(&self, recipe: &Recipe) -> bool {
         let yields = |output: &Output, item: &ItemId| output.choices.iter().any(|(_, stack)| stack.item == *item);
         match self {
             Self::Remove | Self::Ticks(_) => true,
+            Self::Amount(change) => change.bears_on(recipe),
             Self::Input(old, _) => recipe.ingredients.iter().any(|each| each.choice.written.contains(old)),
             Self::Output(item, ..) | Self::Chance(item, _) => recipe.outputs.iter().any(|output| yields(output, item)),
             Self::Weight(item, _) => recipe.outputs.iter().any(|output| is_pool(output) && yields(output, item)),
@@ -95,6 +110,11 @@ impl Editor<'_, '_> {
         Ok(match amend {
             Amend::Remove => Change::Remove,
             Amend::Ticks(ticks) => Change::Ticks(*ticks),
+            Amend::AddAmount(list, amount) => Change::Amount(AmountChange::add(*list, amount, self.resolver, scope)?),
+            Amend::ReplaceAmount(old, new) => {
+                Change::Amount(AmountChange::replace(old, new.as_ref(), self.resolver, scope)?)
+            }
+            Amend::Closed(is_closed) => Change::Amount(AmountChange::Closed(*is_closed)),
             Amend::Input(old, new) if new.count != 1 || new.any_of.is_empty() => {
                 return wrong(scope, old, "a replacement keeps the old counts", "name only items or tags");
             }
@@ -118,14 +138,8 @@ impl Editor<'_, '_> {
         let changes = all(edit.amends.iter().map(|amend| self.resolve(amend, scope)));
         let mut wanted = self.finder.wanted(&edit.selector, self.resolver, scope);
         let Some(changes) = changes.ok().filter(|_| scope.report.errors_from(start).next().is_none()) else { return };
-        if !changes.iter().any(|change| matches!(change, Change::Remove | Change::Ticks(_))) {
-            let inputs =
-                changes.iter().filter_map(|c| if let Change::Input(old, _) = c { Some(old.clone()) } else { None });
-            let outputs = changes.iter().filter_map(|change| match change {
-                Change::Output(item, ..) | Change::Weight(item, _) | Change::Chance(item, _) => Some(*item),
-                _ => None,
-            });
-            wanted.touching(inputs, outputs);
+        if let Some(keys) = changes.iter().map(Change::keys).collect::<Option<Vec<_>>>() {
+            wanted.touching(keys.into_iter().flatten());
         }
         let places = self.finder.candidates(&wanted).unwrap_or_else(|| (0..self.is_removed.len() as u32).collect());
         self.work += wanted.size() + places.len();
@@ -135,7 +149,9 @@ impl Editor<'_, '_> {
         for place in places.into_iter().map(|place| place as usize) {
             let recipe = &self.recipes.values[place];
             let inputs = recipe.ingredients.iter().map(|each| each.choice.written.len()).sum::<usize>();
-            self.work += (inputs + recipe.outputs.iter().map(|o| o.choices.len()).sum::<usize>()) * changes.len();
+            let outputs = recipe.outputs.iter().map(|output| output.choices.len()).sum::<usize>();
+            let demands = recipe.needs().iter().chain(recipe.draws()).map(|each| each.ids.len() + 1).sum::<usize>();
+            self.work += (inputs + outputs + demands + recipe.yields().len() + recipe.gives().len()) * changes.len();
             if self.work > MAX_WORK {
                 return;
             }
@@ -218,7 +234,17 @@ impl Editor<'_, '_> {
                 recipe.ticks = *ticks;
             }
         }
-        let has_changed = has_new_inputs || recipe.outputs != before.outputs || recipe.ticks != before.ticks;
+        let of_amounts =
+            changes.iter().filter_map(|c| if let Change::Amount(change) = c { Some(change) } else { None });
+        if let Err(flaw) = amounts::apply(of_amounts, recipe) {
+            let message = format!("after an edit, `{}` would {flaw}", recipe.id);
+            scope.report.error("bad-value", message).at(&edit.origin).remedy("leave that recipe out of the edit");
+            return *recipe = before;
+        }
+        let has_changed = has_new_inputs
+            || recipe.outputs != before.outputs
+            || recipe.ticks != before.ticks
+            || recipe.extras != before.extras;
         if has_changed && recipe.edited_by.last() != Some(&by) {
             recipe.edited_by = [&before.edited_by[..], std::slice::from_ref(&by)].concat().into();
         }

@@ -4,18 +4,21 @@ use std::collections::BTreeSet;
 
 use crate::catalog::freeze::ingredients::Resolver;
 use crate::catalog::freeze::scope::Scope;
+use crate::catalog::measures::measured;
 use crate::catalog::{Recipe, Table};
 use crate::source::definitions::{Name, Selector};
 use crate::value::{HashMap, HashSet, Id, ItemId};
 
 #[derive(PartialEq, Eq, Hash, Clone)]
-enum Key {
+pub(super) enum Key {
     Id(Box<str>),
     Mod(Box<str>),
     Category(Box<str>),
-    /// An item or `#tag` that an ingredient names.
+    /// An item or `#tag` that an ingredient names, or what a need or a draw names or accepts.
     Input(Box<str>),
     Output(ItemId),
+    /// A measured thing that is yielded or given.
+    Made(Box<str>),
 }
 
 /// The places of the recipes that have, or once had, each key.
@@ -32,16 +35,28 @@ fn keys(recipe: &Recipe) -> impl Iterator<Item = Key> {
         Key::Mod(recipe.mod_id().into()),
         Key::Category(recipe.category.as_str().into()),
     ];
-    names.into_iter().chain(inputs).chain(outputs)
+    let demands = recipe.needs().iter().chain(recipe.draws());
+    let taken = demands.flat_map(|each| each.names().chain(each.ids().iter().map(Id::as_str)));
+    let made = recipe.yields().iter().chain(recipe.gives()).map(|thing| Key::Made(thing.id.as_str().into()));
+    names.into_iter().chain(inputs).chain(outputs).chain(taken.map(|name| Key::Input(name.into()))).chain(made)
 }
 
-/// An item's present id, or a tag's with its `#`. Neither need exist.
+/// The measured things that an id or a `#tag` stands for.
+fn measured_things<'a>(member: &'a str, resolver: &'a Resolver<'_>) -> impl Iterator<Item = Box<str>> {
+    measured(resolver.amounts.registries).flat_map(move |registry| {
+        let tagged = member.strip_prefix('#').and_then(|tag| registry.tags.get(tag)).into_iter().flat_map(|ids| &**ids);
+        tagged.chain(registry.get(member).map(|entry| &entry.id)).map(|id| id.as_str().into())
+    })
+}
+
+/// The present id of an item or a measured thing, or a tag's with its `#`. Neither need exist.
 pub(super) fn member(name: &Name, resolver: &Resolver<'_>, scope: &mut Scope<'_>) -> Option<Box<str>> {
     if let Some(tag) = name.text.strip_prefix('#') {
         return Some(format!("#{}", scope.id_from(tag, name)?).into());
     }
     let id = scope.id(name)?;
-    Some(resolver.items.get(id.as_str()).map_or(&id, |entry| &entry.id).as_str().into())
+    let mut registries = [resolver.items].into_iter().chain(measured(resolver.amounts.registries));
+    Some(registries.find_map(|registry| registry.get(id.as_str())).map_or(&id, |entry| &entry.id).as_str().into())
 }
 
 /// A selector's lists, as keys. A recipe needs one of each.
@@ -52,9 +67,9 @@ impl Wanted {
         self.0.iter().all(|any_of| keys(recipe).any(|key| any_of.contains(&key)))
     }
 
-    /// Narrows it to recipes that name one of `inputs` or yield one of `outputs`.
-    pub fn touching(&mut self, inputs: impl Iterator<Item = Box<str>>, outputs: impl Iterator<Item = ItemId>) {
-        self.0.push(inputs.map(Key::Input).chain(outputs.map(Key::Output)).collect());
+    /// Narrows it to recipes that have one of these keys.
+    pub fn touching(&mut self, keys: impl Iterator<Item = Key>) {
+        self.0.push(keys.collect());
     }
 
     pub fn size(&self) -> usize {
@@ -102,10 +117,12 @@ impl Finder {
                     self.tags_of.get(&item).into_iter().flatten().map(|tag| Key::Input(format!("#{tag}").into())),
                 );
             }
+            inputs.extend(measured_things(&member, resolver).map(Key::Input));
             inputs.insert(Key::Input(member));
         }
         for member in selector.outputs.iter().filter_map(|name| member(name, resolver, scope)) {
             outputs.extend(resolver.items_of(&member).iter().copied().map(Key::Output));
+            outputs.extend(measured_things(&member, resolver).map(Key::Made));
         }
         let written = [&selector.ids, &selector.mods, &selector.categories, &selector.inputs, &selector.outputs];
         let lists = written.into_iter().zip([ids, mods, categories, inputs, outputs]);

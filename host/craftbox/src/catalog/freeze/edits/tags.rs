@@ -6,35 +6,43 @@
 use std::sync::Arc;
 
 use super::MATCHES_NOTHING;
-use crate::catalog::Registry;
 use crate::catalog::freeze::Sources;
 use crate::catalog::freeze::scope::Scope;
 use crate::catalog::freeze::tags::{self, Members, Memberships, MissingTags, Tags};
+use crate::catalog::measures::measured;
 use crate::source::definitions::{Name, TagEdit};
 use crate::value::{HashMap, HashSet, Id, ItemId, Report, quoted};
 
 struct Editor<'a> {
-    items: &'a Registry,
+    members: Members<'a>,
+    /// Tags that are said to be of a measured kind. A data pack's are unknown to every other kind.
+    measured_tags: HashSet<Id>,
     unedited: Tags,
     removed: HashMap<Id, HashSet<ItemId>>,
     memberships: Memberships,
 }
 
-/// Every tag's items, without those that edits take out.
+/// Every tag's members of one kind, without those that edits take out.
 pub(in crate::catalog::freeze) fn tags(
     sources: &Sources<'_>,
-    registries: &[Registry],
+    members: Members<'_>,
     missing: &mut MissingTags,
     report: &mut Report,
 ) -> Tags {
-    let (items, members) = (&registries[0], Members { registry: &registries[0], all: registries });
     let unchanged = |_: &Id, members| members;
     if sources.mods.iter().all(|source| source.all(|d| &d.tag_edits).next().is_none()) {
         return tags::freeze(sources, members, &unchanged, missing, report);
     }
     // The second pass reports whatever is wrong with the tags themselves.
     let unedited = tags::freeze(sources, members, &unchanged, &mut MissingTags::default(), &mut Report::default());
-    let mut editor = Editor { items, unedited, removed: HashMap::default(), memberships: Memberships::default() };
+    let mut measured_tags = HashSet::default();
+    for source in &sources.mods {
+        let defs = source.all(|d| &d.tags).filter(|def| def.kind.is_some());
+        measured_tags
+            .extend(defs.filter_map(|def| Id::qualify(def.id.text.trim_start_matches('#'), source.info.id()).ok()));
+    }
+    let (removed, memberships) = Default::default();
+    let mut editor = Editor { members, measured_tags, unedited, removed, memberships };
     sources.each_editor(report, |scope| {
         for edit in scope.source.all(|d| &d.tag_edits) {
             editor.apply(edit, scope);
@@ -77,7 +85,8 @@ impl Editor<'_> {
             let is_gone = |item: &ItemId| self.removed.get(&tag).is_some_and(|removed| removed.contains(item));
             let count = taken.len();
             taken.extend(items.iter().copied().filter(|item| is_held(item) && !is_gone(item)));
-            if taken.len() == count {
+            // A tag that holds nothing of this kind is meant for another.
+            if taken.len() == count && !items.is_empty() {
                 let what = if name.text.starts_with('#') { "any item of " } else { "" };
                 let message = format!("an edit does nothing: `#{tag}` does not hold {what}{}", quoted(&name.text));
                 let remedy = "`craftbox list tags` shows what it holds; an earlier edit may have changed it";
@@ -90,7 +99,9 @@ impl Editor<'_> {
     fn tag(&self, name: &Name, scope: &mut Scope<'_>) -> Option<(Id, Arc<[ItemId]>)> {
         let id = scope.id_from(name.text.trim_start_matches('#'), name)?;
         let Some(items) = self.unedited.get(&id) else {
-            warn_of_unknown("tag", &id, name, self.unedited.keys().map(Id::as_str), scope);
+            if self.members.are_items() && !self.measured_tags.contains(&id) {
+                warn_of_unknown("tag", &id, name, self.unedited.keys().map(Id::as_str), scope);
+            }
             return None;
         };
         Some((id, items.clone()))
@@ -102,8 +113,11 @@ impl Editor<'_> {
             return self.tag(name, scope).map(|(_, items)| items);
         }
         let id = scope.id(name)?;
-        let Some(entry) = self.items.get(id.as_str()) else {
-            warn_of_unknown("item", &id, name, self.items.ids(), scope);
+        let Members { registry, all } = self.members;
+        let Some(entry) = registry.get(id.as_str()) else {
+            if self.members.are_items() && measured(all).all(|other| other.get(id.as_str()).is_none()) {
+                warn_of_unknown("item", &id, name, registry.ids(), scope);
+            }
             return None;
         };
         Some([ItemId(entry.integer.0)].into())

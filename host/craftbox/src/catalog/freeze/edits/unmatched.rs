@@ -4,7 +4,8 @@ use super::MATCHES_NOTHING;
 use super::selection::Finder;
 use crate::catalog::freeze::ingredients::Resolver;
 use crate::catalog::freeze::scope::Scope;
-use crate::catalog::{Recipe, Table};
+use crate::catalog::measures::measured;
+use crate::catalog::{Recipe, Registry, Table};
 use crate::source::definitions::{Amend, Name, RecipeEdit, Selector};
 use crate::value::{Id, quoted};
 
@@ -42,7 +43,8 @@ fn selected(selector: &Selector) -> impl Iterator<Item = (Kind, &Name)> {
 fn subject(amend: &Amend) -> Option<&Name> {
     match amend {
         Amend::Input(old, _) | Amend::Output(old, ..) | Amend::Weight(old, _) | Amend::Chance(old, _) => Some(old),
-        Amend::Remove | Amend::Ticks(_) => None,
+        Amend::ReplaceAmount(old, _) => Some(old),
+        Amend::Remove | Amend::Ticks(_) | Amend::AddAmount(..) | Amend::Closed(_) => None,
     }
 }
 
@@ -70,6 +72,7 @@ fn is_excused(kind: Kind, name: &Name, scope: &Scope<'_>) -> bool {
 impl Known<'_> {
     fn unknown(&self, kind: Kind, name: &Name, scope: &mut Scope<'_>) -> Option<Unknown> {
         let (finder, Resolver { items, tags, .. }) = (self.finder, self.resolver);
+        let things = || measured(self.resolver.amounts.registries);
         let text = if matches!(kind, Kind::Mod) { name.text.clone() } else { id(name, scope)?.to_string() };
         let (what, known): (_, Box<dyn Iterator<Item = &str>>) = match kind {
             Kind::Recipe if self.recipes.get(&text).is_none() => ("recipe", Box::new(self.recipes.ids())),
@@ -79,9 +82,14 @@ impl Known<'_> {
             Kind::Category if !finder.has_category(&text) => {
                 ("recipe in the category", Box::new(self.recipes.values.iter().map(|recipe| recipe.category.as_str())))
             }
+            Kind::ItemOrTag if things().any(|each| each.get(&text).is_some() || each.tag(&text).is_some()) => {
+                return None;
+            }
             Kind::ItemOrTag => match name.text.starts_with('#') {
                 true if !tags.contains_key(&*text) => ("tag", Box::new(tags.keys().map(Id::as_str))),
-                false if items.get(&text).is_none() => ("item", Box::new(items.ids())),
+                false if items.get(&text).is_none() => {
+                    ("item", Box::new(items.ids().chain(things().flat_map(Registry::ids))))
+                }
                 _ => return None,
             },
             _ => return None,
