@@ -122,7 +122,8 @@ fn attempt(
         .filter(|(_, info)| !info.is_data_pack)
         .flat_map(|(_, info)| info.renamed_from().chain([info.id()]))
         .collect();
-    let packs: Vec<_> = mods.iter().filter_map(|(each, _)| Some((each.pack.as_ref()?, &each.files, &each.limits))).collect();
+    let packs: Vec<_> =
+        mods.iter().filter_map(|(each, _)| Some((each.pack.as_ref()?, &each.files, &each.limits))).collect();
     let contents = parse_contents(&mods, report);
     let mut definitions: Vec<_> = loader.definitions.iter().map(|part| (mods[0].1.id(), part)).collect();
     for (((_, info), guest), content) in mods.iter().zip(&guests).zip(&contents) {

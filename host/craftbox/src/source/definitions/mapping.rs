@@ -46,7 +46,11 @@ pub(crate) enum Flag {
     Fixed(bool),
     /// The path leads to anything but `false`.
     Set(JsonPath),
-    Compared { at: JsonPath, value: String, wants_equal: bool },
+    Compared {
+        at: JsonPath,
+        value: String,
+        wants_equal: bool,
+    },
 }
 
 /// Where items are. `item` and `count` start from what `at` leads to.

@@ -18,7 +18,11 @@ const INGREDIENT_KEYS: [&str; 9] =
 const STACK_KEYS: [&str; 5] = ["id", "item", "tag", "components", "nbt"];
 
 /// Gives the recipes, and an entry for each measured thing that they name.
-pub(super) fn read(reader: &Reader<'_>, mapping: &MappingDef, conditions: &mut Conditions<'_>) -> Result<Definitions, Skip> {
+pub(super) fn read(
+    reader: &Reader<'_>,
+    mapping: &MappingDef,
+    conditions: &mut Conditions<'_>,
+) -> Result<Definitions, Skip> {
     let cursor = Cursor::new(reader.json);
     let mut mapped = Mapped { reader, conditions, cursor, amounts: HashSet::default(), read: Definitions::new() };
     let misfit = |cause: String| Skip::Unfit { cause, origin: mapping.recipe_type.origin.clone() };

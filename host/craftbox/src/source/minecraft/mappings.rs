@@ -133,7 +133,10 @@ impl<'a> Known<'a> {
             if let Some(like) = form.like.as_ref().filter(|like| !recipe::TYPES.contains(&like.text.as_str())) {
                 let spelling = report.spelling(&like.text, recipe::TYPES);
                 let diagnostic = report.error("bad-value", format!("a recipe type cannot be like `{}`", like.text));
-                diagnostic.at(&like.origin).remedy(format!("write one of {}", recipe::TYPES.join(", "))).suggest(spelling);
+                diagnostic
+                    .at(&like.origin)
+                    .remedy(format!("write one of {}", recipe::TYPES.join(", ")))
+                    .suggest(spelling);
             }
             if let Some(category) = form.category.as_ref().filter(|name| !self.categories.contains(&name.text)) {
                 let spelling = report.spelling(&category.text, self.categories.iter().map(String::as_str));

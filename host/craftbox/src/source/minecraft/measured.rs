@@ -29,7 +29,11 @@ impl<'a> Measured<'a> {
         }
         for (mod_id, definitions) in beside.definitions.iter().filter(|_| !kinds.is_empty()) {
             for entry in &definitions.entries {
-                let ids = entry.renamed_from.iter().chain([&entry.id]).filter_map(|name| Id::qualify(&name.text, mod_id).ok());
+                let ids = entry
+                    .renamed_from
+                    .iter()
+                    .chain([&entry.id])
+                    .filter_map(|name| Id::qualify(&name.text, mod_id).ok());
                 defined.extend(ids.map(|id| (entry.kind.text.clone(), id)));
             }
         }

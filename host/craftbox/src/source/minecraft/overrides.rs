@@ -77,7 +77,7 @@ impl<'a> Overrides<'a> {
     pub fn new(packs: &[Applied<'a>], mappings: &'a Mappings) -> Self {
         let mut files = HashMap::<_, Vec<_>>::default();
         for (id, file) in packs.iter().flat_map(|pack| &pack.layers).flat_map(|layer| &layer.recipes) {
-                files.entry(id).or_default().push(file);
+            files.entry(id).or_default().push(file);
         }
         Self { files, mappings }
     }
@@ -103,7 +103,11 @@ impl<'a> Overrides<'a> {
                 Outcome::Loaded(read) => append(&mut recipes.loaded, *read),
                 Outcome::Unfit { cause, origin, json } => {
                     let kind = in_full(json["type"].as_str().unwrap_or_default());
-                    recipes.skipped.push(SkippedRecipe::new(id, format!("type {}, where {cause}", quoted(&kind)), json));
+                    recipes.skipped.push(SkippedRecipe::new(
+                        id,
+                        format!("type {}, where {cause}", quoted(&kind)),
+                        json,
+                    ));
                     recipes.unfit.entry((kind, cause)).or_insert((0, id.clone(), origin)).0 += 1;
                 }
                 Outcome::SwitchedOff => recipes.switched_off += 1,
@@ -132,7 +136,13 @@ fn append(all: &mut Definitions, read: Definitions) {
 }
 
 /// A blank file may also silence a broken one, but two blank files remove nothing.
-fn removes_something(id: &Id, flaw: &Flaw, earlier: &[&File], mappings: &Mappings, conditions: &Conditions<'_>) -> bool {
+fn removes_something(
+    id: &Id,
+    flaw: &Flaw,
+    earlier: &[&File],
+    mappings: &Mappings,
+    conditions: &Conditions<'_>,
+) -> bool {
     earlier.iter().any(|file| match outcome(id, file, mappings, &mut conditions.fresh()) {
         Outcome::Flawed(other, _) => flaw.is_blank && !other.is_blank,
         _ => true,
@@ -163,7 +173,8 @@ impl Recipes {
             if mappings.is_shipped(kind) {
                 report.warning("unsupported-recipe-type", message).remedy("map the type yourself, in a content.toml");
             } else {
-                let remedy = "compare the mapping with that file; `?` marks an optional path, and `ignore` lists unused keys";
+                let remedy =
+                    "compare the mapping with that file; `?` marks an optional path, and `ignore` lists unused keys";
                 report.error("bad-recipe", message).at(origin).remedy(remedy).confine();
             }
         }

@@ -18,7 +18,10 @@ pub(super) enum Skip {
     Ingredient(String),
     YieldsAir,
     /// The file is not as its type's mapping says. `origin` is in the mapping.
-    Unfit { cause: String, origin: Origin },
+    Unfit {
+        cause: String,
+        origin: Origin,
+    },
     Flawed(Flaw),
 }
 

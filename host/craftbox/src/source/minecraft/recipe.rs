@@ -56,7 +56,11 @@ impl Reader<'_> {
         let json = self.json;
         let new = |category: &str, structure, rows| RecipeDef {
             rows,
-            ..RecipeDef::new(Name { text: self.id.to_string(), origin: self.document.start() }, category.into(), structure)
+            ..RecipeDef::new(
+                Name { text: self.id.to_string(), origin: self.document.start() },
+                category.into(),
+                structure,
+            )
         };
         let single = || self.filled(self.field(json, "ingredient")?).map(|ingredient| vec![vec![ingredient]]);
         Ok(match kind {

@@ -11,7 +11,12 @@ use crate::source::definitions::{BLOCK, Definitions, ITEM, Name, TagStep};
 use crate::value::{HashSet, Id};
 
 /// `conditions` knows only which mods are loaded, so no file can vouch for its own condition.
-pub(super) fn take(packs: &[Applied<'_>], beside: &Beside<'_>, mappings: &Mappings, conditions: &Conditions<'_>) -> Census {
+pub(super) fn take(
+    packs: &[Applied<'_>],
+    beside: &Beside<'_>,
+    mappings: &Mappings,
+    conditions: &Conditions<'_>,
+) -> Census {
     let mut census = Census::default();
     for pack in packs {
         count_mentions(pack, mappings, conditions, &mut census);

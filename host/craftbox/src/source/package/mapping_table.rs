@@ -142,7 +142,8 @@ fn form<'t>(reader: &mut Reader<'_>, node: &Node<'_>, fields: &mut Fields<'t>, p
     form.ignored = ignored.iter().filter_map(|node| path(reader, Some(node))).collect();
     form.ignored.iter_mut().for_each(|path| path.is_optional = true);
 
-    let is_empty = |list: Option<&Node<'_>>| list.is_none_or(|list| list.get_ref().as_array().is_some_and(|l| l.is_empty()));
+    let is_empty =
+        |list: Option<&Node<'_>>| list.is_none_or(|list| list.get_ref().as_array().is_some_and(|l| l.is_empty()));
     if is_empty(inputs) && is_empty(needs) {
         reader.bad::<()>(node, "the mapping reads no inputs", "add `inputs` or `needs`");
     }
