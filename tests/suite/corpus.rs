@@ -35,13 +35,15 @@ fn every_recipe_of_every_pack_is_loaded_or_counted() {
         ("1.21.1", &["fabric-convention-tags.zip", "farmers-delight.zip"], "farmers-delight", 345),
     ] {
         let catalog = load(game, packs);
-        let loaded = catalog.recipes().iter().filter(|recipe| recipe.mod_id() == mod_id).count();
+        // One file gives a recipe for each number of maps.
+        let own = catalog.recipes().iter().filter(|recipe| !recipe.id().name().starts_with("map_cloning/"));
+        let loaded = own.filter(|recipe| recipe.mod_id() == mod_id).count();
         let counted =
             reported(&catalog, mod_id, "unsupported-recipe-type") + reported(&catalog, mod_id, "recipe-left-out");
         assert_eq!(loaded + counted, all, "{mod_id} on {game}");
         assert!(loaded * 3 > all, "{mod_id} on {game} loads only {loaded}");
     }
-    assert_eq!(load("26.1", &[]).recipes().len(), 708 + 322 + 275 + 73 + 25 + 12 + 9 + 9);
+    assert_eq!(load("26.1", &[]).recipes().len(), 708 + 322 + 275 + 73 + (33 + 7) + 25 + 12 + 9 + 9);
 }
 
 #[test]

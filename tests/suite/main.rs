@@ -35,6 +35,7 @@ mod matcher_properties;
 mod misbehaving_calls;
 mod misbehaving_loads;
 mod missed_news;
+mod modded_corpus;
 mod model;
 mod moving;
 mod multiplayer;

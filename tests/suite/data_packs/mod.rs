@@ -1,8 +1,11 @@
 //! Minecraft data packs, on small packs of our own making.
 
 mod conditions;
+mod filters;
 mod flawed_files;
+mod ingredients;
 mod jars;
+pub mod mappings;
 mod tag_cycles;
 mod versions;
 

@@ -52,10 +52,11 @@ impl JsonPath {
         Ok(Self { written, alternatives, is_from_top, is_optional })
     }
 
-    /// One that may lead nowhere, and otherwise leads to the first of `keys` that is there.
-    pub fn any_key(keys: &[&str]) -> Self {
+    /// One that may lead nowhere, and otherwise leads to the first of `keys` that is there. Errors point at this path.
+    pub fn then_any_key(&self, keys: &[&str]) -> Self {
+        let written = Name { text: keys.join(" | "), origin: self.written.origin.clone() };
         let alternatives = keys.iter().map(|&key| vec![Step::Key(key.into())]).collect();
-        Self { written: keys.join(" | ").into(), alternatives, is_from_top: false, is_optional: true }
+        Self { written, alternatives, is_from_top: false, is_optional: true }
     }
 
     pub fn may_give_several(&self) -> bool {

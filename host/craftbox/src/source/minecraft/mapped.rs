@@ -181,7 +181,7 @@ impl<'a> Mapped<'a, '_> {
 
     /// For each place: what `at` led to, the ingredient or stack in it, and the count.
     fn items(&mut self, place: &ItemPlace) -> Result<Vec<(&'a Json, &'a Json, u64)>, Skip> {
-        let (mut items, usual_count) = (Vec::new(), JsonPath::any_key(&["count", "Count"]));
+        let (mut items, usual_count) = (Vec::new(), place.at.then_any_key(&["count", "Count"]));
         for outer in self.allowed(&place.at)? {
             if self.amounts.contains(&std::ptr::from_ref(outer)) {
                 continue;

@@ -226,7 +226,7 @@ fn output(reader: &mut Reader<'_>, at: JsonPath, keys: Keys<'_, '_>) -> Option<O
     if let Some((chance, _)) = chance.zip(weight) {
         return reader.bad(chance, "an output has a `chance` or a `weight`, not both", "leave one out");
     }
-    let chance = path_to_one(reader, chance).unwrap_or_else(|| JsonPath::any_key(&["chance"]));
+    let chance = path_to_one(reader, chance).unwrap_or_else(|| place.at.then_any_key(&["chance"]));
     Some(OutputPart { place, chance, weight: path_to_one(reader, weight) })
 }
 
@@ -241,11 +241,12 @@ fn amount(reader: &mut Reader<'_>, at: JsonPath, keys: Keys<'_, '_>, prefix: &st
     };
     let kind = word(reader, kind)?;
     let or_keys = |path: Option<JsonPath>, keys: &[&str]| {
-        let mut path = path.unwrap_or_else(|| JsonPath::any_key(keys));
+        let mut path = path.unwrap_or_else(|| at.then_any_key(keys));
         path.is_optional = true;
         path
     };
     let id = or_keys(id, &["id", &kind.text]);
     let tag = or_keys(tag, &["tag", &format!("{}Tag", kind.text), &format!("{}_tag", kind.text)]);
-    Some(AmountPart { at, of, id, tag, amount: or_keys(amount, &["amount"]), kind, times, per_tick })
+    let amount = or_keys(amount, &["amount"]);
+    Some(AmountPart { at, of, id, tag, amount, kind, times, per_tick })
 }
