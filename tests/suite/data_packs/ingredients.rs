@@ -31,6 +31,7 @@ fn differences_and_intersections_follow_their_tags() {
             loader.mods(data_mod("m", "", "items.felt = {}\ntags.'x:wool' = ['felt']")).load_catalog().unwrap();
         let items = ["red_wool", "blue_wool", "rose", "m:felt"].into_iter();
         let matching: Vec<_> = items.filter(|item| made(&catalog, "crafting_table", item).is_some()).collect();
+        assert!(catalog.tags().all(|(_, items)| !items.is_empty()), "`check` would warn of an empty tag");
         assert_eq!(matching.join(" "), accepted, "{ingredient}");
     }
 }

@@ -101,13 +101,13 @@ fn a_list_may_mix_items_and_fluids_and_the_recipe_crafts() {
 
     let mut bench = Bench::new(&mapped(mapping, recipe, &tags), "m:vat", 0);
     bench.fill("seed").tick(10);
-    bench.assert_slots("seed", "");
+    bench.assert_slots("seed", "_");
     for (kind, id, amount) in [("fluid", "x:olive_oil", 150), ("energy", "m:flux", 21)] {
         let thing = Quantity { kind: kind.into(), id: id.parse().unwrap(), amount };
         bench.runtime.fill(&mut bench.state, &KEY, None, &thing).unwrap();
     }
     bench.tick(10);
-    bench.assert_slots("", "husk");
+    bench.assert_slots("_", "husk");
     let tanks = bench.runtime.tanks(&bench.state, &KEY).unwrap();
     let level = |name| tanks.iter().find(|tank| &*tank.name == name).unwrap().amount;
     assert_eq!(["in", "power", "out"].map(level), [50, 1, 30]);

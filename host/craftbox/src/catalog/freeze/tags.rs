@@ -153,7 +153,9 @@ fn collect<'a>(sources: &'a Sources<'a>, members: Members<'_>, report: &mut Repo
             let Some(id) = scope.id_from(def.id.text.trim_start_matches('#'), &def.id) else { continue };
             let steps = drafts.entry(id).or_default();
             for written in &def.steps {
-                let (TagStep::Add(name) | TagStep::AddOptional(name) | TagStep::Remove(name)) = written else {
+                let (TagStep::Add(name) | TagStep::AddOptional(name) | TagStep::Remove(name) | TagStep::Retain(name)) =
+                    written
+                else {
                     steps.retain(|step| !sources.mods[step.mod_index].info.is_data_pack);
                     continue;
                 };
@@ -217,6 +219,7 @@ impl Flattener {
             *shares.entry(payer).or_default() += items.len();
             match step.written {
                 TagStep::Remove(_) => items.iter().for_each(|item| _ = members.remove(item)),
+                TagStep::Retain(_) => members = items.iter().copied().filter(|item| members.contains(item)).collect(),
                 _ => members.extend(items),
             }
         }

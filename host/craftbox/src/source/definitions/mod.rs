@@ -48,6 +48,8 @@ pub(crate) enum TagStep {
     /// Adds the item or tag if it exists, and is silent if not.
     AddOptional(Name),
     Remove(Name),
+    /// Keeps only what this tag holds too.
+    Retain(Name),
     /// Forgets what earlier packs put in.
     Clear,
 }

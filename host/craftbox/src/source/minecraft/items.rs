@@ -29,9 +29,10 @@ pub(super) fn name_keys(id: &Id) -> [String; 2] {
 }
 
 pub(super) fn imply(definitions: &mut Definitions, overridden: &Definitions, names: &HashMap<&str, &String>) {
-    let mentioned: BTreeSet<_> = in_definitions(definitions).chain(in_definitions(overridden)).cloned().collect();
+    let mentioned: BTreeSet<_> = in_definitions(definitions).chain(in_definitions(overridden)).collect();
     // Tags do not parse.
-    for id in mentioned.into_iter().filter_map(|text| text.parse::<Id>().ok()) {
+    let ids: Vec<Id> = mentioned.into_iter().filter_map(|text| text.parse().ok()).collect();
+    for id in ids {
         let name = name_keys(&id).iter().find_map(|key| names.get(key.as_str())).map(|name| name.to_string());
         definitions.entries.push(EntryDef { implied: true, name, ..EntryDef::new(ITEM.into(), id.as_str().into()) });
     }

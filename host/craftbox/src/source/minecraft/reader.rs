@@ -46,21 +46,26 @@ impl Reader<'_> {
     pub fn difference(&self, base: &[Name], subtracted: &[Name]) -> Result<Name, Skip> {
         // What is subtracted is added first, so that its items exist and a missing tag is reported.
         let added = subtracted.iter().chain(base).cloned().map(TagStep::Add);
-        let steps = added.chain(subtracted.iter().cloned().map(TagStep::Remove)).collect();
+        self.new_tag(added.chain(subtracted.iter().cloned().map(TagStep::Remove)).collect())
+    }
+
+    fn new_tag(&self, steps: Vec<TagStep>) -> Result<Name, Skip> {
         let mut tags = self.tags.borrow_mut();
         let tag = self.document.tag(&format!("{}/ingredient_{}", self.id, tags.len() + 1))?;
         tags.push(TagDef { kind: None, id: Name { text: tag.text[1..].into(), origin: tag.origin.clone() }, steps });
         Ok(tag)
     }
 
-    fn intersection(&self, children: &Json) -> Result<Vec<Name>, Skip> {
-        let children = children.as_array().ok_or_else(|| self.malformed("an intersection's parts are not a list"))?;
-        let mut common = children.first().map_or(Ok(Vec::new()), |first| self.filled(first).map(|each| each.any_of))?;
-        for child in children.iter().skip(1) {
-            let outside = self.difference(&common, &self.filled(child)?.any_of)?;
-            common = vec![self.difference(&common, &[outside])?];
-        }
-        Ok(common)
+    fn intersection(&self, children: &Json) -> Result<Name, Skip> {
+        let children = children.as_array().filter(|children| !children.is_empty());
+        let children = children.ok_or_else(|| self.malformed("an intersection has no list of parts"))?;
+        let as_tag = |child| match &self.filled(child)?.any_of[..] {
+            [only] if only.text.starts_with('#') => Ok(only.clone()),
+            names => self.new_tag(names.iter().cloned().map(TagStep::Add).collect()),
+        };
+        let tags = children.iter().map(as_tag).collect::<Result<Vec<_>, _>>()?;
+        let added = tags.iter().cloned().map(TagStep::Add);
+        self.new_tag(added.chain(tags.iter().cloned().map(TagStep::Retain)).collect())
     }
 
     fn flaw(&self, cause: String, is_blank: bool) -> Skip {
@@ -113,7 +118,7 @@ impl Reader<'_> {
                 self.collect_choices(children()?, names)?;
             }
             (_, Some("forge:intersection" | "neoforge:intersection" | "fabric:all")) => {
-                names.extend(self.intersection(children()?)?);
+                names.push(self.intersection(children()?)?);
             }
             (_, Some("forge:difference" | "neoforge:difference" | "fabric:difference")) => {
                 let base = self.filled(self.field(json, "base")?)?;
