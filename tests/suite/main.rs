@@ -54,3 +54,4 @@ mod stale_plans;
 mod stored_forms;
 mod swaps;
 mod tag_edits;
+mod tech;

@@ -6,6 +6,7 @@ mod lookup;
 #[cfg(feature = "luau")]
 mod luau;
 mod pan;
+mod power;
 mod saves;
 mod ticks;
 
@@ -38,6 +39,7 @@ fn main() {
         ("repeat", lookup::repeating),
         ("pan", pan::run),
         ("tick", ticks::run),
+        ("power", power::run),
         ("load", guests::loading),
         ("translate", saves::translating),
         ("save", saves::saving),

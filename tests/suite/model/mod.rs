@@ -1,6 +1,7 @@
 //! Long random runs, in which every item is accounted for and nobody gets past a rule.
 
 mod census;
+mod measured;
 mod rights;
 
 use std::collections::{BTreeMap, BTreeSet};
