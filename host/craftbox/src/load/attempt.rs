@@ -9,6 +9,7 @@ use super::{LoadError, Loader, order};
 use crate::catalog::freeze::{Source, Sources, freeze};
 use crate::catalog::{Catalog, Frozen};
 use crate::source::definitions::Definitions;
+use crate::source::factoriolab;
 use crate::source::minecraft::{self, Beside};
 use crate::source::package::content;
 use crate::value::{Diagnostic, ModInfo, Permission, Report, Side};
@@ -138,6 +139,9 @@ fn attempt(
         Sources { mods: Vec::new(), edit_order, owned: owned.into_iter().collect(), broken: Default::default() };
     for (((candidate, info), guest), content) in mods.iter().zip(&guests).zip(&contents) {
         let mut parts = Vec::from_iter(content);
+        let is_misfit = candidate.factory.is_some()
+            && sources.mods.first().is_some_and(|game| !factoriolab::suits_game(&game.parts, report.about(&info.id)));
+        parts.extend(candidate.factory.iter().filter(|_| !is_misfit));
         parts.extend(loader.definitions.iter().filter(|_| sources.mods.is_empty()));
         parts.extend(guest.iter().map(|(_, definitions)| definitions));
         parts.extend(candidate.pack.as_ref().and_then(|_| from_packs.next()));
@@ -152,7 +156,7 @@ fn attempt(
             parts.clear();
         }
         let is_unread = candidate.is_incomplete || candidate.content.is_some() && content.is_none();
-        if is_too_much || is_unread || info.has_code && guest.is_none() {
+        if is_too_much || is_unread || is_misfit || info.has_code && guest.is_none() {
             sources.broken.insert(info.id());
         }
         let missing =

@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{Loader, settings, unread};
+use crate::source::definitions::Definitions;
+use crate::source::factoriolab;
 use crate::source::minecraft::{GameFormat, Metadata, NAMESPACE, Pack, nested_jars, pack_id};
 use crate::source::package::manifest::Manifest;
 use crate::source::package::{CONTENT, Files, Found, MANIFEST};
@@ -17,6 +19,9 @@ pub(super) struct Candidate {
     /// Parsed only once it is known which mods load, as its conditions ask.
     pub content: Option<Arc<SourceFile>>,
     pub pack: Option<Pack>,
+    /// FactorioLab data, until it is read into `factory`.
+    factory_data: Option<Arc<SourceFile>>,
+    pub factory: Option<Definitions>,
     /// Empty, unless it is the jar of a Minecraft mod.
     metadata: Metadata,
     /// Some of what it defines could not be read.
@@ -113,6 +118,7 @@ pub(super) fn gather(loader: &Loader, report: &mut Report) -> Option<Vec<Candida
     for (place, candidate) in candidates.iter_mut().enumerate() {
         if loader.runs(candidate.manifest.info.side) {
             candidate.read(loader, game_format);
+            candidate.read_factory(place == 0);
         }
         if place == 0 {
             game_format = GameFormat::Other(candidate.pack.as_ref().and_then(|pack| pack.format));
@@ -138,7 +144,7 @@ pub(super) fn gather(loader: &Loader, report: &mut Report) -> Option<Vec<Candida
 }
 
 fn identify(
-    Found { files, name, is_data_pack }: Found,
+    Found { files, name, is_data_pack, factory_data }: Found,
     pack_name: Option<&str>,
     loader: &Loader,
     outer: &mut Report,
@@ -146,6 +152,8 @@ fn identify(
     let mut report = Report::default();
     let manifest = if is_data_pack {
         Some(pack_manifest(pack_name.unwrap_or(&name)))
+    } else if let Some(file) = &factory_data {
+        Some(Manifest { origin: file.at(0..0).into(), ..Manifest::new(&pack_id(&name)) })
     } else {
         files.text(MANIFEST, &loader.limits, &mut report).and_then(|file| Manifest::parse(&file, &mut report))
     };
@@ -153,7 +161,7 @@ fn identify(
         outer.diagnostics.append(&mut report.diagnostics);
         return None;
     };
-    Some(Candidate::new(manifest, files, loader, report))
+    Some(Candidate { factory_data, ..Candidate::new(manifest, files, loader, report) })
 }
 
 /// Puts the game's replacements in place of the mods that were found.
@@ -240,7 +248,15 @@ fn follow_mod_renames(loader: &Loader, candidates: &mut [Candidate]) {
 impl Candidate {
     fn new(manifest: Manifest, files: Files, loader: &Loader, report: Report) -> Self {
         let (limits, metadata) = (loader.limits.clone(), Metadata::default());
-        Self { manifest, files, limits, content: None, pack: None, metadata, is_incomplete: false, report }
+        let (content, pack, factory_data, factory) = (None, None, None, None);
+        Self { manifest, files, limits, content, pack, factory_data, factory, metadata, is_incomplete: false, report }
+    }
+
+    fn read_factory(&mut self, is_game: bool) {
+        if let Some(file) = self.factory_data.take() {
+            self.factory = factoriolab::define(&file, is_game, &mut self.report);
+            self.is_incomplete = self.factory.is_none();
+        }
     }
 
     fn read(&mut self, loader: &Loader, game_format: GameFormat) {

@@ -67,7 +67,7 @@ pub(super) fn fuel_ingredients(
 ) -> HashSet<(u32, ItemId)> {
     let fuels: HashSet<_> = items.iter().filter(|item| item.fuel.is_some()).map(Item::item_id).collect();
     let (mut found, mut seen) = (HashSet::default(), HashSet::default());
-    for recipe in recipes.iter().filter(|_| !fuels.is_empty()) {
+    for recipe in recipes.iter().filter(|recipe| !fuels.is_empty() && !recipe.guide_only) {
         let Some(category) = categories.get(recipe.category.as_str()) else { continue };
         for each in recipe.ingredients().iter().filter(|each| seen.insert((category.number, each.items().as_ptr()))) {
             found.extend(each.items().iter().filter(|item| fuels.contains(item)).map(|&item| (category.number, item)));

@@ -19,8 +19,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use files::{FileError, Files, tidy_path};
-use search::Search;
 pub(crate) use search::{FABRIC_METADATA, FORGE_METADATA, Found, JAR_LIST, QUILT_METADATA, is_data_pack};
+use search::{Search, json_stem};
 
 use crate::value::{Limits, Report, quoted};
 
@@ -34,7 +34,8 @@ enum Source {
     Memory(String, Arc<BTreeMap<String, Vec<u8>>>),
 }
 
-/// A mod or a Minecraft data pack, as a folder, zip or jar; or a folder or zip of several.
+/// A mod or a Minecraft data pack, as a folder, zip or jar; a folder or zip of several; or a `.json` file of
+/// FactorioLab data.
 ///
 /// Any path converts into one. Nothing is read before the load.
 #[derive(Clone)]
@@ -47,6 +48,8 @@ impl Package {
     }
 
     /// Files in memory, as paths and contents. `name` stands in for their folder's name.
+    ///
+    /// One file alone, called `name` with `.json` added, is FactorioLab data.
     pub fn from_files(name: &str, files: impl IntoIterator<Item = (impl Into<String>, impl Into<Vec<u8>>)>) -> Self {
         let files = files.into_iter().map(|(path, contents)| (path.into(), contents.into())).collect();
         Self(Source::Memory(name.into(), Arc::new(files)))
@@ -81,9 +84,13 @@ impl Package {
                 let reader = Box::new(Cursor::new(SharedBytes(bytes.clone())));
                 search.archive(Files::zip(reader, name.clone(), limits), name, 0);
             }
-            Source::Memory(name, files) => {
-                search.archive(Ok(Files::memory(files.clone(), name.clone(), limits)), name, 0)
-            }
+            Source::Memory(name, files) => match files.first_key_value() {
+                Some((path, bytes)) if files.len() == 1 && json_stem(path) == Some(name) => {
+                    let taken = search.take_factory_data(&bytes[..], path, name);
+                    taken.unwrap_or_else(|error| _ = error.report(path, search.report));
+                }
+                _ => search.archive(Ok(Files::memory(files.clone(), name.clone(), limits)), name, 0),
+            },
         }
         search.found
     }

@@ -1,13 +1,14 @@
 //! Finds the mods and data packs in a folder or an archive.
 
-use std::io::BufReader;
+use std::io::{BufReader, Read};
 use std::path::Path;
+use std::sync::Arc;
 
 use cap_std::fs::Dir;
 
 use super::files::{FileError, Files};
 use super::{CONTENT, MANIFEST};
-use crate::value::{Diagnostic, Limits, Report, quoted};
+use crate::value::{Diagnostic, Limits, Report, SourceFile, quoted};
 
 pub(crate) const FABRIC_METADATA: &str = "fabric.mod.json";
 pub(crate) const QUILT_METADATA: &str = "quilt.mod.json";
@@ -21,9 +22,15 @@ const MAX_WRAPPERS: usize = 2;
 
 pub(crate) struct Found {
     pub files: Files,
-    /// The folder's or file's name, without `.zip` or `.jar`.
+    /// The folder's or file's name, without `.zip`, `.jar` or `.json`.
     pub name: String,
     pub is_data_pack: bool,
+    /// The one file of a package that is FactorioLab data.
+    pub factory_data: Option<Arc<SourceFile>>,
+}
+
+pub(super) fn json_stem(name: &str) -> Option<&str> {
+    name.rsplit_once('.').filter(|(_, extension)| extension.eq_ignore_ascii_case("json")).map(|(stem, _)| stem)
 }
 
 fn archive_stem(name: &str) -> Option<&str> {
@@ -61,7 +68,12 @@ impl Search<'_> {
     fn take(&mut self, files: &Files, name: &str) -> bool {
         let is_mod = files.has(MANIFEST);
         if is_mod || is_data_pack(files) {
-            self.found.push(Found { files: files.clone(), name: name.into(), is_data_pack: !is_mod });
+            self.found.push(Found {
+                files: files.clone(),
+                name: name.into(),
+                is_data_pack: !is_mod,
+                factory_data: None,
+            });
             return true;
         }
         if files.has(SERVER_LIST) {
@@ -86,12 +98,24 @@ impl Search<'_> {
         let first_line = list.text().lines().next().unwrap_or_default();
         let path = format!("META-INF/versions/{}", first_line.rsplit('\t').next().unwrap_or_default().trim());
         match files.nested_zip(&path) {
-            Ok(files) => self.found.push(Found { files, name: name.into(), is_data_pack: true }),
+            Ok(files) => self.found.push(Found { files, name: name.into(), is_data_pack: true, factory_data: None }),
             Err(error) => {
                 let diagnostic = error.report(&format!("{}/{path}", files.label), self.report);
                 diagnostic.remedy("give Mojang's own server.jar, or the client's jar");
             }
         }
+    }
+
+    pub fn take_factory_data(&mut self, reader: impl Read, label: &str, stem: &str) -> Result<(), FileError> {
+        let (mut bytes, limit) = (Vec::new(), self.limits.text_file_bytes.min(u32::MAX.into()));
+        if reader.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+            return Err(FileError::Limit("text_file_bytes", limit));
+        }
+        let text = str::from_utf8(&bytes).or(Err(FileError::NotText))?.trim_start_matches('\u{feff}');
+        let (files, file) =
+            (Files::memory(Arc::default(), label.into(), self.limits), SourceFile::new(label, text.into()));
+        self.found.push(Found { files, name: stem.into(), is_data_pack: false, factory_data: Some(file) });
+        Ok(())
     }
 
     /// A craftbox mod must not go missing unnoticed, but one damaged jar need not stop a folder of them.
@@ -147,6 +171,9 @@ impl Search<'_> {
                 return Ok(());
             }
             let reader = Box::new(BufReader::new(std::fs::File::open(path)?));
+            if let Some(stem) = json_stem(&name) {
+                return self.take_factory_data(reader, &label, stem);
+            }
             match Files::zip(reader, label.clone(), self.limits) {
                 Err(FileError::Zip(_)) if is_other_archive(&name) => self.other_archive(&label, true),
                 files => self.archive(files, &label, depth),
