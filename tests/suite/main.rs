@@ -18,6 +18,7 @@ mod data_packs;
 mod diagnostics;
 mod edits;
 mod examples;
+mod factoriolab;
 mod frozen;
 mod gifts;
 mod guide;

@@ -1,0 +1,6 @@
+//! FactorioLab's data files, as games and as mods.
+
+mod corpus;
+mod mistakes;
+mod plant;
+mod running;
