@@ -1,6 +1,7 @@
 //! Each piece of work beside its baseline, as the rows of a table. Name groups to run only those.
 
 mod bare;
+mod factories;
 mod guests;
 mod lookup;
 #[cfg(feature = "luau")]
@@ -39,6 +40,7 @@ fn main() {
         ("pan", pan::run),
         ("tick", ticks::run),
         ("load", guests::loading),
+        ("load", factories::loading),
         ("translate", saves::translating),
         ("save", saves::saving),
         ("threads", lookup::threads),

@@ -4,7 +4,7 @@ use craftbox::{Limits, Loader, Package, Severity};
 use serde_json::{Value as Json, json};
 
 use super::plant::data_file;
-use crate::bench::{codes, diagnostics};
+use crate::bench::{codes, diagnostics, game};
 
 /// A game with this recipe, on line 3, and a sound one.
 fn with_recipe(recipe: &str) -> Loader {
@@ -99,7 +99,8 @@ fn ids_that_are_spelled_alike_stay_apart() {
 #[test]
 fn a_game_without_fluids_and_energy_refuses_it_in_one_error() {
     let data = json!({"items": [{"id": "ore", "stack": 5}], "recipes": []});
-    assert_eq!(codes(&Loader::new(Package::empty("bare", "1.0.0")).mods(data_file("g", data))), ["unknown-kind"]);
+    assert_eq!(codes(&Loader::new(Package::empty("bare", "1.0.0")).mods(data_file("g", &data))), ["unknown-kind"]);
+    assert_eq!(codes(&game("[kinds").mods(data_file("m", &data))), ["syntax"]);
 }
 
 #[test]

@@ -140,7 +140,9 @@ fn attempt(
     for (((candidate, info), guest), content) in mods.iter().zip(&guests).zip(&contents) {
         let mut parts = Vec::from_iter(content);
         let is_misfit = candidate.factory.is_some()
-            && sources.mods.first().is_some_and(|game| !factoriolab::suits_game(&game.parts, report.about(&info.id)));
+            && sources.mods.first().is_some_and(|game| {
+                sources.broken.contains(game.info.id()) || !factoriolab::suits_game(&game.parts, report.about(&info.id))
+            });
         parts.extend(candidate.factory.iter().filter(|_| !is_misfit));
         parts.extend(loader.definitions.iter().filter(|_| sources.mods.is_empty()));
         parts.extend(guest.iter().map(|(_, definitions)| definitions));
