@@ -1,11 +1,13 @@
 //! Each piece of work beside its baseline, as the rows of a table. Name groups to run only those.
 
 mod bare;
+mod factories;
 mod guests;
 mod lookup;
 #[cfg(feature = "luau")]
 mod luau;
 mod pan;
+mod power;
 mod saves;
 mod ticks;
 
@@ -38,7 +40,9 @@ fn main() {
         ("repeat", lookup::repeating),
         ("pan", pan::run),
         ("tick", ticks::run),
+        ("power", power::run),
         ("load", guests::loading),
+        ("load", factories::loading),
         ("translate", saves::translating),
         ("save", saves::saving),
         ("threads", lookup::threads),
