@@ -10,9 +10,9 @@ use crate::source::package::content;
 use crate::value::{Report, SourceFile};
 
 const SETS: [(&str, &str); 3] = [
-    ("create", include_str!("shipped/create.toml")),
-    ("farmersdelight", include_str!("shipped/farmersdelight.toml")),
-    ("mekanism", include_str!("shipped/mekanism.toml")),
+    ("create", include_str!("../../../mappings/create.toml")),
+    ("farmersdelight", include_str!("../../../mappings/farmersdelight.toml")),
+    ("mekanism", include_str!("../../../mappings/mekanism.toml")),
 ];
 
 /// What is shipped for one Minecraft mod.
