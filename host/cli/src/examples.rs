@@ -9,7 +9,13 @@ const EXAMPLES: &[(&str, &[&str])] = &[
     ("pack", &["pack mill"]),
     ("wit", &["wit my-sdk/wit"]),
     ("check", &["check mods", "check --game vanilla.jar create.zip --json"]),
-    ("match", &["match --machine crafting_table --grid \"coal / stick\""]),
+    (
+        "match",
+        &[
+            "match --machine crafting_table --grid \"coal / stick\"",
+            "match --examples --machine ore_works:crusher --grid iron_ore --tank \"500 power\"",
+        ],
+    ),
     ("why", &["why --machine crafting_table --grid \"stick / coal\""]),
     ("plan", &["plan iron_pickaxe 2"]),
     ("guide", &["guide mods --out site"]),

@@ -1,6 +1,6 @@
-//! Reads a machine's input slots, from a flag or as JSON lines, and answers each.
+//! Reads a machine's input slots and supplies, from flags or as JSON lines, and answers each.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, BufRead, IsTerminal};
 use std::num::NonZeroU32;
 
 use anyhow::{Context as _, anyhow, bail};
@@ -8,10 +8,12 @@ use craftbox::{Catalog, Data, Id, Machine, NamedStack, Stack};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
+use crate::supplies::Supply;
 use crate::{Out, Verdict, input, stacks};
 
 pub const HELP: &str = r#"Without --grid, each line of standard input holds the machine's input slots, row by row:
-  {"grid": ["base:oak_log", null, {"item": "base:coal", "count": 8, "data": {}}, ...]}"#;
+  {"grid": ["base:oak_log", null, {"item": "base:coal", "count": 8, "data": {}}, ...]}
+A line may also have "tanks": ["40 water"] and "groups": ["fuel=2 coal"], which add to --tank and --group."#;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -22,6 +24,12 @@ pub struct Args {
     /// One grid, in place of standard input: "2 coal, _ / stick" has two rows and an empty cell
     #[arg(long, value_name = "ROWS")]
     grid: Option<String>,
+    /// Put an amount in the machine's tanks: "40 water", or "hot=40 water" for the tank `hot`; may be repeated
+    #[arg(long, value_name = "AMOUNT")]
+    tank: Vec<String>,
+    /// Put items in one of the machine's slot groups: "fuel=2 coal"; may be repeated
+    #[arg(long, value_name = "NAME=STACK")]
+    group: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -44,11 +52,14 @@ impl Args {
         machine: &Machine,
         failed: &Json,
         out: &mut Out,
-        mut answer: impl FnMut(&[Option<Stack>]) -> anyhow::Result<(Json, String)>,
+        mut answer: impl FnMut(&[Option<Stack>], &[Supply]) -> anyhow::Result<(Json, String)>,
     ) -> Verdict {
         let print = |out: &mut Out, (json, text)| if out.json { out.json_line(&json) } else { out.line(text) };
-        if let Some(rows) = &self.grid {
-            print(out, answer(&stacks::grid(catalog, machine, rows)?)?)?;
+        let supplies = supplies(catalog, &self.tank, &self.group)?;
+        // Some recipes take no item, so supplies alone are a question too.
+        let has_no_lines = || io::stdin().is_terminal() || io::stdin().lock().fill_buf().is_ok_and(<[u8]>::is_empty);
+        if let Some(rows) = self.grid.as_deref().or_else(|| (!supplies.is_empty() && has_no_lines()).then_some("")) {
+            print(out, answer(&stacks::grid(catalog, machine, rows)?, &supplies)?)?;
             return Ok(true);
         }
         if io::stdin().is_terminal() {
@@ -56,22 +67,39 @@ impl Args {
         }
         let mut all_well = true;
         for (number, line) in input::lines(io::stdin().lock()) {
-            let answer = line?.and_then(|line| answer(&from_json(catalog, &line)?)).unwrap_or_else(|error| {
-                all_well = false;
-                let (message, mut json) = (format!("line {number}: {error:#}"), failed.clone());
-                json["error"] = json!(message);
-                (json, format!("error: {}", craftbox::printable(&message)))
-            });
+            let asked = line?.and_then(|line| from_json(catalog, machine, &line));
+            let answer = asked.and_then(|(slots, own)| answer(&slots, &[&supplies[..], &own].concat())).unwrap_or_else(
+                |error| {
+                    all_well = false;
+                    let (message, mut json) = (format!("line {number}: {error:#}"), failed.clone());
+                    json["error"] = json!(message);
+                    (json, format!("error: {}", craftbox::printable(&message)))
+                },
+            );
             print(out, answer)?;
         }
         Ok(all_well)
     }
 }
 
-fn from_json(catalog: &Catalog, line: &str) -> anyhow::Result<Slots> {
+fn supplies(catalog: &Catalog, tanks: &[String], groups: &[String]) -> anyhow::Result<Vec<Supply>> {
+    let tanks = tanks.iter().map(|text| Supply::for_tank(catalog, text));
+    tanks.chain(groups.iter().map(|text| Supply::for_group(catalog, text))).collect()
+}
+
+fn from_json(catalog: &Catalog, machine: &Machine, line: &str) -> anyhow::Result<(Slots, Vec<Supply>)> {
     let line: Json = serde_json::from_str(line).context("not valid JSON")?;
+    let texts = |key: &str, example: &str| {
+        let texts = Option::<Vec<String>>::deserialize(&line[key]);
+        texts.map(Option::unwrap_or_default).map_err(|_| anyhow!("expected \"{key}\": [\"{example}\", ...]"))
+    };
+    let supplies = supplies(catalog, &texts("tanks", "40 water")?, &texts("groups", "fuel=2 coal")?)?;
+    if line["grid"].is_null() && !supplies.is_empty() {
+        return Ok((vec![None; machine.input_slots()], supplies));
+    }
     let cells = line["grid"].as_array().ok_or_else(|| anyhow!("expected {{\"grid\": [...]}}"))?.iter().enumerate();
-    cells.map(|(n, cell)| slot(catalog, cell).with_context(|| format!("slot {n}"))).collect()
+    let slots = cells.map(|(n, cell)| slot(catalog, cell).with_context(|| format!("slot {n}")));
+    Ok((slots.collect::<anyhow::Result<_>>()?, supplies))
 }
 
 /// An item that no mod has is junk, and not an error.

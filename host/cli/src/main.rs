@@ -21,6 +21,7 @@ mod scenario;
 mod show;
 mod skipped;
 mod stacks;
+mod supplies;
 mod trial;
 mod watch;
 mod why;

@@ -1,11 +1,20 @@
 //! The library's values as text, tables and JSON.
 
 use comfy_table::{Table, presets};
-use craftbox::{Catalog, Entry, Ingredient, Output, Recipe, Stack, Usage, printable};
+use craftbox::{Catalog, Entry, Ingredient, Output, Quantity, Recipe, Stack, TankLevel, Usage, printable};
 use serde_json::{Value as Json, json};
 
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub fn joined(parts: impl IntoIterator<Item = impl ToString>) -> String {
+    parts.into_iter().map(|part| part.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+/// What a tank holds, unless it is empty.
+pub fn held(level: &TankLevel) -> Option<Quantity> {
+    Some(Quantity { kind: level.kind.clone(), id: level.id.clone()?, amount: level.amount })
 }
 
 /// Such as `8 gadgets:copper_wire`, with any data after it.

@@ -3,10 +3,12 @@
 use anyhow::{Result, ensure};
 use craftbox::{
     Context, IdentityId, IdentityKind, Machine, MachineKey, MachineSlots, Ownership, Plan, Position, Runtime,
-    RuntimeError, SlotSource, Stack, State, World,
+    RuntimeError, SlotSource, Stack, State, TankLevel, TickEvent, World,
 };
 
 use crate::console::{FIRST_AGENT, spot};
+use crate::show;
+use crate::supplies::Supply;
 
 const ORIGIN: Position = [0; 3];
 /// How far a new machine stands from a world's blocks, and so from the land that they may claim.
@@ -50,9 +52,13 @@ fn open_ground(world: &World) -> Position {
 }
 
 impl<'a> Trial<'a> {
-    /// The first block of an empty world, placed by the console's first agent.
+    /// The first block of an empty world, placed by the console's first agent, to whom every recipe is open.
     pub fn alone(runtime: &mut Runtime, mut state: State, machine: &'a Machine) -> Result<Self, RuntimeError> {
         let player = state.add_identity(IdentityKind::Player, FIRST_AGENT, None)?;
+        for recipe in runtime.catalog().recipes().iter().filter(|recipe| recipe.is_closed() && machine.can_make(recipe))
+        {
+            state.set_unlocked(player, recipe, true)?;
+        }
         Self::place(runtime, state, machine, player, ORIGIN)
     }
 
@@ -110,6 +116,42 @@ impl<'a> Trial<'a> {
         &self.key
     }
 
+    pub fn tanks(&self, runtime: &Runtime) -> Result<Vec<TankLevel>, RuntimeError> {
+        runtime.tanks(&self.state, &self.key)
+    }
+
+    /// Adds to what the machine holds. It is an error if anything does not fit.
+    pub fn supply(&mut self, runtime: &Runtime, supplies: &[Supply]) -> Result<()> {
+        supplies.iter().try_for_each(|supply| supply.put(runtime, &mut self.state, &self.key, self.machine))
+    }
+
+    /// What its slot groups hold, and the tanks that recipes take from.
+    pub fn stock(&self, runtime: &Runtime) -> Result<Vec<Supply>, RuntimeError> {
+        let mut stock = Vec::new();
+        for level in self.tanks(runtime)?.iter().filter(|level| level.role.supplies()) {
+            stock.extend(show::held(level).map(|held| Supply::Tank(Some(level.name.to_string()), held)));
+        }
+        for (name, slots) in runtime.slot_groups(&self.state, &self.key)? {
+            let stacks = slots.iter().flatten().map(|stack| runtime.catalog().name_stack(stack));
+            stock.extend(stacks.map(|stack| Supply::Group(name.to_string(), stack)));
+        }
+        Ok(stock)
+    }
+
+    /// Empties the tanks and the slot groups, and puts in as much of `stock` as fits.
+    pub fn restock(&mut self, runtime: &Runtime, stock: &[Supply]) -> Result<(), RuntimeError> {
+        for level in self.tanks(runtime)? {
+            if let Some(held) = show::held(&level) {
+                runtime.drain(&mut self.state, &self.key, Some(&level.name), &held)?;
+            }
+        }
+        for group in self.machine.slot_groups() {
+            runtime.set_slot_group(&mut self.state, &self.key, group.name(), &[])?;
+        }
+        stock.iter().for_each(|supply| _ = supply.put(runtime, &mut self.state, &self.key, self.machine));
+        Ok(())
+    }
+
     pub fn plan(&self, runtime: &mut Runtime, inputs: &[Option<Stack>]) -> Result<Option<Plan>, RuntimeError> {
         runtime.plan(&self.state, &self.key, inputs, &self.context)
     }
@@ -124,24 +166,36 @@ impl<'a> Trial<'a> {
         runtime.commit(&mut self.state, plan, inputs, &mut vec![None; self.machine.output_slots()]).map(drop)
     }
 
-    /// Frees the machine. Time passes until its job is done, so that timers and `after-craft` hooks run.
-    pub fn finish_job(&mut self, runtime: &mut Runtime) -> Result<(), RuntimeError> {
-        let Some(done_at) = self.job_end() else { return Ok(()) };
-        let ticks = done_at.saturating_sub(self.state.current_tick()).max(1);
-        let has_code = runtime.stats().next().is_some();
-        if has_code && ticks <= self.patience {
-            self.patience -= ticks;
-            self.state.wake(&self.key);
-            let mut drain = Drain { outputs: vec![None; JOB_SLOTS], context: self.context.clone() };
-            for _ in 0..ticks {
-                runtime.tick(&mut self.state, &mut drain);
-            }
+    /// Frees the machine. Time passes until its job is done, so that timers and `after-craft` hooks run. Whenever the
+    /// job runs short, the machine is given `stock` again.
+    pub fn finish_job(&mut self, runtime: &mut Runtime, stock: &[Supply]) -> Result<(), RuntimeError> {
+        if runtime.stats().next().is_some() {
+            self.run_job(runtime, stock)?;
         }
-        if self.job_end().is_some() { self.drop_job(runtime) } else { Ok(()) }
+        if self.ticks_left().is_some() { self.drop_job(runtime) } else { Ok(()) }
     }
 
-    fn job_end(&self) -> Option<u64> {
-        Some(self.state.machine(&self.key)?.job()?.done_at())
+    /// Lets the time pass that the job should take, if there is the patience for it. Gives what it delivered.
+    pub fn run_job(&mut self, runtime: &mut Runtime, stock: &[Supply]) -> Result<Vec<Stack>, RuntimeError> {
+        let Some(ticks) = self.ticks_left().map(|ticks| ticks.max(1)).filter(|&ticks| ticks <= self.patience) else {
+            return Ok(Vec::new());
+        };
+        self.patience -= ticks;
+        self.state.wake(&self.key);
+        let mut drain = Drain { outputs: vec![None; JOB_SLOTS], context: self.context.clone() };
+        for _ in 0..ticks {
+            let events = runtime.tick(&mut self.state, &mut drain);
+            let is_short = events.iter().any(|event| matches!(event, TickEvent::Stalled(_, RuntimeError::Stopped(_))));
+            if is_short && !stock.is_empty() {
+                self.restock(runtime, stock)?;
+            }
+        }
+        Ok(drain.outputs.into_iter().flatten().collect())
+    }
+
+    /// Of its job, if it has one, and nothing holds that up.
+    pub fn ticks_left(&self) -> Option<u64> {
+        Some(self.state.machine(&self.key)?.job()?.done_at().saturating_sub(self.state.current_tick()))
     }
 
     /// A job ends early only with its machine, so a new one takes over the storage and the chosen recipe.
@@ -149,7 +203,10 @@ impl<'a> Trial<'a> {
         let Some(old) = self.state.machine(&self.key).cloned() else { return Ok(()) };
         self.state.remove_machine(&self.key)?;
         self.state.add_machine(self.key.clone(), self.machine)?;
-        self.state.choose(&self.key, old.choice().and_then(|id| runtime.catalog().recipe(id.as_str())))?;
+        match old.choice().and_then(|id| runtime.catalog().recipe(id.as_str())) {
+            Some(recipe) if old.is_locked() => self.state.lock(&self.key, recipe)?,
+            choice => self.state.choose(&self.key, choice)?,
+        }
         for (mod_id, _) in runtime.stats() {
             for (name, value) in old.storage(mod_id) {
                 runtime.set_storage(&mut self.state, mod_id, Some(&self.key), name, Some(value.clone()))?;

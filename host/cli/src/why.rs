@@ -30,10 +30,10 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
     let is_unmakeable = wanted.is_some_and(|item| yielded.all(|(_, stack)| stack.item() != item));
     let skipped = Skipped::new(catalog);
     let no_recipe = if catalog.skipped_recipes().is_empty() { "no recipe" } else { "no loaded recipe" };
-    args.grids.answer_each(catalog, machine, &json!({ "nearest": [] }), out, |slots| {
+    args.grids.answer_each(catalog, machine, &json!({ "nearest": [] }), out, |slots, supplies| {
         let mut misses = catalog.near_misses(machine, slots, wanted)?;
         misses.truncate(args.nearest);
-        let (mut json, gives) = match matching::answer(&mut runtime, &mut state, machine, slots) {
+        let (mut json, gives) = match matching::answer(&mut runtime, &mut state, machine, slots, supplies) {
             Err(error) if matches!(error.downcast_ref(), Some(RuntimeError::Vetoed { .. })) => {
                 (json!({ "result": null, "recipe": null, "refused": error.to_string() }), error.to_string())
             }

@@ -33,7 +33,7 @@ type Craft = (Json, String);
 
 fn craft(runtime: &mut Runtime, trial: &mut Trial<'_>, grid: &Grid) -> Result<Option<Craft>, RuntimeError> {
     let catalog = &runtime.catalog().clone();
-    trial.finish_job(runtime)?;
+    trial.finish_job(runtime, &[])?;
     let mut inputs: Vec<_> = grid.iter().map(|slot| slot.as_ref().map(|stack| catalog.resolve_stack(stack))).collect();
     let Some(plan) = trial.plan(runtime, &inputs)? else { return Ok(None) };
     let (made, ticks) = (plan.products().to_vec(), plan.ticks());

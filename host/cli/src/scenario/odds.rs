@@ -113,7 +113,7 @@ impl<'a> Odds<'a> {
         let Some(plan) = trial.plan(runtime, &self.inputs)? else { return Ok(()) };
         self.shares.iter_mut().for_each(|share| share.count(plan.products()));
         trial.commit(runtime, plan, &mut self.inputs.clone())?;
-        trial.finish_job(runtime)
+        trial.finish_job(runtime, &[])
     }
 
     /// A slip that is easy to make: setting up a machine, and then trying a new one.
@@ -141,7 +141,7 @@ fn try_out(claim: &str, console: &Console, loader: &Loader, claims: &Claims<'_>)
     let (mut counts, mut faults) = (FaultCounts::of(runtime), Vec::new());
     let mut trial =
         Trial::in_copy_of(world, runtime, odds.machine, console.actor(), odds.at)?.with_patience(MOST_TICKS);
-    trial.finish_job(runtime)?;
+    trial.finish_job(runtime, &[])?;
     for _ in 0..odds.runs {
         // A run that ends in an expected fault gives nothing.
         if let Err(error) = odds.run_once(runtime, &mut trial)
