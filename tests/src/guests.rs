@@ -55,9 +55,10 @@ pub fn base_files() -> Files {
 /// The example mods as they are shipped, each in its folder.
 pub fn example_files() -> Files {
     let mut files = read_folder(&root().join("guest-examples/mods"));
+    let crates: Vec<String> =
+        files.keys().filter_map(|path| path.strip_suffix("/Cargo.toml")).map(Into::into).collect();
     files.retain(|path, _| !path.contains("/src/") && !path.contains("/tests/") && !path.ends_with("Cargo.toml"));
-    let mods: Vec<String> = files.keys().filter_map(|path| path.strip_suffix("/mod.toml")).map(Into::into).collect();
-    files.extend(mods.iter().map(|name| (format!("{name}/{name}.wasm"), component(name))));
+    files.extend(crates.iter().map(|name| (format!("{name}/{name}.wasm"), component(name))));
     files
 }
 

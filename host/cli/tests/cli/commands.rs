@@ -35,6 +35,8 @@ fn the_demo_pans_repairs_and_crafts_each_structure() {
         "gives gadgets:monster_jerky",
         "gives smeltery:steel_ingot",
         "gives 4 ancient_altar:fire_rune",
+        "progress: 50%",
+        "stalled: needs 100 water, has 40",
     ]) {
         assert!(run.stdout.contains(words), "{words}");
     }
