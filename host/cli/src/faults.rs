@@ -49,13 +49,18 @@ pub fn summary(fault: &Fault) -> String {
 
 /// Takes faults' wording out of an answer of `tick` or `inspect`, so that two builds give the same.
 pub fn strip_wording(answer: &mut serde_json::Value) {
+    strip_causes(answer, &["fault"]);
+}
+
+/// Takes out the wording of the stalls that have one of `reasons`.
+pub fn strip_causes(answer: &mut serde_json::Value, reasons: &[&str]) {
     let stalls = match answer.get_mut("stalled") {
         Some(serde_json::Value::Array(stalls)) => &mut stalls[..],
         Some(stall) => std::slice::from_mut(stall),
         None => return,
     };
     for stall in stalls.iter_mut().filter_map(serde_json::Value::as_object_mut) {
-        if stall.get("reason").is_some_and(|reason| reason == "fault") {
+        if stall.get("reason").is_some_and(|reason| reasons.iter().any(|each| reason == each)) {
             stall.remove("cause");
         }
     }

@@ -76,7 +76,8 @@ impl Supply {
 
     /// Either, going by the names of the machine's slot groups.
     pub fn parse(catalog: &Catalog, machine: &Machine, text: &str) -> Result<Self> {
-        let is_group = machine.slot_groups().iter().any(|group| Some(group.name()) == split_name(text).0);
+        let name = split_name(text).0;
+        let is_group = machine.slot_groups().iter().any(|group| Some(group.name()) == name);
         Self::for_tank(catalog, text)
             .or_else(|error| if is_group { Self::for_group(catalog, text) } else { Err(error) })
     }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, anyhow, bail};
 use craftbox::{
-    Data, GridId, Holder, ItemId, Position, RuntimeError, Share, Stack, TickEvent, Value, WorldError, printable,
+    Data, GridId, Holder, ItemId, Position, RuntimeError, Share, SlotGroup, Stack, TickEvent, Value, WorldError,
+    printable,
 };
 use serde_json::json;
 
@@ -12,14 +13,11 @@ use super::command::{Mode, Only, With};
 use super::stalls::Stall;
 use super::{Console, Reply, spot, unless_none};
 use crate::show::{self, counted};
+use crate::supplies::{check_accepts, find_named};
 
 pub fn data(text: Option<&str>) -> Result<Data> {
     text.map_or(Ok(Data::new()), serde_json::from_str)
         .map_err(|error| anyhow!("the data is not a JSON object of ids and values: {error}"))
-}
-
-fn holder(position: Position, slot: Option<usize>) -> Holder {
-    slot.map_or(Holder::Block(position), |slot| Holder::Slot(position, slot))
 }
 
 fn moved(verb: &str, count: u32) -> Reply {
@@ -110,26 +108,35 @@ impl Console {
         Ok(self.stacks_reply("got", &yielded))
     }
 
-    pub(super) fn insert(
-        &mut self,
-        count: u32,
-        item: &str,
-        with: &With,
-        position: Position,
-        slot: Option<usize>,
-    ) -> Result<Reply> {
+    pub(super) fn holder(&self, position: Position, slot: Option<usize>, group: Option<&str>) -> Result<Holder> {
+        let Some(name) = group else {
+            return Ok(slot.map_or(Holder::Block(position), |slot| Holder::Slot(position, slot)));
+        };
+        let groups = self.world.slot_groups(position)?;
+        Ok(Holder::Group(position, find_named("slot group", name, groups.iter().map(|(name, _)| &**name))?))
+    }
+
+    fn slot_group(&self, holder: Holder) -> Option<&SlotGroup> {
+        let Holder::Group(position, place) = holder else { return None };
+        self.world.catalog().machine(self.world.block(position)?.id().as_str())?.slot_groups().get(place)
+    }
+
+    pub(super) fn insert(&mut self, count: u32, item: &str, with: &With, to: Holder) -> Result<Reply> {
         let stack = self.world.catalog().parse_stack(item)?;
         let wanted = Wanted::new(Some(stack.item()), with)?;
         let held = self.carried()?.iter().flatten().filter(|held| wanted.covers(held));
         if held.map(|held| u64::from(held.count())).sum::<u64>() < count.into() {
             return Err(wanted.explain(WorldError::NotHeld(self.world.catalog().name_stack(&stack).item)));
         }
-        let (from, to) = (Holder::Inventory, holder(position, slot));
+        if let Some(group) = self.slot_group(to) {
+            check_accepts(self.world.catalog(), group, stack.item())?;
+        }
+        let from = Holder::Inventory;
         Ok(moved("inserted", self.world.move_items_where(self.actor, from, to, |stack| wanted.covers(stack), count)?))
     }
 
-    pub(super) fn take(&mut self, position: Position, slot: Option<usize>, only: &Only) -> Result<Reply> {
-        let ((wanted, most), from, to) = (self.selection(only)?, holder(position, slot), Holder::Inventory);
+    pub(super) fn take(&mut self, from: Holder, only: &Only) -> Result<Reply> {
+        let ((wanted, most), to) = (self.selection(only)?, Holder::Inventory);
         let count = self.world.move_items_where(self.actor, from, to, |stack| wanted.covers(stack), most);
         Ok(moved("took", count.map_err(|error| wanted.explain(error))?))
     }

@@ -3,7 +3,7 @@
 use anyhow::anyhow;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
-use craftbox::Position;
+use craftbox::{Catalog, Position};
 
 /// About six days of a game at 20 ticks a second.
 const MOST_TICKS: i64 = 10_000_000;
@@ -73,7 +73,7 @@ pub enum Command {
     },
     /// Break a block, and pick up all that it holds
     Break(At),
-    /// Show a block, its owner, its slots, its job and why it has stalled
+    /// Show a block, its owner, its slots, its tanks, its job and why it has stalled
     Inspect(At),
     /// Put items in a block, or in one of its slots
     Insert {
@@ -83,6 +83,9 @@ pub enum Command {
         #[command(flatten)]
         at: At,
         slot: Option<usize>,
+        /// Put them in this slot group, such as a machine's fuel or upgrades
+        #[arg(long, value_name = "NAME", conflicts_with = "slot")]
+        group: Option<String>,
         #[command(flatten)]
         with: With,
     },
@@ -91,6 +94,9 @@ pub enum Command {
         #[command(flatten)]
         at: At,
         slot: Option<usize>,
+        /// Empty this slot group instead
+        #[arg(long, value_name = "NAME", conflicts_with = "slot")]
+        group: Option<String>,
         #[command(flatten)]
         only: Only,
     },
@@ -107,6 +113,10 @@ pub enum Command {
         #[arg(long, num_args = 3, value_names = ["X", "Y", "Z"], action = clap::ArgAction::Set)]
         by: Option<Vec<i32>>,
     },
+    /// Make a fluid, energy or the like appear in a block's tanks, as far as it fits
+    Fill(Flow),
+    /// Throw away up to so much of what a block's tanks hold
+    Drain(Flow),
     /// Craft with a machine, once or up to so many times
     Use {
         #[command(flatten)]
@@ -119,6 +129,36 @@ pub enum Command {
         #[command(flatten)]
         at: At,
         recipe: String,
+    },
+    /// Have a machine make this recipe and nothing else
+    Lock {
+        #[command(flatten)]
+        at: At,
+        recipe: String,
+    },
+    /// Let a locked machine make any recipe again
+    Unlock(At),
+    /// Multiply a machine's speed, in place of any earlier factor
+    Speed {
+        #[command(flatten)]
+        at: At,
+        factor: f64,
+    },
+    /// Stop a machine, even in the middle of a job
+    Pause(At),
+    /// Let a paused machine go on
+    Resume(At),
+    /// Let yourself or another agent make a closed recipe
+    Open {
+        #[arg(value_name = "RECIPE")]
+        closed_recipe: String,
+        name: Option<String>,
+    },
+    /// Close a recipe that was opened for you or another agent
+    Close {
+        #[arg(value_name = "RECIPE")]
+        closed_recipe: String,
+        name: Option<String>,
     },
     /// Let time pass
     Tick {
@@ -189,6 +229,20 @@ pub enum Command {
 }
 
 #[derive(clap::Args)]
+pub struct Flow {
+    pub amount: u64,
+    #[arg(value_name = "ID")]
+    pub thing: String,
+    #[command(flatten)]
+    pub at: At,
+    /// Only this tank
+    pub tank: Option<String>,
+    /// Such as `fluid`, if several measured kinds have the id
+    #[arg(long)]
+    pub kind: Option<String>,
+}
+
+#[derive(clap::Args)]
 pub struct Only {
     /// Only this item
     #[arg(long)]
@@ -229,7 +283,20 @@ fn name_the_data(command: &clap::Command, words: &mut Vec<&str>) {
     }
 }
 
-pub fn parse(grammar: &mut clap::Command, line: &str) -> anyhow::Result<Command> {
+/// How to write the count, if all that is wrong with a line is such as `2x salt` or `salt 2`.
+fn count_slip(grammar: &mut clap::Command, catalog: &Catalog, words: &[&str]) -> Option<anyhow::Error> {
+    let (name, given) = words.split_first()?;
+    let first = grammar.find_subcommand(name)?.get_positionals().next()?;
+    let is_slip = matches!(first.get_id().as_str(), "count" | "amount") && given.first()?.parse::<i128>().is_err();
+    (1..=given.len().min(3)).rev().filter(|_| is_slip).find_map(|length| {
+        let (stack, rest) = given.split_at(length);
+        grammar.try_get_matches_from_mut([*name, "1", "item"].iter().chain(rest)).ok()?;
+        let error = catalog.parse_stack(&stack.join(" ")).err()?;
+        error.to_string().contains("a count is").then(|| error.into())
+    })
+}
+
+pub fn parse(grammar: &mut clap::Command, catalog: &Catalog, line: &str) -> anyhow::Result<Command> {
     let mut words = super::words::split(line);
     let name = words.first().copied().unwrap_or_default();
     if let Some(command) = grammar.find_subcommand(name) {
@@ -249,6 +316,9 @@ pub fn parse(grammar: &mut clap::Command, line: &str) -> anyhow::Result<Command>
         let hint = if distance <= 2 { format!("did you mean `{nearest}`?") } else { "`help` lists them".into() };
         return Err(anyhow!("unknown command `{name}`; {hint}"));
     };
+    if let Some(hint) = count_slip(grammar, catalog, &words) {
+        return Err(hint);
+    }
     let text = error.render().to_string();
     let cause: Vec<_> =
         text.trim_start_matches("error: ").lines().take_while(|line| !line.is_empty()).map(str::trim).collect();

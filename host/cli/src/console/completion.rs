@@ -1,6 +1,6 @@
 //! What Tab offers.
 
-use craftbox::Catalog;
+use craftbox::{Block, Catalog, Machine, Registry};
 use rustyline::completion::Completer;
 
 pub struct Completion {
@@ -20,11 +20,23 @@ impl Completion {
         });
         let Some(argument) = option.or_else(|| command.get_positionals().nth(given.len())) else { return Vec::new() };
         let catalog = &self.catalog;
+        let measured = || catalog.registries().iter().filter(|registry| registry.is_measured());
         match argument.get_id().as_str() {
             kind @ ("item" | "block") => {
                 catalog.registry(kind).into_iter().flat_map(|r| r.entries()).map(|e| e.id().to_string()).collect()
             }
             "recipe" => catalog.recipes().iter().map(|recipe| recipe.id().to_string()).collect(),
+            "closed_recipe" => {
+                catalog.recipes().iter().filter(|it| it.is_closed()).map(|recipe| recipe.id().to_string()).collect()
+            }
+            "thing" => measured().flat_map(Registry::entries).map(|entry| entry.id().to_string()).collect(),
+            "kind" => measured().map(|registry| registry.kind().into()).collect(),
+            "tank" => {
+                let blocks = catalog.registry("block").into_iter().flat_map(Registry::entries);
+                let blocks = blocks.filter_map(|entry| catalog.block(entry.id().as_str()));
+                blocks.flat_map(Block::tanks).map(|tank| tank.name().into()).collect()
+            }
+            "group" => catalog.machines().iter().flat_map(Machine::slot_groups).map(|it| it.name().into()).collect(),
             "event" => catalog.events().iter().map(ToString::to_string).collect(),
             "mod_id" => catalog.mods().iter().map(|info| info.id().into()).collect(),
             "name" => self.agents.clone(),
@@ -42,6 +54,7 @@ impl Completion {
             offer.starts_with(word) || offer.split_once(':').is_some_and(|(_, name)| name.starts_with(word))
         });
         offers.sort();
+        offers.dedup();
         (start, offers)
     }
 }
@@ -69,6 +82,23 @@ impl rustyline::Helper for Completion {}
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn it_offers_measured_things_tanks_and_slot_groups() {
+        let ore_works = concat!(env!("CARGO_MANIFEST_DIR"), "/../../guest-examples/mods/ore_works");
+        let catalog = crate::load::Args::default().with(ore_works.as_ref()).load().unwrap().catalog().clone();
+        let completion = Completion { grammar: super::super::command::grammar(), catalog, agents: Vec::new() };
+        for (line, offers) in [
+            ("fill 5 ", &["base:power", "base:water"][..]),
+            ("drain 5 power 0 0 0 ", &["charge", "power", "water"]),
+            ("drain 5 power 0 0 0 --kind f", &["fluid"]),
+            ("take 0 0 0 --group ", &["upgrades"]),
+            ("lock 0 0 0 washed", &["ore_works:washed_iron"]),
+            ("open ", &[]),
+        ] {
+            assert_eq!(completion.offer(line).1, offers, "{line}");
+        }
+    }
 
     #[test]
     fn it_offers_what_fits_the_argument() {

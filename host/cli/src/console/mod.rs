@@ -3,13 +3,17 @@
 mod actions;
 mod command;
 mod completion;
+mod condition;
+mod controls;
 mod stalls;
+mod tanks;
 mod views;
 mod words;
 
 pub use actions::data as parse_data;
 use anyhow::{Result, anyhow, bail};
 pub use completion::Completion;
+pub use condition::STATUSES;
 use craftbox::{
     Fault, Identity, IdentityId, IdentityKind, Position, Runtime, SaveProblem, SaveReport, Stack, World, printable,
 };
@@ -145,7 +149,7 @@ impl Console {
 
     fn dispatch(&mut self, line: &str) -> Result<Reply> {
         let actor = self.actor;
-        match command::parse(&mut self.grammar, line)? {
+        match command::parse(&mut self.grammar, self.world.catalog(), line)? {
             Command::Agent { name, id } => self.add_agent(&name, id),
             Command::As { name } => {
                 self.actor = self.agent(&name)?;
@@ -162,13 +166,26 @@ impl Console {
             Command::Place { block, at, grid, with } => self.place(&block, &with, at.into(), grid),
             Command::Break(at) => self.break_block(at.into()),
             Command::Inspect(at) => self.inspect(at.into()),
-            Command::Insert { count, item, at, slot, with } => self.insert(count, &item, &with, at.into(), slot),
-            Command::Take { at, slot, only } => self.take(at.into(), slot, &only),
+            Command::Insert { count, item, at, slot, group, with } => {
+                self.insert(count, &item, &with, self.holder(at.into(), slot, group.as_deref())?)
+            }
+            Command::Take { at, slot, group, only } => {
+                self.take(self.holder(at.into(), slot, group.as_deref())?, &only)
+            }
             Command::Move { at, to_x, to_y, to_z, only, by } => {
                 self.move_items(at.into(), [to_x, to_y, to_z], &only, by.and_then(|by| by.try_into().ok()))
             }
+            Command::Fill(flow) => self.fill(&flow),
+            Command::Drain(flow) => self.drain(&flow),
             Command::Use { at, times } => self.craft(at.into(), times.unwrap_or(1)),
             Command::Choose { at, recipe } => self.choose(at.into(), &recipe),
+            Command::Lock { at, recipe } => self.lock(at.into(), &recipe),
+            Command::Unlock(at) => self.unlock(at.into()),
+            Command::Speed { at, factor } => self.set_speed(at.into(), factor),
+            Command::Pause(at) => self.set_paused(at.into(), true),
+            Command::Resume(at) => self.set_paused(at.into(), false),
+            Command::Open { closed_recipe, name } => self.set_open(&closed_recipe, name.as_deref(), true),
+            Command::Close { closed_recipe, name } => self.set_open(&closed_recipe, name.as_deref(), false),
             Command::Tick { n } => Ok(self.tick(n.unwrap_or(1))),
             Command::Share { at, mode } => self.share(at.into(), mode),
             Command::Transfer { at, name, grid } => self.transfer(at.into(), &name, grid),

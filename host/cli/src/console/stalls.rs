@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use craftbox::{Machine, ModStatus, PlacedBlock, Position, RuntimeError, Stack, TickEvent, World};
+use craftbox::{Machine, ModStatus, PlacedBlock, Position, RuntimeError, Stack, Stop, TickEvent, World};
 use serde_json::{Value as Json, json};
 
 use crate::faults::fault_behind;
 
 pub struct Stall {
-    reason: &'static str,
-    mod_id: Option<String>,
+    pub reason: &'static str,
+    pub mod_id: Option<String>,
     pub cause: String,
 }
 
@@ -17,6 +17,7 @@ impl Stall {
     pub fn of(error: &RuntimeError) -> Self {
         let (reason, mod_id) = match (error, fault_behind(error)) {
             (_, Some(fault)) => ("fault", Some(fault.mod_id())),
+            (RuntimeError::Stopped(stop), _) => return Self::stopped(stop),
             (RuntimeError::OutputFull, _) => ("no-room", None),
             (RuntimeError::Vetoed { mod_id, .. }, _) => ("refused", Some(&**mod_id)),
             (RuntimeError::Unavailable { mod_id, status: ModStatus::Disabled, .. }, _) => ("disabled", Some(&**mod_id)),
@@ -24,6 +25,11 @@ impl Stall {
             _ => ("other", None),
         };
         Self { reason, mod_id: mod_id.map(Into::into), cause: error.to_string() }
+    }
+
+    pub fn stopped(stop: &Stop) -> Self {
+        let mod_id = if let Stop::Waiting { mod_id, .. } = stop { Some(mod_id.clone()) } else { None };
+        Self { reason: stop.code(), mod_id, cause: stop.to_string() }
     }
 
     fn no_recipe(machine: &Machine) -> Self {

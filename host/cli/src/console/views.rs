@@ -6,12 +6,18 @@ use anyhow::{Result, anyhow, bail};
 use craftbox::{MachineState, PlacedBlock, Position, Stack, WorldError, printable};
 use serde_json::{Value as Json, json};
 
+use super::condition::Condition;
 use super::stalls::Stall;
 use super::{Console, NONE, Reply, command, spot};
-use crate::show;
+use crate::{matching, show};
 
 /// How many slots of an inventory or container are drawn in a row.
 const ROW: usize = 4;
+
+/// A whole number has no `.0`, so that a scenario can expect it as people write it.
+fn number(value: f64) -> Json {
+    if value.fract() == 0.0 { json!(value as u64) } else { json!(value) }
+}
 
 impl Console {
     /// Up to the last that is filled.
@@ -41,7 +47,9 @@ impl Console {
         })
     }
 
-    pub(super) fn inspect(&self, position: Position) -> Result<Reply> {
+    pub(super) fn inspect(&mut self, position: Position) -> Result<Reply> {
+        // Only a machine of a loaded mod has one.
+        let condition = self.condition(position).ok();
         let (catalog, block) = (self.world.catalog(), self.world.block(position).ok_or(WorldError::NoBlock(position))?);
         let mut json = self.block_json(block);
         let word = |key: &str| printable(json[key].as_str().unwrap_or(NONE)).into_owned();
@@ -77,38 +85,72 @@ impl Console {
         }
         (json["inputs"], json["outputs"]) = (self.slots_json(block.inputs()), self.slots_json(block.outputs()));
         let mut reply = Reply::new(json, text);
+        self.describe_groups(block, &mut reply)?;
+        self.describe_tanks(position, &mut reply)?;
         if let Some(machine) = block.machine_key().and_then(|key| self.world.state().machine(&key)) {
-            self.describe_machine(block, machine, &mut reply);
+            self.describe_machine(block, machine, condition, &mut reply);
         }
         Ok(reply)
     }
 
-    fn describe_machine(&self, block: &PlacedBlock, machine: &MachineState, Reply { json, text }: &mut Reply) {
+    fn describe_groups(&self, block: &PlacedBlock, Reply { json, text }: &mut Reply) -> Result<()> {
+        let mut first_number = block.inputs().len() + block.outputs().len();
+        json["slot_groups"] = json!({});
+        for (name, slots) in self.world.slot_groups(block.position())? {
+            json["slot_groups"][&*name] = self.slots_json(&slots);
+            *text += &format!("\ngroup {}:{}", printable(&name), self.draw(&slots, first_number));
+            first_number += slots.len();
+        }
+        Ok(())
+    }
+
+    fn describe_machine(
+        &self,
+        block: &PlacedBlock,
+        machine: &MachineState,
+        condition: Option<Condition>,
+        Reply { json, text }: &mut Reply,
+    ) {
         let catalog = self.world.catalog();
-        let found = catalog.machine(block.id().as_str()).and_then(|kind| catalog.find_all(kind, block.inputs()).ok());
-        let matches: Vec<_> = found.iter().flatten().map(|found| found.recipe().id().as_str()).collect();
+        let (kind, levels) =
+            (catalog.machine(block.id().as_str()), self.world.tanks(block.position()).unwrap_or_default());
+        let found = kind.and_then(|kind| matching::matches(catalog, kind, block.inputs(), &levels).ok());
+        let matches: Vec<_> = found.iter().flatten().map(|recipe| recipe.id().as_str()).collect();
         if !matches.is_empty() {
             *text += &format!("\nmatches: {}", matches.join(", "));
         }
         if let Some(choice) = machine.choice() {
-            *text += &format!("\nprefers: {choice}");
+            *text += &format!("\n{}: {choice}", if machine.is_locked() { "locked to" } else { "prefers" });
+        }
+        let progress = condition.as_ref().and_then(|condition| condition.progress);
+        if let Some(Condition { status, speed, .. }) = condition {
+            (json["status"], json["speed"]) = (json!(status), number(speed));
+            // Rounded down, so that it is 1 only at the end, and short enough to be written in a scenario.
+            json["progress"] = progress.map_or(Json::Null, |share| number((share * 1e4 + 1e-9).floor() / 1e4));
+            (json["locked"], json["paused"]) = (json!(machine.is_locked()), json!(machine.is_paused()));
+            if speed != 1.0 {
+                *text += &format!("\nspeed: {speed}");
+            }
         }
         (json["matches"], json["choice"], json["job"]) = (json!(matches), json!(machine.choice()), Json::Null);
         if let Some(job) = machine.job() {
-            let left = job.done_at().saturating_sub(self.world.state().current_tick());
+            let left = condition.as_ref().and_then(|condition| condition.ticks_left);
+            let left = left.unwrap_or_else(|| job.done_at().saturating_sub(self.world.state().current_tick()));
             let held: Vec<_> = job.held().iter().map(|stack| catalog.resolve_stack(stack)).collect();
+            // A job on tanks alone holds no item.
+            let recipe = job.recipe().filter(|_| held.is_empty() && !levels.is_empty());
+            let subject = recipe.map_or_else(|| show::stacks(catalog, &held), |recipe| format!("the recipe {recipe}"));
             *text += &match job.is_done() {
-                true => format!("\njob: done, and waiting for room for {}", show::stacks(catalog, &held)),
-                false => format!(
-                    "\njob: {} left, working on {}",
-                    show::counted(left as usize, "tick"),
-                    show::stacks(catalog, &held)
-                ),
+                true => format!("\njob: done, and waiting for room for {subject}"),
+                false => format!("\njob: {} left, working on {subject}", show::counted(left as usize, "tick"),),
             };
+            if let Some(share) = progress.filter(|_| !job.is_done()) {
+                *text += &format!("\nprogress: {}%", (share * 100.0 + 1e-9).floor());
+            }
             let held: Vec<_> = held.iter().map(|stack| show::stack_json(catalog, stack)).collect();
             json["job"] = json!({ "recipe": job.recipe(), "ticks_left": left, "done": job.is_done(), "held": held });
         }
-        let stall = self.stalls.explain(&self.world, block);
+        let stall = condition.and_then(|condition| condition.stall);
         json["stalled"] = json!(stall.as_ref().map(Stall::to_json));
         if let Some(stall) = stall {
             *text += &format!("\nstalled: {}", stall.cause);

@@ -71,6 +71,11 @@ fn describe(catalog: &Catalog) -> Described {
             json!({ "items": items.iter().filter_map(|&item| Some(catalog.item(item)?.entry().id())).collect::<BTreeSet<_>>() }),
         );
     }
+    for registry in catalog.registries().iter().filter(|registry| registry.is_measured()) {
+        for (id, members) in registry.tags() {
+            add(&format!("{} tag", registry.kind()), id, json!({ "members": members }));
+        }
+    }
     for category in catalog.categories() {
         add("category", category.id(), json!(category.view(catalog)));
     }
@@ -110,7 +115,8 @@ fn comparable(key: &Key, view: &Json, renames: &Renames) -> Json {
     if let Some(fields) = view.as_object_mut() {
         fields.remove("id");
     }
-    if let Some(Json::Array(items)) = view.get_mut("items").filter(|_| key.kind == "tag") {
+    let members = if key.kind == "tag" { "items" } else { "members" };
+    if let Some(Json::Array(items)) = view.get_mut(members).filter(|_| !key.is_entry) {
         items.sort_by(|first, second| first.as_str().cmp(&second.as_str()));
         items.dedup();
     }

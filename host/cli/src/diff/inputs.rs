@@ -30,19 +30,21 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// The machines that both have with one grid, and in which code has a say or a recipe differs,
-    /// if only in its order.
+    /// The machines that both have with one grid, and in which code has a say or the equipment or a recipe
+    /// differs, if only in its order.
     pub fn machines(&self) -> Vec<&'a Machine> {
         let [old, new] = self.catalogs;
         let described = |catalog, machine| {
             Self::recipes(catalog, machine)
                 .map(|recipe| self.renames.in_json(&json!(recipe.view(catalog))))
+                .chain([self.renames.in_json(&equipment(catalog, machine))])
                 .collect::<Vec<_>>()
         };
         let is_worth_trying = |before: &&'a Machine| {
             new.machine(before.id().as_str()).is_some_and(|after| {
                 let has_code = |catalog, machine: &'a Machine| {
                     machine.processor().is_some()
+                        || machine.handler().is_some()
                         || Self::recipes(catalog, machine).any(|recipe| recipe.handler().is_some())
                 };
                 (before.width(), before.height()) == (after.width(), after.height())
@@ -69,7 +71,12 @@ impl<'a> Source<'a> {
                 .map(|recipe| (recipe.ingredients(), recipe.structure().is_positional()));
             for (ingredients, is_positional) in recipes.chain(examples.map(|example| (example.inputs(), false))) {
                 // A choice has more than one way to be met.
-                let ways = ingredients.iter().map(|each| each.items().len()).max().unwrap_or(0).min(4);
+                let ways = ingredients
+                    .iter()
+                    .map(|each| each.items().len())
+                    .max()
+                    .unwrap_or(usize::from(!machine.tanks().is_empty()))
+                    .min(4);
                 grids.extend((0..ways).map(|_| lay_out(catalog, machine, ingredients, is_positional, rng)));
             }
         }
@@ -129,6 +136,15 @@ impl<'a> Source<'a> {
         shared.sort();
         shared
     }
+}
+
+/// All that bears on a machine's crafts besides its recipes and its code.
+fn equipment(catalog: &Catalog, machine: &Machine) -> serde_json::Value {
+    let groups = machine.slot_groups();
+    let items = catalog.items().iter().filter(|item| groups.iter().any(|group| group.accepts(item)));
+    let items: Vec<_> =
+        items.map(|item| json!([item.entry().id(), item.fuel(), item.upgrade(), item.max_damage()])).collect();
+    json!([machine.speed(), machine.tanks(), machine.draws(), groups, items])
 }
 
 fn count(most: u32, rng: &mut Rng) -> NonZeroU32 {

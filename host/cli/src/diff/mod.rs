@@ -6,6 +6,7 @@ mod findings;
 mod inputs;
 mod renames;
 mod scripts;
+mod supplies;
 
 use std::path::PathBuf;
 

@@ -1,15 +1,17 @@
 //! Plays the same console commands under both mods, which reaches their hooks and timers.
 
 use anyhow::Result;
-use craftbox::{Runtime, World};
+use craftbox::{Runtime, RuntimeError, Stop, World};
 use fastrand::Rng;
 use serde_json::json;
 
 use super::findings::{Finding, Likeness, Outcome, is_news, shrink};
 use super::inputs::Source;
 use super::renames::Renames;
+use super::supplies;
 use crate::console::Console;
-use crate::faults::{fault_in, strip_wording};
+use crate::faults::{fault_in, runtime_error, strip_causes, strip_wording};
+use crate::supplies::Supply;
 
 const SCENES: usize = 8;
 
@@ -32,6 +34,14 @@ fn generate(source: &Source<'_>, rng: &mut Rng) -> Vec<String> {
             rng.choice(examples).filter(|grid| source.is_shared(grid)).unwrap_or_else(|| vec![source.stack(rng)]);
         for (slot, stack) in grid.iter().enumerate().filter_map(|(slot, stack)| Some((slot, stack.as_ref()?))) {
             script.extend([give(stack), format!("insert {} {} {at} {slot}", stack.count, stack.item)]);
+        }
+        for supply in block.map(|block| supplies::generate(source, block, &grid, rng)).unwrap_or_default() {
+            match supply {
+                Supply::Tank(_, thing) => script.push(format!("fill {thing} {at} --kind {}", thing.kind)),
+                Supply::Group(name, stack) => {
+                    script.extend([give(&stack), format!("insert {} {} {at} --group {name}", stack.count, stack.item)])
+                }
+            }
         }
         for _ in 0..3 {
             script.extend(match rng.u8(..10) {
@@ -64,6 +74,8 @@ fn answer(console: &mut Console, renames: &Renames, line: &str) -> Outcome {
         Ok(mut reply) => {
             strip_wording(&mut reply.json);
             let text = reply.json.to_string();
+            // These name things without their prefix, so that a rename could not be followed.
+            strip_causes(&mut reply.json, &["no-input", "no-power"]);
             let by_mod = if line.starts_with("inspect ") { "storage" } else { "answers" };
             if let Some(values) = reply.json.get_mut(by_mod) {
                 *values = renames.by_mod(values);
@@ -71,7 +83,12 @@ fn answer(console: &mut Console, renames: &Renames, line: &str) -> Outcome {
             (reply.json, text)
         }
         Err(error) if fault_in(&error).is_some() => (json!({ "fault": true }), String::new()),
-        Err(error) => (json!(error.to_string()), format!("error: {error}")),
+        Err(error) => match runtime_error(&error) {
+            Some(RuntimeError::Stopped(stop @ (Stop::NoInput(_) | Stop::NoPower(_)))) => {
+                (json!(stop.code()), format!("error: {error}"))
+            }
+            _ => (json!(error.to_string()), format!("error: {error}")),
+        },
     };
     Outcome::new(renames, &facts, text, console.faults())
 }

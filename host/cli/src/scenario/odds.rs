@@ -1,17 +1,19 @@
 //! `expect flint 40% of 10,000 runs of MACHINE on gravel`.
 
-use anyhow::{Context as _, Result, anyhow, ensure};
-use craftbox::{Catalog, Fault, Loader, Machine, Position, Runtime, RuntimeError, Stack, World};
+use anyhow::{Context as _, Result, anyhow, bail, ensure};
+use craftbox::{Catalog, Fault, Loader, Machine, Plan, Position, Quantity, Runtime, RuntimeError, Stack, Stop, World};
 
-use super::Miss;
 use super::faults::{Claims, unexpected};
+use super::{Miss, expect};
 use crate::console::{Console, spot};
-use crate::faults::{FaultCounts, fault_behind, fault_in};
+use crate::faults::{FaultCounts, fault_behind, fault_in, runtime_error};
 use crate::input::first_word;
 use crate::stacks::{Pattern, grid, split};
+use crate::supplies::Supply;
 use crate::trial::Trial;
 
-const FORM: &str = "write `expect ITEM 40%, ... of 1,000 runs of MACHINE [at X Y Z] on STACK, ...`";
+const FORM: &str =
+    "write `expect ITEM 40%, ... of 1,000 runs of MACHINE [at X Y Z] on STACK, ... [with AMOUNT ID, ...]`";
 /// How many ticks one line may wait for its jobs.
 const MOST_TICKS: u64 = 10_000_000;
 /// How many different faults are kept for the lines that expect them.
@@ -34,14 +36,42 @@ fn runs_needed(odds: f64) -> f64 {
 
 /// Whether what follows `expect` is odds.
 pub fn is_odds(claim: &str) -> bool {
-    claim.contains('%')
-        && !matches!(first_word(claim).0, "error" | "fault" | "json" | "inventory" | "inputs" | "outputs")
+    claim.contains('%') && !expect::WORDS.contains(&first_word(claim).0)
+}
+
+enum Product {
+    Item(Pattern),
+    /// With whether its amount was given.
+    Measured(Quantity, bool),
+}
+
+impl Product {
+    fn parse(catalog: &Catalog, text: &str) -> Result<Self> {
+        let has_amount = first_word(text).0.parse::<u64>().is_ok();
+        let measured = |error| Ok(Self::Measured(catalog.parse_quantity(text).map_err(|_| error)?, has_amount));
+        Pattern::parse(catalog, text).map(Self::Item).or_else(measured)
+    }
+
+    fn is_made_by(&self, plan: &Plan) -> bool {
+        let (made, exactly): (u64, _) = match self {
+            Self::Item(pattern) => {
+                let stacks = plan.products().iter().filter(|stack| pattern.covers(stack));
+                let exactly = pattern.has_count.then(|| u64::from(pattern.stack.count()));
+                (stacks.map(|stack| u64::from(stack.count())).sum(), exactly)
+            }
+            Self::Measured(thing, has_amount) => {
+                let yields = plan.yields().filter(|(_, made)| made.mixes_with(thing));
+                (yields.map(|(_, made)| made.amount).sum(), has_amount.then_some(thing.amount))
+            }
+        };
+        exactly.map_or(made > 0, |exactly| made == exactly)
+    }
 }
 
 /// Such as `2 flint 40%`, with how many runs have given it.
 struct Share {
     outcome: String,
-    pattern: Pattern,
+    product: Product,
     odds: f64,
     hits: u32,
 }
@@ -56,14 +86,7 @@ impl Share {
             f64::from(runs) >= needed,
             "{runs} runs cannot tell {percent}% from never or always; that takes {needed}"
         );
-        Ok(Self { outcome: outcome.into(), pattern: Pattern::parse(catalog, outcome)?, odds, hits: 0 })
-    }
-
-    fn count(&mut self, products: &[Stack]) {
-        let pattern = &self.pattern;
-        let made: u64 =
-            products.iter().filter(|stack| pattern.covers(stack)).map(|stack| u64::from(stack.count())).sum();
-        self.hits += u32::from(if pattern.has_count { made == u64::from(pattern.stack.count()) } else { made > 0 });
+        Ok(Self { outcome: outcome.into(), product: Product::parse(catalog, outcome)?, odds, hits: 0 })
     }
 
     fn miss(&self, runs: u32) -> Option<Miss> {
@@ -83,6 +106,8 @@ struct Odds<'a> {
     machine: &'a Machine,
     at: Option<Position>,
     inputs: Vec<Option<Stack>>,
+    /// What the tanks and slot groups hold at the start of each run.
+    stock: Vec<Supply>,
 }
 
 fn position(text: &str) -> Option<Position> {
@@ -96,7 +121,14 @@ impl<'a> Odds<'a> {
             Some((shares, rest.split_once(" runs of ").or_else(|| rest.split_once(" run of "))?))
         });
         let (shares, (runs, rest)) = parts.context(FORM)?;
-        let (machine, inputs) = rest.split_once(" on ").context(FORM)?;
+        let parts = split(rest, " with ");
+        let (rest, supplies) = match parts[..] {
+            [rest] => (rest, Vec::new()),
+            [rest, supplies] => (rest, split(supplies, ",")),
+            _ => bail!(FORM),
+        };
+        let (machine, inputs) =
+            rest.split_once(" on ").or((!supplies.is_empty()).then_some((rest, ""))).context(FORM)?;
         let (machine, at) = match machine.split_once(" at ") {
             Some((machine, at)) => (machine, Some(position(at).context(FORM)?)),
             None => (machine, None),
@@ -106,14 +138,27 @@ impl<'a> Odds<'a> {
         let machine = catalog.parse_machine(machine)?;
         let inputs = grid(catalog, machine, inputs)?;
         let shares = split(shares, ",").into_iter().map(|text| Share::parse(catalog, text, runs));
-        Ok(Self { shares: shares.collect::<Result<_>>()?, runs, machine, at, inputs })
+        let stock = supplies.into_iter().map(|text| Supply::parse(catalog, machine, text)).collect::<Result<_>>()?;
+        Ok(Self { shares: shares.collect::<Result<_>>()?, runs, machine, at, inputs, stock })
+    }
+
+    /// What the line names takes the place of what the machine has: of all its tanks, or of all its slot groups.
+    fn set_up(&mut self, runtime: &mut Runtime, trial: &mut Trial<'_>) -> Result<()> {
+        let mut own = trial.stock(runtime)?;
+        trial.finish_job(runtime, &own)?;
+        own.retain(|held| self.stock.iter().all(|named| named.is_for_tank() != held.is_for_tank()));
+        trial.restock(runtime, &own)?;
+        trial.supply(runtime, &self.stock)?;
+        self.stock = trial.stock(runtime)?;
+        Ok(())
     }
 
     fn run_once(&mut self, runtime: &mut Runtime, trial: &mut Trial<'_>) -> Result<(), RuntimeError> {
+        trial.restock(runtime, &self.stock)?;
         let Some(plan) = trial.plan(runtime, &self.inputs)? else { return Ok(()) };
-        self.shares.iter_mut().for_each(|share| share.count(plan.products()));
+        self.shares.iter_mut().for_each(|share| share.hits += u32::from(share.product.is_made_by(&plan)));
         trial.commit(runtime, plan, &mut self.inputs.clone())?;
-        trial.finish_job(runtime, &[])
+        trial.finish_job(runtime, &self.stock)
     }
 
     /// A slip that is easy to make: setting up a machine, and then trying a new one.
@@ -127,6 +172,11 @@ impl<'a> Odds<'a> {
 /// The runs are made in a copy of the console's world. Gives the faults that they had, all of which `claims` expect.
 pub fn check(claim: &str, console: &Console, loader: &Loader, claims: &Claims<'_>) -> Result<Vec<Fault>, Miss> {
     try_out(claim, console, loader, claims).unwrap_or_else(|error| {
+        if let Some(RuntimeError::Stopped(stop)) = runtime_error(&error) {
+            let lacks = matches!(stop, Stop::NoInput(_) | Stop::NoPower(_) | Stop::NoTool(_));
+            let help = lacks.then(|| "end the line with its supplies, as in `with 100 water, fuel=coal`".into());
+            return Err(Miss { help, ..Miss::because("the machine to work", &error) });
+        }
         let expected = if fault_in(&error).is_some() { "the machine to work" } else { "a line that can be checked" };
         Err(Miss::because(expected, &error))
     })
@@ -141,7 +191,7 @@ fn try_out(claim: &str, console: &Console, loader: &Loader, claims: &Claims<'_>)
     let (mut counts, mut faults) = (FaultCounts::of(runtime), Vec::new());
     let mut trial =
         Trial::in_copy_of(world, runtime, odds.machine, console.actor(), odds.at)?.with_patience(MOST_TICKS);
-    trial.finish_job(runtime, &[])?;
+    odds.set_up(runtime, &mut trial)?;
     for _ in 0..odds.runs {
         // A run that ends in an expected fault gives nothing.
         if let Err(error) = odds.run_once(runtime, &mut trial)

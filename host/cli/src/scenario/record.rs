@@ -6,18 +6,18 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context as _, Result};
-use craftbox::{Fault, World};
+use craftbox::{Fault, PlacedBlock, World};
 use serde_json::json;
 
 use super::faults::line_for;
-use crate::console::{Console, Reply};
+use crate::console::{Console, Reply, spot};
 use crate::faults::{fault_in, strip_wording};
 use crate::input::first_word;
-use crate::stacks;
+use crate::{show, stacks};
 
 pub struct Recorder(File);
 
-/// What each machine holds, as expectations.
+/// What each machine and tank holds, as expectations.
 fn contents(world: &World) -> BTreeSet<String> {
     let machines = world.blocks().filter(|block| block.machine_key().is_some());
     let lines = machines.flat_map(|block| {
@@ -25,7 +25,21 @@ fn contents(world: &World) -> BTreeSet<String> {
         [("inputs", block.inputs()), ("outputs", block.outputs())]
             .map(|(which, slots)| format!("expect {which} {x} {y} {z} {}\n", stacks::exactly(world.catalog(), slots)))
     });
-    lines.collect()
+    let mut lines: BTreeSet<_> = lines.collect();
+    for position in world.blocks().map(PlacedBlock::position) {
+        for (name, slots) in world.slot_groups(position).unwrap_or_default() {
+            lines.insert(format!(
+                "expect group {} {name} {}\n",
+                spot(position),
+                stacks::exactly(world.catalog(), &slots)
+            ));
+        }
+        for level in world.tanks(position).unwrap_or_default() {
+            let held = show::held(&level).map_or("nothing".into(), |held| held.to_string());
+            lines.insert(format!("expect tank {} {} {held}\n", spot(position), level.name));
+        }
+    }
+    lines
 }
 
 impl Recorder {

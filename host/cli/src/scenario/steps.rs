@@ -59,7 +59,7 @@ impl Run<'_> {
 
     fn line(&mut self, line: &str, later: &[(usize, String)]) -> Result<(), Miss> {
         if let Some(claim) = claim_of(line) {
-            return expect::check(claim, &self.console, &self.last, &self.faults);
+            return expect::check(claim, &mut self.console, &self.last, &self.faults);
         }
         let claims = Claims(later.iter().map_while(|(_, line)| claim_of(line)).collect());
         match first_word(line) {

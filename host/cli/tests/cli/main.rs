@@ -1,5 +1,6 @@
 //! The `craftbox` command, run as a user would.
 
+mod amounts;
 mod as_saved;
 mod commands;
 mod diff;
@@ -17,6 +18,7 @@ mod scenarios;
 mod skipped;
 mod slips;
 mod stalls;
+mod tanks;
 #[cfg(unix)]
 mod terminal;
 mod trials;

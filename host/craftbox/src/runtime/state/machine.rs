@@ -115,6 +115,11 @@ impl MachineState {
         self.equipment.as_ref().is_some_and(|equipment| equipment.is_locked)
     }
 
+    /// What the game has [multiplied](crate::Runtime::set_speed) its speed by; at first, 1.
+    pub fn speed_factor(&self) -> f64 {
+        self.equipment.as_ref().and_then(|equipment| equipment.speed).unwrap_or(1.0)
+    }
+
     /// Whether it has been paused.
     pub fn is_paused(&self) -> bool {
         self.equipment.as_ref().is_some_and(|equipment| equipment.is_paused)
