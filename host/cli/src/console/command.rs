@@ -302,13 +302,13 @@ pub fn parse(grammar: &mut clap::Command, catalog: &Catalog, line: &str) -> anyh
     if let Some(command) = grammar.find_subcommand(name) {
         name_the_data(command, &mut words);
     }
-    let known = grammar.find_subcommand(name).map(usage);
+    let is_known = grammar.find_subcommand(name).is_some();
     let error = match grammar.try_get_matches_from_mut(&words) {
-        Ok(matches) if known.is_some() => return Ok(clap::FromArgMatches::from_arg_matches(&matches)?),
+        Ok(matches) if is_known => return Ok(clap::FromArgMatches::from_arg_matches(&matches)?),
         Ok(_) => clap::Error::new(ErrorKind::InvalidSubcommand),
         Err(error) => error,
     };
-    let Some(usage) = known else {
+    let Some(usage) = grammar.find_subcommand(name).map(usage) else {
         let lower = name.to_lowercase();
         let names = grammar.get_subcommands().map(clap::Command::get_name);
         let (distance, nearest) =

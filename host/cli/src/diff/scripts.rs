@@ -121,7 +121,10 @@ impl Players<'_> {
     fn finding(&mut self, seed: u64, script: &[String], answers: [Outcome; 2]) -> Finding {
         let likeness = Likeness::of(&answers);
         let shorter = |script: &Vec<String>| {
-            (0..script.len()).rev().map(|cut| [&script[..cut], &script[cut + 1..]].concat()).collect()
+            // Long cuts come first, since most of a script has no bearing on what it found.
+            let lengths = std::iter::successors(Some(script.len().div_ceil(2)), |&n| (n > 1).then(|| n.div_ceil(2)));
+            let cuts = lengths.flat_map(|length| (0..script.len()).step_by(length.max(1)).map(move |at| (at, length)));
+            cuts.map(|(at, length)| [&script[..at], script.get(at + length..).unwrap_or_default()].concat()).collect()
         };
         let script = shrink(script.to_vec(), shorter, |script| self.first_with(likeness, seed, script).is_some());
         let input =

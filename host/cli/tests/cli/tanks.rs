@@ -119,7 +119,7 @@ fn bad_lines_name_their_cause_and_change_nothing() {
         ("fill 5 water 9 9 9", "no block"),
         ("fill 5 watr 0 0 0", "did you mean `base:water`?"),
         ("fill 5 water 0 0 0 --kind item", "`item` is not a measured kind"),
-        ("fill 0 water 0 0 0", "at least 1"),
+        ("fill 0 water 0 0 0", "must be from 1"),
         ("fill -5 water 0 0 0", "invalid value '-5'"),
         ("fill 18446744073709551615 water 0 0 0", "must be from 1 to 1000000000000000"),
         ("drain 99999999999999999999 water 0 0 0", "too large"),
