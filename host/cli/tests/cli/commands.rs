@@ -163,6 +163,7 @@ fn processes_can_fill_one_compile_cache_at_the_same_time() {
         let output = child.wait_with_output().unwrap();
         assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
     }
-    let mods = craftbox(&["list", "mods", "--examples", "--json"], "").json()[0]["mods"].as_array().unwrap().len();
-    assert_eq!(std::fs::read_dir(cache.path()).unwrap().count(), mods - 1, "one entry for each mod but the game");
+    let mods = craftbox(&["list", "mods", "--examples", "--json"], "").json()[0]["mods"].take();
+    let with_code = mods.as_array().unwrap().iter().filter(|info| info["code"] == true).count();
+    assert_eq!(std::fs::read_dir(cache.path()).unwrap().count(), with_code, "one entry for each mod that has code");
 }
