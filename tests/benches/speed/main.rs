@@ -1,6 +1,7 @@
 //! Each piece of work beside its baseline, as the rows of a table. Name groups to run only those.
 
 mod bare;
+mod factories;
 mod guests;
 mod lookup;
 #[cfg(feature = "luau")]
@@ -41,6 +42,7 @@ fn main() {
         ("tick", ticks::run),
         ("power", power::run),
         ("load", guests::loading),
+        ("load", factories::loading),
         ("translate", saves::translating),
         ("save", saves::saving),
         ("threads", lookup::threads),
