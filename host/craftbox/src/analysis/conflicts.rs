@@ -1,26 +1,34 @@
 //! Finds recipes that match the same grid.
 //!
 //! Only grids that hold the inputs of one of the two, and nothing else, count. Any two subset
-//! recipes match a grid that holds the inputs of both, and that is no news.
+//! recipes match a grid that holds the inputs of both, and that is no news. Recipes that ask different
+//! things of tanks do not conflict, since the tanks decide between them.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::amounts::{self, Terms};
 use super::budget::Budget;
 use super::contest::{Contest, Example};
 use super::finding::{Finding, listed, yield_of};
 use super::shared_grid::SharedGrids;
 use super::{Workshops, never_wins};
 use crate::catalog::matcher::{Rivals, Way};
-use crate::catalog::{Catalog, Recipe};
+use crate::catalog::{Catalog, Machine, Recipe};
 use crate::value::{HashMap, HashSet, Structure};
 
 const COST_OF_PAIR: usize = 20;
 const MAX_FINDINGS: usize = 10_000;
 
 /// Whether a player could not tell which of the two was made, other than by its time.
-fn have_one_result(a: &Recipe, b: &Recipe) -> bool {
+pub(super) fn have_one_result<'a>(a: &'a Recipe, b: &'a Recipe) -> bool {
     let times = |recipe: &Recipe, output| recipe.outputs().iter().filter(|each| *each == output).count();
+    let things = |recipe| {
+        let mut things: Vec<_> = amounts::made(recipe).collect();
+        things.sort_unstable();
+        things
+    };
     a.outputs().len() == b.outputs().len()
+        && things(a) == things(b)
         && a.outputs().iter().all(|output| times(a, output) == times(b, output))
         && (a.handler(), a.data_from().is_some()) == (b.handler(), b.data_from().is_some())
 }
@@ -28,10 +36,10 @@ fn have_one_result(a: &Recipe, b: &Recipe) -> bool {
 /// Whether `loser` gives way because that is what it is for.
 fn yields_by_design(catalog: &Catalog, winner: &Recipe, loser: &Recipe) -> bool {
     let is_smaller = loser.structure() == Structure::Subset && loser.ingredients().len() < winner.ingredients().len();
-    is_smaller || winner.category() == loser.category() && is_on_menu(catalog, loser)
+    is_smaller || is_on_menu(catalog, winner) && is_on_menu(catalog, loser)
 }
 
-fn is_on_menu(catalog: &Catalog, recipe: &Recipe) -> bool {
+pub(super) fn is_on_menu(catalog: &Catalog, recipe: &Recipe) -> bool {
     catalog.category(recipe.category().as_str()).is_some_and(|category| category.is_menu())
 }
 
@@ -54,7 +62,8 @@ pub(super) fn find<'a>(catalog: &'a Catalog, workshops: &Workshops<'a>) -> Vec<F
     let (mut firsts, mut twins, mut later) = (HashMap::default(), HashMap::<_, Vec<_>>::default(), HashSet::default());
     for (number, way) in ways.iter().enumerate() {
         let recipe = &recipes[way.recipe];
-        let first = *firsts.entry((recipe.category(), recipe.priority(), index.look(number))).or_insert(number);
+        let look = (recipe.category(), recipe.priority(), Terms::of(recipe), index.look(number));
+        let first = *firsts.entry(look).or_insert(number);
         twins.entry(first).or_default().push(number);
         later.extend((first != number).then_some(number));
     }
@@ -69,6 +78,10 @@ pub(super) fn find<'a>(catalog: &'a Catalog, workshops: &Workshops<'a>) -> Vec<F
             let numbers = workshops.listing(category).iter().flat_map(|machine| &machine.category_numbers);
             Vec::from_iter(numbers.inspect(|_| rivals.work += 1).copied().collect::<BTreeSet<_>>())
         });
+        // The recipes of a machine that is always set to one of them may well be alike in their thousands.
+        if categories.iter().all(|&number| catalog.categories()[number as usize].is_menu()) {
+            return true;
+        }
         // Two positional ways find each other, and once is enough.
         let is_positional = |way: usize| recipes[search.ways[way].recipe].structure().is_positional();
         let mut others = rivals.of(way, categories);
@@ -102,8 +115,12 @@ impl<'a> Search<'a, '_> {
         if winners.iter().chain(&losers).all(|&recipe| recipe == winners[0]) {
             return;
         }
-        let Some(example) = self.example(full, other) else { return };
         let (winner, loser) = (&recipes[winners[0]], &recipes[losers[0]]);
+        let (terms, losers_terms) = (Terms::of(winner), Terms::of(loser));
+        if !terms.follow_from(&losers_terms) {
+            return;
+        }
+        let Some(example) = self.example(full, other) else { return };
         for &recipe in losers.iter().filter(|&&recipe| recipe != winners[0]) {
             let contest = || Contest { rivals: Vec::new(), example: example.clone() };
             self.contests.entry(recipe).or_insert_with(contest).rivals.push(winners[0]);
@@ -112,8 +129,8 @@ impl<'a> Search<'a, '_> {
         involved.sort_unstable();
         involved.dedup();
         let differ = involved.iter().any(|&recipe| !have_one_result(winner, &recipes[recipe]));
-        if differ && !yields_by_design(self.catalog, winner, loser) && !self.is_known(&involved) {
-            self.report(example);
+        if differ && terms == losers_terms && !yields_by_design(self.catalog, winner, loser) && !self.is_known(&involved) {
+            self.report(example, &terms);
         }
     }
 
@@ -138,28 +155,41 @@ impl<'a> Search<'a, '_> {
         named_in(&recipes[0]).iter().any(|finding| recipes.iter().all(|r| named_in(r).binary_search(finding).is_ok()))
     }
 
-    fn report(&mut self, (machine, grid): Example<'a>) {
+    fn report(&mut self, (machine, grid): Example<'a>, terms: &Terms<'a>) {
         let catalog = self.catalog;
         let matches = catalog.find_all(machine, &grid).unwrap_or_default();
         let mut places: Vec<_> =
             matches.iter().filter_map(|m| catalog.0.recipes.place(m.recipe().id().as_str())).collect();
         self.grids.work += COST_OF_PAIR * places.len();
+        places.retain(|&place| {
+            let recipe = &catalog.recipes()[place];
+            Terms::of(recipe) == *terms && machine.has_room_for(recipe)
+        });
         // Subset recipes that come after all that use every slot have given way to larger ones.
         let filled = grid.iter().flatten().count();
         while places.pop_if(|&mut last| catalog.recipes()[last].ingredients().len() < filled).is_some() {}
         let recipes: Vec<_> = places.iter().map(|&place| &catalog.recipes()[place]).collect();
-        let [winner, losers @ ..] = &recipes[..] else { return };
-        let described = |recipe: &&Recipe| format!("`{}` ({})", recipe.id(), yield_of(catalog, recipe));
-        let message = format!(
-            "in `{}`, {} matches the same input as {}, and wins",
-            machine.id(),
-            described(winner),
-            listed(losers.iter().map(described)),
-        );
-        let remedy = "change or remove one with an edit, or allow the finding";
-        let mut finding = Finding::new("recipe-conflict", losers.first().copied(), message, remedy);
+        let Some(mut finding) = conflict(catalog, machine, &recipes) else { return };
         finding.example = Some((machine, grid.clone()));
         places.iter().for_each(|&place| self.named_in.entry(place).or_default().push(self.findings.len()));
-        self.findings.push(finding.about(recipes.iter().map(|recipe| recipe.id())));
+        self.findings.push(finding);
     }
+}
+
+/// The winner comes first.
+pub(super) fn conflict<'a>(catalog: &Catalog, machine: &Machine, recipes: &[&'a Recipe]) -> Option<Finding<'a>> {
+    let (winner, losers) = recipes.split_first()?;
+    let described = |recipe: &&Recipe| format!("`{}` ({})", recipe.id(), yield_of(catalog, recipe));
+    let message = format!(
+        "in `{}`, {} matches the same input as {}, and wins",
+        machine.id(),
+        described(winner),
+        listed(losers.iter().map(described)),
+    );
+    let remedy = match machine.outfit.is_empty() {
+        true => "change or remove one with an edit, or allow the finding",
+        false => "change or remove one; or, if the machine is locked to a recipe, give the category `menu = true`",
+    };
+    let finding = Finding::new("recipe-conflict", losers.first().copied(), message, remedy);
+    Some(finding.about(recipes.iter().map(|recipe| recipe.id())))
 }

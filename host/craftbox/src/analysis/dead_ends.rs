@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use super::Workshops;
 use super::budget::Budget;
 use super::finding::{Finding, recipe_names};
+use super::tank_fit::misfit;
 use crate::catalog::{Catalog, Recipe};
+use crate::value::Id;
 
 /// Why it cannot be made, and the remedy.
 fn obstacle(
@@ -19,8 +21,19 @@ fn obstacle(
         !items.any(|item| item.max_stack() >= each.count())
     });
     let category = recipe.category();
-    let mut machines = workshops.listing(category).iter().inspect(|_| budget.charge(recipe.ingredients().len()));
-    let has_room = machines.any(|machine| machine.has_room_for(recipe));
+    let demands = || recipe.needs().iter().chain(recipe.draws());
+    let amounts = demands().count() + recipe.yields().len() + recipe.gives().len();
+    let (mut has_room, mut nearest) = (false, None);
+    for machine in workshops.listing(category) {
+        budget.charge(recipe.ingredients().len() + amounts * machine.tanks().len());
+        if recipe.fits(machine.width(), machine.height()) {
+            has_room = true;
+            nearest = misfit(machine, recipe).map(|own| nearest.take().into_iter().fold(own, Ord::max));
+            if nearest.is_none() {
+                break;
+            }
+        }
+    }
     Some(match unmet {
         _ if workshops.listing(category).is_empty() => {
             (format!("no machine lists the category `{category}`"), "add the category to a machine")
@@ -33,7 +46,16 @@ fn obstacle(
             (format!("no item is in `{names}`"), "add an item to the tag, or load the mod or pack that does")
         }
         Some(each) => (format!("no slot holds `{each}`"), "ask for fewer, or raise the item's `max_stack`"),
-        None => return None,
+        None => match demands().find(|demand| demand.ids().is_empty()) {
+            Some(demand) => {
+                let names = demand.names().collect::<Vec<_>>().join(" | ");
+                (format!("no measured thing is in `{names}`"), "add one to the tag, or load the mod or pack that does")
+            }
+            None => {
+                let misfit = nearest?;
+                (format!("no machine of the category `{category}` has {}", misfit.lack()), misfit.remedy())
+            }
+        },
     })
 }
 
@@ -58,7 +80,10 @@ pub(super) fn find<'a>(catalog: &'a Catalog, workshops: &Workshops<'a>) -> (Vec<
         Finding::new("cannot-be-made", Some(recipes[0]), message, remedy)
             .about(recipes.iter().map(|recipe| recipe.id()))
     });
-    let empty = catalog.tags().filter(|(_, items)| items.is_empty()).map(|(tag, _)| {
+    let holds_amounts = |tag: &Id| {
+        catalog.registries().iter().any(|registry| registry.tag(tag.as_str()).is_some_and(|ids| !ids.is_empty()))
+    };
+    let empty = catalog.tags().filter(|(tag, items)| items.is_empty() && !holds_amounts(tag)).map(|(tag, _)| {
         Finding::new("empty-tag", None, format!("the tag `#{tag}` is empty"), "add an item to it").about([tag])
     });
     (unmakeable.chain(empty).chain(cut_short).collect(), craftable)

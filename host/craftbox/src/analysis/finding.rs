@@ -44,7 +44,8 @@ impl<'a> Finding<'a> {
         &self.subjects
     }
 
-    /// For a conflict, or a recipe that never wins: a machine, and input slots that show it.
+    /// For a conflict, or a recipe that never wins: a machine, and input slots that show it. Recipes that
+    /// take no item have none.
     pub fn example(&self) -> Option<(&'a Machine, &[Option<Stack>])> {
         self.example.as_ref().map(|(machine, grid)| (*machine, &grid[..]))
     }
@@ -71,7 +72,14 @@ pub(super) fn recipe_names(recipes: &[&Recipe]) -> String {
 /// The first thing that a recipe may yield, with a hint if there is more.
 pub(super) fn yield_of(catalog: &Catalog, recipe: &Recipe) -> String {
     let mut stacks = recipe.outputs().iter().flat_map(|output| output.choices()).map(|(_, stack)| stack);
-    let Some(first) = stacks.next() else { return "what its handler decides".into() };
-    let rest = if stacks.next().is_some() || !first.data().is_empty() { " …" } else { "" };
+    let mut things = super::amounts::made(recipe);
+    let Some(first) = stacks.next() else {
+        return match things.next() {
+            Some(((_, id), amount)) => format!("{amount} {id}{}", if things.next().is_some() { " …" } else { "" }),
+            None if recipe.handler().is_some() => "what its handler decides".into(),
+            None => "nothing".into(),
+        };
+    };
+    let rest = if stacks.next().is_some() || things.next().is_some() || !first.data().is_empty() { " …" } else { "" };
     format!("{} {}{rest}", first.count(), catalog.item_name(first.item()))
 }

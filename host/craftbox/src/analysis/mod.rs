@@ -1,16 +1,19 @@
 //! What is wrong with a pack as a whole, or with one grid. Reads only the frozen catalog.
 
+mod amounts;
 mod budget;
 mod conflicts;
 mod contest;
 mod dead_ends;
 mod finding;
 pub(crate) mod guide;
+mod itemless;
 mod loops;
 mod near_misses;
 mod never_wins;
 mod shared_grid;
 mod slips;
+mod tank_fit;
 
 pub use finding::Finding;
 pub use near_misses::{MissReason, NearMiss};
@@ -40,17 +43,25 @@ impl<'a> Workshops<'a> {
         self.listing(recipe.category()).iter().copied().filter(|machine| machine.has_room_for(recipe))
     }
 
+    /// Those of them whose tanks are large enough, and can supply their own draws.
+    fn running(&self, recipe: &Recipe) -> impl Iterator<Item = &'a Machine> {
+        self.making(recipe)
+            .filter(|machine| tank_fit::misfit(machine, recipe).is_none() && tank_fit::unsupplied_draw(machine).is_none())
+    }
+
     /// Whether some machine can be given its inputs.
     pub fn can_craft(&self, catalog: &Catalog, recipe: &Recipe) -> bool {
         let can_be_met = |each| catalog.usable_items(each).next().is_some();
-        !recipe.is_guide_only() && self.making(recipe).next().is_some() && recipe.ingredients().iter().all(can_be_met)
+        !recipe.is_guide_only() && self.running(recipe).next().is_some() && recipe.ingredients().iter().all(can_be_met)
     }
 
     /// Keeps one of the machines that match alike.
     fn distinct(mut self) -> Self {
         for machines in self.0.values_mut() {
             let mut seen = crate::value::HashSet::default();
-            machines.retain(|machine| seen.insert((machine.width(), machine.height(), machine.categories())));
+            machines.retain(|machine| {
+                !machine.outfit.is_empty() || seen.insert((machine.width(), machine.height(), machine.categories()))
+            });
         }
         self
     }
@@ -58,7 +69,7 @@ impl<'a> Workshops<'a> {
 
 impl Catalog {
     /// Looks over the whole pack for recipes that conflict, never win or cannot be made, for empty
-    /// tags, for loops that yield items from nothing, and for slips such as a misspelt tag or a
+    /// tags, for loops that yield items or energy from nothing, and for slips such as a misspelt tag or a
     /// forgotten dependency.
     ///
     /// The work is bounded by the pack's size. Where a bound is reached, a finding with the code
@@ -82,9 +93,10 @@ impl Catalog {
     pub fn analyze(&self) -> Vec<Finding<'_>> {
         let workshops = Workshops::new(self).distinct();
         let mut findings = conflicts::find(self, &workshops);
+        findings.extend(itemless::find(self));
         let (dead_ends, craftable) = dead_ends::find(self, &workshops);
         findings.extend(dead_ends);
-        findings.extend(loops::find(self, craftable));
+        findings.extend(loops::find(self, &workshops, craftable));
         findings.extend(slips::find(self));
         findings
     }

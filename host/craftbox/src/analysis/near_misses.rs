@@ -2,8 +2,8 @@
 
 use super::Workshops;
 use crate::catalog::matcher::{GridError, RING};
-use crate::catalog::{Catalog, Ingredient, Machine, Recipe};
-use crate::value::{ItemId, Stack, Structure};
+use crate::catalog::{Catalog, Demand, Ingredient, Machine, Recipe};
+use crate::value::{ItemId, Quantity, Stack, Structure};
 
 /// One reason why a grid does not make a recipe. Slots count from 0, row by row.
 #[derive(Debug, Clone)]
@@ -33,6 +33,8 @@ pub enum MissReason<'a> {
     GuideOnly,
     /// The recipe matches, but this one wins.
     LosesTo(&'a Recipe),
+    /// The recipe needs this, and the fullest tank has only so much of it.
+    TooLittle(&'a Demand, u64),
 }
 
 /// A recipe that a grid nearly makes. From [`Catalog::near_misses`].
@@ -59,6 +61,7 @@ fn distance(reasons: &[MissReason<'_>]) -> usize {
         MissReason::LosesTo(_) => 0,
         MissReason::Removed(_) | MissReason::Changed(_) | MissReason::GuideOnly => 1,
         MissReason::TooFew(..) | MissReason::WrongData(..) | MissReason::Mirrored => 2,
+        MissReason::TooLittle(_, held) => if *held > 0 { 2 } else { 3 },
         MissReason::WrongMachine(_) | MissReason::Arrangement => 3,
         MissReason::Missing(..) | MissReason::Extra(_) => 4,
         MissReason::WrongItem(..) => 5,
@@ -68,6 +71,18 @@ fn distance(reasons: &[MissReason<'_>]) -> usize {
 
 fn has_item(ingredient: &Ingredient, stack: &Stack) -> bool {
     ingredient.items().binary_search_by_key(&stack.item().0, |item| item.0).is_ok()
+}
+
+/// Each need is taken from the fullest tank that has what it accepts.
+fn shortages<'a>(recipe: &'a Recipe, held: &[Quantity]) -> Vec<MissReason<'a>> {
+    let (mut left, mut reasons) = (Vec::from_iter(held.iter().map(|thing| (thing, thing.amount))), Vec::new());
+    for need in recipe.needs() {
+        match left.iter_mut().filter(|(thing, _)| need.accepts(thing)).map(|(_, amount)| amount).max() {
+            Some(amount) if *amount >= need.amount() => *amount -= need.amount(),
+            amount => reasons.push(MissReason::TooLittle(need, amount.map_or(0, |amount| *amount))),
+        }
+    }
+    reasons
 }
 
 impl Catalog {
@@ -81,6 +96,34 @@ impl Catalog {
         wanted: Option<ItemId>,
     ) -> Result<Vec<NearMiss<'a>>, GridError> {
         let winner = self.find(machine, slots)?.and_then(|found| self.recipe(found.recipe().id().as_str()));
+        Ok(self.misses(machine, slots, None, winner, wanted))
+    }
+
+    /// The same for a machine whose tanks hold `held`, one amount in each. A recipe whose needs those lack does not win,
+    /// and is a near miss. Without `wanted`, recipes that need one of those things or take no item are looked at too.
+    pub fn near_misses_with<'a>(
+        &'a self,
+        machine: &Machine,
+        slots: &[Option<Stack>],
+        held: &[Quantity],
+        wanted: Option<ItemId>,
+    ) -> Result<Vec<NearMiss<'a>>, GridError> {
+        let matches = self.find_all(machine, slots)?;
+        let matched = matches.iter().filter_map(|found| self.recipe(found.recipe().id().as_str()));
+        let ready = matched.chain(self.itemless_recipes(machine));
+        let ready = ready.filter(|recipe| machine.has_room_for(recipe) && shortages(recipe, held).is_empty());
+        let winner = ready.min_by_key(|recipe| std::cmp::Reverse(recipe.priority()));
+        Ok(self.misses(machine, slots, Some(held), winner, wanted))
+    }
+
+    fn misses<'a>(
+        &'a self,
+        machine: &Machine,
+        slots: &[Option<Stack>],
+        held: Option<&[Quantity]>,
+        winner: Option<&'a Recipe>,
+        wanted: Option<ItemId>,
+    ) -> Vec<NearMiss<'a>> {
         let filled: Vec<_> =
             slots.iter().enumerate().filter_map(|(slot, stack)| Some((slot, stack.as_ref()?))).collect();
         let (grid, workshops) = (Grid { machine, slots, filled }, Workshops::new(self));
@@ -88,7 +131,14 @@ impl Catalog {
             Some(item) => {
                 recipe.outputs().iter().flat_map(|output| output.choices()).any(|(_, stack)| stack.item() == item)
             }
-            None => recipe.ingredients().iter().any(|each| grid.filled.iter().any(|(_, stack)| has_item(each, stack))),
+            None => {
+                let is_about_tanks = |held: &[Quantity]| {
+                    recipe.ingredients().is_empty() && machine.can_make(recipe)
+                        || recipe.needs().iter().any(|need| held.iter().any(|thing| need.accepts(thing)))
+                };
+                recipe.ingredients().iter().any(|each| grid.filled.iter().any(|(_, stack)| has_item(each, stack)))
+                    || held.is_some_and(is_about_tanks)
+            }
         };
         let present = self.recipes().iter().filter(|recipe| winner.is_none_or(|winner| winner.id() != recipe.id()));
         let superseded = self.0.superseded.iter().map(|old| {
@@ -106,18 +156,19 @@ impl Catalog {
             if matches!(fate, Some(MissReason::Changed(_))) && is_moot {
                 continue;
             }
+            reasons.extend(held.into_iter().flat_map(|held| shortages(recipe, held)));
             reasons.extend(fate.or(recipe.is_guide_only().then_some(MissReason::GuideOnly)));
             reasons.extend(
                 (!machine.can_make(recipe)).then(|| MissReason::WrongMachine(workshops.making(recipe).collect())),
             );
             reasons.extend(winner.filter(|_| reasons.is_empty()).map(MissReason::LosesTo));
-            misses.push(NearMiss { recipe, reasons });
+            misses.extend((!reasons.is_empty()).then_some(NearMiss { recipe, reasons }));
         }
         // Of two that are as far off, the one with more that is right.
         misses.sort_by_cached_key(|miss| {
             (distance(&miss.reasons), std::cmp::Reverse(miss.recipe.ingredients().len()), miss.recipe.id())
         });
-        Ok(misses)
+        misses
     }
 }
 
@@ -129,6 +180,9 @@ struct Grid<'g> {
 
 impl Grid<'_> {
     fn reasons<'a>(&self, recipe: &'a Recipe) -> Vec<MissReason<'a>> {
+        if recipe.ingredients().is_empty() {
+            return Vec::new();
+        }
         let unordered = self.in_any_order(recipe);
         if !recipe.structure().is_positional() || !self.machine.has_room_for(recipe) {
             return unordered;

@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::Workshops;
+use super::amounts::Terms;
 use super::budget::Budget;
 use super::contest::Contest;
 use super::finding::{Finding, recipe_names};
@@ -169,6 +170,19 @@ impl Trial<'_> {
         Some(false)
     }
 
+    /// With just what it needs in the tanks, so that rivals which ask for more are passed over.
+    fn wins(&mut self, machine: &Machine, grid: &[Option<Stack>]) -> Option<bool> {
+        let (recipe, terms) = (self.recipe, Terms::of(self.recipe));
+        let can_start = |other: &Recipe| machine.has_room_for(other) && Terms::of(other).follow_from(&terms);
+        let Some(first) = self.catalog.find(machine, grid).ok().flatten() else { return Some(false) };
+        if can_start(first.recipe()) {
+            return Some(first.recipe().id() == recipe.id());
+        }
+        let all = self.catalog.find_all(machine, grid).unwrap_or_default();
+        self.spend(COST_OF_MATCH * all.len())?;
+        Some(all.iter().find(|each| can_start(each.recipe())).is_some_and(|won| won.recipe().id() == recipe.id()))
+    }
+
     fn wins_with_some_items(&mut self, machine: &Machine, slots: &[usize], grid: &mut [Option<Stack>]) -> Option<bool> {
         // Junk in its spare slots puts off all rivals but other subset recipes.
         let spare = Stack::new(ItemId::UNKNOWN, 1).filter(|_| self.recipe.structure() == Structure::Subset);
@@ -179,8 +193,7 @@ impl Trial<'_> {
             for ((&slot, options), &pick) in slots.iter().zip(&self.options).zip(&picks) {
                 grid[slot] = options.get(pick).cloned();
             }
-            if self.catalog.find(machine, grid).ok().flatten().is_some_and(|won| won.recipe().id() == self.recipe.id())
-            {
+            if self.wins(machine, grid)? {
                 return Some(true);
             }
             let Some(next) = picks.iter().zip(&self.options).position(|(pick, options)| pick + 1 < options.len())

@@ -44,8 +44,8 @@ pub(super) fn settle(mut uses: Vec<Use>, max_damage: u32) -> Option<Account> {
     let needed = [true, false].into_iter().filter_map(|go_round| least_supply(&uses, &new_tools, go_round)).min()?;
     let mut left = i128::from(needed);
     for (Use { flow, times, .. }, new_tools) in uses.iter().zip(new_tools) {
-        let gain = (i128::from(flow.returned) - i128::from(flow.consumed)) * i128::from(*times);
-        left += gain - i128::from(new_tools);
+        let gain = (i128::from(flow.returned) - i128::from(flow.consumed)).checked_mul((*times).into())?;
+        left = left.checked_add(gain)?.checked_sub(new_tools.into())?;
     }
     Some(Account { needed, left: left.try_into().ok()?, worn })
 }

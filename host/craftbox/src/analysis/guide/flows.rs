@@ -1,11 +1,9 @@
 //! What one craft of a route takes and hands back, item by item.
 
-use super::routes::{Route, certain};
+use super::goods::{Good, Kind, products};
+use super::routes::Route;
 use crate::catalog::Catalog;
-use crate::value::{Data, HashMap, ItemId, Usage};
-
-/// Stacks of one item that carry the same data.
-pub(super) type Kind = (ItemId, Data);
+use crate::value::{Data, HashMap, Usage};
 
 /// A slot of tools that a craft wears.
 #[derive(Clone, Copy)]
@@ -40,20 +38,22 @@ impl Flow {
     }
 }
 
-pub(super) fn of(catalog: &Catalog, route: &Route<'_>) -> HashMap<Kind, Flow> {
-    let mut flows = HashMap::<Kind, Flow>::default();
-    let mut returned = Vec::new();
-    for other in certain(route.recipe).filter(|stack| !stack.stacks_with(route.product)) {
-        returned.push(((other.item(), other.data().clone()), u64::from(other.count())));
+/// `None` if a sum does not fit.
+pub(super) fn of<'a>(catalog: &Catalog, route: &Route<'a>) -> Option<HashMap<Kind<'a>, Flow>> {
+    let mut flows = HashMap::<Kind<'a>, Flow>::default();
+    let mut returned: Vec<_> = products(route.recipe).filter(|(kind, _)| *kind != route.product).collect();
+    for (need, &pick) in route.recipe.needs().iter().zip(&route.needs) {
+        let flow = flows.entry((pick, Data::new())).or_default();
+        flow.consumed = flow.consumed.checked_add(need.amount())?;
     }
     for (each, &pick) in route.recipe.ingredients().iter().zip(&route.picks) {
         let Some(item) = catalog.item(pick) else { continue };
-        let (data, count) = (each.data(), u64::from(each.count()));
+        let (pick, data, count) = (Good::Item(pick), each.data(), u64::from(each.count()));
         let flow = flows.entry((pick, data.clone())).or_default();
         match each.usage() {
             Usage::Consume => {
                 flow.consumed += count;
-                returned.extend(item.remainder().map(|left| ((left, Data::new()), count)));
+                returned.extend(item.remainder().map(|left| ((Good::Item(left), Data::new()), count)));
             }
             // A tool that must have just this damage is good for one craft.
             Usage::Wear(wear) if item.max_damage() > 0 && data.damage() > 0 => {
@@ -65,6 +65,9 @@ pub(super) fn of(catalog: &Catalog, route: &Route<'_>) -> HashMap<Kind, Flow> {
             _ => flow.kept += count,
         }
     }
-    returned.into_iter().for_each(|(kind, count)| flows.entry(kind).or_default().returned += count);
-    flows
+    for (kind, count) in returned {
+        let flow = flows.entry(kind).or_default();
+        flow.returned = flow.returned.checked_add(count)?;
+    }
+    Some(flows)
 }

@@ -1,7 +1,9 @@
 //! What a player looks up, as data for any user interface.
 
 mod account;
+mod draws;
 mod flows;
+mod goods;
 mod routes;
 mod scarcity;
 mod tree;
@@ -14,7 +16,8 @@ pub use tree::{CraftingStep, CraftingTree, Tally, TreeError};
 
 use crate::analysis::Workshops;
 use crate::catalog::{Catalog, Choice, Ingredient, Item, Machine, Output, ProcessorExample, Recipe};
-use crate::value::{HashMap, ItemId, Structure};
+use crate::value::{HashMap, ItemId, Quantity, Structure};
+use goods::Good;
 
 /// A catalog's recipes, by what they make and take. Make one for as long as its catalog lasts.
 ///
@@ -59,8 +62,15 @@ impl<'a> Guide<'a> {
     /// A guide whose trees favour and stop at the items in `have`, and make an item by one of `recipes` wherever
     /// one of those makes it.
     pub fn with_preferences(catalog: &'a Catalog, have: &[ItemId], recipes: &[&Recipe]) -> Self {
+        Self::with_supplies(catalog, have, &[], recipes)
+    }
+
+    /// The same, and its trees also favour and stop at the measured things in `supplied`, whatever their amounts.
+    pub fn with_supplies(catalog: &'a Catalog, have: &[ItemId], supplied: &[Quantity], recipes: &[&Recipe]) -> Self {
         let workshops = Workshops::new(catalog);
-        let routes = routes::Routes::new(catalog, &workshops, have, recipes);
+        let supplied = supplied.iter().filter_map(|thing| Good::measured(catalog, thing));
+        let have: Vec<_> = have.iter().copied().map(Good::Item).chain(supplied).collect();
+        let routes = routes::Routes::new(catalog, &workshops, &have, recipes);
         let (made_by, of_category, users, choices_of) = Default::default();
         let mut guide = Self { catalog, workshops, made_by, of_category, users, choices_of, routes };
         for (place, recipe) in catalog.recipes().iter().enumerate() {
@@ -167,8 +177,8 @@ impl<'a> Guide<'a> {
         found.into_iter().map(|(_, item)| item).collect()
     }
 
-    /// How trees make each item that is not a raw material. An item comes after those that it is
-    /// made from.
+    /// How trees make each item and measured thing that is not a raw material. Each comes after those
+    /// that it is made from.
     pub fn routes(&self) -> &[Route<'a>] {
         &self.routes.in_order
     }

@@ -4,33 +4,47 @@
 //! Items that depend on each other are settled together, the cheapest first. If none of those can be
 //! made from outside, as with wheat and hay bales, the smallest unit among them is a raw material.
 //! A recipe whose raw materials can all be had beats any other.
+//!
+//! A measured thing that a recipe needs counts as an item. What it draws does not: nearly everything
+//! draws energy, the making of energy included.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use petgraph::graph::{DiGraph, NodeIndex};
 
+use super::goods::{Good, Kind, certain, products};
 use super::scarcity::Scarcity;
 use crate::analysis::Workshops;
-use crate::catalog::{Catalog, Ingredient, Item, Machine, Recipe};
-use crate::value::{HashMap, HashSet, Id, ItemId, Stack, Usage};
+use crate::analysis::amounts::{self, accepted};
+use crate::catalog::{Catalog, Demand, Ingredient, Machine, Recipe};
+use crate::value::{HashMap, HashSet, Id, ItemId, Quantity, Usage};
 
 /// What a craft costs beside its ingredients, in raw items, so that detours lose.
 const CRAFT_COST: f64 = 0.01;
 
-/// How a [`Guide`](crate::Guide) makes one item.
+/// How a [`Guide`](crate::Guide) makes one item, or one measured thing.
 #[derive(Debug, Clone)]
 pub struct Route<'a> {
-    pub(super) product: &'a Stack,
+    pub(super) product: Kind<'a>,
+    /// How many of it one craft is sure to give.
+    pub(super) output: u64,
     pub(super) recipe: &'a Recipe,
     pub(super) machine: &'a Machine,
     pub(super) picks: Vec<ItemId>,
+    /// For each of the recipe's needs.
+    pub(super) needs: Vec<Good<'a>>,
 }
 
 impl<'a> Route<'a> {
-    /// What it makes.
+    /// What it makes; [`ItemId::UNKNOWN`] if that is a [measured thing](Self::measured).
     pub fn item(&self) -> ItemId {
-        self.product.item()
+        self.good().item().unwrap_or(ItemId::UNKNOWN)
+    }
+
+    /// If it makes a measured thing: which, and how much in each craft.
+    pub fn measured(&self) -> Option<Quantity> {
+        self.good().quantity(self.output)
     }
 
     /// The recipe. If it conflicts with another, the machine has to be set to it.
@@ -48,32 +62,38 @@ impl<'a> Route<'a> {
         &self.picks
     }
 
-    /// How many of the item one craft is sure to give.
-    pub(super) fn output(&self) -> u64 {
-        amount(self.recipe, self.product)
+    /// What to use for each of the recipe's needs.
+    pub fn needs(&self) -> Vec<Quantity> {
+        self.needs.iter().zip(self.recipe.needs()).filter_map(|(good, need)| good.quantity(need.amount())).collect()
     }
-}
 
-/// What a recipe is sure to give.
-pub(super) fn certain(recipe: &Recipe) -> impl Iterator<Item = &Stack> {
-    recipe.outputs().iter().filter_map(|output| match (output.choices(), output.chance()) {
-        ([(_, stack)], 1.0) => Some(stack),
-        _ => None,
-    })
-}
+    /// What to use for each of the recipe's draws, and then for each of the machine's. The amounts are for one tick.
+    pub fn draws(&self) -> Vec<Quantity> {
+        let pick = |demand: &Demand| {
+            let mut things = accepted(demand).filter_map(|thing| Good::Measured(thing).quantity(demand.amount()));
+            things.find(|thing| self.machine.tanks().iter().any(|tank| tank.role().supplies() && tank.accepts(thing)))
+        };
+        self.recipe.draws().iter().chain(self.machine.draws()).filter_map(pick).collect()
+    }
 
-fn amount(recipe: &Recipe, product: &Stack) -> u64 {
-    certain(recipe).filter(|stack| stack.stacks_with(product)).map(|stack| u64::from(stack.count())).sum()
+    pub(super) fn good(&self) -> Good<'a> {
+        self.product.0
+    }
+
+    /// What its ingredients and needs are met with.
+    pub(super) fn inputs(&self) -> impl Iterator<Item = Good<'a>> {
+        self.picks.iter().copied().map(Good::Item).chain(self.needs.iter().copied())
+    }
 }
 
 pub(super) struct Routes<'a> {
     pub in_order: Vec<Route<'a>>,
-    pub places: HashMap<ItemId, usize>,
+    pub places: HashMap<Good<'a>, usize>,
 }
 
 /// Edges lead from an item to the needs that it meets, from those to recipes, and on to items.
 enum Node<'a> {
-    Item(&'a Item),
+    Item(Good<'a>),
     Need,
     Recipe(&'a Recipe, Vec<NodeIndex>),
 }
@@ -97,12 +117,14 @@ fn rank(cost: Cost, id: &str) -> Rank<'_> {
 }
 
 struct Search<'a> {
-    game: &'a str,
+    catalog: &'a Catalog,
+    /// For a measured kind, the amount that is worth as much as a raw item.
+    portions: HashMap<&'a str, f64>,
     scarcity: Scarcity,
     preferred: HashSet<&'a Id>,
     graph: DiGraph<Node<'a>, ()>,
     /// For a settled item, its cost; for a need, its cheapest settled item's.
-    best: Vec<Option<(Rank<'a>, ItemId)>>,
+    best: Vec<Option<(Rank<'a>, Good<'a>)>>,
     /// For a recipe, how many of its needs nothing meets yet.
     waiting: Vec<usize>,
     /// For an item, the recipes that are ready for it.
@@ -110,7 +132,7 @@ struct Search<'a> {
 }
 
 impl<'a> Routes<'a> {
-    pub fn new(catalog: &'a Catalog, workshops: &Workshops<'a>, have: &[ItemId], preferred: &[&Recipe]) -> Self {
+    pub fn new(catalog: &'a Catalog, workshops: &Workshops<'a>, have: &[Good<'a>], preferred: &[&Recipe]) -> Self {
         let mut search = Search::new(catalog, workshops, have, preferred);
         let mut routes = Vec::new();
         for mut group in petgraph::algo::kosaraju_scc(&search.graph).into_iter().rev() {
@@ -132,8 +154,8 @@ impl<'a> Routes<'a> {
                     continue;
                 }
                 let route = made.and_then(|recipe| search.route(recipe, item, workshops));
-                let is_had = matches!(search.graph[item], Node::Item(item) if have.contains(&item.item_id()));
-                let raw = Cost { is_out_of_reach: search.is_out_of_reach(item), amount: f64::from(!is_had).to_bits() };
+                let worth = search.good(item).filter(|good| !have.contains(good)).map_or(0.0, |good| search.worth(good));
+                let raw = Cost { is_out_of_reach: search.is_out_of_reach(item), amount: worth.to_bits() };
                 let ready = search.settle(item, route.as_ref().map_or(raw, |(cost, _)| *cost));
                 routes.extend(route.map(|(_, route)| route));
                 for (recipe, product) in ready {
@@ -143,7 +165,7 @@ impl<'a> Routes<'a> {
             }
         }
         let in_order = in_order_of_use(catalog, routes);
-        Self { places: in_order.iter().map(Route::item).zip(0..).collect(), in_order }
+        Self { places: in_order.iter().map(Route::good).zip(0..).collect(), in_order }
     }
 }
 
@@ -151,92 +173,116 @@ impl<'a> Routes<'a> {
 /// hands back can serve only later steps, and only if it was not made in between. So such items come
 /// first, then the routes that hand something back, and then the rest.
 fn in_order_of_use<'a>(catalog: &'a Catalog, mut routes: Vec<Route<'a>>) -> Vec<Route<'a>> {
-    let handed_back = |route: &Route<'_>| -> Vec<ItemId> {
+    let handed_back = |route: &Route<'a>| -> Vec<Good<'a>> {
         let remainders = route.picks.iter().filter_map(|&pick| catalog.item(pick)?.remainder());
-        certain(route.recipe).map(Stack::item).filter(|&item| item != route.item()).chain(remainders).collect()
+        let others = products(route.recipe).map(|((good, _), _)| good).filter(|&good| good != route.good());
+        others.chain(remainders.map(Good::Item)).collect()
     };
-    let mut stages: HashMap<ItemId, u8> = routes.iter().flat_map(handed_back).map(|item| (item, 0)).collect();
+    let mut stages: HashMap<Good<'_>, u8> = routes.iter().flat_map(handed_back).map(|good| (good, 0)).collect();
     for route in routes.iter().rev() {
         let latest = if handed_back(route).is_empty() { 2 } else { 1 };
-        let stage = stages.get(&route.item()).map_or(latest, |&stage| stage.min(latest));
-        for &item in route.picks.iter().chain([&route.item()]) {
-            stages.entry(item).and_modify(|other| *other = stage.min(*other)).or_insert(stage);
+        let stage = stages.get(&route.good()).map_or(latest, |&stage| stage.min(latest));
+        for good in route.inputs().chain([route.good()]) {
+            stages.entry(good).and_modify(|other| *other = stage.min(*other)).or_insert(stage);
         }
     }
-    let mut depths = HashMap::<ItemId, usize>::default();
+    let mut depths = HashMap::<Good<'_>, usize>::default();
     for route in &routes {
-        let deepest = route.picks.iter().filter_map(|pick| depths.get(pick)).max();
-        depths.insert(route.item(), deepest.map_or(0, |depth| depth + 1));
+        let deepest = route.inputs().filter_map(|pick| depths.get(&pick)).max();
+        depths.insert(route.good(), deepest.map_or(0, |depth| depth + 1));
     }
-    routes.sort_by_cached_key(|route| (stages[&route.item()], depths[&route.item()], catalog.item_name(route.item())));
+    routes.sort_by_cached_key(|route| (stages[&route.good()], depths[&route.good()], route.good().id(catalog)));
     routes
 }
 
 impl<'a> Search<'a> {
-    fn new(catalog: &'a Catalog, workshops: &Workshops<'a>, have: &[ItemId], preferred: &[&Recipe]) -> Self {
-        let (mut graph, mut needs) = (DiGraph::new(), HashMap::default());
-        let scarcity = Scarcity::new(catalog, workshops, have);
-        let items: HashMap<_, _> =
-            catalog.items().iter().map(|item| (item.item_id(), graph.add_node(Node::Item(item)))).collect();
-        let spoken_for: HashSet<_> = preferred.iter().flat_map(|recipe| certain(recipe)).map(Stack::item).collect();
+    fn new(catalog: &'a Catalog, workshops: &Workshops<'a>, have: &[Good<'a>], preferred: &[&Recipe]) -> Self {
+        let (mut graph, mut needs, mut demands) = (DiGraph::new(), HashMap::default(), HashMap::default());
+        let mut offers = HashMap::<_, Vec<_>>::default();
+        let scarcity = Scarcity::new(catalog, workshops, &Vec::from_iter(have.iter().filter_map(|good| good.item())));
+        let items: HashMap<_, _> = Good::all(catalog).map(|good| (good, graph.add_node(Node::Item(good)))).collect();
+        let goods_of = |recipe| products(recipe).map(|((good, _), _)| good);
+        let preferred: Vec<_> = preferred.iter().filter_map(|recipe| catalog.recipe(recipe.id().as_str())).collect();
+        let spoken_for: HashSet<_> = preferred.iter().copied().flat_map(goods_of).collect();
         for recipe in catalog.recipes().iter().filter(|recipe| workshops.can_craft(catalog, recipe)) {
-            let mut need = |each: &'a Ingredient| {
-                *needs.entry((std::ptr::from_ref(&*each.choice), each.count())).or_insert_with(|| {
-                    let need = graph.add_node(Node::Need);
-                    catalog.usable_items(each).for_each(|item| _ = graph.add_edge(items[&item.item_id()], need, ()));
-                    need
-                })
+            let mut need = |goods: &mut dyn Iterator<Item = Good<'a>>| {
+                let need = graph.add_node(Node::Need);
+                goods.filter_map(|good| items.get(&good)).for_each(|&good| _ = graph.add_edge(good, need, ()));
+                need
             };
-            let own: Vec<_> = recipe.ingredients().iter().map(&mut need).collect();
+            let mut own = Vec::new();
+            for each in recipe.ingredients() {
+                let mut usable = catalog.usable_items(each).map(|item| Good::Item(item.item_id()));
+                let key = (std::ptr::from_ref(&*each.choice), each.count());
+                own.push(*needs.entry(key).or_insert_with(|| need(&mut usable)));
+            }
+            for each in recipe.needs() {
+                let mut usable = accepted(each).map(Good::Measured);
+                own.push(*demands.entry(std::ptr::from_ref(each.ids())).or_insert_with(|| need(&mut usable)));
+            }
             let node = graph.add_node(Node::Recipe(recipe, own.clone()));
-            own.into_iter().for_each(|need| _ = graph.add_edge(need, node, ()));
+            own.iter().for_each(|&need| _ = graph.add_edge(need, node, ()));
             let is_preferred = preferred.iter().any(|other| other.id() == recipe.id());
-            for item in certain(recipe).map(Stack::item).filter(|item| is_preferred || !spoken_for.contains(item)) {
-                if !have.contains(&item) && (is_preferred || !scarcity.is_circular(recipe, item)) {
-                    graph.add_edge(node, items[&item], ());
+            let is_circular = |good| match good {
+                Good::Item(item) => scarcity.is_circular(recipe, item),
+                Good::Measured(thing) => recipe.draws().iter().flat_map(accepted).any(|drawn| drawn == thing),
+            };
+            for good in goods_of(recipe).filter(|good| is_preferred || !spoken_for.contains(good)) {
+                if !have.contains(&good) && (is_preferred || !is_circular(good)) {
+                    graph.add_edge(node, items[&good], ());
+                    if own.is_empty() {
+                        offers.entry(items[&good]).or_default().push(node);
+                    }
                 }
             }
         }
         let waiting = graph.node_weights().map(|node| if let Node::Recipe(_, needs) = node { needs.len() } else { 0 });
         Self {
-            game: catalog.game(),
+            catalog,
+            portions: amounts::portions(catalog.recipes()),
             scarcity,
-            preferred: preferred
-                .iter()
-                .filter_map(|recipe| catalog.recipe(recipe.id().as_str()))
-                .map(Recipe::id)
-                .collect(),
+            preferred: preferred.into_iter().map(Recipe::id).collect(),
             best: vec![None; graph.node_count()],
             waiting: waiting.collect(),
-            offers: HashMap::default(),
+            offers,
             graph,
         }
     }
 
-    /// With what each one would cost.
-    fn price(&self, recipe: NodeIndex, item: NodeIndex) -> Option<(Cost, &'a Recipe, &'a Stack, Vec<ItemId>)> {
-        let (Node::Recipe(recipe, needs), Node::Item(item)) = (&self.graph[recipe], &self.graph[item]) else {
-            return None;
-        };
-        let product = certain(recipe).find(|stack| stack.item() == item.item_id())?;
+    fn good(&self, node: NodeIndex) -> Option<Good<'a>> {
+        if let Node::Item(good) = self.graph[node] { Some(good) } else { None }
+    }
+
+    /// What one of it costs as a raw material.
+    fn worth(&self, good: Good<'a>) -> f64 {
+        let Good::Measured((kind, _)) = good else { return 1.0 };
+        self.portions.get(kind).map_or(1.0, |portion| portion.recip())
+    }
+
+    /// What each one would cost; the recipe; its product and how many; and what meets its ingredients and needs.
+    fn price(&self, recipe: NodeIndex, item: NodeIndex) -> Option<(Cost, &'a Recipe, (Kind<'a>, u64), Vec<Good<'a>>)> {
+        let (&Node::Recipe(recipe, ref needs), good) = (&self.graph[recipe], self.good(item)?) else { return None };
+        let (product, _) = products(recipe).find(|(kind, _)| kind.0 == good)?;
+        let alike = products(recipe).filter(|(kind, _)| *kind == product);
+        let output = alike.fold(0u64, |sum, (_, count)| sum.saturating_add(count));
         let picks = needs.iter().map(|need| self.best[need.index()]).collect::<Option<Vec<_>>>()?;
-        let cost = |(each, ((cost, ..), _)): (&Ingredient, &(Rank<'_>, ItemId))| {
-            let share = if each.usage() == Usage::Consume { 1.0 } else { 0.1 };
-            f64::from_bits(cost.amount) * f64::from(each.count()) * share
-        };
-        let cost = CRAFT_COST + recipe.ingredients().iter().zip(&picks).map(cost).sum::<f64>();
+        let uses = |each: &Ingredient| (f64::from(each.count()), if each.usage() == Usage::Consume { 1.0 } else { 0.1 });
+        let uses = recipe.ingredients().iter().map(uses).chain(recipe.needs().iter().map(|each| (each.amount() as f64, 1.0)));
+        let costs = uses.zip(&picks).map(|((count, share), ((cost, ..), _))| f64::from_bits(cost.amount) * count * share);
+        // What a drill or a pump brings up is as dear as any raw material.
+        let cost = CRAFT_COST + if picks.is_empty() { self.worth(good) * output as f64 } else { costs.sum() };
         let is_out_of_reach = picks.iter().any(|((cost, ..), _)| cost.is_out_of_reach);
         // Rather than by an add-on's recipe that cannot be followed, get the item as if the add-on were not there.
         if is_out_of_reach
-            && recipe.id().prefix() != item.entry().id().prefix()
+            && Some(recipe.id().prefix()) != self.id(item).split(':').next()
             && !self.preferred.contains(recipe.id())
         {
             return None;
         }
         Some((
-            Cost { is_out_of_reach, amount: (cost / amount(recipe, product) as f64).to_bits() },
+            Cost { is_out_of_reach, amount: (cost / output as f64).to_bits() },
             recipe,
-            product,
+            (product, output),
             picks.into_iter().map(|(_, item)| item).collect(),
         ))
     }
@@ -247,16 +293,18 @@ impl<'a> Search<'a> {
     }
 
     fn route(&self, recipe: NodeIndex, item: NodeIndex, workshops: &Workshops<'a>) -> Option<(Cost, Route<'a>)> {
-        let (cost, recipe, product, picks) = self.price(recipe, item)?;
-        Some((cost, Route { product, recipe, machine: workshops.making(recipe).next()?, picks }))
+        let (cost, recipe, (product, output), mut goods) = self.price(recipe, item)?;
+        let needs = goods.split_off(recipe.ingredients().len());
+        let picks = goods.into_iter().filter_map(Good::item).collect();
+        Some((cost, Route { product, output, recipe, machine: workshops.running(recipe).next()?, picks, needs }))
     }
 
     fn id(&self, item: NodeIndex) -> &'a str {
-        if let Node::Item(item) = self.graph[item] { item.entry().id().as_str() } else { "" }
+        self.good(item).map_or("", |good| good.id(self.catalog))
     }
 
     fn is_out_of_reach(&self, item: NodeIndex) -> bool {
-        matches!(self.graph[item], Node::Item(item) if self.scarcity.is_out_of_reach(item.item_id()))
+        self.good(item).and_then(Good::item).is_some_and(|item| self.scarcity.is_out_of_reach(item))
     }
 
     /// Lowest for what can be had, is the game's own, and comes of taking something apart.
@@ -264,17 +312,17 @@ impl<'a> Search<'a> {
         let inputs_for_each = |recipe| {
             let Node::Recipe(recipe, _) = self.graph[recipe] else { return None };
             let inputs: f64 = recipe.ingredients().iter().map(|each| f64::from(each.count())).sum();
-            Some(inputs / f64::from(certain(recipe).next()?.count()))
+            Some((inputs + recipe.needs().len() as f64) / f64::from(certain(recipe).next().map_or(1, |stack| stack.count())))
         };
         let makers = self.graph.neighbors_directed(item, petgraph::Incoming);
         let (size, id) = (makers.filter_map(inputs_for_each).fold(f64::MAX, f64::min), self.id(item));
-        (self.is_out_of_reach(item), id.split(':').next() != Some(self.game), size.to_bits(), id.len(), id)
+        (self.is_out_of_reach(item), id.split(':').next() != Some(self.catalog.game()), size.to_bits(), id.len(), id)
     }
 
     /// Gives the recipes that this makes ready, each with each of its products.
     fn settle(&mut self, item: NodeIndex, cost: Cost) -> Vec<(NodeIndex, NodeIndex)> {
         let Node::Item(settled) = self.graph[item] else { return Vec::new() };
-        let (own, mut ready) = ((rank(cost, self.id(item)), settled.item_id()), Vec::new());
+        let (own, mut ready) = ((rank(cost, self.id(item)), settled), Vec::new());
         self.best[item.index()] = Some(own);
         for need in self.graph.neighbors(item) {
             let before = self.best[need.index()];

@@ -4,18 +4,22 @@
 //! items onto it. Amounts are averages.
 
 use super::net::Net;
+use super::supplies::Supplies;
+use crate::analysis::Workshops;
 use crate::analysis::budget::Budget;
 use crate::catalog::{Catalog, Choice, Ingredient, Item, Recipe};
-use crate::value::{Data, HashMap, ItemId, Usage};
+use crate::value::{Data, HashMap, Id, ItemId, Usage};
 
 /// Stands for any gain of an item that nothing goes on to use.
 pub(super) const SURPLUS: usize = 0;
 const COST_OF_STEP: usize = 30;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Good {
+pub(super) enum Good<'a> {
     Surplus,
     Stack(ItemId),
+    /// With how much of it counts as one.
+    Measured(&'a Id, f64),
     /// What is left on it is as good as the items that were put there.
     Pile,
     /// Putting an item on it gives a remainder at once, so all of it has to be used up.
@@ -29,7 +33,7 @@ pub(super) struct Step<'a> {
 }
 
 pub(super) struct Economy<'a> {
-    pub goods: Vec<Good>,
+    pub goods: Vec<Good<'a>>,
     pub steps: Vec<Step<'a>>,
 }
 
@@ -48,13 +52,16 @@ struct Supply {
     remainder: Option<usize>,
 }
 
-struct Builder<'a, 'b> {
-    catalog: &'a Catalog,
-    budget: &'b mut Budget,
-    economy: Economy<'a>,
+pub(super) struct Builder<'a, 'b> {
+    pub catalog: &'a Catalog,
+    pub budget: &'b mut Budget,
+    pub economy: Economy<'a>,
+    pub supplies: Supplies<'a>,
+    /// Sorted by id.
+    pub fuel_items: Vec<&'a Item>,
     numbers: HashMap<(ItemId, Data), usize>,
     /// By an item's place in the catalog, its goods and their data.
-    made: Vec<Vec<(usize, Data)>>,
+    pub made: Vec<Vec<(usize, Data)>>,
     /// For each good, the latest pile that takes it in as it is.
     latest_pile: Vec<Option<usize>>,
     /// How many kinds of stack each of those piles takes in.
@@ -62,12 +69,17 @@ struct Builder<'a, 'b> {
 }
 
 impl<'a> Economy<'a> {
-    pub fn new(catalog: &'a Catalog, recipes: &[&'a Recipe], budget: &mut Budget) -> Option<Self> {
+    pub fn new(catalog: &'a Catalog, workshops: &Workshops<'a>, recipes: &[&'a Recipe], budget: &mut Budget) -> Option<Self> {
         let economy = Self { goods: vec![Good::Surplus], steps: Vec::new() };
         let (made, (numbers, latest_pile, pile_sizes)) = (vec![Vec::new(); catalog.items().len()], Default::default());
-        let mut builder = Builder { catalog, budget, economy, numbers, made, latest_pile, pile_sizes };
+        let mut fuel_items: Vec<_> = catalog.items().iter().filter(|item| item.fuel().is_some()).collect();
+        fuel_items.sort_by_key(|item| item.entry().id());
+        let supplies = Supplies::new(recipes);
+        let mut builder = Builder { catalog, budget, economy, supplies, fuel_items, numbers, made, latest_pile, pile_sizes };
         let outputs: Vec<_> = recipes.iter().map(|recipe| builder.outputs(recipe)).collect();
         let mut remainders: Vec<_> = catalog.items().iter().filter_map(Item::remainder).collect();
+        let ashes = builder.fuel_items.iter().filter_map(|item| item.fuel()?.leaves());
+        remainders.extend(ashes.filter_map(|id| catalog.item_id(id.as_str())));
         remainders.sort_by_key(|&item| catalog.item_name(item));
         remainders.into_iter().for_each(|item| _ = builder.stack(item, &Data::new()));
         builder.latest_pile = vec![None; builder.economy.goods.len()];
@@ -94,7 +106,9 @@ impl<'a> Economy<'a> {
                 changes.push((good, -f64::from(wear) * f64::from(each.count())));
                 changes.extend(remainder.map(|remainder| (remainder, f64::from(each.count()))));
             }
-            crafts.push(Step { recipe: Some(recipe), net: Net::sum(changes) });
+            for amounts in builder.amounts(recipe, workshops)? {
+                crafts.push(Step { recipe: Some(recipe), net: Net::sum([&changes[..], &amounts].concat()) });
+            }
         }
         crafts.append(&mut builder.economy.steps);
         Some(Self { goods: builder.economy.goods, steps: crafts })
@@ -106,11 +120,11 @@ impl<'a> Economy<'a> {
 }
 
 impl Builder<'_, '_> {
-    fn place(&self, item: ItemId) -> usize {
+    pub fn place(&self, item: ItemId) -> usize {
         self.catalog.0.registries[0].place_at(item.into())
     }
 
-    fn stack(&mut self, item: ItemId, data: &Data) -> usize {
+    pub fn stack(&mut self, item: ItemId, data: &Data) -> usize {
         let place = self.place(item);
         *self.numbers.entry((item, data.clone())).or_insert_with(|| {
             self.made[place].push((self.economy.goods.len(), data.clone()));

@@ -12,10 +12,13 @@ mod prices;
 mod shrink;
 mod solver;
 mod story;
+mod supplies;
 
+use super::Workshops;
 use super::budget::Budget;
 use super::finding::Finding;
-use crate::catalog::{Catalog, Recipe};
+use crate::catalog::{Catalog, Ingredient, Recipe};
+use crate::value::Usage;
 use economy::{Economy, Step};
 use mixes::{Mixes, Round};
 use prices::Pricing;
@@ -25,11 +28,18 @@ const MAX_LOOPS_IN_PART: usize = 20;
 /// Up to this many steps, the solver is as quick as any preparation.
 const SMALL_PART: usize = 32;
 
+/// Whether it is plainly meant to make something of nothing, as a solar panel's or a pump's recipe is.
+fn is_source(recipe: &Recipe) -> bool {
+    let only_holds = |each: &Ingredient| each.usage() == Usage::Keep && recipe.outputs().is_empty();
+    recipe.needs().is_empty() && recipe.draws().is_empty() && recipe.ingredients().iter().all(only_holds)
+}
+
 /// `recipes` are those that can be crafted.
-pub(super) fn find<'a>(catalog: &'a Catalog, mut recipes: Vec<&'a Recipe>) -> Vec<Finding<'a>> {
+pub(super) fn find<'a>(catalog: &'a Catalog, workshops: &Workshops<'a>, mut recipes: Vec<&'a Recipe>) -> Vec<Finding<'a>> {
+    recipes.retain(|recipe| !is_source(recipe));
     recipes.sort_by_key(|recipe| recipe.id());
     let mut budget = Budget::for_pack(catalog);
-    let Some(economy) = Economy::new(catalog, &recipes, &mut budget) else {
+    let Some(economy) = Economy::new(catalog, workshops, &recipes, &mut budget) else {
         return vec![Finding::incomplete(SEARCH, "the ingredients accept too many different items")];
     };
     let mut search = Search { catalog, economy: &economy, budget, findings: Vec::new() };
@@ -51,6 +61,8 @@ pub(super) fn find<'a>(catalog: &'a Catalog, mut recipes: Vec<&'a Recipe>) -> Ve
 
     let mut findings = search.findings;
     findings.sort_by(|a, b| a.subjects().cmp(b.subjects()));
+    // The same recipes may make a loop in several machines.
+    findings.dedup_by(|a, b| a.subjects() == b.subjects());
     if !unfinished.is_empty() {
         let names = super::finding::listed(unfinished.iter().map(|id| format!("`{id}`")));
         let cause = format!("there may be more among the recipes that feed and are fed by {names}");

@@ -11,7 +11,7 @@ use crate::value::HashMap;
 /// The rarest recipe is crafted at most this often.
 const MAX_CRAFTS: u32 = 10_000;
 
-/// Gives nothing if the round gains no item.
+/// Gives nothing if the round gains nothing.
 pub(super) fn tell<'a>(
     catalog: &Catalog,
     economy: &Economy<'a>,
@@ -29,9 +29,15 @@ pub(super) fn tell<'a>(
     let scale = scale.unwrap_or(f64::from(MAX_CRAFTS) / least);
 
     let mut gains = BTreeMap::<_, f64>::new();
-    for (good, amount) in balance(economy, round, scale).into_iter().filter(|(_, amount)| *amount > 1e-3) {
-        if let Good::Stack(item) = economy.goods[good] {
-            *gains.entry(catalog.item_name(item)).or_default() += amount;
+    let mut code = "item-loop";
+    for (good, amount) in balance(economy, round, scale) {
+        match economy.goods[good] {
+            Good::Stack(item) if amount > 1e-3 => *gains.entry(catalog.item_name(item)).or_default() += amount,
+            Good::Measured(id, portion) if amount > 1e-7 && amount * portion > 1e-3 => {
+                *gains.entry(id.as_str()).or_default() += amount * portion;
+                code = "measured-loop";
+            }
+            _ => {}
         }
     }
     let gains = listed(gains.iter().map(|(item, amount)| format!("{} {item}", (amount * 1000.0).round() / 1000.0)));
@@ -41,7 +47,7 @@ pub(super) fn tell<'a>(
     let story: Vec<_> = steps.iter().map(|(recipe, times)| format!("{times} of `{}`", recipe.id())).collect();
     let message = format!("crafting {} yields {gains} from nothing", story.join(", then "));
     let newest = steps.iter().map(|step| step.0).max_by_key(|recipe| catalog.0.recipes.place(recipe.id().as_str()));
-    let finding = Finding::new("item-loop", newest, message, "change a count in one of them, or allow the finding");
+    let finding = Finding::new(code, newest, message, "change a count in one of them, or allow the finding");
     let mut finding = finding.about(steps.iter().map(|(recipe, _)| recipe.id()));
     finding.steps = steps;
     (!gains.is_empty()).then_some(finding)

@@ -4,6 +4,7 @@ use super::spelling::Spellings;
 use super::{LIKELY_TYPO, slip};
 use crate::analysis::budget::Budget;
 use crate::analysis::finding::{Finding, listed};
+use crate::analysis::tank_fit::unsupplied_draw;
 use crate::catalog::{Catalog, Machine, Recipe};
 use crate::value::{HashMap, HashSet, Id};
 
@@ -63,21 +64,31 @@ fn idle_machines<'a>(
     findings: &mut Vec<Finding<'a>>,
 ) {
     let (mut budget, mut fitting) = (Budget::for_pack(catalog), HashMap::default());
-    for author in catalog.0.written.iter().filter(|author| !author.reacts) {
+    for author in &catalog.0.written {
         for mention in &author.machines {
             let Some(machine) = catalog.machine(mention.id.as_str()) else { continue };
             let categories = machine.categories();
-            if machine.processor().is_some() || categories.iter().any(|category| misspelt.contains(category)) {
+            let idle = |cause: String, remedy: &str| {
+                let message = format!("the machine `{}` can do nothing: {cause}", machine.id());
+                slip("idle-machine", author, &mention.origin, message, remedy).about([machine.id()])
+            };
+            if let Some(draw) = unsupplied_draw(machine) {
+                let remedy = "give it a tank of that kind with `role = \"input\"`, or widen the tank's `filter`";
+                findings.push(idle(format!("it draws `{draw}`, which none of its tanks can supply"), remedy));
+                continue;
+            }
+            if author.reacts || machine.processor().is_some() || categories.iter().any(|category| misspelt.contains(category)) {
                 continue;
             }
             if budget.left() == 0 {
                 let cause = format!("it stopped at `{}`", machine.id());
                 return findings.push(Finding::incomplete("machines that can do nothing", &cause));
             }
+            let tanks_of = (!machine.tanks().is_empty()).then(|| machine.id());
             let has_work = categories.iter().any(|category| {
-                *fitting.entry((category, machine.width(), machine.height())).or_insert_with(|| {
+                *fitting.entry((category, machine.width(), machine.height(), tanks_of)).or_insert_with(|| {
                     let all = recipes.get(category).into_iter().flatten();
-                    all.inspect(|recipe| budget.charge(recipe.ingredients().len())).any(|r| machine.has_room_for(r))
+                    all.inspect(|recipe| budget.charge(recipe.ingredients().len().max(1))).any(|r| machine.has_room_for(r))
                 })
             });
             let names = listed(categories.iter().map(|category| format!("`{category}`")));
@@ -90,15 +101,18 @@ fn idle_machines<'a>(
                 )
             } else if categories.iter().any(|category| recipes.get(category).is_some_and(|all| !all.is_empty())) {
                 let (width, height) = (machine.width(), machine.height());
-                (format!("no recipe of {names} fits its grid of {width} by {height}"), "give it a larger `grid`")
+                let all = categories.iter().filter_map(|category| recipes.get(category)).flatten();
+                match all.inspect(|_| budget.charge(1)).any(|recipe| recipe.fits(width, height)) {
+                    true => (format!("it lacks a tank for each recipe of {names}"), "give it the `tanks` that they use"),
+                    false => (format!("no recipe of {names} fits its grid of {width} by {height}"), "give it a larger `grid`"),
+                }
             } else if *author.mod_id == *catalog.game() || categories.iter().any(|id| recipes.contains_key(id)) {
                 // A game's machine may be there for mods to fill, and recipes may wait for an optional mod.
                 continue;
             } else {
                 (format!("there are no recipes in {names}"), "add a recipe, or check the category's spelling")
             };
-            let message = format!("the machine `{}` can do nothing: {cause}", machine.id());
-            findings.push(slip("idle-machine", author, &mention.origin, message, remedy).about([machine.id()]));
+            findings.push(idle(cause, remedy));
         }
     }
 }

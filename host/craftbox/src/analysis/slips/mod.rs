@@ -2,6 +2,7 @@
 
 mod conditions;
 mod dependencies;
+mod equipment;
 mod machines;
 mod rules;
 mod spelling;
@@ -16,7 +17,7 @@ const NEVER_APPLIES: &str = "never-applies";
 const LIKELY_TYPO: &str = "likely-typo";
 
 pub(super) fn find(catalog: &Catalog) -> Vec<Finding<'_>> {
-    [dependencies::find, conditions::find, machines::find, tags::find, rules::find]
+    [dependencies::find, conditions::find, machines::find, equipment::find, tags::find, rules::find]
         .into_iter()
         .flat_map(|find| find(catalog))
         .collect()

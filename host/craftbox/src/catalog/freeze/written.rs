@@ -4,7 +4,7 @@ use super::{Source, Sources};
 use crate::catalog::written::{Borrowing, Mention, Written};
 use crate::source::definitions::{Amend, IngredientDef, Name, OutputDef, Selector, TagStep};
 use crate::source::package::manifest::Relation;
-use crate::value::{HashMap, HashSet, Id};
+use crate::value::{HashMap, HashSet, Id, split_count};
 
 /// In the order of the mods.
 pub(super) fn gather(sources: &Sources<'_>) -> Vec<Written> {
@@ -62,7 +62,8 @@ fn of(source: &Source<'_>, prefixes: &HashSet<&str>) -> Written {
         written.borrowings.push(Borrowing { name: name.clone(), condition: condition_over(name) });
     }
     let mut seen = HashSet::default();
-    for name in references(source) {
+    let measured = measured_references(source);
+    for name in references(source).into_iter().chain(&measured) {
         let is_tag = name.text.starts_with('#');
         let prefix = name.text.trim_start_matches('#').split_once(':').map(|(prefix, _)| prefix);
         let is_borrowed = prefix.is_some_and(|prefix| {
@@ -88,17 +89,37 @@ fn in_craft<'a>(
     inputs.flat_map(|each| &each.any_of).chain(outputs)
 }
 
+/// The ids and tags inside amounts such as `"100 fluid water | #coolants"`.
+fn measured_references(source: &Source<'_>) -> Vec<Name> {
+    let extras = source.all(|d| &d.recipes).filter_map(|recipe| recipe.extras.as_deref());
+    let of_recipes = extras.flat_map(|all| [&all.needs, &all.draws, &all.yields, &all.gives, &all.catalysts]).flatten();
+    let entries = source.all(|d| &d.entries).chain(source.all(|d| &d.item_edits));
+    let of_fuels = entries.filter_map(|entry| entry.fuel.as_ref()).map(|fuel| &fuel.gives);
+    let mut names = Vec::new();
+    for amount in of_recipes.chain(source.all(|d| &d.machines).flat_map(|machine| &machine.draws)).chain(of_fuels) {
+        let texts = split_count(&amount.text).1.split('|').filter_map(|choice| choice.split_whitespace().last());
+        names.extend(texts.map(|text| Name { text: text.into(), origin: amount.origin.clone() }));
+    }
+    names
+}
+
 /// Every name of something that has to be defined elsewhere.
 fn references<'a>(source: &'a Source<'_>) -> Vec<&'a Name> {
     let mut names = Vec::new();
     names.extend(source.all(|d| &d.entries).filter_map(|entry| entry.remainder.as_ref()));
+    for entry in source.all(|d| &d.entries).chain(source.all(|d| &d.item_edits)) {
+        names.extend(entry.fuel.iter().flat_map(|fuel| &fuel.leaves));
+        names.extend(entry.tanks.iter().flat_map(|(_, tank)| &tank.filter));
+    }
     for step in source.all(|d| &d.tags).flat_map(|tag| &tag.steps) {
         if let TagStep::Add(name) = step {
             names.push(name);
         }
     }
     for machine in source.all(|d| &d.machines) {
-        names.extend(machine.categories.iter().chain(&machine.processor));
+        names.extend(machine.categories.iter().chain(&machine.processor).chain(&machine.handler));
+        names.extend(machine.tanks.iter().flat_map(|(_, tank)| &tank.filter));
+        names.extend(machine.slot_groups.iter().flat_map(|(_, group)| &group.filter));
     }
     for recipe in source.all(|d| &d.recipes) {
         names.extend(in_craft(recipe.rows.iter().flatten(), &recipe.outputs));
