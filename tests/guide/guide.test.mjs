@@ -6,15 +6,17 @@ import { craftbox, launch, writeGuide, writePack, writeSkippingPack } from "./ki
 
 const MODS = fileURLToPath(new URL("mods", import.meta.url));
 const KITCHEN = fileURLToPath(new URL("kitchen", import.meta.url));
+const REFINERY = fileURLToPath(new URL("refinery", import.meta.url));
 const TRAP = '<img src=x onerror="window.injected=true"></script><b>Trap</b> &amp;';
 const CYCLE_MILLISECONDS = 1200;
 
-let browser, workshop, examples, large;
+let browser, workshop, examples, large, refinery;
 
 before(async () => {
   workshop = writeGuide("workshop", MODS);
   examples = writeGuide("examples", "--examples");
   large = writeGuide("large", writePack(2000));
+  refinery = writeGuide("refinery", REFINERY);
   browser = await launch();
 });
 after(() => browser?.close());
@@ -419,6 +421,56 @@ scenario("an item has its icon, or a tile if that is missing or broken", async (
   for (const [item, letters] of [["parts/gear", "PG"], ["trap", "IA"]]) {
     await open(page, `${workshop}#item=workshop:${item}`);
     assert.equal(await page.getAttribute(".title .tile", "data-letters"), letters);
+  }
+});
+
+scenario("a fluid has a page, and recipes show their amounts", async (page) => {
+  await open(page, refinery);
+  await page.click('.things [data-item="fluid refinery:gas"]');
+  await arrivesAt(page, "Gas");
+  assert.deepEqual(await shownRecipes(page), ["refinery:gas"]);
+  assert.deepEqual(await texts(page, ".taken .label"), ["100 Oil", "50 #refinery:coolantsany of 2", "3 Powereach tick, for the machine"]);
+  assert.deepEqual(await texts(page, ".made .label"), ["60 Gas", "30 <b>Tar</b>"]);
+  await page.getByRole("link", { name: /^Uses/ }).click();
+  await page.locator(".credit", { hasText: "refinery:plastic" }).waitFor();
+  assert.deepEqual(await texts(page, ".taken .label"), ["40 Gas", "5 Powereach tick, 100 in all"]);
+
+  await open(page, `${refinery}#item=refinery:brine&tab=uses`);
+  assert.deepEqual(await shownRecipes(page), ["refinery:gas"]);
+  await open(page, `${refinery}#item=base:power`);
+  assert.ok((await texts(page, ".fuels .label")).includes("1 Cokegives 500"));
+  await open(page, `${refinery}#item=base:power&tab=uses`);
+  assert.deepEqual(await texts(page, ".users .row"), ["Cracker3 each tick"]);
+});
+
+scenario(
+  "machines show their equipment, and items their use in it, all as text",
+  async (page) => {
+    await open(page, `${refinery}#machine=refinery:cracker`);
+    assert.ok((await texts(page, ".about li")).includes("Speed 2"));
+    assert.ok((await texts(page, ".tanks .part")).includes("tar output, holds 100 fluid<b>Tar</b>"));
+    assert.deepEqual(await texts(page, ".groups .part"), ["fuel 1 fuel slotCoke", "upgrades 2 upgrade slotsTurbo"]);
+    assert.equal(await page.locator("bdi *").count(), 0);
+    await open(page, `${refinery}#item=refinery:coke`);
+    assert.ok((await texts(page, ".facts li")).includes("Fuel (<i>solid</i>): gives 500 Power, and leaves Ash"));
+    assert.match(await page.textContent(".remarks"), /must be unlocked/);
+    await open(page, `${refinery}#item=refinery:turbo`);
+    assert.ok((await texts(page, ".facts li")).includes("Upgrade: speed +50%, draw −25%"));
+  },
+  { bypassCSP: true },
+);
+
+scenario("trees total fluids and energy as the command does", async (page) => {
+  for (const [goal, count] of [["refinery:plastic", 8], ["refinery:coke", 1000], ["refinery:gas", 61], ["base:water", 500]]) {
+    const plan = craftbox("plan", goal, String(count), REFINERY);
+    await open(page, `${refinery}#item=${goal}&tab=tree&count=${count}`);
+    const shown = (panel) =>
+      page.locator(`.${panel} .label`).evaluateAll((all) => all.map((each) => `${each.firstChild.textContent.replaceAll(",", "")} ${each.querySelector("a").dataset.item}`));
+    const listed = (stacks, things) => [...stacks.map((each) => `${each.count} ${each.item}`), ...things.map((each) => `${each.amount} ${each.kind} ${each.id}`)];
+    assert.deepEqual(await shown("materials"), listed(plan.materials, plan.measured_materials), goal);
+    assert.deepEqual(await shown("leftovers"), listed(plan.leftovers, plan.measured_leftovers), goal);
+    assert.deepEqual(await shown("draws"), listed([], plan.draws), goal);
+    assert.equal(await page.locator(".steps li").count(), plan.steps.length, goal);
   }
 });
 

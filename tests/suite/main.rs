@@ -4,6 +4,7 @@ mod access;
 mod allocations;
 mod analysis;
 mod analysis_at_size;
+mod analysis_of_amounts;
 mod analysis_properties;
 mod background_saves;
 mod bench;

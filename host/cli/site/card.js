@@ -1,5 +1,5 @@
 // Draws one recipe, or one of a processor's examples, on its machine's grid.
-/* exported card, outputSlot, machineLink, recipeLink, modLink, anyLink, tallyRow, skippedNote */
+/* exported card, outputSlot, machineLink, recipeLink, modLink, anyLink, tallyRow, demandRow, skippedNote */
 "use strict";
 
 /** The cells of a 3 by 3 grid, clockwise from the top left. */
@@ -75,6 +75,56 @@ function skippedNote(item) {
   return files.length > 0 && el("section", "card panel skipped", el("h2", "", title), growing(el("ul", ""), files, 10, row));
 }
 
+/** @param {number} choice @param {number} count @param {Child[]} notes */
+function choiceRow(choice, count, ...notes) {
+  const [names, items] = guide.choices[choice];
+  const isListed = names.length === items.length && items.every((item) => names.includes(bareId(item)));
+  const words = isListed ? items.slice(0, 3).map(itemName) : names.slice(0, 3);
+  const label = el("a", { href: anyLink(names) }, el("bdi", "", words.join(" or "), names.length > 3 && " or …"));
+  const size = items.length > 0 ? `any of ${numeral(items.length)}` : "matches nothing";
+  return listRow(items.length > 0 ? icon(items[0]) : el("span", "icon unmet", "∅"), amountOf(count), label, size, ...notes);
+}
+
+/** @param {Demand} demand @param {string} [note] */
+function demandRow([choice, count], note) {
+  const items = guide.choices[choice][1];
+  return items.length === 1 ? tallyRow({ item: items[0], count }, note) : choiceRow(choice, count, note);
+}
+
+/** A whole craft's amounts, as slots for the stage and rows for the legend. @param {Craft} craft @param {Machine} [machine] @param {number} [first] */
+function amountViews(craft, machine, first) {
+  const { needs: atStart, draws, yields, gives: perTick } = amountsOf(craft);
+  const ticks = typeof craft === "number" ? ticksOfWork(craft) : 1n;
+  /** @param {number} amount */
+  const inAll = (amount) => `each tick, ${numeral(BigInt(amount) * ticks)} in all`;
+  /** @param {Demand} demand @param {bigint} times */
+  const demandSlot = ([choice, amount], times) => {
+    const items = guide.choices[choice][1];
+    const start = Math.max(0, items.indexOf(first ?? -1));
+    /** @param {number} place */
+    const faceAt = (place) => ({ item: items[(start + place) % items.length], count: BigInt(amount) * times });
+    return items.length > 0 ? slot(items.length, faceAt, { kind: "measured" }) : inputSlot([choice, amount, 0, 0]);
+  };
+  /** @param {string} label @param {HTMLElement[]} all */
+  const group = (label, all) =>
+    all.length > 0 && styled(el("div", { class: "grid amounts", role: "group", "aria-label": label }, all), { columns: Math.ceil(all.length / 3) });
+  /** @param {string} kind @param {HTMLElement[]} rows */
+  const list = (kind, rows) => rows.length > 0 && el("ul", kind, rows);
+  return {
+    taken: group("Amounts taken", [...atStart.map((each) => demandSlot(each, 1n)), ...draws.map((each) => demandSlot(each, ticks))]),
+    made: group("Amounts made", thingsMade(craft).map((face) => slot(1, () => face, { kind: "measured" }))),
+    takenRows: list("taken", [
+      ...atStart.map((each) => demandRow(each)),
+      ...draws.map((each) => demandRow(each, inAll(each[1]))),
+      ...(machine?.draws ?? []).map((each) => demandRow(each, "each tick, for the machine")),
+    ]),
+    madeRows: list("made", [
+      ...yields.map(([item, count]) => tallyRow({ item, count })),
+      ...perTick.map(([item, count]) => tallyRow({ item, count }, inAll(count))),
+    ]),
+  };
+}
+
 /** Like ingredients are added up. @param {Ingredient[]} inputs */
 function needs(inputs) {
   /** @type {Map<string, { each: Ingredient, count: number }>} */
@@ -84,16 +134,12 @@ function needs(inputs) {
     totals.set(key, { each, count: each[1] + (totals.get(key)?.count ?? 0) });
   }
   return growing(el("ul", "needs"), [...totals.values()], 24, ({ each, count }) => {
-    const [[names, items], data] = [guide.choices[each[0]], each[4]?.data];
+    const [items, data] = [guide.choices[each[0]][1], each[4]?.data];
     if (items.length === 1) {
       const remainder = guide.items[items[0]][6];
       return tallyRow({ item: items[0], count, data }, usageText(each) || (remainder !== null && `leaves ${itemName(remainder)}`));
     }
-    const isListed = names.length === items.length && items.every((item) => names.includes(itemId(item)));
-    const words = isListed ? items.slice(0, 3).map(itemName) : names.slice(0, 3);
-    const label = el("a", { href: anyLink(names) }, el("bdi", "", words.join(" or "), names.length > 3 && " or …"));
-    const size = items.length > 0 ? `any of ${numeral(items.length)}` : "matches nothing";
-    return listRow(items.length > 0 ? icon(items[0]) : el("span", "icon unmet", "∅"), amountOf(count), label, size, dataText(data), usageText(each));
+    return choiceRow(each[0], count, dataText(data), usageText(each));
   });
 }
 
@@ -114,15 +160,15 @@ function remarks(craft) {
     return el("p", "", el("b", "", "Example. "), "This machine's code works out each result.", doubt);
   }
   const [id, mod, category, structure, , , , , extras = {}] = guide.recipes[craft];
-  const { mirrored, guide_only: guideOnly, handler, edited_by: editorIds = [] } = extras;
+  const { mirrored, closed, guide_only: guideOnly, handler, edited_by: editorIds = [] } = extras;
   const editedBy = editorIds.map((editor) => guide.mods.findIndex((each) => each.id === editor));
   const editors = editedBy.map((editor, place) => [place === 0 ? ", edited by " : ", then ", modLink(editor)]);
   return [
     el(
       "p",
       "",
-      el("b", "", `${STRUCTURES[structure][0]}. `),
-      STRUCTURES[structure][1],
+      inputsOf(craft).length > 0 ? [el("b", "", `${STRUCTURES[structure][0]}. `), STRUCTURES[structure][1]] : "It takes no item.",
+      closed && " It must be unlocked first.",
       mirrored && " It may be mirrored.",
       handler && " The mod's code may change or refuse the result.",
       guideOnly && " For the guide only: no machine matches it.",
@@ -139,6 +185,8 @@ function remarks(craft) {
 function card(craft, { machine, first, pager } = {}) {
   const [machines, outputs] = [machine ? [machine] : machinesFor(craft), outputsOf(craft)];
   const ticks = typeof craft === "number" && guide.recipes[craft][8]?.ticks;
+  const { taken, made, takenRows, madeRows } = amountViews(craft, machines.length === 1 ? machines[0] : undefined, first);
+  const isUpToCode = outputs.length === 0 && (typeof craft !== "number" || guide.recipes[craft][8]?.handler !== undefined);
   const results = outputs.length > 0 ? outputs.map((output) => outputSlot([output])) : outputSlot([]);
   const columns = Math.max(1, Math.ceil(Math.sqrt(outputs.length)));
   const makers = growing(el("ul", "makers"), machines, 4, (each) => el("li", "", machineLink(each)));
@@ -149,17 +197,21 @@ function card(craft, { machine, first, pager } = {}) {
     el(
       "div",
       "stage",
-      inputGrid(craft, machines[0], first),
+      taken,
+      inputsOf(craft).length > 0 && inputGrid(craft, machines[0], first),
       el("div", "arrow", ticks ? el("small", "", counted(ticks, "tick")) : null),
-      styled(el("div", { class: "grid outputs", role: "group", "aria-label": "Results" }, results), { columns }),
+      (outputs.length > 0 || isUpToCode) && styled(el("div", { class: "grid outputs", role: "group", "aria-label": "Results" }, results), { columns }),
+      made,
     ),
     el(
       "div",
       "legend",
       el("h2", "", "Takes"),
       needs(inputsOf(craft)),
+      takenRows || (inputsOf(craft).length === 0 && el("p", "pool", "Nothing")),
       el("h2", "", "Gives"),
-      outputs.length > 0 ? outputs.map(gives) : el("p", "pool", "What the mod's code decides"),
+      isUpToCode ? el("p", "pool", "What the mod's code decides") : outputs.map(gives),
+      madeRows || (outputs.length === 0 && !isUpToCode && el("p", "pool", "Nothing")),
     ),
     el("div", "remarks", remarks(craft)),
   );

@@ -1,6 +1,6 @@
 // Questions about the data. Each is one pass over it: that takes milliseconds, whereas indexes
 // of every recipe would have to be built while the reader waits for the first page.
-/* exported guide, itemId, itemName, itemNamed, modName, machineName, categoryName, tagsOf, itemsAmong,
+/* exported guide, itemId, bareId, itemName, itemNamed, modName, machineName, categoryName, tagsOf, itemsAmong,
    inputsOf, outputsOf, yieldsOf, craftsFor, craftsUsing, craftsOf, machinesFor, isUnordered */
 "use strict";
 
@@ -14,10 +14,12 @@ function nameFromId(id) {
 
 /** @param {number} item */
 const itemId = (item) => guide.items[item][0];
+/** Without the kind of a measured thing. @param {number} item */
+const bareId = (item) => itemId(item).slice(itemId(item).lastIndexOf(" ") + 1);
 /** @param {number} item */
 const itemName = (item) => guide.items[item][1]?.trim() || nameFromId(itemId(item));
-/** -1 if there is none. @param {string} id */
-const itemNamed = (id) => guide.items.findIndex((row) => row[0] === id);
+/** -1 if there is none. An item comes before a measured thing of the same id. @param {string} id */
+const itemNamed = (id) => guide.items.findIndex((row) => row[0] === id || row[0].endsWith(` ${id}`));
 /** @param {number} mod */
 const modName = (mod) => guide.mods[mod].name?.trim() || guide.mods[mod].id;
 /** @param {Machine} machine */
@@ -32,7 +34,7 @@ const tagsOf = (item) => guide.tags.filter(([, items]) => items.includes(item)).
 function itemsAmong(names) {
   const wanted = new Set(names);
   const tagged = new Set(guide.tags.flatMap(([id, items]) => (wanted.has(`#${id}`) ? items : [])));
-  return [...guide.items.keys()].filter((item) => tagged.has(item) || wanted.has(itemId(item)));
+  return [...guide.items.keys()].filter((item) => tagged.has(item) || wanted.has(bareId(item)));
 }
 
 /** @param {Craft} craft */
@@ -71,12 +73,16 @@ function keepingLast(answer) {
 }
 
 const craftsFor = keepingLast((/** @type {number} */ item) =>
-  craftsWhere((craft) => outputsOf(craft).some((output) => output[1].some((stack) => stack[1] === item))),
+  kindOf(item)
+    ? craftsWhere((craft) => thingsMade(craft).some((made) => made.item === item))
+    : craftsWhere((craft) => outputsOf(craft).some((output) => output[1].some((stack) => stack[1] === item))),
 );
 
 const craftsUsing = keepingLast((/** @type {number} */ item) => {
-  const accepts = guide.choices.map((choice) => choice[1].includes(item));
-  return craftsWhere((craft) => inputsOf(craft).some((each) => accepts[each[0]]));
+  const isAccepted = guide.choices.map((choice) => choice[1].includes(item));
+  /** @param {Craft} craft @returns {(Ingredient | Demand)[]} */
+  const taken = (craft) => (kindOf(item) ? [...amountsOf(craft).needs, ...amountsOf(craft).draws] : inputsOf(craft));
+  return craftsWhere((craft) => taken(craft).some((each) => isAccepted[each[0]]));
 });
 
 /** Its examples, then the recipes that it can make. */
@@ -89,14 +95,15 @@ const craftsOf = keepingLast((/** @type {Machine} */ machine) => [
 const isUnordered = (recipe) => recipe[3] === "shapeless" || recipe[3] === "subset";
 
 /** @param {Machine} machine @param {RecipeRow} recipe */
-function canMake({ categories, width, height }, recipe) {
-  if (!categories.includes(recipe[2])) return false;
+function canMake(machine, recipe) {
+  const { categories, width, height } = machine;
+  if (!categories.includes(recipe[2]) || !hasTanksFor(machine, recipe)) return false;
   if (recipe[3] === "rotating") return width === 3 && height === 3;
   if (isUnordered(recipe)) return recipe[6].length <= width * height;
   return recipe[6].every((each) => each[2] < width && each[3] < height);
 }
 
-/** Sorted by id, so the first is the one that `craftbox plan` names. @param {Craft} craft */
+/** Sorted by id. @param {Craft} craft */
 function machinesFor(craft) {
   if (typeof craft !== "number") return [craft.machine];
   return guide.machines.filter((machine) => canMake(machine, guide.recipes[craft])).sort((a, b) => (a.id < b.id ? -1 : 1));

@@ -25,11 +25,13 @@ const craftsFrom = (durability, wear) => BigInt(Math.max(1, Math.ceil(durability
 
 /** How many of its item one craft gives and with what data, and what else it is sure to give. @param {Route} route */
 function productOf([item, recipe]) {
-  const certain = outputsOf(recipe).flatMap(([chance, pool]) => (chance === 1 && pool.length === 1 ? pool : []));
-  const data = certain.find((stack) => stack[1] === item)?.[3];
-  /** @param {Output[1][number]} stack */
-  const isProduct = (stack) => stackKey(stack[1], stack[3]) === stackKey(item, data);
-  const batch = certain.filter(isProduct).reduce((sum, stack) => sum + BigInt(stack[2]), 0n);
+  const stacks = outputsOf(recipe).flatMap(([chance, pool]) => (chance === 1 && pool.length === 1 ? pool : []));
+  /** @type {Tally[]} */
+  const certain = [...stacks.map((stack) => ({ item: stack[1], count: BigInt(stack[2]), data: stack[3] })), ...thingsMade(recipe)];
+  const data = certain.find((made) => made.item === item)?.data;
+  /** @param {Tally} made */
+  const isProduct = (made) => stackKey(made.item, made.data) === stackKey(item, data);
+  const batch = certain.filter(isProduct).reduce((sum, made) => sum + made.count, 0n);
   return { data, batch, others: certain.filter((stack) => !isProduct(stack)) };
 }
 
@@ -43,7 +45,8 @@ function flowsOf(route) {
     flows.set(stackKey(item, data), flow);
     return flow;
   };
-  for (const [, item, count, data] of productOf(route).others) flowOf(item, data).returned += BigInt(count);
+  for (const { item, count, data } of productOf(route).others) flowOf(item, data).returned += count;
+  for (const [item, amount] of route[4]) flowOf(item).consumed += BigInt(amount);
   inputsOf(route[1]).forEach(([, amount, , , { keep, wear, data } = {}], place) => {
     const [pick, count] = [route[2][place], BigInt(amount)];
     const [flow, maxDamage, remainder] = [flowOf(pick, data), maxDamageOf(pick), guide.items[pick][6]];

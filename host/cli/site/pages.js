@@ -31,6 +31,7 @@ function homePage() {
     const detail = machine.categories.map(categoryName).join(", ") || "Processor";
     return listing(linkTo({ machine: machine.id }), machineIcon(machine), machineName(machine), detail);
   };
+  const things = [...items.keys()].filter(kindOf);
   const content = [
     el("div", "title", heading(`${counted(recipes.length, "recipe")} from ${counted(mods.length, "mod")}`)),
     growing(el("ul", "chips mods"), [...mods.keys()], 16, (mod) => el("li", "", modLink(mod))),
@@ -38,7 +39,11 @@ function homePage() {
       el("header", "", el("h2", "", counted(machines.length, "machine"))),
       growing(el("ul", "listing"), machines, 12, machineEntry),
     ],
-    itemList([...items.keys()]),
+    things.length > 0 && [
+      el("header", "", el("h2", "", [...new Set(things.map(kindOf))].join(", "))),
+      growing(el("ul", "listing things"), things, 12, (thing) => listing(itemLink(thing), icon(thing), itemName(thing), itemId(thing), itemId(thing))),
+    ],
+    itemList([...items.keys()].filter((item) => !kindOf(item))),
   ];
   return { title: "", content };
 }
@@ -61,9 +66,10 @@ function itemHeader(item, current) {
   const facts = [
     el("span", "id", id),
     modLink(mod),
-    maxStack > 1 ? `Stacks to ${numeral(maxStack)}` : "Does not stack",
+    kindOf(item) ? "Held in tanks" : maxStack > 1 ? `Stacks to ${numeral(maxStack)}` : "Does not stack",
     maxDamage > 0 && `Durability ${numeral(maxDamage)}`,
     remainder !== null && ["Leaves ", el("a", { href: itemLink(remainder) }, el("bdi", "", itemName(remainder)))],
+    ...useFacts(item),
   ];
   /** @param {string} label @param {string} href @param {number} [count] */
   const tab = (label, href, count) =>
@@ -96,7 +102,8 @@ function book(crafts, { machine, first, byInput }) {
   const { shown, start, pager, turnTo } = paged(crafts, 1, "page", "Recipes");
   const from = start - (start % THUMBNAILS);
   const thumbnails = crafts.slice(from, from + THUMBNAILS).map((craft, offset) => {
-    const item = byInput ? guide.choices[inputsOf(craft)[0]?.[0]]?.[1][0] : outputsOf(craft).flatMap(yieldsOf)[0]?.item;
+    const [input] = [...inputsOf(craft), ...amountsOf(craft).needs, ...amountsOf(craft).draws];
+    const item = byInput ? guide.choices[input?.[0]]?.[1][0] : [...outputsOf(craft).flatMap(yieldsOf), ...thingsMade(craft)][0]?.item;
     const number = from + offset + 1;
     const label = `Page ${number}${item === undefined ? "" : `: ${itemName(item)}`}`;
     const attributes = { id: `thumbnail-${number}`, title: label, "aria-label": label, "aria-current": number === start + 1 && "true" };
@@ -114,13 +121,13 @@ function itemPage(item) {
   const noRecipe = guide.skippedFiles > 0 ? "No loaded recipe" : "No recipe";
   if (here.tab === "uses") {
     const view = uses.length > 0 ? book(uses, { first: item }) : el("p", "empty", `${noRecipe} uses this.`);
-    return { title: `${title}: uses`, content: [itemHeader(item, "Uses"), view] };
+    return { title: `${title}: uses`, content: [itemHeader(item, "Uses"), view, kindOf(item) ? machinesDrawing(item) : machinesHolding(item)] };
   }
   const instead = uses.length > 0 && el("a", { href: itemLink(item, "uses") }, `See its ${counted(uses.length, "use")}.`);
   const skipped = skippedNote(item);
   const none = skipped ? "Only a skipped recipe makes this. " : `${noRecipe} makes this. `;
   const view = makers.length > 0 ? book(makers, { byInput: true }) : el("p", "empty", none, instead);
-  return { title, content: [itemHeader(item, "Recipes"), view, skipped] };
+  return { title, content: [itemHeader(item, "Recipes"), view, skipped, fuelsGiving(item)] };
 }
 
 /** Inputs in one row, over their results in another. @param {number[]} recipes */
@@ -141,9 +148,10 @@ function oneInputRows(recipes) {
 function machinePage(machine) {
   const [title, crafts] = [machineName(machine), craftsOf(machine)];
   const recipes = crafts.filter((craft) => typeof craft === "number");
-  const simple = recipes.filter((recipe) => inputsOf(recipe).length === 1);
+  const simple = recipes.filter((recipe) => inputsOf(recipe).length === 1 && amountsOf(recipe).needs.length + thingsMade(recipe).length === 0);
   const facts = [
     `${machine.width} × ${machine.height} grid`,
+    machine.speed !== 1 && `Speed ${machine.speed}`,
     machine.automatic && "Starts by itself",
     machine.categories.length > 0 && `${counted(recipes.length, "recipe")}: ${machine.categories.map(categoryName).join(", ")}`,
     machine.examples.length > 0 && counted(machine.examples.length, "example"),
@@ -151,6 +159,7 @@ function machinePage(machine) {
   const content = [
     machine.item === null ? el("div", "title", machineIcon(machine), heading(title)) : itemHeader(machine.item, "Machine"),
     el("ul", "facts about", facts.map((fact) => fact && el("li", "", fact))),
+    equipmentOf(machine),
     crafts.length > 0 ? book(crafts, { machine }) : el("p", "empty", "This machine lists no recipes and no examples."),
     simple.length > 0 && oneInputRows(simple),
   ];

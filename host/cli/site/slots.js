@@ -34,7 +34,10 @@ function icon(item) {
 const machineIcon = (machine) => (machine.item === null ? tile(machine.id, machineName(machine)) : icon(machine.item));
 
 /** @param {number | bigint} count */
-const shortCount = (count) => (count < 10_000 ? String(count) : `${Math.floor(Number(count) / 1000)}k`);
+function shortCount(count) {
+  const steps = Math.min(6, Math.max(0, Math.floor((String(count).length - 2) / 3)));
+  return String(count).slice(0, String(count).length - 3 * steps) + ["", "k", "M", "G", "T", "P", "E"][steps];
+}
 
 /**
  * @param {number} size How many items it cycles through.

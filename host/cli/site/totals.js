@@ -31,6 +31,7 @@ class Ledger {
   /** For a filled container, how many empty ones of each kind later steps borrow. @type {Map<number, Map<string, bigint>>} */
   loans = new Map();
   leftovers = new Pile();
+  draws = new Pile();
   routes = new Map(guide.routes.map((route) => [route[0], route]));
 
   /** @param {Flow} flow @param {bigint} times */
@@ -67,10 +68,11 @@ class Ledger {
       const use = Object.assign(this.addUse(flow, times), { lent: loans?.get(key) ?? 0n, waits: loans !== undefined });
       if (flow.returned === 0n) continue;
       // An output does not say which ingredient it came in, as a remainder does.
-      const isOutput = route[0] === flow.item || productOf(route).others.some((stack) => stack[1] === flow.item);
+      const isOutput = route[0] === flow.item || productOf(route).others.some((made) => made.item === flow.item);
       flows.forEach((taken) => (isOutput || guide.items[taken.item][6] === flow.item) && this.borrow(use, key, taken));
     }
-    return { item: route[0], recipe: route[1], times, inputs: inputs.sorted() };
+    for (const { item, count } of drawsOf(route, times)) this.draws.add(item, undefined, count);
+    return { item: route[0], recipe: route[1], machine: route[3], times, inputs: inputs.sorted() };
   }
 
   /**
@@ -100,7 +102,7 @@ function totalsFor(item, count) {
   for (const route of guide.routes.toReversed()) {
     const times = needed.has(route[0]) ? ledger.make(route) : 0n;
     if (times > 0n) {
-      route[2].forEach((pick) => needed.add(pick));
+      [...route[2], ...route[4].map(([thing]) => thing)].forEach((pick) => needed.add(pick));
       steps.push(ledger.craft(route, times));
     }
   }
@@ -109,5 +111,5 @@ function totalsFor(item, count) {
     materials.add(each, data, account.needed);
     ledger.leftovers.add(each, data, account.left);
   }
-  return { steps: steps.reverse(), materials: materials.sorted(), leftovers: ledger.leftovers.sorted() };
+  return { steps: steps.reverse(), materials: materials.sorted(), leftovers: ledger.leftovers.sorted(), draws: ledger.draws.sorted() };
 }

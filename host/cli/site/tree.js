@@ -1,5 +1,5 @@
 // The crafting tree and its totals.
-/* exported treeView */
+/* exported treeView, panel */
 "use strict";
 
 /** Deeper branches are drawn at this depth, which still fits a phone. */
@@ -29,8 +29,8 @@ function branchesOf(target, steps) {
 }
 
 /** @param {Step} step */
-function howMade({ recipe, times }) {
-  return el("a", { class: "how", href: recipeLink(recipe) }, `${counted(times, "craft")} in `, el("bdi", "", machineName(machinesFor(recipe)[0])));
+function howMade({ recipe, machine, times }) {
+  return el("a", { class: "how", href: recipeLink(recipe) }, `${counted(times, "craft")} in `, el("bdi", "", machineName(guide.machines[machine])));
 }
 
 /** @param {ReturnType<typeof branchesOf>[number]} branch */
@@ -63,7 +63,7 @@ function totalsView(item, text) {
     if (error instanceof RangeError) return el("p", "empty", `That takes more than ${numeral(MOST)} of some item.`);
     throw error;
   }
-  const { steps, materials, leftovers } = totals;
+  const { steps, materials, leftovers, draws } = totals;
   if (steps.length === 0) {
     const recipe = guide.skippedFiles > 0 ? "loaded recipe" : "recipe";
     return [el("p", "empty", `This counts as a raw material: no ${recipe} is sure to make it from anything simpler.`), skippedNote(item)];
@@ -81,6 +81,7 @@ function totalsView(item, text) {
       "div",
       "column",
       panel("materials", "Raw materials", materials, materialRow),
+      draws.length > 0 && panel("draws", "Drawn while the machines run", draws, (tally) => tallyRow(tally)),
       panel("leftovers", "Left over", leftovers, (tally) => tallyRow(tally)),
     ),
     el("div", "column", panel("branches", "Tree", branchesOf({ item, count }, steps), branchRow), panel("steps", "Steps, in order", steps, stepRow)),
@@ -106,5 +107,5 @@ function treeView(item) {
     return button({}, choose, numeral(count));
   };
   field.addEventListener("input", update);
-  return [el("div", "chooser", el("label", "", "Make ", field), [...new Set([1, 8, guide.items[item][4]])].map(preset)), result];
+  return [el("div", "chooser", el("label", "", "Make ", field), [...new Set(kindOf(item) ? [1, 100, 1000] : [1, 8, guide.items[item][4]])].map(preset)), result];
 }

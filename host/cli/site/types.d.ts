@@ -8,7 +8,7 @@ interface Window {
 interface GuideData {
   /** In load order. */
   mods: { id: string; name: string | null; version: string }[];
-  /** Sorted by id. */
+  /** Sorted by id. The measured things follow, and the scripts call them items too. */
   items: ItemRow[];
   tags: [id: string, sortedItems: number[]][];
   categories: [id: string, name: string | null][];
@@ -17,7 +17,7 @@ interface GuideData {
   machines: Machine[];
   recipes: RecipeRow[];
   /** How trees make each item that is not raw. An item comes after those that it is made from. */
-  routes: [item: number, recipe: number, picks: number[]][];
+  routes: [item: number, recipe: number, picks: number[], machine: number, needs: Quantity[], draws: Quantity[]][];
   /** The recipe files that gave no recipe, once for each item that they seem to make; and how many there are in all. */
   skipped: [item: number, recipe: string, reason: string][];
   skippedFiles: number;
@@ -25,7 +25,7 @@ interface GuideData {
 
 type ItemData = Record<string, unknown>;
 
-/** The icon is the file `icons/N.png`. */
+/** The icon is the file `icons/N.png`. A measured thing's id has its kind in front, as in `fluid base:water`. */
 type ItemRow = [
   id: string,
   name: string | null,
@@ -34,7 +34,50 @@ type ItemRow = [
   maxStack: number,
   maxDamage: number,
   remainder: number | null,
+  extras?: { kind?: string; fuel?: Fuel; upgrade?: Upgrade },
 ];
+
+type Quantity = [item: number, amount: number];
+type Demand = [choice: number, amount: number];
+
+/** Draws and gives are for each tick. */
+interface Amounts {
+  needs: Demand[];
+  draws: Demand[];
+  yields: Quantity[];
+  gives: Quantity[];
+}
+
+interface Fuel {
+  category: string;
+  gives: Quantity;
+  leaves: number | null;
+}
+
+interface Upgrade {
+  category: string | null;
+  speed: number;
+  draw: number;
+  extra_yield: number;
+  only_with: string | null;
+}
+
+interface Tank {
+  name: string;
+  kind: string;
+  capacity: number;
+  role: "input" | "output" | "store";
+  filter: number[] | null;
+}
+
+interface SlotGroup {
+  name: string;
+  role: string;
+  slots: number;
+  wear: number;
+  /** Null if it takes any item. */
+  items: number[] | null;
+}
 
 type Ingredient = [
   choice: number,
@@ -57,7 +100,7 @@ type RecipeRow = [
   ingredients: Ingredient[],
   outputs: Output[],
   /** The other keys that `craftbox list recipes --json` gives, without those that are null, false, 0 or empty. */
-  extras?: { ticks?: number; mirrored?: true; guide_only?: true; handler?: string; edited_by?: string[] },
+  extras?: { ticks?: number; mirrored?: true; guide_only?: true; handler?: string; edited_by?: string[]; closed?: true } & Partial<Amounts>,
 ];
 
 interface Machine {
@@ -68,6 +111,10 @@ interface Machine {
   height: number;
   automatic: boolean;
   categories: number[];
+  speed: number;
+  tanks: Tank[];
+  slot_groups: SlotGroup[];
+  draws: Demand[];
   examples: { inputs: Ingredient[]; outputs: Output[]; unsure: boolean }[];
 }
 
@@ -125,6 +172,7 @@ type Route = GuideData["routes"][number];
 interface Step {
   item: number;
   recipe: number;
+  machine: number;
   times: bigint;
   inputs: Tally[];
 }
@@ -133,6 +181,7 @@ interface Totals {
   steps: Step[];
   materials: Tally[];
   leftovers: Tally[];
+  draws: Tally[];
 }
 
 /** What the address's fragment says. */

@@ -2,23 +2,24 @@
 
 use std::collections::{HashMap, HashSet};
 
-use craftbox::{Catalog, CraftingStep, CraftingTree, Data, Guide, ItemId, Tally, printable};
+use craftbox::{Catalog, CraftingStep, CraftingTree, Data, Guide, ItemId, Quantity, Tally, printable};
 use serde_json::{Value as Json, json};
 
+use crate::goal::Goal;
 use crate::skipped::Skipped;
-use crate::{Out, Verdict, load};
+use crate::{Out, Verdict, load, show};
 
 /// Deeper branches are drawn at this depth.
 const DEEPEST: usize = 30;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// What to make
+    /// What to make: an item, or a measured thing such as a fluid
     item: String,
     /// How many
     #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     count: u64,
-    /// Take this item as a raw material, and do not craft it
+    /// Take this item or measured thing as a raw material, and do not craft it
     #[arg(long, value_name = "ITEM")]
     have: Vec<String>,
     /// Use this recipe for what it makes
@@ -31,10 +32,15 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut Out) -> Verdict {
     let runtime = args.load.load()?;
     let catalog = runtime.catalog();
-    let item = |text: &String| catalog.parse_stack(text).map(|stack| stack.item());
+    let item = |text: &String| Goal::parse(catalog, text);
     let (target, have) = (item(&args.item)?, args.have.iter().map(item).collect::<Result<Vec<_>, _>>()?);
     let recipes = args.recipe.iter().map(|id| catalog.parse_recipe(id)).collect::<Result<Vec<_>, _>>()?;
-    let tree = Guide::with_preferences(catalog, &have, &recipes).tree(target, args.count)?;
+    let supplied: Vec<_> = have.iter().filter_map(Goal::thing).cloned().collect();
+    let guide = Guide::with_supplies(catalog, &Vec::from_iter(have.iter().filter_map(Goal::item)), &supplied, &recipes);
+    let tree = match &target {
+        Goal::Item(item) => guide.tree(*item, args.count)?,
+        Goal::Measured(thing) => guide.tree_of_amount(&thing.with_amount(args.count))?,
+    };
     for unused in
         recipes.iter().filter(|recipe| tree.steps().iter().all(|step| step.route().recipe().id() != recipe.id()))
     {
@@ -51,25 +57,37 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
         };
         let materials: Vec<_> = tree.materials().iter().map(material).collect();
         let tallies = |tallies: &[Tally]| tallies.iter().map(|tally| tally_json(catalog, tally)).collect::<Vec<_>>();
-        let step = |step: &CraftingStep<'_>| {
-            json!({
-                "item": name(catalog, step.route().item()), "recipe": step.route().recipe().id(),
-                "machine": step.route().machine().id(), "times": step.times(), "inputs": tallies(step.inputs()),
-            })
+        let naming = |goal: &Goal, mut json: Json| {
+            json["item"] = goal.id(catalog).into();
+            goal.thing().into_iter().for_each(|thing| json["kind"] = json!(thing.kind));
+            json
         };
-        out.json_line(&json!({
-            "item": name(catalog, target), "count": args.count, "steps": tree.steps().iter().map(step).collect::<Vec<_>>(),
-            "materials": materials, "leftovers": tallies(tree.leftovers()),
-        }))?;
+        let step = |step: &CraftingStep<'_>| {
+            let json = json!({
+                "recipe": step.route().recipe().id(), "machine": step.route().machine().id(), "times": step.times(),
+                "inputs": tallies(step.inputs()), "needs": step.needs(), "draws": step.draws(),
+            });
+            naming(&Goal::of(step.route()), json)
+        };
+        let json = json!({
+            "count": args.count, "steps": tree.steps().iter().map(step).collect::<Vec<_>>(),
+            "materials": materials, "leftovers": tallies(tree.leftovers()), "draws": tree.draws(),
+            "measured_materials": tree.measured_materials(), "measured_leftovers": tree.measured_leftovers(),
+        });
+        out.json_line(&naming(&target, json))?;
         return Ok(true);
     }
     draw(catalog, &tree, target, args.count, out)?;
-    for (title, tallies) in [("raw materials", tree.materials()), ("leftovers", tree.leftovers())] {
-        out.line(format_args!("\n{title}:{}", if tallies.is_empty() { " none" } else { "" }))?;
-        tallies
-            .iter()
-            .try_for_each(|t| out.line(format_args!("  {}", text(catalog, t.item(), t.data(), t.count()))))?;
+    let mut list = |title: &str, tallies: &[Tally], things: &[Quantity]| {
+        out.line(format_args!("\n{title}:{}", if tallies.is_empty() && things.is_empty() { " none" } else { "" }))?;
+        let items = tallies.iter().map(|tally| text(name(catalog, tally.item()), tally.data(), tally.count()));
+        items.chain(things.iter().map(Quantity::to_string)).try_for_each(|line| out.line(format_args!("  {line}")))
+    };
+    list("raw materials", tree.materials(), tree.measured_materials())?;
+    if !tree.draws().is_empty() {
+        list("drawn while the machines run", &[], tree.draws())?;
     }
+    list("leftovers", tree.leftovers(), tree.measured_leftovers())?;
     let note =
         |tally: &Tally| Some(format!("  {} is made by {}", name(catalog, tally.item()), skipped.text(tally.item())?));
     let notes: Vec<_> = tree.materials().iter().filter_map(note).collect();
@@ -86,9 +104,9 @@ fn name(catalog: &Catalog, item: ItemId) -> &str {
     catalog.item(item).map_or("", |item| item.entry().id().as_str())
 }
 
-fn text(catalog: &Catalog, item: ItemId, data: &Data, count: u64) -> String {
+fn text(id: &str, data: &Data, count: u64) -> String {
     let data = if data.is_empty() { String::new() } else { format!(" {}", json!(data)) };
-    format!("{count} {}{}", name(catalog, item), printable(&data))
+    format!("{count} {id}{}", printable(&data))
 }
 
 fn tally_json(catalog: &Catalog, tally: &Tally) -> Json {
@@ -100,11 +118,11 @@ fn tally_json(catalog: &Catalog, tally: &Tally) -> Json {
 }
 
 /// Each item's branch is drawn once, with the crafts for all of its uses.
-fn draw(catalog: &Catalog, tree: &CraftingTree<'_>, target: ItemId, count: u64, out: &mut Out) -> std::io::Result<()> {
-    let steps: HashMap<_, _> = tree.steps().iter().map(|step| (step.route().item(), step)).collect();
+fn draw(catalog: &Catalog, tree: &CraftingTree<'_>, target: Goal, count: u64, out: &mut Out) -> std::io::Result<()> {
+    let steps: HashMap<_, _> = tree.steps().iter().map(|step| (Goal::of(step.route()), step)).collect();
     let (mut open, mut drawn) = (vec![(String::new(), "", target, Data::new(), count)], HashSet::new());
     while let Some((indent, twig, item, data, count)) = open.pop() {
-        let line = format!("{indent}{twig}{}", text(catalog, item, &data, count));
+        let line = format!("{indent}{twig}{}", text(item.id(catalog), &data, count));
         let Some(step) = steps.get(&item).filter(|_| data.is_empty()) else {
             out.line(line)?;
             continue;
@@ -113,8 +131,10 @@ fn draw(catalog: &Catalog, tree: &CraftingTree<'_>, target: ItemId, count: u64, 
             out.line(format_args!("{line}  (made above)"))?;
             continue;
         }
+        let draws =
+            if step.draws().is_empty() { String::new() } else { format!(", drawing {}", show::joined(step.draws())) };
         out.line(format_args!(
-            "{line}  ({} × {} in {})",
+            "{line}  ({} × {} in {}{draws})",
             step.times(),
             step.route().recipe().id(),
             step.route().machine().id()
@@ -124,9 +144,11 @@ fn draw(catalog: &Catalog, tree: &CraftingTree<'_>, target: ItemId, count: u64, 
             "└─ " if indent.chars().count() < 3 * DEEPEST => indent + "   ",
             _ => indent,
         };
-        for (number, input) in step.inputs().iter().rev().enumerate() {
+        let items = step.inputs().iter().map(|input| (Goal::Item(input.item()), input.data().clone(), input.count()));
+        let things = step.needs().iter().map(|thing| (Goal::measured(thing), Data::new(), thing.amount));
+        for (number, (input, data, count)) in items.chain(things).rev().enumerate() {
             let twig = if number == 0 { "└─ " } else { "├─ " };
-            open.push((below.clone(), twig, input.item(), input.data().clone(), input.count()));
+            open.push((below.clone(), twig, input, data, count));
         }
     }
     Ok(())

@@ -156,6 +156,10 @@ impl<'a> Trial<'a> {
         runtime.plan(&self.state, &self.key, inputs, &self.context)
     }
 
+    pub fn lock(&mut self, recipe: &craftbox::Recipe) -> Result<(), RuntimeError> {
+        self.state.lock(&self.key, recipe)
+    }
+
     /// Crafts into empty output slots.
     pub fn commit(
         &mut self,

@@ -120,6 +120,8 @@ pub enum Command {
         at: At,
         recipe: String,
     },
+    /// Say why a machine is not working, and which recipes it nearly makes
+    Why(At),
     /// Let time pass
     Tick {
         #[arg(value_parser = clap::value_parser!(u32).range(..=MOST_TICKS))]

@@ -5,6 +5,7 @@ mod command;
 mod completion;
 mod stalls;
 mod views;
+mod why;
 mod words;
 
 pub use actions::data as parse_data;
@@ -168,6 +169,7 @@ impl Console {
                 self.move_items(at.into(), [to_x, to_y, to_z], &only, by.and_then(|by| by.try_into().ok()))
             }
             Command::Use { at, times } => self.craft(at.into(), times.unwrap_or(1)),
+            Command::Why(at) => self.why(at.into()),
             Command::Choose { at, recipe } => self.choose(at.into(), &recipe),
             Command::Tick { n } => Ok(self.tick(n.unwrap_or(1))),
             Command::Share { at, mode } => self.share(at.into(), mode),

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use craftbox::{Catalog, Guide, Id, Ingredient, Item, ItemId, Machine, Output, Recipe, Stack, Usage};
+use craftbox::{Catalog, Entry, Guide, Id, Ingredient, Item, ItemId, Machine, Output, Recipe, Stack, Usage};
 use serde_json::{Value as Json, json};
 
 use super::examples::Outcome;
@@ -14,11 +14,13 @@ type Outcomes<'a> = HashMap<(&'a Id, usize), Outcome>;
 /// The keys of a recipe's view that its row holds in a shorter form.
 const IN_RECIPE_ROW: [&str; 6] = ["id", "mod", "category", "structure", "inputs", "outputs"];
 
-struct Writer<'a> {
+pub(super) struct Writer<'a> {
     mods: HashMap<&'a str, usize>,
-    items: HashMap<ItemId, usize>,
+    pub items: HashMap<ItemId, usize>,
+    /// By kind and id. Their rows follow those of the items.
+    pub things: HashMap<(&'a str, &'a Id), usize>,
     categories: HashMap<&'a str, usize>,
-    choice_places: HashMap<Vec<&'a str>, usize>,
+    choice_places: HashMap<(&'a str, Vec<&'a str>), usize>,
     choices: Vec<Json>,
 }
 
@@ -37,11 +39,17 @@ fn with_extras<const N: usize>(mut row: Vec<Json>, fields: [(&str, Option<Json>)
     row.into()
 }
 
-/// `items` are sorted by id, each with the number of its icon.
-pub fn of(catalog: &Catalog, items: &[(&Item, Option<usize>)], outcomes: &Outcomes<'_>) -> Json {
+/// `items` are sorted by id, and the measured `things` by kind and id. Each has the number of its icon.
+pub fn of(
+    catalog: &Catalog,
+    items: &[(&Item, Option<usize>)],
+    things: &[((&str, &Entry), Option<usize>)],
+    outcomes: &Outcomes<'_>,
+) -> Json {
     let mut writer = Writer {
         mods: catalog.mods().iter().map(|info| info.id()).zip(0..).collect(),
         items: items.iter().map(|(item, _)| item.item_id()).zip(0..).collect(),
+        things: things.iter().map(|&((kind, entry), _)| (kind, entry.id())).zip(items.len()..).collect(),
         categories: catalog.categories().iter().map(|category| category.id().as_str()).zip(0..).collect(),
         choice_places: HashMap::new(),
         choices: Vec::new(),
@@ -49,22 +57,33 @@ pub fn of(catalog: &Catalog, items: &[(&Item, Option<usize>)], outcomes: &Outcom
     let recipes: Json = catalog.recipes().iter().map(|recipe| writer.recipe(catalog, recipe)).collect();
     let machines: Json = catalog.machines().iter().map(|machine| writer.machine(catalog, machine, outcomes)).collect();
     let places: HashMap<_, usize> = catalog.recipes().iter().map(Recipe::id).zip(0..).collect();
+    let machine_places: HashMap<_, usize> = catalog.machines().iter().map(Machine::id).zip(0..).collect();
     let route = |route: &craftbox::Route<'_>| {
         let picks: Vec<_> = route.picks().iter().map(|pick| writer.items[pick]).collect();
-        json!([writer.items[&route.item()], places[route.recipe().id()], picks])
+        let made = route
+            .measured()
+            .map_or_else(|| writer.items[&route.item()], |made| writer.things[&(&*made.kind, &made.id)]);
+        let [needs, draws] =
+            [route.needs(), route.draws()].map(|all| Json::from_iter(all.iter().map(|each| writer.quantity(each))));
+        json!([made, places[route.recipe().id()], picks, machine_places[route.machine().id()], needs, draws])
     };
     let item = |&(item, icon): &(&Item, _)| {
         let (entry, remainder) = (item.entry(), item.remainder().map(|left| writer.items[&left]));
-        json!([
-            entry.id(),
-            entry.name(),
-            writer.mods[entry.mod_id()],
-            icon,
-            item.max_stack(),
-            item.max_damage(),
-            remainder
-        ])
+        let row = vec![
+            json!(entry.id()),
+            json!(entry.name()),
+            json!(writer.mods[entry.mod_id()]),
+            json!(icon),
+            json!(item.max_stack()),
+            json!(item.max_damage()),
+            json!(remainder),
+        ];
+        with_extras(row, [("fuel", writer.fuel(catalog, item)), ("upgrade", item.upgrade().map(|each| json!(each)))])
     };
+    let thing = |&((kind, entry), icon): &((&str, &Entry), _)| json!([format!("{kind} {}", entry.id()), entry.name(), writer.mods[entry.mod_id()], icon, 0, 0, null, { "kind": kind }]);
+    let measured_tags = catalog.registries().iter().filter(|registry| registry.is_measured()).flat_map(|registry| {
+        registry.tags().map(|(id, members)| json!([id, writer.places_of(registry.kind(), members)]))
+    });
     let skipped = Skipped::new(catalog);
     let makers = |(place, (item, _)): (usize, &(&Item, _))| {
         skipped.making(item.item_id()).iter().map(move |recipe| json!([place, recipe.id(), recipe.reason()]))
@@ -72,8 +91,8 @@ pub fn of(catalog: &Catalog, items: &[(&Item, Option<usize>)], outcomes: &Outcom
     let info = |info: &craftbox::ModInfo| json!({ "id": info.id(), "name": info.name(), "version": info.version() });
     Json::from_iter([
         ("mods", catalog.mods().iter().map(info).collect::<Json>()),
-        ("items", items.iter().map(item).collect()),
-        ("tags", catalog.tags().map(|(id, items)| json!([id, writer.sorted(items)])).collect()),
+        ("items", items.iter().map(item).chain(things.iter().map(thing)).collect()),
+        ("tags", catalog.tags().map(|(id, items)| json!([id, writer.sorted(items)])).chain(measured_tags).collect()),
         ("categories", catalog.categories().iter().map(|category| json!([category.id(), category.name()])).collect()),
         ("routes", Guide::new(catalog).routes().iter().map(route).collect()),
         ("skipped", items.iter().enumerate().flat_map(makers).collect()),
@@ -85,18 +104,22 @@ pub fn of(catalog: &Catalog, items: &[(&Item, Option<usize>)], outcomes: &Outcom
 }
 
 impl<'a> Writer<'a> {
-    fn sorted(&self, items: &[ItemId]) -> Vec<usize> {
+    pub fn sorted(&self, items: &[ItemId]) -> Vec<usize> {
         let mut places: Vec<_> = items.iter().map(|item| self.items[item]).collect();
         places.sort_unstable();
         places
     }
 
-    fn ingredient(&mut self, each: &'a Ingredient) -> Json {
-        let names: Vec<_> = each.names().collect();
-        let choice = *self.choice_places.entry(names.clone()).or_insert(self.choices.len());
+    pub fn choice(&mut self, kind: &'a str, names: Vec<&'a str>, members: impl FnOnce(&Self) -> Vec<usize>) -> usize {
+        let choice = *self.choice_places.entry((kind, names.clone())).or_insert(self.choices.len());
         if choice == self.choices.len() {
-            self.choices.push(json!([names, self.sorted(each.items())]));
+            self.choices.push(json!([names, members(self)]));
         }
+        choice
+    }
+
+    fn ingredient(&mut self, each: &'a Ingredient) -> Json {
+        let choice = self.choice("item", each.names().collect(), |writer| writer.sorted(each.items()));
         let extras = [
             ("keep", (each.usage() == Usage::Keep).then_some(true.into())),
             ("wear", if let Usage::Wear(damage) = each.usage() { Some(damage.into()) } else { None }),
@@ -135,6 +158,7 @@ impl<'a> Writer<'a> {
         // Whatever else the recipe has goes with it, unless it is the default.
         if let Json::Object(mut rest) = json!(recipe.view(catalog)) {
             rest.retain(|key, value| !IN_RECIPE_ROW.contains(&key.as_str()) && !is_default(value));
+            self.recipe_amounts(recipe, &mut rest);
             row.extend((!rest.is_empty()).then_some(rest.into()));
         }
         row.into()
@@ -156,6 +180,7 @@ impl<'a> Writer<'a> {
         let mut json = json!(machine.view(catalog));
         json["item"] = json!(catalog.item_id(machine.id().as_str()).map(|item| self.items[&item]));
         (json["categories"], json["examples"]) = (json!(categories), examples);
+        self.outfit(catalog, machine, &mut json);
         json
     }
 }

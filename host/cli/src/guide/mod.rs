@@ -1,5 +1,6 @@
 //! `craftbox guide`.
 
+mod amounts;
 mod data;
 mod examples;
 
@@ -47,26 +48,28 @@ fn write(runtime: &mut Runtime, assets: &Assets, folder: &Path) -> anyhow::Resul
     }
     let mut items: Vec<_> = catalog.items().iter().map(|item| (item, None)).collect();
     items.sort_by_key(|(item, _)| item.entry().id());
+    let registries = catalog.registries().iter().filter(|registry| registry.is_measured());
+    let mut things: Vec<_> =
+        registries.flat_map(|all| all.entries().iter().map(|entry| ((all.kind(), entry), None))).collect();
+    things.sort_by_key(|&((kind, entry), _)| (kind, entry.id()));
     fs::create_dir_all(folder)?;
     // First of all, so that a run that is cut short leaves a folder that the next one knows.
     fs::write(folder.join("data.js"), DATA_START)?;
     let icon_path = |number| folder.join(format!("icons/{number}.png"));
     fs::create_dir_all(folder.join("icons"))?;
     let mut icons = 0;
-    for (item, icon) in &mut items {
-        if let Some(bytes) = assets.icon(item.entry()) {
+    let of_things = things.iter_mut().map(|((_, entry), icon)| (*entry, icon));
+    for (entry, icon) in items.iter_mut().map(|(item, icon)| (item.entry(), icon)).chain(of_things) {
+        if let Some(bytes) = assets.icon(entry) {
             fs::write(icon_path(icons), bytes)?;
             (*icon, icons) = (Some(icons), icons + 1);
-        } else if assets
-            .read(item.entry().mod_id(), &format!("icons/{}.png", item.entry().id().name()), 64 << 20)
-            .is_some()
-        {
-            tracing::warn!("the icon of {} is left out: it must be a PNG of at most 1 MiB", item.entry().id());
+        } else if assets.read(entry.mod_id(), &format!("icons/{}.png", entry.id().name()), 64 << 20).is_some() {
+            tracing::warn!("the icon of {} is left out: it must be a PNG of at most 1 MiB", entry.id());
         }
     }
     (icons..).map(icon_path).take_while(|stale| stale.exists()).try_for_each(fs::remove_file)?;
     site.iter().try_for_each(|(name, bytes)| fs::write(folder.join(name), bytes))?;
     // A string, since browsers read JSON far faster than a script of that size.
-    let text = json!(data::of(catalog, &items, &examples::outcomes(runtime, catalog)).to_string());
+    let text = json!(data::of(catalog, &items, &things, &examples::outcomes(runtime, catalog)).to_string());
     Ok(fs::write(folder.join("data.js"), format!("{DATA_START}JSON.parse({text});\n"))?)
 }

@@ -4,6 +4,7 @@ mod as_saved;
 mod commands;
 mod diff;
 mod embedded;
+mod factory_questions;
 mod faults;
 mod frozen;
 mod languages;

@@ -129,7 +129,11 @@ impl<'a> Search<'a, '_> {
         involved.sort_unstable();
         involved.dedup();
         let differ = involved.iter().any(|&recipe| !have_one_result(winner, &recipes[recipe]));
-        if differ && terms == losers_terms && !yields_by_design(self.catalog, winner, loser) && !self.is_known(&involved) {
+        if differ
+            && terms == losers_terms
+            && !yields_by_design(self.catalog, winner, loser)
+            && !self.is_known(&involved)
+        {
             self.report(example, &terms);
         }
     }

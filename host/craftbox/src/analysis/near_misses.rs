@@ -61,7 +61,13 @@ fn distance(reasons: &[MissReason<'_>]) -> usize {
         MissReason::LosesTo(_) => 0,
         MissReason::Removed(_) | MissReason::Changed(_) | MissReason::GuideOnly => 1,
         MissReason::TooFew(..) | MissReason::WrongData(..) | MissReason::Mirrored => 2,
-        MissReason::TooLittle(_, held) => if *held > 0 { 2 } else { 3 },
+        MissReason::TooLittle(_, held) => {
+            if *held > 0 {
+                2
+            } else {
+                3
+            }
+        }
         MissReason::WrongMachine(_) | MissReason::Arrangement => 3,
         MissReason::Missing(..) | MissReason::Extra(_) => 4,
         MissReason::WrongItem(..) => 5,
@@ -96,17 +102,23 @@ impl Catalog {
         wanted: Option<ItemId>,
     ) -> Result<Vec<NearMiss<'a>>, GridError> {
         let winner = self.find(machine, slots)?.and_then(|found| self.recipe(found.recipe().id().as_str()));
-        Ok(self.misses(machine, slots, None, winner, wanted))
+        let may_yield = |recipe: &Recipe| {
+            recipe.outputs().iter().flat_map(|output| output.choices()).any(|(_, stack)| Some(stack.item()) == wanted)
+        };
+        Ok(self.misses(machine, slots, None, winner, wanted.map(|_| may_yield)))
     }
 
     /// The same for a machine whose tanks hold `held`, one amount in each. A recipe whose needs those lack does not win,
-    /// and is a near miss. Without `wanted`, recipes that need one of those things or take no item are looked at too.
+    /// and is a near miss.
+    ///
+    /// `wanted` says which recipes to look at. Without it, they are those that take one of the grid's items or need
+    /// one of those things, and the machine's recipes that take no item.
     pub fn near_misses_with<'a>(
         &'a self,
         machine: &Machine,
         slots: &[Option<Stack>],
         held: &[Quantity],
-        wanted: Option<ItemId>,
+        wanted: Option<&dyn Fn(&Recipe) -> bool>,
     ) -> Result<Vec<NearMiss<'a>>, GridError> {
         let matches = self.find_all(machine, slots)?;
         let matched = matches.iter().filter_map(|found| self.recipe(found.recipe().id().as_str()));
@@ -122,15 +134,13 @@ impl Catalog {
         slots: &[Option<Stack>],
         held: Option<&[Quantity]>,
         winner: Option<&'a Recipe>,
-        wanted: Option<ItemId>,
+        wanted: Option<impl Fn(&Recipe) -> bool>,
     ) -> Vec<NearMiss<'a>> {
         let filled: Vec<_> =
             slots.iter().enumerate().filter_map(|(slot, stack)| Some((slot, stack.as_ref()?))).collect();
         let (grid, workshops) = (Grid { machine, slots, filled }, Workshops::new(self));
-        let is_of_interest = |recipe: &Recipe| match wanted {
-            Some(item) => {
-                recipe.outputs().iter().flat_map(|output| output.choices()).any(|(_, stack)| stack.item() == item)
-            }
+        let is_of_interest = |recipe: &Recipe| match &wanted {
+            Some(is_wanted) => is_wanted(recipe),
             None => {
                 let is_about_tanks = |held: &[Quantity]| {
                     recipe.ingredients().is_empty() && machine.can_make(recipe)

@@ -42,7 +42,8 @@ pub(super) fn misfit(machine: &Machine, recipe: &Recipe) -> Option<Misfit> {
     let largest = |suits: &dyn Fn(&Tank) -> bool| machine.tanks().iter().filter(|t| suits(t)).map(Tank::capacity).max();
     let source = |demand: &Demand| largest(&|tank| tank.can_supply(demand));
     let sink = |made: &Quantity| largest(&|tank| tank.can_receive(made));
-    let (demands, products) = (recipe.needs().iter().chain(recipe.draws()), recipe.yields().iter().chain(recipe.gives()));
+    let (demands, products) =
+        (recipe.needs().iter().chain(recipe.draws()), recipe.yields().iter().chain(recipe.gives()));
     if let Some(demand) = demands.clone().find(|demand| source(demand).is_none()) {
         return Some(Misfit::NoSource(demand.to_string()));
     }

@@ -154,7 +154,8 @@ impl<'a> Routes<'a> {
                     continue;
                 }
                 let route = made.and_then(|recipe| search.route(recipe, item, workshops));
-                let worth = search.good(item).filter(|good| !have.contains(good)).map_or(0.0, |good| search.worth(good));
+                let worth =
+                    search.good(item).filter(|good| !have.contains(good)).map_or(0.0, |good| search.worth(good));
                 let raw = Cost { is_out_of_reach: search.is_out_of_reach(item), amount: worth.to_bits() };
                 let ready = search.settle(item, route.as_ref().map_or(raw, |(cost, _)| *cost));
                 routes.extend(route.map(|(_, route)| route));
@@ -266,9 +267,12 @@ impl<'a> Search<'a> {
         let alike = products(recipe).filter(|(kind, _)| *kind == product);
         let output = alike.fold(0u64, |sum, (_, count)| sum.saturating_add(count));
         let picks = needs.iter().map(|need| self.best[need.index()]).collect::<Option<Vec<_>>>()?;
-        let uses = |each: &Ingredient| (f64::from(each.count()), if each.usage() == Usage::Consume { 1.0 } else { 0.1 });
-        let uses = recipe.ingredients().iter().map(uses).chain(recipe.needs().iter().map(|each| (each.amount() as f64, 1.0)));
-        let costs = uses.zip(&picks).map(|((count, share), ((cost, ..), _))| f64::from_bits(cost.amount) * count * share);
+        let uses =
+            |each: &Ingredient| (f64::from(each.count()), if each.usage() == Usage::Consume { 1.0 } else { 0.1 });
+        let uses =
+            recipe.ingredients().iter().map(uses).chain(recipe.needs().iter().map(|each| (each.amount() as f64, 1.0)));
+        let costs =
+            uses.zip(&picks).map(|((count, share), ((cost, ..), _))| f64::from_bits(cost.amount) * count * share);
         // What a drill or a pump brings up is as dear as any raw material.
         let cost = CRAFT_COST + if picks.is_empty() { self.worth(good) * output as f64 } else { costs.sum() };
         let is_out_of_reach = picks.iter().any(|((cost, ..), _)| cost.is_out_of_reach);
@@ -312,7 +316,10 @@ impl<'a> Search<'a> {
         let inputs_for_each = |recipe| {
             let Node::Recipe(recipe, _) = self.graph[recipe] else { return None };
             let inputs: f64 = recipe.ingredients().iter().map(|each| f64::from(each.count())).sum();
-            Some((inputs + recipe.needs().len() as f64) / f64::from(certain(recipe).next().map_or(1, |stack| stack.count())))
+            Some(
+                (inputs + recipe.needs().len() as f64)
+                    / f64::from(certain(recipe).next().map_or(1, |stack| stack.count())),
+            )
         };
         let makers = self.graph.neighbors_directed(item, petgraph::Incoming);
         let (size, id) = (makers.filter_map(inputs_for_each).fold(f64::MAX, f64::min), self.id(item));

@@ -260,8 +260,7 @@ impl<'a> Ledger<'_, 'a> {
         let is_used_up = |flow: &Flow| flow.consumed > 0 && flow.returned == 0;
         let filling = self.guide.route(&filled.0).filter(|_| filled.1.is_empty() && is_used_up(taken));
         let Some((_, filling)) = filling else { return Some(()) };
-        let (batch, flow) =
-            (filling.output, flows::of(self.guide.catalog, filling)?.remove(empty).unwrap_or_default());
+        let (batch, flow) = (filling.output, flows::of(self.guide.catalog, filling)?.remove(empty).unwrap_or_default());
         if is_used_up(&flow) && flow.consumed.is_multiple_of(batch) {
             let in_each = flow.consumed / batch;
             let borrowed = taken.consumed.checked_mul(in_each)?;

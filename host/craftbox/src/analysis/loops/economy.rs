@@ -69,13 +69,19 @@ pub(super) struct Builder<'a, 'b> {
 }
 
 impl<'a> Economy<'a> {
-    pub fn new(catalog: &'a Catalog, workshops: &Workshops<'a>, recipes: &[&'a Recipe], budget: &mut Budget) -> Option<Self> {
+    pub fn new(
+        catalog: &'a Catalog,
+        workshops: &Workshops<'a>,
+        recipes: &[&'a Recipe],
+        budget: &mut Budget,
+    ) -> Option<Self> {
         let economy = Self { goods: vec![Good::Surplus], steps: Vec::new() };
         let (made, (numbers, latest_pile, pile_sizes)) = (vec![Vec::new(); catalog.items().len()], Default::default());
         let mut fuel_items: Vec<_> = catalog.items().iter().filter(|item| item.fuel().is_some()).collect();
         fuel_items.sort_by_key(|item| item.entry().id());
         let supplies = Supplies::new(recipes);
-        let mut builder = Builder { catalog, budget, economy, supplies, fuel_items, numbers, made, latest_pile, pile_sizes };
+        let mut builder =
+            Builder { catalog, budget, economy, supplies, fuel_items, numbers, made, latest_pile, pile_sizes };
         let outputs: Vec<_> = recipes.iter().map(|recipe| builder.outputs(recipe)).collect();
         let mut remainders: Vec<_> = catalog.items().iter().filter_map(Item::remainder).collect();
         let ashes = builder.fuel_items.iter().filter_map(|item| item.fuel()?.leaves());

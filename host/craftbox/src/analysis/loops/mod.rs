@@ -35,7 +35,11 @@ fn is_source(recipe: &Recipe) -> bool {
 }
 
 /// `recipes` are those that can be crafted.
-pub(super) fn find<'a>(catalog: &'a Catalog, workshops: &Workshops<'a>, mut recipes: Vec<&'a Recipe>) -> Vec<Finding<'a>> {
+pub(super) fn find<'a>(
+    catalog: &'a Catalog,
+    workshops: &Workshops<'a>,
+    mut recipes: Vec<&'a Recipe>,
+) -> Vec<Finding<'a>> {
     recipes.retain(|recipe| !is_source(recipe));
     recipes.sort_by_key(|recipe| recipe.id());
     let mut budget = Budget::for_pack(catalog);

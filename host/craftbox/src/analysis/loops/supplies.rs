@@ -53,7 +53,8 @@ impl<'a> Builder<'a, '_> {
                 drawn.push(self.take(demand, demand.amount() as f64 * ticks, fuels)?);
             }
             // A machine that takes more of the same adds no loop.
-            let is_as_good = |a: &Changes, b: &Changes| a.len() <= b.len() && a.iter().zip(b).all(|(a, b)| a.0 == b.0 && a.1 >= b.1);
+            let is_as_good =
+                |a: &Changes, b: &Changes| a.len() <= b.len() && a.iter().zip(b).all(|(a, b)| a.0 == b.0 && a.1 >= b.1);
             if !ways.iter().any(|way| is_as_good(way, &drawn)) {
                 ways.retain(|way| !is_as_good(&drawn, way));
                 ways.push(drawn);

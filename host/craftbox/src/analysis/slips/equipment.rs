@@ -7,7 +7,8 @@ use crate::catalog::{Catalog, Item, Machine, SlotGroup};
 use crate::value::{HashSet, Origin, SlotRole, quoted};
 
 pub(super) fn find(catalog: &Catalog) -> Vec<Finding<'_>> {
-    let items: Vec<_> = catalog.items().iter().filter(|item| item.fuel().is_some() || item.upgrade().is_some()).collect();
+    let items: Vec<_> =
+        catalog.items().iter().filter(|item| item.fuel().is_some() || item.upgrade().is_some()).collect();
     let mut findings = idle_upgrades(catalog, &items);
     let mut budget = Budget::for_pack(catalog);
     for author in &catalog.0.written {

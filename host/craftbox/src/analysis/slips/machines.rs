@@ -77,7 +77,10 @@ fn idle_machines<'a>(
                 findings.push(idle(format!("it draws `{draw}`, which none of its tanks can supply"), remedy));
                 continue;
             }
-            if author.reacts || machine.processor().is_some() || categories.iter().any(|category| misspelt.contains(category)) {
+            if author.reacts
+                || machine.processor().is_some()
+                || categories.iter().any(|category| misspelt.contains(category))
+            {
                 continue;
             }
             if budget.left() == 0 {
@@ -88,7 +91,8 @@ fn idle_machines<'a>(
             let has_work = categories.iter().any(|category| {
                 *fitting.entry((category, machine.width(), machine.height(), tanks_of)).or_insert_with(|| {
                     let all = recipes.get(category).into_iter().flatten();
-                    all.inspect(|recipe| budget.charge(recipe.ingredients().len().max(1))).any(|r| machine.has_room_for(r))
+                    all.inspect(|recipe| budget.charge(recipe.ingredients().len().max(1)))
+                        .any(|r| machine.has_room_for(r))
                 })
             });
             let names = listed(categories.iter().map(|category| format!("`{category}`")));
@@ -103,8 +107,13 @@ fn idle_machines<'a>(
                 let (width, height) = (machine.width(), machine.height());
                 let all = categories.iter().filter_map(|category| recipes.get(category)).flatten();
                 match all.inspect(|_| budget.charge(1)).any(|recipe| recipe.fits(width, height)) {
-                    true => (format!("it lacks a tank for each recipe of {names}"), "give it the `tanks` that they use"),
-                    false => (format!("no recipe of {names} fits its grid of {width} by {height}"), "give it a larger `grid`"),
+                    true => {
+                        (format!("it lacks a tank for each recipe of {names}"), "give it the `tanks` that they use")
+                    }
+                    false => (
+                        format!("no recipe of {names} fits its grid of {width} by {height}"),
+                        "give it a larger `grid`",
+                    ),
                 }
             } else if *author.mod_id == *catalog.game() || categories.iter().any(|id| recipes.contains_key(id)) {
                 // A game's machine may be there for mods to fill, and recipes may wait for an optional mod.
