@@ -452,7 +452,7 @@ scenario(
     assert.deepEqual(await texts(page, ".groups .part"), ["fuel 1 fuel slotCoke", "upgrades 2 upgrade slotsTurbo"]);
     assert.equal(await page.locator("bdi *").count(), 0);
     await open(page, `${refinery}#item=refinery:coke`);
-    assert.ok((await texts(page, ".facts li")).includes("Fuel (<i>solid</i>): gives 500 Power, and leaves Ash"));
+    assert.ok((await texts(page, ".facts li")).includes("Fuel (solid): gives 500 Power, and leaves Ash"));
     assert.match(await page.textContent(".remarks"), /must be unlocked/);
     await open(page, `${refinery}#item=refinery:turbo`);
     assert.ok((await texts(page, ".facts li")).includes("Upgrade: speed +50%, draw −25%"));

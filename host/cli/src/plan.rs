@@ -78,6 +78,10 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
         return Ok(true);
     }
     draw(catalog, &tree, target, args.count, out)?;
+    let extracted = from_sources(catalog, &tree);
+    if !extracted.is_empty() {
+        out.line(format_args!("\nfrom sources, such as drills and pumps:\n  {}", extracted.join("\n  ")))?;
+    }
     let mut list = |title: &str, tallies: &[Tally], things: &[Quantity]| {
         out.line(format_args!("\n{title}:{}", if tallies.is_empty() && things.is_empty() { " none" } else { "" }))?;
         let items = tallies.iter().map(|tally| text(name(catalog, tally.item()), tally.data(), tally.count()));
@@ -98,6 +102,20 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
         ))?;
     }
     Ok(true)
+}
+
+/// What the steps that take nothing make. In a game where ore is mined by a recipe, that is what a player asks about.
+fn from_sources(catalog: &Catalog, tree: &CraftingTree<'_>) -> Vec<String> {
+    let made = |step: &CraftingStep<'_>| {
+        let route = step.route();
+        let certain =
+            route.recipe().outputs().iter().filter(|output| output.chance() == 1.0 && output.choices().len() == 1);
+        let stacks = certain.map(|output| &output.choices()[0].1).filter(|stack| stack.item() == route.item());
+        let each =
+            route.measured().map_or_else(|| stacks.map(|stack| u64::from(stack.count())).sum(), |thing| thing.amount);
+        format!("{} {}", u128::from(each) * u128::from(step.times()), Goal::of(route).id(catalog))
+    };
+    tree.steps().iter().filter(|step| step.inputs().is_empty() && step.needs().is_empty()).map(made).collect()
 }
 
 fn name(catalog: &Catalog, item: ItemId) -> &str {

@@ -48,6 +48,10 @@ fn plan_takes_a_fluid_as_its_goal_or_as_given() {
     assert_eq!((&plan["steps"][0]["recipe"], &plan["steps"][0]["times"]), (&json!("refinery:water"), &json!(3)));
     assert_eq!(plan["measured_leftovers"], json!([fluid("base:water", 100)]));
 
+    assert!(
+        ask(&["plan", "paper", "3", "--recipe", "refinery:paper"], "").stdout.contains("pumps:\n  400 base:water\n")
+    );
+
     let plan = &ask(&["plan", "refinery:gas", "60", "--have", "water", "--json"], "").json()[0];
     assert_eq!(plan["measured_materials"], json!([fluid("base:water", 50), fluid("refinery:oil", 100)]));
     assert_eq!(plan["steps"][0]["needs"], plan["measured_materials"]);
