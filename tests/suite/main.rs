@@ -55,3 +55,4 @@ mod stale_plans;
 mod stored_forms;
 mod swaps;
 mod tag_edits;
+mod tech;
