@@ -38,7 +38,7 @@ fn tanks_decide_between_recipes_that_ask_different_things_of_them() {
     let beside_paper = |demand| catalog("", &[&paper, &wash(demand, "salt")]);
     assert_finds(&beside_paper("needs = ['50 oil']"), &[]);
     assert_finds(&beside_paper("needs = ['20 base:water']"), &[]);
-    assert_finds(&beside_paper("needs = ['50 base:water'], draws = ['1 base:power']"), &[]);
+    assert_finds(&beside_paper("needs = ['50 base:water'], draws = ['1 base:power'], ticks = 1"), &[]);
     assert_finds(&beside_paper("needs = ['80 base:water']"), &["`m:r1` never wins"]);
     assert_finds(&beside_paper("needs = ['50 base:water']"), &["recipe-conflict", "never-wins"]);
 }
@@ -123,10 +123,6 @@ fn equipment_that_can_do_nothing_is_a_slip() {
         ("[items.chip]\nupgrade = { speed = 1, only_with = 'fast' }", "no recipe has the property `fast`"),
         ("[machines.bare]\ncategories = ['work']", "it lacks a tank for each recipe of `m:work`"),
         (
-            "[machines.unwired]\ncategories = ['base:smelting']\ndraws = ['1 base:power']",
-            "none of its tanks can supply",
-        ),
-        (
             "[machines.stove]\ncategories = ['base:smelting']\nslot_groups.f.role = 'fuel'",
             "no tank takes what the fuels",
         ),
@@ -137,20 +133,22 @@ fn equipment_that_can_do_nothing_is_a_slip() {
 
 #[test]
 fn another_mods_fluids_need_a_dependency() {
-    let tech = "entries.fluid.acid = {}\ntags.acids = ['acid']\nitems.slag = {}";
+    let tech =
+        "machines.vat.categories = ['base:smelting']\nentries.fluid.acid = {}\ntags.acids = ['acid']\nitems.slag = {}";
     let recipe = |keys: &str| format!("[recipes.r]\ncategory = 'work'\nticks = 1\n{keys}");
     let plain = recipe("yields = ['1 oil']");
     for keys in [
         recipe("needs = ['5 fluid oil | tech:acid']\nyields = ['1 steam']"),
         recipe("draws = ['5 #tech:acids']\nyields = ['1 steam']"),
         recipe("gives = ['5 tech:acid']"),
+        format!("{plain}\n[[edits]]\nmachine = 'tech:vat'\nspeed = 2"),
         format!("draws = ['1 tech:acid']\n{plain}"),
         format!("tanks.e = {{ kind = 'fluid', capacity = 5, role = 'store', filter = ['tech:acid'] }}\n{plain}"),
         format!("slot_groups.t = {{ role = 'tool', filter = ['tech:slag'] }}\n{plain}"),
         format!("{plain}\n[items.log]\nfuel = {{ category = 'x', gives = '1 base:power', leaves = 'tech:slag' }}"),
     ] {
-        let load = |manifest| {
-            let addon = data_mod("m", manifest, &format!("{WORKS}{keys}"));
+        let load = |manifest: &str| {
+            let addon = data_mod("m", &format!("permissions = ['edit']\n{manifest}"), &format!("{WORKS}{keys}"));
             base().mods(data_mod("tech", "", tech)).mods(addon).load_catalog().unwrap()
         };
         assert_finds(&load(""), &["has no dependency on `tech`"]);

@@ -43,11 +43,9 @@ impl<'a> Workshops<'a> {
         self.listing(recipe.category()).iter().copied().filter(|machine| machine.has_room_for(recipe))
     }
 
-    /// Those of them whose tanks are large enough, and can supply their own draws.
+    /// Those of them whose tanks are large enough.
     fn running(&self, recipe: &Recipe) -> impl Iterator<Item = &'a Machine> {
-        self.making(recipe).filter(|machine| {
-            tank_fit::misfit(machine, recipe).is_none() && tank_fit::unsupplied_draw(machine).is_none()
-        })
+        self.making(recipe).filter(|machine| tank_fit::misfit(machine, recipe).is_none())
     }
 
     /// Whether some machine can be given its inputs.

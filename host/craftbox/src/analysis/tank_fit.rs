@@ -81,8 +81,3 @@ pub(super) fn misfit(machine: &Machine, recipe: &Recipe) -> Option<Misfit> {
     });
     needs.chain(yields).chain(draws).chain(gives).flatten().next()
 }
-
-/// The first of the machine's own draws that none of its tanks can supply.
-pub(super) fn unsupplied_draw(machine: &Machine) -> Option<&Demand> {
-    machine.draws().iter().find(|demand| !machine.tanks().iter().any(|tank| tank.can_supply(demand)))
-}

@@ -8,7 +8,7 @@ use super::supplies::Supplies;
 use crate::analysis::Workshops;
 use crate::analysis::budget::Budget;
 use crate::catalog::{Catalog, Choice, Ingredient, Item, Recipe};
-use crate::value::{Data, HashMap, Id, ItemId, Usage};
+use crate::value::{Data, HashMap, HashSet, Id, ItemId, Usage};
 
 /// Stands for any gain of an item that nothing goes on to use.
 pub(super) const SURPLUS: usize = 0;
@@ -35,6 +35,8 @@ pub(super) struct Step<'a> {
 pub(super) struct Economy<'a> {
     pub goods: Vec<Good<'a>>,
     pub steps: Vec<Step<'a>>,
+    /// The goods that some recipe gives tick by tick, as generators give energy.
+    pub generated: HashSet<usize>,
 }
 
 /// Ingredients share a pile if they have the same choice and data, and are all used up or all worn.
@@ -75,7 +77,7 @@ impl<'a> Economy<'a> {
         recipes: &[&'a Recipe],
         budget: &mut Budget,
     ) -> Option<Self> {
-        let economy = Self { goods: vec![Good::Surplus], steps: Vec::new() };
+        let economy = Self { goods: vec![Good::Surplus], steps: Vec::new(), generated: HashSet::default() };
         let (made, (numbers, latest_pile, pile_sizes)) = (vec![Vec::new(); catalog.items().len()], Default::default());
         let mut fuel_items: Vec<_> = catalog.items().iter().filter(|item| item.fuel().is_some()).collect();
         fuel_items.sort_by_key(|item| item.entry().id());
@@ -117,7 +119,17 @@ impl<'a> Economy<'a> {
             }
         }
         crafts.append(&mut builder.economy.steps);
-        Some(Self { goods: builder.economy.goods, steps: crafts })
+        Some(Self { steps: crafts, ..builder.economy })
+    }
+
+    /// How much a gain of it counts. A loop through a generator could be told as a gain of steam too, but the energy is
+    /// what its author would look for.
+    pub fn weight(&self, good: usize) -> f64 {
+        match good {
+            _ if self.is_strict(good) => 0.0,
+            _ if self.generated.contains(&good) => 32.0,
+            _ => 1.0,
+        }
     }
 
     pub fn is_strict(&self, good: usize) -> bool {

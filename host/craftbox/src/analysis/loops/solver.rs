@@ -19,7 +19,7 @@ pub(super) fn solve(mixes: &Mixes, part: &[usize], economy: &Economy<'_>, budget
     let mut problem = Problem::new(OptimizationDirection::Maximize);
     let (mut balances, mut all) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
     for changes in part.iter().map(|&mix| mixes.net(mix).changes()) {
-        let gain = changes.iter().filter(|(good, _)| !economy.is_strict(*good)).map(|(_, amount)| amount).sum();
+        let gain = changes.iter().map(|&(good, amount)| amount * economy.weight(good)).sum();
         let times = problem.add_var(gain, (0.0, f64::INFINITY));
         changes.iter().for_each(|&(good, amount)| balances.entry(good).or_default().push((times, amount)));
         all.push((times, 1.0));

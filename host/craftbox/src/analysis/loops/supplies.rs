@@ -39,6 +39,10 @@ impl<'a> Builder<'a, '_> {
         for (made, amount) in amounts::made(recipe) {
             common.push((self.measured(made), amount as f64 / self.supplies.portion(made.0)));
         }
+        for given in recipe.gives() {
+            let good = self.measured(amounts::thing(given));
+            self.economy.generated.insert(good);
+        }
         for need in recipe.needs() {
             common.push(self.take(need, need.amount() as f64, Vec::new())?);
         }

@@ -4,7 +4,6 @@ use super::spelling::Spellings;
 use super::{LIKELY_TYPO, slip};
 use crate::analysis::budget::Budget;
 use crate::analysis::finding::{Finding, listed};
-use crate::analysis::tank_fit::unsupplied_draw;
 use crate::catalog::{Catalog, Machine, Recipe};
 use crate::value::{HashMap, HashSet, Id};
 
@@ -64,23 +63,11 @@ fn idle_machines<'a>(
     findings: &mut Vec<Finding<'a>>,
 ) {
     let (mut budget, mut fitting) = (Budget::for_pack(catalog), HashMap::default());
-    for author in &catalog.0.written {
+    for author in catalog.0.written.iter().filter(|author| !author.reacts) {
         for mention in &author.machines {
             let Some(machine) = catalog.machine(mention.id.as_str()) else { continue };
             let categories = machine.categories();
-            let idle = |cause: String, remedy: &str| {
-                let message = format!("the machine `{}` can do nothing: {cause}", machine.id());
-                slip("idle-machine", author, &mention.origin, message, remedy).about([machine.id()])
-            };
-            if let Some(draw) = unsupplied_draw(machine) {
-                let remedy = "give it a tank of that kind with `role = \"input\"`, or widen the tank's `filter`";
-                findings.push(idle(format!("it draws `{draw}`, which none of its tanks can supply"), remedy));
-                continue;
-            }
-            if author.reacts
-                || machine.processor().is_some()
-                || categories.iter().any(|category| misspelt.contains(category))
-            {
+            if machine.processor().is_some() || categories.iter().any(|category| misspelt.contains(category)) {
                 continue;
             }
             if budget.left() == 0 {
@@ -121,7 +108,8 @@ fn idle_machines<'a>(
             } else {
                 (format!("there are no recipes in {names}"), "add a recipe, or check the category's spelling")
             };
-            findings.push(idle(cause, remedy));
+            let message = format!("the machine `{}` can do nothing: {cause}", machine.id());
+            findings.push(slip("idle-machine", author, &mention.origin, message, remedy).about([machine.id()]));
         }
     }
 }

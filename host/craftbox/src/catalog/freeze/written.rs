@@ -2,7 +2,7 @@
 
 use super::{Source, Sources};
 use crate::catalog::written::{Borrowing, Mention, Written};
-use crate::source::definitions::{Amend, IngredientDef, Name, OutputDef, Selector, TagStep};
+use crate::source::definitions::{Amend, IngredientDef, Name, OutputDef, Refit, Selector, TagStep};
 use crate::source::package::manifest::Relation;
 use crate::value::{HashMap, HashSet, Id, split_count};
 
@@ -95,8 +95,22 @@ fn measured_references(source: &Source<'_>) -> Vec<Name> {
     let of_recipes = extras.flat_map(|all| [&all.needs, &all.draws, &all.yields, &all.gives, &all.catalysts]).flatten();
     let entries = source.all(|d| &d.entries).chain(source.all(|d| &d.item_edits));
     let of_fuels = entries.filter_map(|entry| entry.fuel.as_ref()).map(|fuel| &fuel.gives);
+    let mut amounts: Vec<_> = of_recipes.chain(of_fuels).collect();
+    amounts.extend(source.all(|d| &d.machines).flat_map(|machine| &machine.draws));
+    for (_, refit) in source.all(|d| &d.refits) {
+        if let Refit::Draw(amount) = refit {
+            amounts.push(amount);
+        }
+    }
+    for amend in source.all(|d| &d.recipe_edits).flat_map(|edit| &edit.amends) {
+        if let Amend::AddAmount(_, amount) = amend {
+            amounts.push(amount);
+        } else if let Amend::ReplaceAmount(old, new) = amend {
+            amounts.extend(new.iter().chain([old]));
+        }
+    }
     let mut names = Vec::new();
-    for amount in of_recipes.chain(source.all(|d| &d.machines).flat_map(|machine| &machine.draws)).chain(of_fuels) {
+    for amount in amounts {
         let texts = split_count(&amount.text).1.split('|').filter_map(|choice| choice.split_whitespace().last());
         names.extend(texts.map(|text| Name { text: text.into(), origin: amount.origin.clone() }));
     }
@@ -132,6 +146,14 @@ fn references<'a>(source: &'a Source<'_>) -> Vec<&'a Name> {
     names.extend(source.all(|d| &d.item_edits).flat_map(|edit| edit.remainder.iter().chain([&edit.id])));
     names.extend(source.all(|d| &d.tag_edits).flat_map(|edit| edit.removed.iter().chain([&edit.tag])));
     names.extend(source.all(|d| &d.machine_edits).flat_map(|(machine, category)| [machine, category]));
+    for (machine, refit) in source.all(|d| &d.refits) {
+        names.push(machine);
+        match refit {
+            Refit::Tank(_, tank) => names.extend(&tank.filter),
+            Refit::Handler(handler) => names.push(handler),
+            Refit::Draw(_) | Refit::Speed(_) => {}
+        }
+    }
     for edit in source.all(|d| &d.recipe_edits) {
         let Selector { ids, categories, inputs, outputs, .. } = &edit.selector;
         names.extend([ids, categories, inputs, outputs].into_iter().flatten());
