@@ -141,7 +141,7 @@ fn another_mods_fluids_need_a_dependency() {
         recipe("needs = ['5 fluid oil | tech:acid']\nyields = ['1 steam']"),
         recipe("draws = ['5 #tech:acids']\nyields = ['1 steam']"),
         recipe("gives = ['5 tech:acid']"),
-        format!("{plain}\n[[edits]]\nmachine = 'tech:vat'\nspeed = 2"),
+        format!("{plain}\n[[edits]]\nmachine = 'tech:vat'\nset_speed = 2"),
         format!("draws = ['1 tech:acid']\n{plain}"),
         format!("tanks.e = {{ kind = 'fluid', capacity = 5, role = 'store', filter = ['tech:acid'] }}\n{plain}"),
         format!("slot_groups.t = {{ role = 'tool', filter = ['tech:slag'] }}\n{plain}"),

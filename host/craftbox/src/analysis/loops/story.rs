@@ -19,8 +19,14 @@ pub(super) fn tell<'a>(
     budget: &mut Budget,
 ) -> Option<Finding<'a>> {
     let least = round.iter().filter(|(step, _)| step.recipe.is_some()).map(|&(_, times)| times).reduce(f64::min)?;
+    // Any part of a portion can be put on a pile.
+    let is_pouring = |step: &Step<'_>| {
+        step.recipe.is_none() && step.net.takes().all(|good| matches!(economy.goods[good], Good::Measured(..)))
+    };
     let is_whole = |scale: &f64| {
-        let is_off = |(_, times): &(_, f64)| (times * scale - (times * scale).round()).abs() >= 1e-4;
+        let is_off = |(step, times): &(&Step<'_>, f64)| {
+            !is_pouring(step) && (times * scale - (times * scale).round()).abs() >= 1e-4
+        };
         let first_off = round.iter().position(is_off);
         budget.charge(first_off.unwrap_or(0) + 1);
         first_off.is_none()
