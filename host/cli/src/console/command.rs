@@ -130,6 +130,8 @@ pub enum Command {
         at: At,
         recipe: String,
     },
+    /// Say why a machine is not working, and which recipes it nearly makes
+    Why(At),
     /// Have a machine make this recipe and nothing else
     Lock {
         #[command(flatten)]

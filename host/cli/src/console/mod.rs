@@ -8,6 +8,7 @@ mod controls;
 mod stalls;
 mod tanks;
 mod views;
+mod why;
 mod words;
 
 pub use actions::data as parse_data;
@@ -178,6 +179,7 @@ impl Console {
             Command::Fill(flow) => self.fill(&flow),
             Command::Drain(flow) => self.drain(&flow),
             Command::Use { at, times } => self.craft(at.into(), times.unwrap_or(1)),
+            Command::Why(at) => self.why(at.into()),
             Command::Choose { at, recipe } => self.choose(at.into(), &recipe),
             Command::Lock { at, recipe } => self.lock(at.into(), &recipe),
             Command::Unlock(at) => self.unlock(at.into()),

@@ -74,10 +74,12 @@ fn idle_machines<'a>(
                 let cause = format!("it stopped at `{}`", machine.id());
                 return findings.push(Finding::incomplete("machines that can do nothing", &cause));
             }
+            let tanks_of = (!machine.tanks().is_empty()).then(|| machine.id());
             let has_work = categories.iter().any(|category| {
-                *fitting.entry((category, machine.width(), machine.height())).or_insert_with(|| {
+                *fitting.entry((category, machine.width(), machine.height(), tanks_of)).or_insert_with(|| {
                     let all = recipes.get(category).into_iter().flatten();
-                    all.inspect(|recipe| budget.charge(recipe.ingredients().len())).any(|r| machine.has_room_for(r))
+                    all.inspect(|recipe| budget.charge(recipe.ingredients().len().max(1)))
+                        .any(|r| machine.has_room_for(r))
                 })
             });
             let names = listed(categories.iter().map(|category| format!("`{category}`")));
@@ -90,7 +92,16 @@ fn idle_machines<'a>(
                 )
             } else if categories.iter().any(|category| recipes.get(category).is_some_and(|all| !all.is_empty())) {
                 let (width, height) = (machine.width(), machine.height());
-                (format!("no recipe of {names} fits its grid of {width} by {height}"), "give it a larger `grid`")
+                let all = categories.iter().filter_map(|category| recipes.get(category)).flatten();
+                match all.inspect(|_| budget.charge(1)).any(|recipe| recipe.fits(width, height)) {
+                    true => {
+                        (format!("it lacks a tank for each recipe of {names}"), "give it the `tanks` that they use")
+                    }
+                    false => (
+                        format!("no recipe of {names} fits its grid of {width} by {height}"),
+                        "give it a larger `grid`",
+                    ),
+                }
             } else if *author.mod_id == *catalog.game() || categories.iter().any(|id| recipes.contains_key(id)) {
                 // A game's machine may be there for mods to fill, and recipes may wait for an optional mod.
                 continue;
