@@ -26,9 +26,15 @@ pub mod catalog {
 
 /// What the present call is about. Not for `init`.
 pub mod context {
+    use crate::craft::Slots;
     use crate::data::{Data, Value, lift_data, lift_value, lower_data};
     use crate::wit::context as wit;
-    pub use crate::wit::context::{actor, block, builder, owner, position, random, tick};
+    pub use crate::wit::context::{actor, block, builder, owner, pass, position, random, tick, wait};
+
+    /// One of the machine's slot groups.
+    pub fn slot_group(name: &str) -> Option<Slots> {
+        wit::slot_group(name).map(Slots::lift)
+    }
 
     /// One of the machine's parameters.
     pub fn parameter(name: &str) -> Option<Value> {
@@ -77,4 +83,11 @@ pub mod storage {
 /// One-off timers, which run [`hooks::on_timer`](crate::hooks::on_timer). Not for `init`.
 pub mod timers {
     pub use crate::wit::timers::{cancel, start};
+}
+
+/// The tanks of the machine or block that the call is about. Not for `init`.
+///
+/// Only a processor or a handler may drain and fill them, and that takes effect only if its craft does.
+pub mod tanks {
+    pub use crate::wit::tanks::{Level, drain, fill, get, names};
 }

@@ -22,6 +22,7 @@
 mod craft;
 mod data;
 mod dispatch;
+mod equipment;
 pub mod hooks;
 mod host;
 mod ingredient;
@@ -29,11 +30,12 @@ mod registry;
 
 pub use craft::{Amendment, Craft, Slots, Stack};
 pub use data::{Data, Value};
-pub use host::{catalog, context, environment, storage, timers};
+pub use equipment::{Fuel, SlotGroup, Tank, Upgrade};
+pub use host::{catalog, context, environment, storage, tanks, timers};
 pub use ingredient::{Ingredient, Output};
 pub use registry::{
-    Entry, Machine, Processor, Recipe, RecipeEdit, add_to_machine, block, category, edit_item, edit_recipes, entry,
-    handler, item, machine, processor, recipe, remove_from_tag, tag,
+    Entry, Machine, Processor, Recipe, RecipeEdit, add_draw, add_to_machine, block, category, edit_item, edit_recipes,
+    entry, handler, item, machine, processor, recipe, remove_from_tag, set_handler, set_speed, tag, tag_of_kind,
 };
 pub use wit::registry::Structure;
 pub use wit::types::{Action, Carry, Identity, Position, Scope};
@@ -42,9 +44,10 @@ pub use wit::types::{Action, Carry, Identity, Position, Scope};
 pub mod prelude {
     pub use crate::hooks::Verdict;
     pub use crate::{
-        Action, Amendment, Carry, Craft, Data, Ingredient, Output, Scope, Slots, Stack, Structure, Value,
-        add_to_machine, block, catalog, category, context, edit_item, edit_recipes, entry, environment, handler, hooks,
-        item, machine, processor, recipe, remove_from_tag, storage, tag, timers,
+        Action, Amendment, Carry, Craft, Data, Fuel, Ingredient, Output, Scope, SlotGroup, Slots, Stack, Structure,
+        Tank, Upgrade, Value, add_draw, add_to_machine, block, catalog, category, context, edit_item, edit_recipes,
+        entry, environment, handler, hooks, item, machine, processor, recipe, remove_from_tag, set_handler, set_speed,
+        storage, tag, tag_of_kind, tanks, timers,
     };
 }
 

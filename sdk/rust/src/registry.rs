@@ -5,6 +5,7 @@ use std::rc::Rc;
 use crate::craft::{Amendment, Craft, Slots};
 use crate::data::{Value, lower_value};
 use crate::dispatch::register;
+use crate::equipment::{Fuel, SlotGroup, Tank, Upgrade};
 use crate::ingredient::{Ingredient, Output};
 use crate::wit::registry::{self as wit, Structure};
 
@@ -52,6 +53,26 @@ impl Entry {
         remainder(item: &str);
         /// For a block: makes it a container with this many slots.
         slots(count: u32);
+        /// For a block: keeps its tanks, and what the mod stores on it, in the item that breaking it gives.
+        keeps_contents();
+    }
+
+    /// For an item: lets machines burn it.
+    pub fn fuel(&self, fuel: Fuel) -> &Self {
+        self.0.fuel(&fuel.0);
+        self
+    }
+
+    /// For an item: lets it change the machine in whose upgrade slot it lies.
+    pub fn upgrade(&self, upgrade: Upgrade) -> &Self {
+        self.0.upgrade(&upgrade.0);
+        self
+    }
+
+    /// For a block: adds a tank, whose name is a plain word.
+    pub fn tank(&self, name: &str, tank: Tank) -> &Self {
+        self.0.tank(name, &tank.0);
+        self
     }
 
     /// Sets a property whose meaning is the game's.
@@ -64,6 +85,11 @@ impl Entry {
 /// Adds items, and tags written `#like:this`, to any mod's tag.
 pub fn tag(id: &str, members: impl IntoIterator<Item = impl Into<String>>) {
     wit::add_to_tag(id, &members.into_iter().map(Into::into).collect::<Vec<_>>());
+}
+
+/// Like [`tag`], for things of one measured kind, whose ids an item or another kind may have too.
+pub fn tag_of_kind(kind: &str, id: &str, members: impl IntoIterator<Item = impl Into<String>>) {
+    wit::add_to_tag_of_kind(kind, id, &members.into_iter().map(Into::into).collect::<Vec<_>>());
 }
 
 /// Registers a category of recipes, with a name for players.
@@ -96,6 +122,26 @@ impl Machine {
         automatic();
         /// Adds an id that it, its block and its item used to have.
         renamed_from(id: &str);
+        /// How many ticks of a craft's work it does in one tick. The default is 1.
+        speed(speed: f64);
+        /// Adds an amount, such as `"5 base:power"`, that it takes from its tanks in each tick in which it works.
+        draws(amount: &str);
+        /// The [`handler`] that may amend or refuse each craft of a recipe, after the recipe's own.
+        handler(id: &str);
+        /// Keeps its tanks, and what the mod stores on it, in the item that breaking it gives.
+        keeps_contents();
+    }
+
+    /// Adds a tank, whose name is a plain word.
+    pub fn tank(&self, name: &str, tank: Tank) -> &Self {
+        self.0.tank(name, &tank.0);
+        self
+    }
+
+    /// Adds slots for fuel, upgrades or a tool, whose name is a plain word.
+    pub fn slot_group(&self, name: &str, group: SlotGroup) -> &Self {
+        self.0.slot_group(name, &group.0);
+        self
     }
 
     /// Sets a parameter, to be read with [`context::parameter`](crate::context::parameter).
@@ -140,6 +186,31 @@ impl Recipe {
         data_from(ingredient: u32);
         /// The [`handler`] that may amend or refuse each craft.
         handler(id: &str);
+        /// Adds an amount, such as `"100 base:water"`, that it takes from a tank at its start. A recipe
+        /// that has any amount may do without rows and outputs.
+        needs(amount: &str);
+        /// Adds an amount that it takes from a tank for each of its ticks.
+        draws(amount: &str);
+        /// Adds an amount that it puts in a tank at its end.
+        yields(amount: &str);
+        /// Adds an amount that it puts in a tank for each of its ticks.
+        gives(amount: &str);
+        /// Says that this much of an output or a yield only comes back, so that upgrades do not add to it.
+        catalyst(amount: &str);
+        /// Keeps upgrades from adding to anything that it makes.
+        fixed_yield();
+        /// Lets only those make it for whom the game has unlocked it.
+        closed();
+        /// Says that it is meant to make its outputs from nothing, as a drill does.
+        without_inputs();
+        /// Says that it is meant to make nothing, as an incinerator does.
+        without_outputs();
+    }
+
+    /// Sets a property whose meaning is the game's.
+    pub fn property(&self, name: &str, value: impl Into<Value>) -> &Self {
+        self.0.property(name, &lower_value(value));
+        self
     }
 }
 
@@ -177,10 +248,24 @@ impl RecipeEdit {
         set_chance(item: &str, chance: f64);
         /// Sets how many ticks they take. With 0 they finish at once.
         set_ticks(ticks: u32);
+        /// Adds an amount that they take at their start.
+        add_need(amount: &str);
+        /// Adds an amount that they take for each of their ticks.
+        add_draw(amount: &str);
+        /// Adds an amount that they put in a tank at their end.
+        add_yield(amount: &str);
+        /// Adds an amount that they put in a tank for each of their ticks.
+        add_give(amount: &str);
+        /// Removes whatever they need, draw, yield or give of this measured thing.
+        remove_amount(id: &str);
+        /// Puts `new` wherever they need, draw, yield or give the measured thing `old`.
+        replace_amount(old: &str, new: &str);
+        /// Sets whether the game has to unlock them.
+        set_closed(is_closed: bool);
     }
 }
 
-/// Changes an item's name, properties, stack limit, maximum damage or remainder.
+/// Changes an item's name, properties, stack limit, maximum damage, remainder, fuel or upgrade.
 pub fn edit_item(id: &str) -> Entry {
     Entry(wit::edit_item(id))
 }
@@ -196,9 +281,24 @@ pub fn add_to_machine(machine: &str, category: &str) {
     wit::add_to_machine(machine, category);
 }
 
+/// Adds an amount that a machine takes from its tanks in each tick in which it works.
+pub fn add_draw(machine: &str, amount: &str) {
+    wit::add_draw(machine, amount);
+}
+
+/// Sets a machine's speed.
+pub fn set_speed(machine: &str, speed: f64) {
+    wit::set_speed(machine, speed);
+}
+
+/// Sets the [`handler`] that has a say in every recipe that a machine makes.
+pub fn set_handler(machine: &str, handler: &str) {
+    wit::set_handler(machine, handler);
+}
+
 /// Registers a function that plans a craft from a machine's slots, or gives `None`.
 ///
-/// The plan may never be carried out, so change nothing but storage and timers in it.
+/// The plan may never be carried out, so change nothing but storage, timers and tanks in it.
 pub fn processor(name: &str, plan: impl Fn(&Slots) -> Option<Craft> + 'static) -> Processor {
     register(|callbacks| callbacks.processors.push((name.into(), Rc::new(plan))));
     Processor(wit::add_processor(name))
@@ -220,8 +320,8 @@ impl Processor {
     }
 }
 
-/// Registers a function that may amend or refuse the crafts of the recipes that name it. It gets
-/// the recipe's id, the slots, and what the recipe would do.
+/// Registers a function that may amend or refuse the crafts of the recipes and machines that name
+/// it. It gets the recipe's id, the slots, and what the recipe would do.
 pub fn handler(name: &str, amend: impl Fn(&str, &Slots, Craft) -> Amendment + 'static) {
     register(|callbacks| callbacks.handlers.push((name.into(), Rc::new(amend))));
     wit::add_handler(name);

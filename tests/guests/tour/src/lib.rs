@@ -5,10 +5,13 @@ use craftbox_sdk::prelude::*;
 
 craftbox_sdk::init!(|| {
     define();
+    define_works();
     subscribe();
     subscribe_again();
     processor("report", report).example(["2 base:stone | #base:logs"], [Output::from("base:paper").chance(0.5)]);
     handler("amend", amend);
+    processor("pump", pump);
+    handler("gauge", gauge);
 });
 
 fn define() {
@@ -54,6 +57,85 @@ fn define() {
     remove_from_tag("tools", ["jar", "#base:logs"]);
     edit_item("base:string").name("Twine").max_stack(8);
     add_to_machine("base:furnace", "sawing");
+}
+
+/// Tanks, slot groups, and the recipes and edits that use them.
+fn define_works() {
+    entry("fluid", "steam");
+    tag_of_kind("fluid", "wet", ["steam", "base:water"]);
+    item("peat").fuel(Fuel::new("solid", "40 base:power").leaves("base:salt"));
+    item("cog").upgrade(Upgrade::new().category("cogs").speed(0.5).draw(0.25).extra_yield(0.125).only_with("hot"));
+    edit_item("base:paper").fuel(Fuel::new("solid", "3 base:power"));
+    edit_item("base:quartz").upgrade(Upgrade::new().speed(1.0));
+    block("vat").tank("held", Tank::store("fluid", 5_000_000_000).filter("#wet")).keeps_contents();
+    machine("still")
+        .category("boiling")
+        .processor("pump")
+        .handler("gauge")
+        .speed(2.0)
+        .tank("water", Tank::store("fluid", 100).filter("base:water"))
+        .tank("steam", Tank::output("fluid", 5_000_000_000))
+        .slot_group("cogs", SlotGroup::upgrade(2).category("cogs"))
+        .keeps_contents();
+    machine("engine")
+        .category("burning")
+        .tank("power", Tank::input("energy", 50))
+        .tank("steam", Tank::input("fluid", 50))
+        .tank("water", Tank::output("fluid", 50))
+        .slot_group("fuel", SlotGroup::fuel(1).category("solid"))
+        .slot_group("blade", SlotGroup::tool(1).filter("saw").wear(2))
+        .draws("2 base:power");
+
+    let boiling = |id| recipe(id, "boiling", Structure::Shapeless);
+    boiling("melt").row(["base:salt"]).yields("30 base:water").priority(1);
+    boiling("boil").row(["base:salt"]).needs("10 base:water").yields("20 steam").property("hot", true);
+    let burning = |id| recipe(id, "burning", Structure::Shapeless);
+    burning("condense").draws("2 #wet").gives("1 base:water").ticks(4).closed().fixed_yield();
+    burning("breed").row(["peat"]).output("3 peat").catalyst("peat");
+    burning("drill").output("base:gravel").without_inputs().ticks(9);
+    burning("burn").row(["base:stick"]).without_outputs();
+
+    edit_recipes()
+        .with_id("breed")
+        .add_need("3 steam")
+        .add_draw("4 base:power")
+        .add_yield("5 base:water")
+        .set_closed(true);
+    edit_recipes().with_id("drill").add_give("6 base:water");
+    edit_recipes().with_id("condense").remove_amount("base:water").set_closed(false);
+    edit_recipes().with_id("boil").replace_amount("steam", "25 steam");
+    add_draw("engine", "1 steam");
+    set_speed("engine", 0.5);
+    set_handler("engine", "amend");
+}
+
+/// Turns stone into paper that tells of the tanks and the cogs, and water into steam.
+fn pump(slots: &Slots) -> Option<Craft> {
+    let slot = slots.find("base:stone")?;
+    if tanks::drain("water", 15) < 15 {
+        context::wait("too dry");
+        return None;
+    }
+    let filled = tanks::fill("steam", "steam", 6_000_000_000);
+    let level = |name: &str| {
+        let tanks::Level { kind, capacity, id, amount, room } = tanks::get(name)?;
+        Some(vec![kind.into(), (capacity as i64).into(), or_false(id), (amount as i64).into(), (room as i64).into()])
+    };
+    let group = |name: &str| {
+        let slots = context::slot_group(name)?;
+        Some(slots.iter().map(|slot| or_false(slot.as_ref().map(|stack| stack.item.as_str()))).collect::<Vec<_>>())
+    };
+    let mut facts = vec![(filled as i64).into(), texts(tanks::names())];
+    facts.extend([level("water"), level("steam"), level("absent"), group("cogs"), group("absent")].map(or_false));
+    Some(Craft::new().consume(slot, 1).produce(Stack::new("base:paper", 1).with("tour:facts", facts)))
+}
+
+/// Lets salt melt only while there is little water.
+fn gauge(recipe: &str, _: &Slots, _: Craft) -> Amendment {
+    if recipe == "tour:melt" && tanks::get("water").is_some_and(|level| level.amount >= 20) {
+        context::pass();
+    }
+    Amendment::Keep
 }
 
 fn names(identity: Option<Identity>) -> Value {

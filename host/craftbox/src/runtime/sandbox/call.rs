@@ -28,7 +28,7 @@ pub(crate) struct Call {
     /// Whether a processor or a handler is being asked. Only those may change tanks, wait or pass.
     pub is_craft: bool,
     pub deferral: Option<Deferral>,
-    /// Whether it has read the tick or called the game, whose answers change with no notice to us.
+    /// Whether it has read the time or an identity, or called the game. Those answers change with no notice to us.
     pub has_looked_outside: bool,
 }
 

@@ -81,8 +81,8 @@ fn checked_craft(
     Ok(craft)
 }
 
-fn reason(store: &mut Store<Host>, text: &str) -> wasmtime::Result<String> {
-    store.data_mut().charge(text.len())?;
+pub(super) fn reason(host: &mut Host, text: &str) -> wasmtime::Result<String> {
+    host.charge(text.len())?;
     Ok(excerpt(text, MAX_REASON_BYTES))
 }
 
@@ -128,7 +128,7 @@ impl Guest {
                     wit::Amendment::Replace(craft) => {
                         Amendment::Replace(checked_craft(store, catalog, slots, &planned.produce, craft)?)
                     }
-                    wit::Amendment::Refuse(text) => Amendment::Refuse(reason(store, &text)?),
+                    wit::Amendment::Refuse(text) => Amendment::Refuse(reason(store.data_mut(), &text)?),
                 })
             },
         )
@@ -160,7 +160,7 @@ impl Guest {
                 }?;
                 match verdict {
                     wit::Verdict::NoObjection => Ok(None),
-                    wit::Verdict::Refuse(text) => reason(store, &text).map(Some),
+                    wit::Verdict::Refuse(text) => reason(store.data_mut(), &text).map(Some),
                 }
             },
         )

@@ -192,6 +192,8 @@ impl Guest {
         self.stats.time += began.elapsed();
         result.map_err(|failure: Failure| {
             // Else one mod could get another quarantined, by making items that are costly to read.
+            let data_bytes =
+                self.instance.as_ref().map_or(data_bytes, |instance| instance.store.data().call.data_bytes);
             let is_excused = data_bytes > ORDINARY_DATA_BYTES && matches!(failure.cause, FaultCause::Limit(_));
             self.fail(name(), failure, is_excused).into()
         })

@@ -98,6 +98,16 @@ impl Host {
         self.catalog.as_ref().ok_or_else(|| misuse(format!("it called `{function}`, which is for after `init`")))
     }
 
+    /// The same, for a function that takes part in a craft.
+    pub fn in_craft(&mut self, function: &str, bytes: usize) -> Result<()> {
+        self.after_init(function, bytes)?;
+        if self.call.is_craft {
+            Ok(())
+        } else {
+            Err(misuse(format!("it called `{function}`, which is for processors and handlers")))
+        }
+    }
+
     pub fn prefix(&self) -> &str {
         &self.environment.info.id
     }

@@ -2,9 +2,11 @@
 
 use wasmtime::Result;
 
-use super::FunctionCall;
+use super::exports::reason;
 use super::host::{ELEMENT_BYTES, Host, misuse};
 use super::wit::{self, Identity, Node, Position};
+use super::{Deferral, FunctionCall};
+use crate::catalog::slots::data_size;
 use crate::runtime::error::FaultCause;
 use crate::runtime::state::{Scope, Transaction};
 use crate::source::package::{FileError, tidy_path};
@@ -40,6 +42,7 @@ impl Host {
     ) -> Result<Option<Identity>> {
         let identity = pick(&self.call).as_deref().map(Identity::from);
         self.after_init(function, identity.as_ref().map_or(0, |identity| identity.name.len()))?;
+        self.call.has_looked_outside = true;
         Ok(identity)
     }
 
@@ -116,6 +119,7 @@ impl wit::environment::Host for Host {
 impl wit::context::Host for Host {
     fn tick(&mut self) -> Result<u64> {
         self.after_init("tick", 0)?;
+        self.call.has_looked_outside = true;
         Ok(self.call.tick)
     }
 
@@ -159,10 +163,37 @@ impl wit::context::Host for Host {
         let Some(run) = self.environment.functions.get(function.as_str()) else {
             return Ok(Err(format!("the game has no function {}", quoted(&function))));
         };
+        self.call.has_looked_outside = true;
         let actor = self.call.actor.as_deref().map(crate::runtime::identity::Identity::id);
         let result = run(&FunctionCall { mod_id: self.prefix(), actor, arguments }).map(|data| wit::lower_data(&data));
         self.charge(result.as_deref().map_or_else(|error| error.len(), |nodes| 2 * wit::nodes_size(nodes)))?;
         Ok(result)
+    }
+
+    fn slot_group(&mut self, name: String) -> Result<Option<Vec<Option<wit::Stack>>>> {
+        let catalog = self.after_init("slot-group", name.len())?.clone();
+        let machine = self.call.block.as_ref().filter(|_| self.call.is_about_machine);
+        let groups = machine.and_then(|id| catalog.machine(id.as_str())).map_or(&[][..], |kind| kind.slot_groups());
+        let Some(group) = groups.iter().find(|group| group.name() == name) else { return Ok(None) };
+        let held = self.call.draft.as_ref().and_then(|draft| draft.equipment.groups.get(group.name()));
+        let slots: Vec<_> =
+            (0..group.slots()).map(|slot| Some(catalog.resolve_stack(held?.get(slot)?.as_ref()?))).collect();
+        let data_bytes = data_size(&slots);
+        self.call.data_bytes = self.call.data_bytes.max(data_bytes);
+        self.charge(2 * ELEMENT_BYTES * slots.len() + 2 * data_bytes)?;
+        Ok(Some(slots.iter().map(|slot| Some(wit::lower_stack(&catalog, slot.as_ref()?).into())).collect()))
+    }
+
+    fn wait(&mut self, text: String) -> Result<()> {
+        self.in_craft("wait", 0)?;
+        self.call.deferral = Some(Deferral::Wait(reason(self, &text)?));
+        Ok(())
+    }
+
+    fn pass(&mut self) -> Result<()> {
+        self.in_craft("pass", 0)?;
+        self.call.deferral = Some(Deferral::Pass);
+        Ok(())
     }
 }
 

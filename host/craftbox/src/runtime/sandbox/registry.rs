@@ -3,6 +3,7 @@
 use wasmtime::Result;
 use wasmtime::component::Resource;
 
+use super::equipment;
 use super::host::{Host, misuse};
 use super::wit::registry::{self, Entry, Machine, Processor, Recipe, RecipeEdit};
 use super::wit::{self, Node};
@@ -17,7 +18,7 @@ const OVERHEAD_BYTES: usize = 64;
 /// Marks an entry's handle as a place among the edits of items.
 const ITEM_EDIT: u32 = 1 << 31;
 
-fn names_size(names: &[String]) -> usize {
+pub(super) fn names_size(names: &[String]) -> usize {
     names.iter().map(|name| OVERHEAD_BYTES + name.len()).sum()
 }
 
@@ -111,7 +112,25 @@ macro_rules! setters {
 }
 
 impl registry::HostEntry for Host {
-    setters!(entry: Entry; text: name, renamed_from, remainder; plain: max_stack(count: u32), max_damage(damage: u32), slots(count: u32));
+    setters!(entry: Entry; text: name, renamed_from, remainder; plain: max_stack(count: u32), max_damage(damage: u32), slots(count: u32), keeps_contents());
+
+    fn fuel(&mut self, handle: Resource<Entry>, fuel: registry::Fuel) -> Result<()> {
+        let (fuel, bytes) = equipment::fuel(fuel);
+        self.entry(handle, bytes)?.fuel(fuel);
+        Ok(())
+    }
+
+    fn upgrade(&mut self, handle: Resource<Entry>, upgrade: registry::Upgrade) -> Result<()> {
+        let (upgrade, bytes) = equipment::upgrade(upgrade);
+        self.entry(handle, bytes)?.upgrade(upgrade);
+        Ok(())
+    }
+
+    fn tank(&mut self, handle: Resource<Entry>, name: String, tank: registry::Tank) -> Result<()> {
+        let (tank, bytes) = equipment::tank(tank);
+        self.entry(handle, name.len() + bytes)?.tank(&name, tank);
+        Ok(())
+    }
 
     fn property(&mut self, handle: Resource<Entry>, name: String, value: Vec<Node>) -> Result<()> {
         self.entry(handle, name.len() + wit::nodes_size(&value))?
@@ -121,7 +140,21 @@ impl registry::HostEntry for Host {
 }
 
 impl registry::HostMachine for Host {
-    setters!(machine: Machine; text: name, category, processor, renamed_from; plain: grid(width: u32, height: u32), output_slots(count: u32), automatic());
+    setters!(machine: Machine;
+        text: name, category, processor, renamed_from, draws, handler;
+        plain: grid(width: u32, height: u32), output_slots(count: u32), automatic(), speed(speed: f64), keeps_contents());
+
+    fn tank(&mut self, handle: Resource<Machine>, name: String, tank: registry::Tank) -> Result<()> {
+        let (tank, bytes) = equipment::tank(tank);
+        self.machine(handle, name.len() + bytes)?.tank(&name, tank);
+        Ok(())
+    }
+
+    fn slot_group(&mut self, handle: Resource<Machine>, name: String, slot_group: registry::SlotGroup) -> Result<()> {
+        let (slot_group, bytes) = equipment::slot_group(slot_group);
+        self.machine(handle, name.len() + bytes)?.slot_group(&name, slot_group);
+        Ok(())
+    }
 
     fn parameter(&mut self, handle: Resource<Machine>, name: String, value: Vec<Node>) -> Result<()> {
         self.machine(handle, name.len() + wit::nodes_size(&value))?
@@ -131,7 +164,16 @@ impl registry::HostMachine for Host {
 }
 
 impl registry::HostRecipe for Host {
-    setters!(recipe: Recipe; text: handler; plain: ticks(ticks: u32), priority(priority: i32), mirrored(), guide_only(), data_from(ingredient: u32));
+    setters!(recipe: Recipe;
+        text: handler, needs, draws, yields, gives, catalyst;
+        plain: ticks(ticks: u32), priority(priority: i32), mirrored(), guide_only(), data_from(ingredient: u32),
+            fixed_yield(), closed(), without_inputs(), without_outputs());
+
+    fn property(&mut self, handle: Resource<Recipe>, name: String, value: Vec<Node>) -> Result<()> {
+        self.recipe(handle, name.len() + wit::nodes_size(&value))?
+            .property(&name, wit::lift_value(value).map_err(misuse)?);
+        Ok(())
+    }
 
     fn row(&mut self, handle: Resource<Recipe>, cells: Vec<registry::Ingredient>) -> Result<()> {
         let cells = cells.into_iter().map(|cell| self.ingredient(cell)).collect::<Result<Vec<_>>>()?;
@@ -147,7 +189,14 @@ impl registry::HostRecipe for Host {
 }
 
 impl registry::HostRecipeEdit for Host {
-    setters!(edit: RecipeEdit; text: with_id, with_mod, with_category, with_input, with_output; plain: remove(), set_ticks(ticks: u32));
+    setters!(edit: RecipeEdit;
+        text: with_id, with_mod, with_category, with_input, with_output, add_need, add_draw, add_yield, add_give, remove_amount;
+        plain: remove(), set_ticks(ticks: u32), set_closed(is_closed: bool));
+
+    fn replace_amount(&mut self, handle: Resource<RecipeEdit>, old: String, new: String) -> Result<()> {
+        self.edit(handle, old.len() + new.len())?.replace_amount(&old, &new);
+        Ok(())
+    }
 
     fn replace_input(&mut self, handle: Resource<RecipeEdit>, old: String, new: String) -> Result<()> {
         self.edit(handle, old.len() + new.len() + OVERHEAD_BYTES * new.matches('|').count())?.replace_input(&old, &new);
@@ -208,6 +257,11 @@ impl registry::Host for Host {
         Ok(())
     }
 
+    fn add_to_tag_of_kind(&mut self, kind: String, tag: String, members: Vec<String>) -> Result<()> {
+        self.registering(kind.len() + tag.len() + names_size(&members))?.tag_of_kind(&kind, &tag, members);
+        Ok(())
+    }
+
     fn add_category(&mut self, id: String, name: String) -> Result<()> {
         self.registering(id.len() + name.len())?.category(&id).name(&name);
         Ok(())
@@ -251,6 +305,21 @@ impl registry::Host for Host {
 
     fn add_to_machine(&mut self, machine: String, category: String) -> Result<()> {
         self.registering(OVERHEAD_BYTES + machine.len() + category.len())?.add_to_machine(&machine, &category);
+        Ok(())
+    }
+
+    fn add_draw(&mut self, machine: String, amount: String) -> Result<()> {
+        self.registering(OVERHEAD_BYTES + machine.len() + amount.len())?.add_draw(&machine, &amount);
+        Ok(())
+    }
+
+    fn set_speed(&mut self, machine: String, speed: f64) -> Result<()> {
+        self.registering(OVERHEAD_BYTES + machine.len())?.set_speed(&machine, speed);
+        Ok(())
+    }
+
+    fn set_handler(&mut self, machine: String, handler: String) -> Result<()> {
+        self.registering(OVERHEAD_BYTES + machine.len() + handler.len())?.set_handler(&machine, &handler);
         Ok(())
     }
 

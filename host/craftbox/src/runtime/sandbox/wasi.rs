@@ -128,7 +128,10 @@ impl Function<'_, '_> {
                 Ok((0..pollables.len() as u32).collect::<Vec<_>>())
             }),
 
-            ("clocks/monotonic-clock", "now") => self.is(|host, ()| Ok(host.wasi.pass(NANOS_PER_READING))),
+            ("clocks/monotonic-clock", "now") => self.is(|host, ()| {
+                host.call.has_looked_outside = true;
+                Ok(host.wasi.pass(NANOS_PER_READING))
+            }),
             ("clocks/monotonic-clock", "resolution") => self.gives::<(), _>(|| NANOS_PER_READING),
             ("clocks/monotonic-clock", "subscribe-duration") => self.is(|host, (nanos,): (u64,)| {
                 host.wasi.pass(nanos);
@@ -139,6 +142,7 @@ impl Function<'_, '_> {
                 Ok(Handle::new_own(0))
             }),
             ("clocks/wall-clock", "now") => self.is(|host, ()| {
+                host.call.has_looked_outside = true;
                 let nanos = host.wasi.pass(NANOS_PER_READING);
                 Ok(Datetime { seconds: nanos / 1_000_000_000, nanoseconds: (nanos % 1_000_000_000) as u32 })
             }),

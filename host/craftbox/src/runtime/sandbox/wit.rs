@@ -12,7 +12,7 @@ wasmtime::component::bindgen!({ path: "wit", world: "imports", imports: { defaul
 pub use self::craftbox::mods::types::{
     Action, Amendment, Carry, Content, Identity, Node, Position, Scope, Stack, Take, Verdict,
 };
-pub use self::craftbox::mods::{catalog, context, environment, registry, storage, timers, types};
+pub use self::craftbox::mods::{catalog, context, environment, registry, storage, tanks, timers, types};
 
 /// What a guest sees in place of an item whose mod is not loaded.
 pub const UNKNOWN_ITEM: &str = "craftbox:unknown";
@@ -24,6 +24,12 @@ pub struct LentStack<'a> {
     item: &'a str,
     count: u32,
     data: Vec<Node>,
+}
+
+impl From<LentStack<'_>> for Stack {
+    fn from(LentStack { item, count, data }: LentStack<'_>) -> Self {
+        Self { item: item.into(), count, data }
+    }
 }
 
 #[derive(ComponentType, Lower)]
