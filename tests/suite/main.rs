@@ -20,6 +20,7 @@ mod edits;
 mod examples;
 mod frozen;
 mod gifts;
+mod guest_tanks;
 mod guide;
 mod handshake;
 mod histories;

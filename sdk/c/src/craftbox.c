@@ -23,6 +23,7 @@
 #include "craftbox/values.c"
 #include "craftbox/convert.c"
 #include "craftbox/callbacks.c"
+#include "craftbox/equipment.c"
 #include "craftbox/registry.c"
 #include "craftbox/host.c"
 #include "craftbox/exports.c"

@@ -46,6 +46,8 @@ const char *cb_called(void);
 
 /// Ids, ended by NULL.
 #define CB_IDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+/// Amounts of measured things, such as "100 base:water", ended by NULL.
+#define CB_AMOUNTS(...) CB_IDS(__VA_ARGS__)
 
 // ---- Values ----
 
@@ -152,6 +154,70 @@ void cb_produce_stack(cb_craft *craft, cb_stack stack);
 
 // ---- Registering: only in `cb_init`. A field that is left out has its default. ----
 
+/// Crafts take from an input, and fill an output. A store is both.
+typedef enum { CB_TANK_INPUT, CB_TANK_OUTPUT, CB_TANK_STORE } cb_tank_role;
+
+/// A part of a machine or a block that holds one measured thing at a time.
+typedef struct {
+    /// A plain word.
+    const char *name;
+    /// A measured kind, such as "fluid" or "energy".
+    const char *kind;
+    uint64_t capacity;
+    cb_tank_role role;
+    /// `CB_IDS` of the things and "#tags" that it may hold. With none, it holds anything of its kind.
+    const char *const *filter;
+} cb_tank;
+
+typedef enum { CB_SLOTS_FUEL, CB_SLOTS_UPGRADE, CB_SLOTS_TOOL } cb_slot_role;
+
+/// Slots of a machine whose items never meet a recipe's ingredients.
+typedef struct {
+    /// A plain word.
+    const char *name;
+    cb_slot_role role;
+    /// From 1, the default, to 64.
+    uint32_t slots;
+    /// `CB_IDS` of the categories of fuels or upgrades that it holds. With none, it holds all.
+    const char *const *categories;
+    /// `CB_IDS` of the items and "#tags" that it may hold. With none, it holds whatever suits its role.
+    const char *const *filter;
+    /// Tools: the damage that each craft does.
+    uint32_t wear;
+} cb_slot_group;
+
+/// An array of `type`, ended by a zeroed one.
+#define CB_ENDED(type, ...)                                                                                  \
+    _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wmissing-field-initializers\"")    \
+    (const type[]){__VA_ARGS__, {0}}                                                                         \
+    _Pragma("clang diagnostic pop")
+/// `CB_TANKS({"power", "energy", 1000, CB_TANK_INPUT}, {"steam", "fluid", 4000, CB_TANK_OUTPUT})`
+#define CB_TANKS(...) CB_ENDED(cb_tank, __VA_ARGS__)
+/// `CB_SLOT_GROUPS({"fuel", CB_SLOTS_FUEL}, {"upgrades", CB_SLOTS_UPGRADE, 2})`
+#define CB_SLOT_GROUPS(...) CB_ENDED(cb_slot_group, __VA_ARGS__)
+
+/// What an item gives when a machine burns it.
+typedef struct {
+    /// A plain word such as "chemical", by which slot groups can ask for it.
+    const char *category;
+    /// An amount, such as "4000 base:power".
+    const char *gives;
+    /// The item that each one leaves behind, such as ash.
+    const char *leaves;
+} cb_fuel;
+
+/// What an item does in an upgrade slot. Each figure is a share of the machine's own: 0.5 is half
+/// as much again.
+typedef struct {
+    /// A plain word, by which slot groups can ask for it.
+    const char *category;
+    double speed, draw;
+    /// With 0.1, every tenth craft makes its products twice.
+    double extra_yield;
+    /// Makes it count only for the recipes that have a property of this name.
+    const char *only_with;
+} cb_upgrade;
+
 typedef struct {
     /// What players call it.
     const char *name;
@@ -167,6 +233,13 @@ typedef struct {
     const char *remainder;
     /// Blocks: makes it a container with this many slots.
     uint32_t slots;
+    /// Items: each counts if any of its fields is set.
+    cb_fuel fuel;
+    cb_upgrade upgrade;
+    /// Blocks: its `CB_TANKS`.
+    const cb_tank *tanks;
+    /// Blocks: keeps its tanks, and what the mod stores on it, in the item that breaking it gives.
+    bool keeps_contents;
 } cb_entry_options;
 
 /// `cb_item("dust", .name = "Stone Dust")`
@@ -182,6 +255,9 @@ void cb_add_entry(const char *kind, const char *id, cb_entry_options options);
 /// Adds items and tags to any mod's tag: `cb_tag("tools", "saw", "#base:axes")`.
 #define cb_tag(id, ...) cb_add_to_tag(id, CB_IDS(__VA_ARGS__))
 void cb_add_to_tag(const char *id, const char *const *members);
+/// The same for things of one measured kind: `cb_tag_of_kind("fluid", "coolants", "base:water")`.
+#define cb_tag_of_kind(kind, id, ...) cb_add_to_tag_of_kind(kind, id, CB_IDS(__VA_ARGS__))
+void cb_add_to_tag_of_kind(const char *kind, const char *id, const char *const *members);
 
 /// A category of recipes, with a name for players.
 void cb_category(const char *id, const char *name);
@@ -202,6 +278,18 @@ typedef struct {
     cb_value parameters;
     /// `CB_IDS` that it, its block and its item used to have.
     const char *const *renamed_from;
+    /// How many ticks of a craft's work it does in one tick. The default is 1.
+    double speed;
+    /// Its `CB_TANKS`.
+    const cb_tank *tanks;
+    /// It keeps its tanks, and what the mod stores on it, in the item that breaking it gives.
+    bool keeps_contents;
+    /// Its `CB_SLOT_GROUPS`.
+    const cb_slot_group *slot_groups;
+    /// `CB_AMOUNTS` that it takes from its tanks in each tick in which it works.
+    const char *const *draws;
+    /// The handler that may amend or refuse each craft of a recipe, after the recipe's own.
+    const char *handler;
 } cb_machine_options;
 
 /// A machine, with its block and item: `cb_machine("mill", .processor = "grind")`.
@@ -269,6 +357,21 @@ typedef struct {
     bool guide_only;
     /// The handler that may amend or refuse each craft.
     const char *handler;
+    /// `CB_AMOUNTS` that it takes from tanks at its start, and puts in them at its end. A recipe that
+    /// has any amount may do without rows and outputs.
+    const char *const *needs, *const *yields;
+    /// `CB_AMOUNTS` that it takes, and puts in, for each of its ticks.
+    const char *const *draws, *const *gives;
+    /// `CB_AMOUNTS` of its outputs and yields that only come back, so that upgrades do not add to them.
+    const char *const *catalysts;
+    /// Upgrades add to nothing that it makes.
+    bool fixed_yield;
+    /// Only those make it for whom the game has unlocked it.
+    bool closed;
+    /// It is meant to make its outputs from nothing, as a drill does, or to make nothing.
+    bool without_inputs, without_outputs;
+    /// A map, whose meaning is the game's.
+    cb_value properties;
 } cb_recipe_options;
 
 typedef struct {
@@ -313,6 +416,17 @@ void cb_set_weight(cb_edit_ref edit, const char *item, uint32_t weight);
 void cb_set_chance(cb_edit_ref edit, const char *item, double chance);
 /// How many ticks they take; 0 is at once.
 void cb_set_ticks(cb_edit_ref edit, uint32_t ticks);
+// Each adds an amount, such as "100 base:water".
+void cb_add_need(cb_edit_ref edit, const char *amount);
+void cb_add_draw(cb_edit_ref edit, const char *amount);
+void cb_add_yield(cb_edit_ref edit, const char *amount);
+void cb_add_give(cb_edit_ref edit, const char *amount);
+/// Whatever they need, draw, yield or give of this measured thing or "#tag".
+void cb_remove_amount(cb_edit_ref edit, const char *id);
+/// The amount stays, unless one is written: "200 steam".
+void cb_replace_amount(cb_edit_ref edit, const char *old, const char *replacement);
+/// Whether the game has to unlock them.
+void cb_set_closed(cb_edit_ref edit, bool closed);
 
 /// Changes what is given of an item: `cb_edit_item("base:stick", .max_stack = 16)`.
 #define cb_edit_item(id, ...) cb_add_item_edit(id, (cb_entry_options){__VA_ARGS__})
@@ -323,13 +437,20 @@ void cb_add_item_edit(const char *id, cb_entry_options options);
 void cb_add_tag_edit(const char *id, const char *const *removed);
 /// Lets a machine make the recipes of one more category.
 void cb_add_to_machine(const char *machine, const char *category);
+/// Gives a machine more `CB_TANKS`.
+void cb_add_machine_tanks(const char *machine, const cb_tank *tanks);
+/// Adds an amount that a machine takes from its tanks in each tick in which it works.
+void cb_add_machine_draw(const char *machine, const char *amount);
+void cb_set_machine_speed(const char *machine, double speed);
+/// Sets the handler that has a say in every recipe that a machine makes.
+void cb_set_machine_handler(const char *machine, const char *handler);
 
 typedef struct {
     int32_t handle;
 } cb_processor_ref;
 
 /// `plan` fills in an empty craft and returns true, or returns false if the slots give none. The
-/// plan may never be carried out, so change nothing but storage and timers in it.
+/// plan may never be carried out, so change nothing but storage, timers and tanks in it.
 cb_processor_ref cb_processor(const char *name, bool (*plan)(cb_slots slots, cb_craft *craft));
 /// Describes a typical craft, for players: `cb_example(processor, CB_INPUTS(...), CB_YIELDS(...))`.
 /// List all that a random processor can draw.
@@ -350,7 +471,7 @@ cb_amendment cb_replace(cb_craft craft);
 /// Do not craft, and tell the player why.
 cb_amendment cb_refuse(const char *reason);
 
-/// `amend` has a say in the crafts of the recipes that name this handler.
+/// `amend` has a say in the crafts of the recipes and machines that name this handler.
 void cb_handler(const char *name, cb_amendment (*amend)(const char *recipe, cb_slots slots, cb_craft planned));
 
 // ---- Hooks: subscribe in `cb_init`. Several functions for one hook, timer or event run in the
@@ -461,6 +582,36 @@ typedef struct {
 
 /// Calls a function that the game declared, with a map of arguments.
 cb_result cb_call(const char *function, cb_value arguments);
+
+/// One of the machine's slot groups. Its `count` is 0 if there is no such group.
+cb_slots cb_slots_of_group(const char *name);
+/// In a processor or handler: makes nothing until something that this call read has changed. Players
+/// see the reason. Whatever the call then answers is ignored, and its changes are dropped.
+void cb_wait(const char *reason);
+/// In a handler: has the machine try the next recipe that matches. The call's answer and changes are dropped.
+void cb_pass(void);
+
+// ---- The tanks of the machine or block that the call is about. Only a processor or a handler may
+// drain and fill them, and that takes effect only if its craft does. ----
+
+/// One tank, with the changes that the craft has made so far.
+typedef struct {
+    const char *kind;
+    uint64_t capacity;
+    /// What it holds, or will hold at the craft's end. NULL if it is empty.
+    const char *id;
+    /// How much is there to drain, and how much more fits at the craft's end.
+    uint64_t amount, room;
+} cb_level;
+
+/// In the order of their definition.
+cb_strings cb_tank_names(void);
+/// NULL if there is no such tank.
+const cb_level *cb_tank_get(const char *name);
+/// Takes up to `most` out of an input or a store at the craft's start, and says how much.
+uint64_t cb_tank_drain(const char *name, uint64_t most);
+/// Puts up to `most` of the thing `id` in an output or a store at the craft's end, and says how much.
+uint64_t cb_tank_fill(const char *name, const char *id, uint64_t most);
 
 // ---- Storage and timers: saved with the world. A processor's or handler's changes take effect
 // only if its craft does. ----

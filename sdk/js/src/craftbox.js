@@ -7,23 +7,37 @@ import * as witContext from "craftbox:mods/context@1.1.0";
 import * as witEnvironment from "craftbox:mods/environment@1.1.0";
 import * as registry from "craftbox:mods/registry@1.1.0";
 import * as witStorage from "craftbox:mods/storage@1.1.0";
+import * as witTanks from "craftbox:mods/tanks@1.1.0";
 import * as witTimers from "craftbox:mods/timers@1.1.0";
+import { lowerFuel, lowerSlotGroup, lowerTank, lowerUpgrade, named } from "./equipment.js";
 import { callback, requirePhase, state } from "./state.js";
-import { entries, fields, liftData, liftValue, list, show, text, toStack, whole } from "./values.js";
+import { entries, fields, liftData, liftSlots, liftValue, list, quantity, real, show, text, texts, toStack, whole } from "./values.js";
 import { lowerData, lowerIngredient, lowerOutput, lowerValue } from "./values.js";
 
 export { Float } from "./values.js";
 
 const DAMAGE_KEY = "craftbox:damage";
 const ENTRY_OPTIONS = ["name", "renamedFrom", "properties"];
-const ITEM_OPTIONS = [...ENTRY_OPTIONS, "maxStack", "maxDamage", "remainder"];
-const BLOCK_OPTIONS = [...ENTRY_OPTIONS, "slots"];
-const MACHINE_OPTIONS = ["name", "grid", "outputSlots", "categories", "processor", "automatic", "parameters", "renamedFrom"];
-const REQUIRED_RECIPE_OPTIONS = /** @type {const} */ (["category", "structure", "inputs", "outputs"]);
-const RECIPE_OPTIONS = [...REQUIRED_RECIPE_OPTIONS, "ticks", "priority", "mirrored", "guideOnly", "dataFrom", "handler"];
+const ITEM_OPTIONS = [...ENTRY_OPTIONS, "maxStack", "maxDamage", "remainder", "fuel", "upgrade"];
+const BLOCK_OPTIONS = [...ENTRY_OPTIONS, "slots", "tanks", "keepsContents"];
+const MACHINE_OPTIONS = [
+  ...["name", "grid", "outputSlots", "categories", "processor", "automatic", "parameters", "renamedFrom"],
+  ...["speed", "tanks", "slotGroups", "draws", "handler", "keepsContents"],
+];
+const AMOUNT_LISTS = /** @type {const} */ (["needs", "draws", "yields", "gives"]);
+const RECIPE_FLAGS = /** @type {const} */ (["mirrored", "guideOnly", "fixedYield", "closed", "withoutInputs", "withoutOutputs"]);
+const RECIPE_OPTIONS = [
+  ...["category", "structure", "inputs", "outputs", "ticks", "priority", "dataFrom", "handler", "catalysts", "properties"],
+  ...AMOUNT_LISTS,
+  ...RECIPE_FLAGS,
+];
 const ITEM_CHANGES = ITEM_OPTIONS.filter((option) => option !== "renamedFrom");
 const SELECTORS = /** @type {const} */ ([["id", "withId"], ["mod", "withMod"], ["category", "withCategory"], ["input", "withInput"], ["output", "withOutput"]]);
-const RECIPE_CHANGES = ["remove", "replaceInput", "replaceOutput", "setWeight", "setChance", "setTicks"];
+const ADDITIONS = /** @type {const} */ ([["addNeeds", "addNeed"], ["addDraws", "addDraw"], ["addYields", "addYield"], ["addGives", "addGive"]]);
+const RECIPE_CHANGES = [
+  ...["remove", "replaceInput", "replaceOutput", "setWeight", "setChance", "setTicks"],
+  ...["removeAmounts", "replaceAmount", "setClosed", ...ADDITIONS.map(([key]) => key)],
+];
 const STRUCTURES = ["identical", "rotating", "shaped", "shapeless", "subset"];
 
 /**
@@ -67,8 +81,14 @@ export const init = (register) => {
   state.inits.push(callback(register));
 };
 
+/** @type {(handle: registry.Entry | registry.Machine, options: Api.TankOptions) => void} */
+const addTanks = (handle, options) => {
+  for (const { name, part } of named(options.tanks)) handle.tank(name, lowerTank(part));
+  if (options.keepsContents) handle.keepsContents();
+};
+
 /** @type {(add: () => registry.Entry, options: Api.ItemOptions & Api.BlockOptions) => void} */
-const addEntry = (add, { name, renamedFrom = [], properties = {}, maxStack, maxDamage, remainder, slots }) => {
+const addEntry = (add, { name, renamedFrom = [], properties = {}, maxStack, maxDamage, remainder, slots, ...rest }) => {
   requirePhase("init");
   withHandle(add(), (handle) => {
     if (name !== undefined) handle.name(text(name, "a name"));
@@ -78,6 +98,9 @@ const addEntry = (add, { name, renamedFrom = [], properties = {}, maxStack, maxD
     if (maxDamage !== undefined) handle.maxDamage(whole(maxDamage, "maxDamage"));
     if (remainder !== undefined) handle.remainder(text(remainder, "remainder"));
     if (slots !== undefined) handle.slots(whole(slots, "slots"));
+    if (rest.fuel !== undefined) handle.fuel(lowerFuel(rest.fuel));
+    if (rest.upgrade !== undefined) handle.upgrade(lowerUpgrade(rest.upgrade));
+    addTanks(handle, rest);
   });
 };
 
@@ -97,6 +120,12 @@ export const entry = (kind, id, options = {}) =>
 export const tag = (id, members) => {
   requirePhase("init");
   registry.addToTag(text(id, "an id"), list(members, "a tag's members").map((member) => text(member, "a tag's member")));
+};
+
+/** @type {typeof Api.tagOfKind} */
+export const tagOfKind = (kind, id, members) => {
+  requirePhase("init");
+  registry.addToTagOfKind(text(kind, "a kind"), text(id, "an id"), texts(list(members, "a tag's members"), "a tag's members"));
 };
 
 /** @type {typeof Api.category} */
@@ -119,25 +148,43 @@ export const machine = (id, options = {}) => {
     if (options.automatic) handle.automatic();
     for (const [key, value] of entries(parameters)) handle.parameter(text(key, "a key"), lowerValue(value));
     for (const old of list(renamedFrom, "renamedFrom")) handle.renamedFrom(text(old, "an id"));
+    if (options.speed !== undefined) handle.speed(real(options.speed, "speed"));
+    addTanks(handle, options);
+    for (const group of named(options.slotGroups)) handle.slotGroup(group.name, lowerSlotGroup(group.part));
+    for (const amount of texts(options.draws, "draws")) handle.draws(amount);
+    if (options.handler !== undefined) handle.handler(text(options.handler, "handler"));
   });
 };
+
+/** The first option that a recipe lacks. One with amounts may do without items. @param {Api.RecipeOptions} options */
+function missingOption(options) {
+  const hasAmounts = AMOUNT_LISTS.some((key) => options[key]?.length);
+  const takesItems = options.inputs !== undefined || !(hasAmounts || options.withoutInputs);
+  if (options.category === undefined) return "category";
+  if (takesItems && options.structure === undefined) return "structure";
+  if (takesItems && options.inputs === undefined) return "inputs";
+  return options.outputs === undefined && !hasAmounts && !options.withoutOutputs ? "outputs" : undefined;
+}
 
 /** @type {typeof Api.recipe} */
 export const recipe = (id, options) => {
   requirePhase("init");
-  const { structure, inputs, outputs, ticks, priority, dataFrom } = fields(options, "a recipe's options", RECIPE_OPTIONS);
-  const missing = REQUIRED_RECIPE_OPTIONS.find((key) => options[key] === undefined);
+  fields(options, "a recipe's options", RECIPE_OPTIONS);
+  const { structure = "shapeless", inputs = [], outputs = [], ticks, priority, dataFrom, properties = {} } = options;
+  const missing = missingOption(options);
   if (missing) throw new TypeError(`the recipe "${id}" needs the option ${missing}`);
   if (!STRUCTURES.includes(structure)) throw new TypeError(`"${structure}" is no structure; there are ${STRUCTURES.join(", ")}`);
   list(/** @type {unknown[]} */ (inputs), "inputs");
   const rows = /** @type {Api.Ingredient[][]} */ (Array.isArray(inputs[0]) ? inputs : [inputs]);
   withHandle(registry.addRecipe(text(id, "an id"), text(options.category, "category"), structure), (handle) => {
-    for (const row of rows) handle.row(list(row, "a row of inputs").map(lowerIngredient));
+    for (const row of options.inputs ? rows : []) handle.row(list(row, "a row of inputs").map(lowerIngredient));
     for (const output of list(outputs, "outputs")) handle.output(lowerOutput(output));
     if (ticks !== undefined) handle.ticks(whole(ticks, "ticks"));
     if (priority !== undefined) handle.priority(whole(priority, "priority", -(2 ** 31), 2 ** 31 - 1));
-    if (options.mirrored) handle.mirrored();
-    if (options.guideOnly) handle.guideOnly();
+    for (const flag of RECIPE_FLAGS) if (options[flag]) handle[flag]();
+    for (const key of AMOUNT_LISTS) for (const amount of texts(options[key], key)) handle[key](amount);
+    for (const amount of texts(options.catalysts, "catalysts")) handle.catalyst(amount);
+    for (const [key, value] of entries(properties)) handle.property(text(key, "a key"), lowerValue(value));
     if (dataFrom !== undefined) handle.dataFrom(whole(dataFrom, "dataFrom"));
     if (options.handler !== undefined) handle.handler(text(options.handler, "handler"));
   });
@@ -164,6 +211,11 @@ export const editRecipes = (selector, changes) => {
       edit.setChance(text(id, "an item"), chance);
     }
     if (setTicks !== undefined) edit.setTicks(whole(setTicks, "setTicks"));
+    const { removeAmounts, replaceAmount = {}, setClosed } = changes;
+    for (const id of texts(removeAmounts, "removeAmounts")) edit.removeAmount(id);
+    for (const [old, put] of entries(replaceAmount)) edit.replaceAmount(text(old, "an id"), text(put, "a replacement"));
+    for (const [key, method] of ADDITIONS) for (const amount of texts(changes[key], key)) edit[method](amount);
+    if (setClosed !== undefined) edit.setClosed(Boolean(setClosed));
   });
 };
 
@@ -181,6 +233,30 @@ export const removeFromTag = (id, members) => {
 export const addToMachine = (id, added) => {
   requirePhase("init");
   registry.addToMachine(text(id, "a machine"), text(added, "a category"));
+};
+
+/** @type {typeof Api.addTank} */
+export const addTank = (id, name, tank) => {
+  requirePhase("init");
+  registry.addTank(text(id, "a machine"), text(name, "a name"), lowerTank(tank));
+};
+
+/** @type {typeof Api.addDraw} */
+export const addDraw = (id, amount) => {
+  requirePhase("init");
+  registry.addDraw(text(id, "a machine"), text(amount, "an amount"));
+};
+
+/** @type {typeof Api.setSpeed} */
+export const setSpeed = (id, speed) => {
+  requirePhase("init");
+  registry.setSpeed(text(id, "a machine"), real(speed, "a speed"));
+};
+
+/** @type {typeof Api.setHandler} */
+export const setHandler = (id, name) => {
+  requirePhase("init");
+  registry.setHandler(text(id, "a machine"), text(name, "a handler"));
 };
 
 /** @type {typeof Api.processor} */
@@ -304,6 +380,12 @@ export const context = during("play", {
   builder: () => liftIdentity(witContext.builder()),
   random: /** @type {typeof Api.context.random} */ (random),
   draw,
+  slotGroup(name) {
+    const slots = witContext.slotGroup(text(name, "a name"));
+    return slots ? liftSlots(slots) : undefined;
+  },
+  wait: (reason) => void witContext.wait(text(reason, "a reason")),
+  pass: () => void witContext.pass(),
   call(name, data) {
     text(name, "a name");
     const nodes = lowerData(data);
@@ -328,4 +410,17 @@ export const storage = during("play", {
 export const timers = during("play", {
   start: (scope, name, ticks) => witTimers.start(toScope(scope), text(name, "a name"), whole(ticks, "ticks", 1)),
   cancel: (scope, name) => witTimers.cancel(toScope(scope), text(name, "a name")),
+});
+
+/** @type {typeof Api.tanks} */
+export const tanks = during("play", {
+  names: () => witTanks.names(),
+  get(name) {
+    const level = witTanks.get(text(name, "a name"));
+    if (!level) return undefined;
+    const { kind, capacity, id, amount, room } = level;
+    return { kind, capacity: Number(capacity), id: id ?? undefined, amount: Number(amount), room: Number(room) };
+  },
+  drain: (name, most) => Number(witTanks.drain(text(name, "a name"), quantity(most, "an amount"))),
+  fill: (name, id, most) => Number(witTanks.fill(text(name, "a name"), text(id, "an id"), quantity(most, "an amount"))),
 });

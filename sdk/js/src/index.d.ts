@@ -112,6 +112,71 @@ export interface Pickup {
   needed: number;
 }
 
+/** A part of a machine or a block that holds one measured thing at a time. */
+export interface Tank {
+  /** A measured kind, such as `fluid` or `energy`. */
+  kind: string;
+  capacity: number;
+  /** Crafts take from an input, and fill an output. A store is both. */
+  role: "input" | "output" | "store";
+  /** The things and `#tags` that it may hold. With none, it holds anything of its kind. */
+  filter?: string[];
+}
+
+/** One tank, with the changes that the craft has made so far. */
+export interface Level {
+  kind: string;
+  capacity: number;
+  /** What it holds, or will hold at the craft's end. */
+  id?: string;
+  /** How much is there to drain. */
+  amount: number;
+  /** How much more fits at the craft's end. */
+  room: number;
+}
+
+/** Slots of a machine whose items never meet a recipe's ingredients. */
+export interface SlotGroup {
+  role: "fuel" | "upgrade" | "tool";
+  /** From 1, the default, to 64. */
+  slots?: number;
+  /** The categories of fuels or upgrades that it holds. With none, it holds all. */
+  categories?: string[];
+  /** The items and `#tags` that it may hold. With none, it holds whatever suits its role. */
+  filter?: string[];
+  /** For a tool: the damage that each craft does to it. */
+  wear?: number;
+}
+
+/** What an item gives when a machine burns it. */
+export interface Fuel {
+  /** A plain word such as `chemical`, by which slot groups can ask for it. */
+  category: string;
+  /** An amount, such as `"4000 base:power"`. */
+  gives: string;
+  /** The item that each one leaves behind, such as ash. */
+  leaves?: string;
+}
+
+/** What an item does in an upgrade slot. Each figure is a share of the machine's own: 0.5 is half as much again. */
+export interface Upgrade {
+  /** A plain word, by which slot groups can ask for it. */
+  category?: string;
+  speed?: number;
+  draw?: number;
+  /** With 0.1, every tenth craft makes its products twice. */
+  extraYield?: number;
+  /** Makes it count only for the recipes that have a property of this name. */
+  onlyWith?: string;
+}
+
+export interface TankOptions {
+  /** By their names, which are plain words. */
+  tanks?: Record<string, Tank>;
+  /** Keeps its tanks, and what the mod stores on it, in the item that breaking it gives. */
+  keepsContents?: boolean;
+}
+
 export interface EntryOptions {
   /** What players call it. */
   name?: string;
@@ -128,14 +193,16 @@ export interface ItemOptions extends EntryOptions {
   maxDamage?: number;
   /** What each one leaves when a recipe uses it up. */
   remainder?: string;
+  fuel?: Fuel;
+  upgrade?: Upgrade;
 }
 
-export interface BlockOptions extends EntryOptions {
+export interface BlockOptions extends EntryOptions, TankOptions {
   /** Makes it a container with this many slots. */
   slots?: number;
 }
 
-export interface MachineOptions {
+export interface MachineOptions extends TankOptions {
   /** What players call it. */
   name?: string;
   /** The input grid. The default is 1 by 1. */
@@ -148,6 +215,14 @@ export interface MachineOptions {
   processor?: string;
   /** Makes it start by itself when its slots allow. */
   automatic?: boolean;
+  /** How many ticks of a craft's work it does in one tick. The default is 1. */
+  speed?: number;
+  /** By their names, which are plain words. */
+  slotGroups?: Record<string, SlotGroup>;
+  /** Amounts, such as `"5 base:power"`, that it takes from its tanks in each tick in which it works. */
+  draws?: string[];
+  /** The handler that may amend or refuse each craft of a recipe, after the recipe's own. */
+  handler?: string;
   /** To be read with `context.parameter`. */
   parameters?: Data;
   /** Ids that it, its block and its item used to have. */
@@ -157,10 +232,32 @@ export interface MachineOptions {
 export interface RecipeOptions {
   /** Every machine that lists this makes it. */
   category: string;
-  structure: Structure;
-  /** Rows of ingredients, or just one row. */
-  inputs: Ingredient[] | Ingredient[][];
-  outputs: Output[];
+  /** Needed if there are inputs. */
+  structure?: Structure;
+  /** Rows of ingredients, or just one row. Needed unless the recipe has amounts, or is `withoutInputs`. */
+  inputs?: Ingredient[] | Ingredient[][];
+  /** Needed unless the recipe has amounts, or is `withoutOutputs`. */
+  outputs?: Output[];
+  /** Amounts, such as `"100 base:water"`, that it takes from tanks at its start. */
+  needs?: string[];
+  /** Amounts that it takes for each of its ticks. */
+  draws?: string[];
+  /** Amounts that it puts in tanks at its end. */
+  yields?: string[];
+  /** Amounts that it puts in tanks for each of its ticks. */
+  gives?: string[];
+  /** How much of its outputs and yields only comes back, so that upgrades do not add to it. */
+  catalysts?: string[];
+  /** Keeps upgrades from adding to anything that it makes. */
+  fixedYield?: boolean;
+  /** Lets only those make it for whom the game has unlocked it. */
+  closed?: boolean;
+  /** It is meant to make its outputs from nothing, as a drill does. */
+  withoutInputs?: boolean;
+  /** It is meant to make nothing, as an incinerator does. */
+  withoutOutputs?: boolean;
+  /** Properties whose meaning is the game's. */
+  properties?: Data;
   /** How long it takes. The default, 0, is at once. */
   ticks?: number;
   /** Of several recipes that match, the highest priority wins. The default is 0. */
@@ -190,6 +287,17 @@ export interface RecipeChanges {
   setChance?: Record<string, number>;
   /** How many ticks they take. With 0 they finish at once. */
   setTicks?: number;
+  /** Measured things or `#tags` that they no longer need, draw, yield or give. */
+  removeAmounts?: string[];
+  /** From a measured thing or `#tag` to its replacement. The amount stays, unless one is written: `"200 steam"`. */
+  replaceAmount?: Record<string, string>;
+  /** This and the next three are amounts, such as `"100 base:water"`. */
+  addNeeds?: string[];
+  addDraws?: string[];
+  addYields?: string[];
+  addGives?: string[];
+  /** Whether the game has to unlock them. */
+  setClosed?: boolean;
 }
 
 export interface ProcessorOptions {
@@ -214,13 +322,15 @@ export function block(id: string, options?: BlockOptions): void;
 export function entry(kind: string, id: string, options?: EntryOptions): void;
 /** Adds items, and tags written `#like:this`, to any mod's tag. */
 export function tag(id: string, members: string[]): void;
+/** The same for things of one measured kind, whose ids an item or another kind may have too. */
+export function tagOfKind(kind: string, id: string, members: string[]): void;
 /** Registers a category of recipes, with a name for players. */
 export function category(id: string, name: string): void;
 /** Registers a machine, with its block and item. */
 export function machine(id: string, options?: MachineOptions): void;
 /** Registers a recipe. */
 export function recipe(id: string, options: RecipeOptions): void;
-/** Edits recipes. Here and in the next three, what others defined needs the `edit` permission. */
+/** Edits recipes. Here and in the next seven, what others defined needs the `edit` permission. */
 export function editRecipes(selector: RecipeSelector, changes: RecipeChanges): void;
 /** Changes what is given of an item, and keeps the rest. */
 export function editItem(id: string, changes: Omit<ItemOptions, "renamedFrom">): void;
@@ -228,14 +338,22 @@ export function editItem(id: string, changes: Omit<ItemOptions, "renamedFrom">):
 export function removeFromTag(id: string, members: string[]): void;
 /** Lets a machine make the recipes of one more category. */
 export function addToMachine(machine: string, category: string): void;
+/** Gives a machine one more tank. */
+export function addTank(machine: string, name: string, tank: Tank): void;
+/** Adds an amount that a machine takes from its tanks in each tick in which it works. */
+export function addDraw(machine: string, amount: string): void;
+/** Sets a machine's speed. */
+export function setSpeed(machine: string, speed: number): void;
+/** Sets the handler that has a say in every recipe that a machine makes. */
+export function setHandler(machine: string, handler: string): void;
 /**
  * Registers a function that plans a craft from a machine's slots, or returns nothing. The plan may
- * never be carried out, so change nothing but storage and timers in it.
+ * never be carried out, so change nothing but storage, timers and tanks in it.
  */
 export function processor(name: string, plan: Plan, options?: ProcessorOptions): void;
 /**
- * Registers a function with a say in the crafts of the recipes that name it. It returns nothing to
- * craft as planned, a craft to do in its place, or a refusal.
+ * Registers a function with a say in the crafts of the recipes and machines that name it. It returns
+ * nothing to craft as planned, a craft to do in its place, or a refusal.
  */
 export function handler(name: string, amend: Amend): void;
 
@@ -326,6 +444,15 @@ export const context: {
   draw<T>(choices: [weight: number, choice: T][]): T | undefined;
   /** Calls a function that the game declared. Throws the game's error. */
   call(name: string, data?: Data): Data;
+  /** One of the machine's slot groups. */
+  slotGroup(name: string): Slots | undefined;
+  /**
+   * In a processor or handler: makes nothing until something that this call read has changed. Players
+   * see the reason. Whatever the call then returns is ignored, and its changes are dropped.
+   */
+  wait(reason: string): undefined;
+  /** In a handler: has the machine try the next recipe that matches. The call's answer and changes are dropped. */
+  pass(): undefined;
 };
 
 /** Values that are saved with the world. Not for `init`. A processor's writes take effect only if its craft does. */
@@ -342,4 +469,18 @@ export const timers: {
   /** Replaces any timer of that name. */
   start(scope: Scope, name: string, ticks: number): void;
   cancel(scope: Scope, name: string): void;
+};
+
+/**
+ * The tanks of the machine or block that the call is about. Not for `init`. Only a processor or a
+ * handler may drain and fill them, and that takes effect only if its craft does.
+ */
+export const tanks: {
+  /** In the order of their definition. */
+  names(): string[];
+  get(name: string): Level | undefined;
+  /** Takes up to `most` out of an input or a store at the craft's start, and says how much. */
+  drain(name: string, most: number): number;
+  /** Puts up to `most` of the thing `id` in an output or a store at the craft's end, and says how much. */
+  fill(name: string, id: string, most: number): number;
 };

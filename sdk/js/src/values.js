@@ -23,6 +23,15 @@ export const whole = (value, what, least = 0, most = 2 ** 32 - 1) => {
   throw new RangeError(`${what} must be a whole number from ${least} to ${most}, not ${show(value)}`);
 };
 
+/** @type {(value: unknown, what: string) => number} */
+export const real = (value, what) => {
+  if (typeof value === "number" || value instanceof Float) return Number(value);
+  throw new TypeError(`${what} must be a number, not ${show(value)}`);
+};
+
+/** An amount of a measured thing. @type {(value: unknown, what: string) => bigint} */
+export const quantity = (value, what) => BigInt(whole(value, what, 0, Number.MAX_SAFE_INTEGER));
+
 /** @type {(value: unknown, what: string) => string} */
 export const text = (value, what) => {
   if (typeof value !== "string") throw new TypeError(`${what} must be a string, not ${show(value)}`);
@@ -35,6 +44,9 @@ export const list = (value, what) => {
   if (!Array.isArray(value)) throw new TypeError(`${what} must be an array, not ${show(value)}`);
   return value;
 };
+
+/** @type {(value: string[] | undefined, what: string) => string[]} */
+export const texts = (value = [], what) => list(value, what).map((each) => text(each, `each of ${what}`));
 
 /** @type {(value: unknown) => value is Api.Data} */
 const isPlain = (value) => {

@@ -20,6 +20,11 @@ declare namespace Wit {
   type Usage = { tag: "consume" | "keep" } | { tag: "wear"; val: number };
   type Ingredient = { anyOf: string[]; count: number; data: Nodes; usage: Usage };
   type Output = { choices: { weight: number; stack: Stack }[]; chance: number };
+  type Tank = { kind: string; capacity: bigint; role: string; filter: string[] };
+  type SlotGroup = { role: string; slots: number; categories: string[]; filter: string[]; wear: number };
+  type Fuel = { category: string; gives: string; leaves: string | null };
+  type Upgrade = { category: string | null; speed: number; draw: number; extraYield: number; onlyWith: string | null };
+  type Level = { kind: string; capacity: bigint; id: string | null; amount: bigint; room: bigint };
 }
 
 declare module "craftbox:mods/registry@1.1.0" {
@@ -31,6 +36,10 @@ declare module "craftbox:mods/registry@1.1.0" {
     maxDamage(damage: number): void;
     remainder(item: string): void;
     slots(count: number): void;
+    fuel(fuel: Wit.Fuel): void;
+    upgrade(upgrade: Wit.Upgrade): void;
+    tank(name: string, tank: Wit.Tank): void;
+    keepsContents(): void;
   }
   interface Machine extends Disposable {
     name(name: string): void;
@@ -39,6 +48,12 @@ declare module "craftbox:mods/registry@1.1.0" {
     category(id: string): void;
     processor(id: string): void;
     automatic(): void;
+    speed(speed: number): void;
+    slotGroup(name: string, group: Wit.SlotGroup): void;
+    draws(amount: string): void;
+    handler(id: string): void;
+    tank(name: string, tank: Wit.Tank): void;
+    keepsContents(): void;
     parameter(name: string, value: Wit.Nodes): void;
     renamedFrom(id: string): void;
   }
@@ -50,6 +65,16 @@ declare module "craftbox:mods/registry@1.1.0" {
     mirrored(): void;
     guideOnly(): void;
     dataFrom(ingredient: number): void;
+    needs(amount: string): void;
+    draws(amount: string): void;
+    yields(amount: string): void;
+    gives(amount: string): void;
+    catalyst(amount: string): void;
+    fixedYield(): void;
+    closed(): void;
+    property(name: string, value: Wit.Nodes): void;
+    withoutInputs(): void;
+    withoutOutputs(): void;
     handler(id: string): void;
   }
   interface RecipeEdit extends Disposable {
@@ -64,6 +89,13 @@ declare module "craftbox:mods/registry@1.1.0" {
     setWeight(item: string, weight: number): void;
     setChance(item: string, chance: number): void;
     setTicks(ticks: number): void;
+    addNeed(amount: string): void;
+    addDraw(amount: string): void;
+    addYield(amount: string): void;
+    addGive(amount: string): void;
+    removeAmount(id: string): void;
+    replaceAmount(old: string, replacement: string): void;
+    setClosed(closed: boolean): void;
   }
   interface Processor extends Disposable {
     example(inputs: Wit.Ingredient[], outputs: Wit.Output[]): void;
@@ -72,6 +104,7 @@ declare module "craftbox:mods/registry@1.1.0" {
   function addBlock(id: string): Entry;
   function addEntry(kind: string, id: string): Entry;
   function addToTag(tag: string, members: string[]): void;
+  function addToTagOfKind(kind: string, tag: string, members: string[]): void;
   function addCategory(id: string, name: string): void;
   function addMachine(id: string): Machine;
   function addRecipe(id: string, category: string, structure: Wit.Structure): Recipe;
@@ -79,6 +112,10 @@ declare module "craftbox:mods/registry@1.1.0" {
   function editItem(id: string): Entry;
   function removeFromTag(tag: string, members: string[]): void;
   function addToMachine(machine: string, category: string): void;
+  function addTank(machine: string, name: string, tank: Wit.Tank): void;
+  function addDraw(machine: string, amount: string): void;
+  function setSpeed(machine: string, speed: number): void;
+  function setHandler(machine: string, handler: string): void;
   function addProcessor(name: string): Processor;
   function addHandler(name: string): void;
   function subscribe(hook: string): void;
@@ -111,6 +148,9 @@ declare module "craftbox:mods/context@1.1.0" {
   function builder(): Wit.Identity | null;
   function random(below: bigint): bigint;
   function call(name: string, data: Wit.Nodes): Wit.Nodes;
+  function slotGroup(name: string): Wit.Slots | null;
+  function wait(reason: string): void;
+  function pass(): void;
 }
 
 declare module "craftbox:mods/storage@1.1.0" {
@@ -123,6 +163,13 @@ declare module "craftbox:mods/storage@1.1.0" {
 declare module "craftbox:mods/timers@1.1.0" {
   function start(scope: Wit.Scope, name: string, ticks: number): void;
   function cancel(scope: Wit.Scope, name: string): void;
+}
+
+declare module "craftbox:mods/tanks@1.1.0" {
+  function names(): string[];
+  function get(name: string): Wit.Level | null;
+  function drain(name: string, most: bigint): bigint;
+  function fill(name: string, id: string, most: bigint): bigint;
 }
 
 declare module "wasi:cli/stdout@0.2.12" {

@@ -34,8 +34,9 @@ pub use equipment::{Fuel, SlotGroup, Tank, Upgrade};
 pub use host::{catalog, context, environment, storage, tanks, timers};
 pub use ingredient::{Ingredient, Output};
 pub use registry::{
-    Entry, Machine, Processor, Recipe, RecipeEdit, add_draw, add_to_machine, block, category, edit_item, edit_recipes,
-    entry, handler, item, machine, processor, recipe, remove_from_tag, set_handler, set_speed, tag, tag_of_kind,
+    Entry, Machine, Processor, Recipe, RecipeEdit, add_draw, add_tank, add_to_machine, block, category, edit_item,
+    edit_recipes, entry, handler, item, machine, processor, recipe, remove_from_tag, set_handler, set_speed, tag,
+    tag_of_kind,
 };
 pub use wit::registry::Structure;
 pub use wit::types::{Action, Carry, Identity, Position, Scope};
@@ -45,9 +46,9 @@ pub mod prelude {
     pub use crate::hooks::Verdict;
     pub use crate::{
         Action, Amendment, Carry, Craft, Data, Fuel, Ingredient, Output, Scope, SlotGroup, Slots, Stack, Structure,
-        Tank, Upgrade, Value, add_draw, add_to_machine, block, catalog, category, context, edit_item, edit_recipes,
-        entry, environment, handler, hooks, item, machine, processor, recipe, remove_from_tag, set_handler, set_speed,
-        storage, tag, tag_of_kind, tanks, timers,
+        Tank, Upgrade, Value, add_draw, add_tank, add_to_machine, block, catalog, category, context, edit_item,
+        edit_recipes, entry, environment, handler, hooks, item, machine, processor, recipe, remove_from_tag,
+        set_handler, set_speed, storage, tag, tag_of_kind, tanks, timers,
     };
 }
 

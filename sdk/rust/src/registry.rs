@@ -256,9 +256,9 @@ impl RecipeEdit {
         add_yield(amount: &str);
         /// Adds an amount that they put in a tank for each of their ticks.
         add_give(amount: &str);
-        /// Removes whatever they need, draw, yield or give of this measured thing.
+        /// Removes whatever they need, draw, yield or give of this measured thing or `#tag`.
         remove_amount(id: &str);
-        /// Puts `new` wherever they need, draw, yield or give the measured thing `old`.
+        /// Puts `new` wherever an amount names `old`. The amount stays, unless `new` has one: `"200 steam"`.
         replace_amount(old: &str, new: &str);
         /// Sets whether the game has to unlock them.
         set_closed(is_closed: bool);
@@ -279,6 +279,11 @@ pub fn remove_from_tag(id: &str, members: impl IntoIterator<Item = impl Into<Str
 /// Lets a machine make the recipes of one more category.
 pub fn add_to_machine(machine: &str, category: &str) {
     wit::add_to_machine(machine, category);
+}
+
+/// Gives a machine one more tank.
+pub fn add_tank(machine: &str, name: &str, tank: Tank) {
+    wit::add_tank(machine, name, &tank.0);
 }
 
 /// Adds an amount that a machine takes from its tanks in each tick in which it works.

@@ -45,6 +45,56 @@ static void define(void) {
     cb_add_to_machine("base:furnace", "sawing");
 }
 
+// Tanks, slot groups, and the recipes and edits that use them.
+static void define_works(void) {
+    cb_entry("fluid", "steam");
+    cb_tag_of_kind("fluid", "wet", "steam", "base:water");
+    cb_item("peat", .fuel = {"solid", "40 base:power", "base:salt"});
+    cb_item("cog", .upgrade = {.category = "cogs", .speed = 0.5, .draw = 0.25, .extra_yield = 0.125, .only_with = "hot"});
+    cb_edit_item("base:paper", .fuel = {.category = "solid", .gives = "3 base:power"});
+    cb_edit_item("base:quartz", .upgrade = {.speed = 1});
+    cb_block("vat", .tanks = CB_TANKS({"held", "fluid", 5000000000, CB_TANK_STORE, CB_IDS("#wet")}), .keeps_contents = true);
+    cb_machine("still", .categories = CB_IDS("boiling"), .processor = "pump", .handler = "gauge", .speed = 2,
+               .tanks = CB_TANKS({"water", "fluid", 100, CB_TANK_STORE, CB_IDS("base:water")},
+                                 {"steam", "fluid", 5000000000, CB_TANK_OUTPUT}),
+               .slot_groups = CB_SLOT_GROUPS({"cogs", CB_SLOTS_UPGRADE, 2, .categories = CB_IDS("cogs")}),
+               .keeps_contents = true);
+    cb_machine("engine", .categories = CB_IDS("burning"),
+               .tanks = CB_TANKS({"power", "energy", 50, CB_TANK_INPUT}, {"steam", "fluid", 50, CB_TANK_INPUT},
+                                 {"water", "fluid", 50, CB_TANK_OUTPUT}),
+               .slot_groups = CB_SLOT_GROUPS({"fuel", CB_SLOTS_FUEL, .categories = CB_IDS("solid")},
+                                             {"blade", CB_SLOTS_TOOL, .filter = CB_IDS("saw"), .wear = 2}),
+               .draws = CB_AMOUNTS("2 base:power"));
+
+    cb_recipe_ref melt = cb_recipe("melt", "boiling", CB_SHAPELESS, .yields = CB_AMOUNTS("30 base:water"), .priority = 1);
+    cb_row(melt, {"base:salt"});
+    cb_recipe_ref boil = cb_recipe("boil", "boiling", CB_SHAPELESS, .needs = CB_AMOUNTS("10 base:water"),
+                                   .yields = CB_AMOUNTS("20 steam"), .properties = cb_map({"hot", cb_flag(true)}));
+    cb_row(boil, {"base:salt"});
+    cb_recipe("condense", "burning", CB_SHAPELESS, .draws = CB_AMOUNTS("2 #wet"), .gives = CB_AMOUNTS("1 base:water"),
+              .ticks = 4, .closed = true, .fixed_yield = true);
+    cb_recipe_ref breed = cb_recipe("breed", "burning", CB_SHAPELESS, .catalysts = CB_AMOUNTS("peat"));
+    cb_row(breed, {"peat"});
+    cb_output(breed, "3 peat");
+    cb_output(cb_recipe("drill", "burning", CB_SHAPELESS, .without_inputs = true, .ticks = 9), "base:gravel");
+    cb_row(cb_recipe("burn", "burning", CB_SHAPELESS, .without_outputs = true), {"base:stick"});
+
+    cb_edit_ref edit = cb_edit_recipes(.ids = CB_IDS("breed"));
+    cb_add_need(edit, "3 steam");
+    cb_add_draw(edit, "4 base:power");
+    cb_add_yield(edit, "5 base:water");
+    cb_set_closed(edit, true);
+    cb_add_give(cb_edit_recipes(.ids = CB_IDS("drill")), "6 base:water");
+    edit = cb_edit_recipes(.ids = CB_IDS("condense"));
+    cb_remove_amount(edit, "base:water");
+    cb_set_closed(edit, false);
+    cb_replace_amount(cb_edit_recipes(.ids = CB_IDS("boil")), "steam", "25 steam");
+    cb_add_machine_tanks("engine", CB_TANKS({"spare", "fluid", 7, CB_TANK_INPUT}));
+    cb_add_machine_draw("engine", "1 steam");
+    cb_set_machine_speed("engine", 0.5);
+    cb_set_machine_handler("engine", "amend");
+}
+
 static cb_value or_false(cb_value value) { return value.kind == CB_NONE ? cb_flag(false) : value; }
 static cb_value number_or_false(int64_t number) { return number < 0 ? cb_flag(false) : cb_integer(number); }
 
@@ -122,6 +172,44 @@ static cb_amendment amend(const char *recipe, cb_slots slots, cb_craft planned) 
     return cb_replace(planned);
 }
 
+static cb_value level(const char *name) {
+    const cb_level *tank = cb_tank_get(name);
+    if (!tank) return cb_flag(false);
+    return cb_list(cb_text(tank->kind), cb_integer(tank->capacity), or_false(cb_text(tank->id)), cb_integer(tank->amount),
+                   cb_integer(tank->room));
+}
+
+static cb_value group(const char *name) {
+    cb_slots slots = cb_slots_of_group(name);
+    cb_value *items = cb_alloc(slots.count, sizeof *items);
+    for (int slot = 0; slot < slots.count; slot++) items[slot] = or_false(cb_text(slots.at[slot].item));
+    return slots.count ? cb_list_of(items, slots.count) : cb_flag(false);
+}
+
+// Turns stone into paper that tells of the tanks and the cogs, and water into steam.
+static bool pump(cb_slots slots, cb_craft *craft) {
+    int slot = cb_find(slots, "base:stone");
+    if (slot < 0) return false;
+    if (cb_tank_drain("water", 15) < 15) {
+        cb_wait("too dry");
+        return false;
+    }
+    uint64_t filled = cb_tank_fill("steam", "steam", 6000000000);
+    cb_value facts = cb_list(cb_integer(filled), texts(cb_tank_names()), level("water"), level("steam"), level("absent"),
+                             group("cogs"), group("absent"));
+    cb_consume(craft, slot, 1);
+    cb_produce_stack(craft, (cb_stack){"base:paper", 1, cb_map({"tour:facts", facts})});
+    return true;
+}
+
+// Lets salt melt only while there is little water.
+static cb_amendment gauge(const char *recipe, cb_slots slots, cb_craft planned) {
+    (void)slots, (void)planned;
+    const cb_level *water = cb_tank_get("water");
+    if (cb_is(recipe, "tour:melt") && water && water->amount >= 20) cb_pass();
+    return cb_keep();
+}
+
 static cb_carry check_inventory(cb_pickup pickup) {
     if (cb_is(pickup.incoming.item, "base:diamond")) return CB_CANNOT_CARRY_MORE;
     bool has_room = pickup.needed <= pickup.capacity + 1 && cb_find(pickup.slots, "tour:saw") >= 0;
@@ -192,6 +280,7 @@ static void subscribe_again(void) {
 
 void cb_init(void) {
     define();
+    define_works();
     cb_check_inventory(check_inventory);
     cb_before_craft(before_craft);
     cb_before_place(before_place);
@@ -208,4 +297,6 @@ void cb_init(void) {
     cb_example(cb_processor("report", report), CB_INPUTS({"2 base:stone | #base:logs"}),
                CB_YIELDS(cb_chance(0.5, cb_just(cb_stack_of("base:paper")))));
     cb_handler("amend", amend);
+    cb_processor("pump", pump);
+    cb_handler("gauge", gauge);
 }

@@ -2,18 +2,21 @@
 
 /** @import { Amend, Identity, Plan, Scope } from "craftbox" */
 
-import { addToMachine, editItem, editRecipes, removeFromTag } from "craftbox";
+import { addDraw, addTank, addToMachine, editItem, editRecipes, removeFromTag, setHandler, setSpeed } from "craftbox";
 import { block, catalog, category, context, entry, environment, handler, hooks, init, item } from "craftbox";
-import { machine, processor, recipe, storage, tag, timers } from "craftbox";
+import { machine, processor, recipe, storage, tag, tagOfKind, tanks, timers } from "craftbox";
 
 init(() => {
   define();
+  defineWorks();
   subscribe();
   subscribeAgain();
   processor("report", report, {
     examples: [{ inputs: ["2 base:stone | #base:logs"], outputs: [{ item: "base:paper", chance: 0.5 }] }],
   });
   handler("amend", amend);
+  processor("pump", pump);
+  handler("gauge", gauge);
 });
 
 function define() {
@@ -74,6 +77,89 @@ function define() {
   editItem("base:string", { name: "Twine", maxStack: 8 });
   addToMachine("base:furnace", "sawing");
 }
+
+/** Tanks, slot groups, and the recipes and edits that use them. */
+function defineWorks() {
+  entry("fluid", "steam");
+  tagOfKind("fluid", "wet", ["steam", "base:water"]);
+  item("peat", { fuel: { category: "solid", gives: "40 base:power", leaves: "base:salt" } });
+  item("cog", { upgrade: { category: "cogs", speed: 0.5, draw: 0.25, extraYield: 0.125, onlyWith: "hot" } });
+  editItem("base:paper", { fuel: { category: "solid", gives: "3 base:power" } });
+  editItem("base:quartz", { upgrade: { speed: 1 } });
+  block("vat", { tanks: { held: { kind: "fluid", capacity: 5e9, role: "store", filter: ["#wet"] } }, keepsContents: true });
+  machine("still", {
+    categories: ["boiling"],
+    processor: "pump",
+    handler: "gauge",
+    speed: 2,
+    tanks: {
+      water: { kind: "fluid", capacity: 100, role: "store", filter: ["base:water"] },
+      steam: { kind: "fluid", capacity: 5e9, role: "output" },
+    },
+    slotGroups: { cogs: { role: "upgrade", slots: 2, categories: ["cogs"] } },
+    keepsContents: true,
+  });
+  machine("engine", {
+    categories: ["burning"],
+    tanks: {
+      power: { kind: "energy", capacity: 50, role: "input" },
+      steam: { kind: "fluid", capacity: 50, role: "input" },
+      water: { kind: "fluid", capacity: 50, role: "output" },
+    },
+    slotGroups: { fuel: { role: "fuel", categories: ["solid"] }, blade: { role: "tool", filter: ["saw"], wear: 2 } },
+    draws: ["2 base:power"],
+  });
+
+  const structure = "shapeless";
+  recipe("melt", { category: "boiling", structure, inputs: ["base:salt"], yields: ["30 base:water"], priority: 1 });
+  recipe("boil", {
+    category: "boiling",
+    structure,
+    inputs: ["base:salt"],
+    needs: ["10 base:water"],
+    yields: ["20 steam"],
+    properties: { hot: true },
+  });
+  recipe("condense", { category: "burning", draws: ["2 #wet"], gives: ["1 base:water"], ticks: 4, closed: true, fixedYield: true });
+  recipe("breed", { category: "burning", structure, inputs: ["peat"], outputs: ["3 peat"], catalysts: ["peat"] });
+  recipe("drill", { category: "burning", outputs: ["base:gravel"], withoutInputs: true, ticks: 9 });
+  recipe("burn", { category: "burning", structure, inputs: ["base:stick"], withoutOutputs: true });
+
+  editRecipes({ id: "breed" }, { addNeeds: ["3 steam"], addDraws: ["4 base:power"], addYields: ["5 base:water"], setClosed: true });
+  editRecipes({ id: "drill" }, { addGives: ["6 base:water"] });
+  editRecipes({ id: "condense" }, { removeAmounts: ["base:water"], setClosed: false });
+  editRecipes({ id: "boil" }, { replaceAmount: { steam: "25 steam" } });
+  addTank("engine", "spare", { kind: "fluid", capacity: 7, role: "input" });
+  addDraw("engine", "1 steam");
+  setSpeed("engine", 0.5);
+  setHandler("engine", "amend");
+}
+
+/** @param {string} name */
+function level(name) {
+  const tank = tanks.get(name);
+  return tank ? [tank.kind, tank.capacity, tank.id ?? false, tank.amount, tank.room] : false;
+}
+
+/** @param {string} name */
+function group(name) {
+  return context.slotGroup(name)?.map((stack) => stack?.item ?? false) ?? false;
+}
+
+/** Turns stone into paper that tells of the tanks and the cogs, and water into steam. @type {Plan} */
+const pump = (slots) => {
+  const slot = slots.slotOf("base:stone");
+  if (slot === undefined) return;
+  if (tanks.drain("water", 15) < 15) return context.wait("too dry");
+  const filled = tanks.fill("steam", "steam", 6e9);
+  const facts = [filled, tanks.names(), level("water"), level("steam"), level("absent"), group("cogs"), group("absent")];
+  return { consume: [{ slot }], produce: [{ item: "base:paper", data: { "tour:facts": facts } }] };
+};
+
+/** Lets salt melt only while there is little water. @type {Amend} */
+const gauge = (id) => {
+  if (id === "tour:melt" && (tanks.get("water")?.amount ?? 0) >= 20) context.pass();
+};
 
 /** @param {Identity | undefined} identity */
 function names(identity) {

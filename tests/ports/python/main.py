@@ -7,6 +7,7 @@ from craftbox import (
     Craft,
     Data,
     Example,
+    Fuel,
     GameError,
     Identity,
     Ingredient,
@@ -14,14 +15,18 @@ from craftbox import (
     Pickup,
     Refuse,
     Scope,
+    SlotGroup,
     Slots,
     Stack,
+    Tank,
+    Upgrade,
     Value,
     catalog,
     context,
     environment,
     hooks,
     storage,
+    tanks,
     timers,
 )
 
@@ -81,6 +86,69 @@ def define() -> None:
     craftbox.remove_from_tag("tools", ["jar", "#base:logs"])
     craftbox.edit_item("base:string", name="Twine", max_stack=8)
     craftbox.add_to_machine("base:furnace", "sawing")
+
+
+@craftbox.init
+def define_works() -> None:
+    """Tanks, slot groups, and the recipes and edits that use them."""
+    craftbox.entry("fluid", "steam")
+    craftbox.tag("wet", ["steam", "base:water"], kind="fluid")
+    craftbox.item("peat", fuel=Fuel("solid", "40 base:power", leaves="base:salt"))
+    craftbox.item("cog", upgrade=Upgrade(category="cogs", speed=0.5, draw=0.25, extra_yield=0.125, only_with="hot"))
+    craftbox.edit_item("base:paper", fuel=Fuel("solid", "3 base:power"))
+    craftbox.edit_item("base:quartz", upgrade=Upgrade(speed=1))
+    craftbox.block("vat", tanks={"held": Tank("fluid", 5_000_000_000, "store", filter=["#wet"])}, keeps_contents=True)
+    craftbox.machine(
+        "still",
+        categories=["boiling"],
+        processor="pump",
+        handler="gauge",
+        speed=2,
+        tanks={
+            "water": Tank("fluid", 100, "store", filter=["base:water"]),
+            "steam": Tank("fluid", 5_000_000_000, "output"),
+        },
+        slot_groups={"cogs": SlotGroup("upgrade", 2, categories=["cogs"])},
+        keeps_contents=True,
+    )
+    craftbox.machine(
+        "engine",
+        categories=["burning"],
+        tanks={
+            "power": Tank("energy", 50, "input"),
+            "steam": Tank("fluid", 50, "input"),
+            "water": Tank("fluid", 50, "output"),
+        },
+        slot_groups={
+            "fuel": SlotGroup("fuel", categories=["solid"]),
+            "blade": SlotGroup("tool", filter=["saw"], wear=2),
+        },
+        draws=["2 base:power"],
+    )
+
+    craftbox.recipe("melt", "boiling", "shapeless", inputs=["base:salt"], yields=["30 base:water"], priority=1)
+    craftbox.recipe(
+        "boil",
+        "boiling",
+        "shapeless",
+        inputs=["base:salt"],
+        needs=["10 base:water"],
+        yields=["20 steam"],
+        properties={"hot": True},
+    )
+    craftbox.recipe("condense", "burning", draws=["2 #wet"], gives=["1 base:water"], ticks=4, closed=True, fixed_yield=True)
+    craftbox.recipe("breed", "burning", "shapeless", inputs=["peat"], outputs=["3 peat"], catalysts=["peat"])
+    craftbox.recipe("drill", "burning", outputs=["base:gravel"], without_inputs=True, ticks=9)
+    craftbox.recipe("burn", "burning", "shapeless", inputs=["base:stick"], without_outputs=True)
+
+    craftbox.edit_recipes(id="breed", add_needs=["3 steam"], add_draws=["4 base:power"], add_yields=["5 base:water"], set_closed=True)
+    craftbox.edit_recipes(id="drill", add_gives=["6 base:water"])
+    craftbox.edit_recipes(id="condense", remove_amounts=["base:water"], set_closed=False)
+    craftbox.edit_recipes(id="boil", replace_amount={"steam": "25 steam"})
+    craftbox.add_tank("engine", "spare", Tank("fluid", 7, "input"))
+    craftbox.add_draw("engine", "1 steam")
+    craftbox.set_speed("engine", 0.5)
+    craftbox.set_handler("engine", "amend")
 
 
 def or_false(value: Value | None) -> Value:
@@ -258,3 +326,35 @@ def amend(recipe: str, slots: Slots, planned: Craft) -> Craft | Refuse | None:
     planned.consume[coal] = 1
     planned.produce.append(Stack("base:torch"))
     return planned
+
+
+def level(name: str) -> Value:
+    tank = tanks.get(name)
+    return False if tank is None else [tank.kind, tank.capacity, or_false(tank.id), tank.amount, tank.room]
+
+
+def group(name: str) -> Value:
+    slots = context.slot_group(name)
+    return False if slots is None else [False if stack is None else stack.item for stack in slots]
+
+
+@craftbox.processor("pump")
+def pump(slots: Slots) -> Craft | None:
+    """Turns stone into paper that tells of the tanks and the cogs, and water into steam."""
+    slot = slots.find("base:stone")
+    if slot is None:
+        return None
+    if tanks.drain("water", 15) < 15:
+        context.wait("too dry")
+        return None
+    filled = tanks.fill("steam", "steam", 6_000_000_000)
+    facts = [filled, tanks.names(), level("water"), level("steam"), level("absent"), group("cogs"), group("absent")]
+    return Craft(consume={slot: 1}, produce=[Stack("base:paper", 1, {"tour:facts": facts})])
+
+
+@craftbox.handler("gauge")
+def gauge(recipe: str, _slots: Slots, _planned: Craft) -> None:
+    """Lets salt melt only while there is little water."""
+    water = tanks.get("water")
+    if recipe == "tour:melt" and water is not None and water.amount >= 20:
+        context.pass_()

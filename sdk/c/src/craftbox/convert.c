@@ -208,3 +208,13 @@ static REGISTRY(output_t) lower_yield(cb_yield yield) {
     }
     return (REGISTRY(output_t)){{choices, yield.count}, yield.chance};
 }
+
+#define EACH_ID(id, ids) for (const char *const *id = (ids); id && *id; id++)
+
+static guest_list_string_t lower_ids(const char *const *members) {
+    guest_list_string_t list = {0};
+    EACH_ID(member, members) list.len++;
+    list.ptr = cb_alloc(list.len, sizeof *list.ptr);
+    for (size_t i = 0; i < list.len; i++) list.ptr[i] = view(members[i]);
+    return list;
+}

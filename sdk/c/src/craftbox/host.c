@@ -87,6 +87,34 @@ cb_result cb_call(const char *function, cb_value arguments) {
     return (cb_result){.error = lift_string(error)};
 }
 
+cb_slots cb_slots_of_group(const char *name) {
+    craftbox_mods_context_list_option_stack_t slots;
+    return craftbox_mods_context_slot_group(STRING(name), &slots) ? LIFT_SLOTS(slots) : (cb_slots){0};
+}
+
+void cb_wait(const char *reason) { craftbox_mods_context_wait(STRING(reason)); }
+void cb_pass(void) { craftbox_mods_context_pass(); }
+
+cb_strings cb_tank_names(void) {
+    guest_list_string_t names;
+    craftbox_mods_tanks_names(&names);
+    return lift_strings(names);
+}
+
+const cb_level *cb_tank_get(const char *name) {
+    craftbox_mods_tanks_level_t level;
+    if (!craftbox_mods_tanks_get(STRING(name), &level)) return NULL;
+    const char *id = level.id.is_some ? lift_string(level.id.val) : NULL;
+    cb_level lifted = {lift_string(level.kind), level.capacity, id, level.amount, level.room};
+    return copy_array(&lifted, 1, sizeof lifted, 1);
+}
+
+uint64_t cb_tank_drain(const char *name, uint64_t most) { return craftbox_mods_tanks_drain(STRING(name), most); }
+
+uint64_t cb_tank_fill(const char *name, const char *id, uint64_t most) {
+    return craftbox_mods_tanks_fill(STRING(name), STRING(id), most);
+}
+
 cb_value cb_storage_get(cb_scope scope, const char *key) {
     TYPE(value) value;
     return craftbox_mods_storage_get(scope, STRING(key), &value) ? lift_value(value) : cb_none();

@@ -1,7 +1,5 @@
 // Registering.
 
-#define EACH_ID(id, ids) for (const char *const *id = (ids); id && *id; id++)
-
 static void describe(REGISTRY(own_entry_t) own, cb_entry_options options) {
     REGISTRY(borrow_entry_t) entry = REGISTRY(borrow_entry)(own);
     if (options.name) REGISTRY(method_entry_name)(entry, STRING(options.name));
@@ -14,6 +12,10 @@ static void describe(REGISTRY(own_entry_t) own, cb_entry_options options) {
     if (options.max_damage) REGISTRY(method_entry_max_damage)(entry, options.max_damage);
     if (options.remainder) REGISTRY(method_entry_remainder)(entry, STRING(options.remainder));
     if (options.slots) REGISTRY(method_entry_slots)(entry, options.slots);
+    describe_fuel(entry, options.fuel);
+    describe_upgrade(entry, options.upgrade);
+    EACH_PART(tank, options.tanks) REGISTRY(method_entry_tank)(entry, STRING(tank->name), lower_tank(tank));
+    if (options.keeps_contents) REGISTRY(method_entry_keeps_contents)(entry);
     REGISTRY(entry_drop_own)(own);
 }
 
@@ -24,17 +26,14 @@ void cb_add_entry(const char *kind, const char *id, cb_entry_options options) {
     describe(REGISTRY(add_entry)(STRING(kind), STRING(id)), options);
 }
 
-static guest_list_string_t lower_ids(const char *const *members) {
-    guest_list_string_t list = {0};
-    EACH_ID(member, members) list.len++;
-    list.ptr = cb_alloc(list.len, sizeof *list.ptr);
-    for (size_t i = 0; i < list.len; i++) list.ptr[i] = view(members[i]);
-    return list;
-}
-
 void cb_add_to_tag(const char *id, const char *const *members) {
     guest_list_string_t list = lower_ids(members);
     REGISTRY(add_to_tag)(STRING(id), &list);
+}
+
+void cb_add_to_tag_of_kind(const char *kind, const char *id, const char *const *members) {
+    guest_list_string_t list = lower_ids(members);
+    REGISTRY(add_to_tag_of_kind)(STRING(kind), STRING(id), &list);
 }
 
 void cb_category(const char *id, const char *name) { REGISTRY(add_category)(STRING(id), STRING(name)); }
@@ -53,6 +52,14 @@ void cb_add_machine(const char *id, cb_machine_options options) {
         REGISTRY(method_machine_parameter)(machine, STRING(parameter.key), lower_value(parameter.value));
     }
     EACH_ID(old, options.renamed_from) REGISTRY(method_machine_renamed_from)(machine, STRING(*old));
+    if (options.speed != 0) REGISTRY(method_machine_speed)(machine, options.speed);
+    EACH_PART(tank, options.tanks) REGISTRY(method_machine_tank)(machine, STRING(tank->name), lower_tank(tank));
+    if (options.keeps_contents) REGISTRY(method_machine_keeps_contents)(machine);
+    EACH_PART(group, options.slot_groups) {
+        REGISTRY(method_machine_slot_group)(machine, STRING(group->name), lower_slot_group(group));
+    }
+    EACH_ID(amount, options.draws) REGISTRY(method_machine_draws)(machine, STRING(*amount));
+    if (options.handler) REGISTRY(method_machine_handler)(machine, STRING(options.handler));
     REGISTRY(machine_drop_own)(own);
 }
 
@@ -75,6 +82,19 @@ cb_recipe_ref cb_add_recipe(const char *id, const char *category, cb_structure s
     if (options.mirrored) REGISTRY(method_recipe_mirrored)(RECIPE(recipe));
     if (options.guide_only) REGISTRY(method_recipe_guide_only)(RECIPE(recipe));
     if (options.handler) REGISTRY(method_recipe_handler)(RECIPE(recipe), STRING(options.handler));
+    EACH_ID(amount, options.needs) REGISTRY(method_recipe_needs)(RECIPE(recipe), STRING(*amount));
+    EACH_ID(amount, options.draws) REGISTRY(method_recipe_draws)(RECIPE(recipe), STRING(*amount));
+    EACH_ID(amount, options.yields) REGISTRY(method_recipe_yields)(RECIPE(recipe), STRING(*amount));
+    EACH_ID(amount, options.gives) REGISTRY(method_recipe_gives)(RECIPE(recipe), STRING(*amount));
+    EACH_ID(amount, options.catalysts) REGISTRY(method_recipe_catalyst)(RECIPE(recipe), STRING(*amount));
+    if (options.fixed_yield) REGISTRY(method_recipe_fixed_yield)(RECIPE(recipe));
+    if (options.closed) REGISTRY(method_recipe_closed)(RECIPE(recipe));
+    if (options.without_inputs) REGISTRY(method_recipe_without_inputs)(RECIPE(recipe));
+    if (options.without_outputs) REGISTRY(method_recipe_without_outputs)(RECIPE(recipe));
+    for (size_t i = 0; i < pair_count(options.properties); i++) {
+        cb_pair property = options.properties.map[i];
+        REGISTRY(method_recipe_property)(RECIPE(recipe), STRING(property.key), lower_value(property.value));
+    }
     return recipe;
 }
 
@@ -126,6 +146,32 @@ void cb_set_chance(cb_edit_ref edit, const char *item, double chance) {
 
 void cb_set_ticks(cb_edit_ref edit, uint32_t ticks) { REGISTRY(method_recipe_edit_set_ticks)(EDIT(edit), ticks); }
 
+void cb_add_need(cb_edit_ref edit, const char *amount) {
+    REGISTRY(method_recipe_edit_add_need)(EDIT(edit), STRING(amount));
+}
+
+void cb_add_draw(cb_edit_ref edit, const char *amount) {
+    REGISTRY(method_recipe_edit_add_draw)(EDIT(edit), STRING(amount));
+}
+
+void cb_add_yield(cb_edit_ref edit, const char *amount) {
+    REGISTRY(method_recipe_edit_add_yield)(EDIT(edit), STRING(amount));
+}
+
+void cb_add_give(cb_edit_ref edit, const char *amount) {
+    REGISTRY(method_recipe_edit_add_give)(EDIT(edit), STRING(amount));
+}
+
+void cb_remove_amount(cb_edit_ref edit, const char *id) {
+    REGISTRY(method_recipe_edit_remove_amount)(EDIT(edit), STRING(id));
+}
+
+void cb_replace_amount(cb_edit_ref edit, const char *old, const char *replacement) {
+    REGISTRY(method_recipe_edit_replace_amount)(EDIT(edit), STRING(old), STRING(replacement));
+}
+
+void cb_set_closed(cb_edit_ref edit, bool closed) { REGISTRY(method_recipe_edit_set_closed)(EDIT(edit), closed); }
+
 void cb_add_item_edit(const char *id, cb_entry_options options) { describe(REGISTRY(edit_item)(STRING(id)), options); }
 
 void cb_add_tag_edit(const char *id, const char *const *removed) {
@@ -135,6 +181,17 @@ void cb_add_tag_edit(const char *id, const char *const *removed) {
 
 void cb_add_to_machine(const char *machine, const char *category) {
     REGISTRY(add_to_machine)(STRING(machine), STRING(category));
+}
+
+void cb_add_machine_tanks(const char *machine, const cb_tank *tanks) {
+    EACH_PART(tank, tanks) REGISTRY(add_tank)(STRING(machine), STRING(tank->name), lower_tank(tank));
+}
+
+void cb_add_machine_draw(const char *machine, const char *amount) { REGISTRY(add_draw)(STRING(machine), STRING(amount)); }
+void cb_set_machine_speed(const char *machine, double speed) { REGISTRY(set_speed)(STRING(machine), speed); }
+
+void cb_set_machine_handler(const char *machine, const char *handler) {
+    REGISTRY(set_handler)(STRING(machine), STRING(handler));
 }
 
 cb_processor_ref cb_processor(const char *name, bool (*plan)(cb_slots, cb_craft *)) {

@@ -12,10 +12,11 @@ Memory is disposable: the host may start a new instance at any time, and `init` 
 the same things. Keep what must last in `storage`.
 """
 
-from . import catalog, context, environment, hooks, storage, timers
+from . import catalog, context, environment, hooks, storage, tanks, timers
 from ._craft import Craft, Refuse, Slots, Stack
 from ._data import Data, Value
-from ._edits import add_to_machine, edit_item, edit_recipes, remove_from_tag
+from ._edits import add_draw, add_tank, add_to_machine, edit_item, edit_recipes, remove_from_tag, set_handler, set_speed
+from ._equipment import Fuel, SlotGroup, Tank, Upgrade
 from ._ingredient import Example, Ingredient, Output
 from ._registry import Structure, block, category, entry, handler, init, item, machine, processor, recipe, tag
 from .context import GameError, Identity, Position
@@ -28,6 +29,7 @@ __all__ = [
     "Craft",
     "Data",
     "Example",
+    "Fuel",
     "GameError",
     "Identity",
     "Ingredient",
@@ -36,10 +38,15 @@ __all__ = [
     "Position",
     "Refuse",
     "Scope",
+    "SlotGroup",
     "Slots",
     "Stack",
     "Structure",
+    "Tank",
+    "Upgrade",
     "Value",
+    "add_draw",
+    "add_tank",
     "add_to_machine",
     "block",
     "catalog",
@@ -57,7 +64,10 @@ __all__ = [
     "processor",
     "recipe",
     "remove_from_tag",
+    "set_handler",
+    "set_speed",
     "storage",
     "tag",
+    "tanks",
     "timers",
 ]

@@ -28,6 +28,20 @@ def whole(value: object, what: str, least: int = 0, most: int = 2**32 - 1) -> in
     return value
 
 
+def optional_text(value: object, what: str) -> str | None:
+    return None if value is None else text(value, what)
+
+
+def amount(value: object, what: str) -> int:
+    return whole(value, what, 0, 2**64 - 1)
+
+
+def number(value: object, what: str) -> float:
+    if not isinstance(value, int | float) or isinstance(value, bool):
+        raise wrong(what, "a number", value)
+    return float(value)
+
+
 def choice(value: object, what: str, choices: Mapping[str, T]) -> T:
     if not isinstance(value, str) or value not in choices:
         raise wrong(what, "one of " + ", ".join(map(repr, choices)), value)

@@ -8,6 +8,7 @@ from wit_world.imports import registry as wit
 from . import _check as check
 from ._craft import Craft, Refuse, Slots, Stack
 from ._data import Value, lower_value
+from ._equipment import Fuel, SlotGroup, Tank, Upgrade, lower_fuel, lower_slot_group, lower_tank, lower_upgrade
 from ._ingredient import Example, Ingredient, Output, lower_ingredients, lower_outputs
 from ._state import at_init, callback, only_in
 
@@ -49,6 +50,20 @@ def describe_item(handle: wit.Entry, max_stack: int | None, max_damage: int | No
         handle.remainder(check.text(remainder, "remainder"))
 
 
+def describe_uses(handle: wit.Entry, fuel: Fuel | None, upgrade: Upgrade | None) -> None:
+    if fuel is not None:
+        handle.fuel(lower_fuel(fuel))
+    if upgrade is not None:
+        handle.upgrade(lower_upgrade(upgrade))
+
+
+def _describe_contents(handle: wit.Entry | wit.Machine, tanks: Mapping[str, Tank] | None, is_kept: bool) -> None:
+    for name, tank in check.pairs(tanks, "tanks"):
+        handle.tank(check.text(name, "a tank's name"), lower_tank(tank))
+    if is_kept:
+        handle.keeps_contents()
+
+
 @only_in("init")
 def item(
     id: str,
@@ -57,6 +72,8 @@ def item(
     max_stack: int | None = None,
     max_damage: int | None = None,
     remainder: str | None = None,
+    fuel: Fuel | None = None,
+    upgrade: Upgrade | None = None,
     renamed_from: Iterable[str] = (),
     properties: Mapping[str, Value] | None = None,
 ) -> None:
@@ -68,6 +85,7 @@ def item(
     with wit.add_item(check.text(id, "id")) as handle:
         describe(handle, name, renamed_from, properties)
         describe_item(handle, max_stack, max_damage, remainder)
+        describe_uses(handle, fuel, upgrade)
 
 
 @only_in("init")
@@ -76,14 +94,20 @@ def block(
     *,
     name: str | None = None,
     slots: int | None = None,
+    tanks: Mapping[str, Tank] | None = None,
+    keeps_contents: bool = False,
     renamed_from: Iterable[str] = (),
     properties: Mapping[str, Value] | None = None,
 ) -> None:
-    """Registers a block, and the item of the same id that places it. `slots` makes it a container."""
+    """Registers a block, and the item of the same id that places it. `slots` makes it a container.
+
+    One that `keeps_contents` keeps its tanks, and what the mod stores on it, in the item that breaking it gives.
+    """
     with wit.add_block(check.text(id, "id")) as handle:
         describe(handle, name, renamed_from, properties)
         if slots is not None:
             handle.slots(check.whole(slots, "slots"))
+        _describe_contents(handle, tanks, keeps_contents)
 
 
 @only_in("init")
@@ -101,9 +125,12 @@ def entry(
 
 
 @only_in("init")
-def tag(id: str, members: Iterable[str]) -> None:
-    """Adds items, and tags written `#like:this`, to any mod's tag."""
-    wit.add_to_tag(check.text(id, "id"), check.texts(members, "members"))
+def tag(id: str, members: Iterable[str], *, kind: str | None = None) -> None:
+    """Adds items, and tags written `#like:this`, to any mod's tag. With a measured `kind`, adds things of that."""
+    if kind is None:
+        wit.add_to_tag(check.text(id, "id"), check.texts(members, "members"))
+    else:
+        wit.add_to_tag_of_kind(check.text(kind, "kind"), check.text(id, "id"), check.texts(members, "members"))
 
 
 @only_in("init")
@@ -122,6 +149,12 @@ def machine(
     categories: Iterable[str] = (),
     processor: str | None = None,
     automatic: bool = False,
+    speed: float | None = None,
+    tanks: Mapping[str, Tank] | None = None,
+    keeps_contents: bool = False,
+    slot_groups: Mapping[str, SlotGroup] | None = None,
+    draws: Iterable[str] = (),
+    handler: str | None = None,
     parameters: Mapping[str, Value] | None = None,
     renamed_from: Iterable[str] = (),
 ) -> None:
@@ -129,6 +162,8 @@ def machine(
 
     `grid` is (width, height), by default (1, 1); `output_slots` is 9 by default. It makes the recipes
     of its `categories`, and asks its `processor` when none matches. An `automatic` one starts by itself.
+    It `draws` amounts such as `"5 base:power"` from its `tanks` in each tick in which it works. Its
+    `handler` has a say in every recipe that it makes.
     """
     with wit.add_machine(check.text(id, "id")) as handle:
         if name is not None:
@@ -145,6 +180,15 @@ def machine(
             handle.processor(check.text(processor, "processor"))
         if automatic:
             handle.automatic()
+        if speed is not None:
+            handle.speed(check.number(speed, "speed"))
+        _describe_contents(handle, tanks, keeps_contents)
+        for key, group in check.pairs(slot_groups, "slot_groups"):
+            handle.slot_group(check.text(key, "a slot group's name"), lower_slot_group(group))
+        for amount in check.texts(draws, "draws"):
+            handle.draws(amount)
+        if handler is not None:
+            handle.handler(check.text(handler, "handler"))
         for key, value in check.pairs(parameters, "parameters"):
             handle.parameter(check.text(key, "a parameter's name"), lower_value(value))
         for old_id in check.texts(renamed_from, "renamed_from"):
@@ -155,7 +199,7 @@ def machine(
 def recipe(
     id: str,
     category: str,
-    structure: Structure,
+    structure: Structure | None = None,
     *,
     inputs: Iterable[Ingredient | str] | None = None,
     rows: Iterable[Iterable[Ingredient | str]] = (),
@@ -166,16 +210,32 @@ def recipe(
     guide_only: bool = False,
     data_from: int | None = None,
     handler: str | None = None,
+    needs: Iterable[str] = (),
+    draws: Iterable[str] = (),
+    yields: Iterable[str] = (),
+    gives: Iterable[str] = (),
+    catalysts: Iterable[str] = (),
+    fixed_yield: bool = False,
+    closed: bool = False,
+    without_inputs: bool = False,
+    without_outputs: bool = False,
+    properties: Mapping[str, Value] | None = None,
 ) -> None:
     """Registers a recipe. Every machine that lists `category` makes it.
 
     Give a pattern as `rows`, or a single row as `inputs`. Of several recipes that match, the highest
     `priority` wins. One that is `guide_only` is listed, but never matches. `data_from` gives the first
     output the data of the stack that met that ingredient, counted from 0.
+
+    It `needs` amounts such as `"100 base:water"` at its start, and `yields` them at its end. It `draws`
+    and `gives` them for each of its ticks. Upgrades add nothing to its `catalysts`, or with `fixed_yield`
+    to anything. The game has to unlock one that is `closed`. With no inputs, it needs no `structure`.
     """
     rows = check.listed(rows, "rows")
     if inputs is not None and rows:
         raise ValueError("a recipe takes `inputs` or `rows`, not both")
+    if structure is None and inputs is None and not rows:
+        structure = "shapeless"
     layout = check.choice(structure, "structure", _STRUCTURES)
     with wit.add_recipe(check.text(id, "id"), check.text(category, "category"), layout) as handle:
         if inputs is not None:
@@ -194,12 +254,32 @@ def recipe(
             handle.data_from(check.whole(data_from, "data_from"))
         if handler is not None:
             handle.handler(check.text(handler, "handler"))
+        amounts = [
+            ("needs", needs, handle.needs),
+            ("draws", draws, handle.draws),
+            ("yields", yields, handle.yields),
+            ("gives", gives, handle.gives),
+            ("catalysts", catalysts, handle.catalyst),
+        ]
+        for what, given, add in amounts:
+            for amount in check.texts(given, what):
+                add(amount)
+        if fixed_yield:
+            handle.fixed_yield()
+        if closed:
+            handle.closed()
+        if without_inputs:
+            handle.without_inputs()
+        if without_outputs:
+            handle.without_outputs()
+        for key, value in check.pairs(properties, "properties"):
+            handle.property(check.text(key, "a property's name"), lower_value(value))
 
 
 def processor(name: str, *, examples: Iterable[Example] = ()) -> Callable[[Plan], Plan]:
     """Marks a function that plans a `Craft` from a machine's slots, or gives None.
 
-    The plan may never be carried out, so change nothing but storage and timers in it.
+    The plan may never be carried out, so change nothing but storage, timers and tanks in it.
     """
     lowered = []
     for example in check.listed(examples, "examples"):
@@ -216,7 +296,7 @@ def processor(name: str, *, examples: Iterable[Example] = ()) -> Callable[[Plan]
 
 
 def handler(name: str) -> Callable[[Amend], Amend]:
-    """Marks a function that has a say in the crafts of the recipes that name it.
+    """Marks a function that has a say in the crafts of the recipes and machines that name it.
 
     It gets the recipe's id, the slots and the planned craft. It gives None to keep the plan, a
     `Craft` to do in its place, or a `Refuse`.

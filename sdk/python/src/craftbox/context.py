@@ -9,6 +9,7 @@ from wit_world.imports import context as wit
 from wit_world.imports import types
 
 from . import _check as check
+from ._craft import Slots, lift_slots
 from ._data import Data, Value, lift_data, lift_value, lower_data
 from ._state import only_in
 
@@ -114,3 +115,25 @@ def call(function: str, arguments: Mapping[str, Value] | None = None) -> Data:
         return lift_data(wit.call(check.text(function, "function"), lower_data(arguments)))
     except Err as error:
         raise GameError(error.value) from None
+
+
+@only_in("play")
+def slot_group(name: str) -> Slots | None:
+    """One of the machine's slot groups."""
+    slots = wit.slot_group(check.text(name, "name"))
+    return None if slots is None else lift_slots(slots)
+
+
+@only_in("play")
+def wait(reason: str) -> None:
+    """In a processor or handler: makes nothing until something that this call read has changed.
+
+    Players see the reason. Whatever the call then returns is ignored, and its changes are dropped.
+    """
+    wit.wait(check.text(reason, "the reason"))
+
+
+@only_in("play")
+def pass_() -> None:
+    """In a handler: has the machine try the next recipe that matches. The call's answer and changes are dropped."""
+    wit.pass_()

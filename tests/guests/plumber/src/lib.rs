@@ -52,6 +52,7 @@ fn is_there(what: &str, detail: &str) -> bool {
     match what {
         "water" => tanks::get("water").unwrap().amount >= detail.parse().unwrap(),
         "key" => storage::get(Scope::Mod, detail).is_some(),
+        "note" => storage::get(Scope::Machine, detail).is_some(),
         "fuel" => context::slot_group("fuel").unwrap().find(detail).is_some(),
         "tick" => context::tick() >= detail.parse().unwrap(),
         "second" => std::time::UNIX_EPOCH.elapsed().unwrap().as_secs() >= detail.parse().unwrap(),

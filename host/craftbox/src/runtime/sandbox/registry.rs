@@ -308,6 +308,12 @@ impl registry::Host for Host {
         Ok(())
     }
 
+    fn add_tank(&mut self, machine: String, name: String, tank: registry::Tank) -> Result<()> {
+        let (tank, bytes) = equipment::tank(tank);
+        self.registering(machine.len() + name.len() + bytes)?.add_tank(&machine, &name, tank);
+        Ok(())
+    }
+
     fn add_draw(&mut self, machine: String, amount: String) -> Result<()> {
         self.registering(OVERHEAD_BYTES + machine.len() + amount.len())?.add_draw(&machine, &amount);
         Ok(())
