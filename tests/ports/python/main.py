@@ -136,12 +136,16 @@ def define_works() -> None:
         yields=["20 steam"],
         properties={"hot": True},
     )
-    craftbox.recipe("condense", "burning", draws=["2 #wet"], gives=["1 base:water"], ticks=4, closed=True, fixed_yield=True)
+    craftbox.recipe(
+        "condense", "burning", draws=["2 #wet"], gives=["1 base:water"], ticks=4, closed=True, fixed_yield=True
+    )
     craftbox.recipe("breed", "burning", "shapeless", inputs=["peat"], outputs=["3 peat"], catalysts=["peat"])
     craftbox.recipe("drill", "burning", outputs=["base:gravel"], without_inputs=True, ticks=9)
     craftbox.recipe("burn", "burning", "shapeless", inputs=["base:stick"], without_outputs=True)
 
-    craftbox.edit_recipes(id="breed", add_needs=["3 steam"], add_draws=["4 base:power"], add_yields=["5 base:water"], set_closed=True)
+    craftbox.edit_recipes(
+        id="breed", add_needs=["3 steam"], add_draws=["4 base:power"], add_yields=["5 base:water"], set_closed=True
+    )
     craftbox.edit_recipes(id="drill", add_gives=["6 base:water"])
     craftbox.edit_recipes(id="condense", remove_amounts=["base:water"], set_closed=False)
     craftbox.edit_recipes(id="boil", replace_amount={"steam": "25 steam"})
