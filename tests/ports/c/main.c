@@ -73,11 +73,11 @@ static void define_works(void) {
     cb_row(boil, {"base:salt"});
     cb_recipe("condense", "burning", CB_SHAPELESS, .draws = CB_AMOUNTS("2 #wet"), .gives = CB_AMOUNTS("1 base:water"),
               .ticks = 4, .closed = true, .fixed_yield = true);
-    cb_recipe_ref breed = cb_recipe("breed", "burning", CB_SHAPELESS, .catalysts = CB_AMOUNTS("peat"));
+    cb_recipe_ref breed = cb_recipe("breed", "burning", CB_SHAPELESS, .catalysts = CB_AMOUNTS("peat"), .ticks = 6);
     cb_row(breed, {"peat"});
     cb_output(breed, "3 peat");
     cb_output(cb_recipe("drill", "burning", CB_SHAPELESS, .without_inputs = true, .ticks = 9), "base:gravel");
-    cb_row(cb_recipe("burn", "burning", CB_SHAPELESS, .without_outputs = true), {"base:stick"});
+    cb_row(cb_recipe("burn", "burning", CB_SHAPELESS, .without_outputs = true, .ticks = 1), {"base:stick"});
 
     cb_edit_ref edit = cb_edit_recipes(.ids = CB_IDS("breed"));
     cb_add_need(edit, "3 steam");
@@ -231,8 +231,8 @@ static cb_verdict guard(cb_action action) {
 }
 
 static void after_craft(const char *recipe, cb_slots produced) {
-    assert(produced.count > 0);
-    cb_storage_set(CB_MOD, "crafted", cb_list(or_false(cb_text(recipe)), cb_text(produced.at[0].item)));
+    cb_value first = produced.count > 0 ? cb_text(produced.at[0].item) : cb_flag(false);
+    cb_storage_set(CB_MOD, "crafted", cb_list(or_false(cb_text(recipe)), first));
 }
 
 static void after_place(void) { cb_storage_set(CB_MOD, "placed", situation()); }

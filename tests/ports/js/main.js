@@ -121,9 +121,9 @@ function defineWorks() {
     properties: { hot: true },
   });
   recipe("condense", { category: "burning", draws: ["2 #wet"], gives: ["1 base:water"], ticks: 4, closed: true, fixedYield: true });
-  recipe("breed", { category: "burning", structure, inputs: ["peat"], outputs: ["3 peat"], catalysts: ["peat"] });
+  recipe("breed", { category: "burning", structure, inputs: ["peat"], outputs: ["3 peat"], catalysts: ["peat"], ticks: 6 });
   recipe("drill", { category: "burning", outputs: ["base:gravel"], withoutInputs: true, ticks: 9 });
-  recipe("burn", { category: "burning", structure, inputs: ["base:stick"], withoutOutputs: true });
+  recipe("burn", { category: "burning", structure, inputs: ["base:stick"], withoutOutputs: true, ticks: 1 });
 
   editRecipes({ id: "breed" }, { addNeeds: ["3 steam"], addDraws: ["4 base:power"], addYields: ["5 base:water"], setClosed: true });
   editRecipes({ id: "drill" }, { addGives: ["6 base:water"] });
@@ -251,7 +251,7 @@ function subscribe() {
   hooks.beforePlace(() => refuseIf(context.block() === "base:gravel", "no gravel"));
   hooks.beforeBreak(() => refuseIf(context.block() === "base:armor_block", "too hard"));
   hooks.access((action) => refuseIf(action === "take" && context.block() === "tour:crate", "sealed"));
-  hooks.afterCraft((id, produced) => storage.set("mod", "crafted", [id ?? false, produced[0].item]));
+  hooks.afterCraft((id, produced) => storage.set("mod", "crafted", [id ?? false, produced[0]?.item ?? false]));
   hooks.afterPlace(() => storage.set("mod", "placed", situation()));
   hooks.afterBreak(() => storage.set("mod", "broken", situation()));
   hooks.onTimer("ring", () => storage.set("machine", "rang", situation()));

@@ -139,9 +139,9 @@ def define_works() -> None:
     craftbox.recipe(
         "condense", "burning", draws=["2 #wet"], gives=["1 base:water"], ticks=4, closed=True, fixed_yield=True
     )
-    craftbox.recipe("breed", "burning", "shapeless", inputs=["peat"], outputs=["3 peat"], catalysts=["peat"])
+    craftbox.recipe("breed", "burning", "shapeless", inputs=["peat"], outputs=["3 peat"], catalysts=["peat"], ticks=6)
     craftbox.recipe("drill", "burning", outputs=["base:gravel"], without_inputs=True, ticks=9)
-    craftbox.recipe("burn", "burning", "shapeless", inputs=["base:stick"], without_outputs=True)
+    craftbox.recipe("burn", "burning", "shapeless", inputs=["base:stick"], without_outputs=True, ticks=1)
 
     craftbox.edit_recipes(
         id="breed", add_needs=["3 steam"], add_draws=["4 base:power"], add_yields=["5 base:water"], set_closed=True
@@ -215,7 +215,7 @@ def access(action: Action) -> Refuse | None:
 
 @hooks.after_craft
 def after_craft(recipe: str | None, produced: list[Stack]) -> None:
-    storage.set("mod", "crafted", [or_false(recipe), produced[0].item])
+    storage.set("mod", "crafted", [or_false(recipe), produced[0].item if produced else False])
 
 
 @hooks.after_place

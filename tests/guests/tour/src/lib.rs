@@ -91,9 +91,9 @@ fn define_works() {
     boiling("boil").row(["base:salt"]).needs("10 base:water").yields("20 steam").property("hot", true);
     let burning = |id| recipe(id, "burning", Structure::Shapeless);
     burning("condense").draws("2 #wet").gives("1 base:water").ticks(4).closed().fixed_yield();
-    burning("breed").row(["peat"]).output("3 peat").catalyst("peat");
+    burning("breed").row(["peat"]).output("3 peat").catalyst("peat").ticks(6);
     burning("drill").output("base:gravel").without_inputs().ticks(9);
-    burning("burn").row(["base:stick"]).without_outputs();
+    burning("burn").row(["base:stick"]).without_outputs().ticks(1);
 
     edit_recipes()
         .with_id("breed")
@@ -237,7 +237,11 @@ fn subscribe() {
     hooks::before_break(|| refuse_if(is_about("base:armor_block"), "too hard"));
     hooks::access(|action| refuse_if(action == Action::Take && is_about("tour:crate"), "sealed"));
     hooks::after_craft(|recipe, produced| {
-        storage::set(Scope::Mod, "crafted", vec![or_false(recipe), produced[0].item.as_str().into()])
+        storage::set(
+            Scope::Mod,
+            "crafted",
+            vec![or_false(recipe), or_false(produced.first().map(|stack| stack.item.as_str()))],
+        )
     });
     hooks::after_place(|| storage::set(Scope::Mod, "placed", situation()));
     hooks::after_break(|| storage::set(Scope::Mod, "broken", situation()));

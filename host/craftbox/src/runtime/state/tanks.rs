@@ -17,10 +17,6 @@ impl Tanks {
         self.0.iter()
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     pub fn get(&self, name: &str) -> Option<&Quantity> {
         self.0.iter().find(|(each, _)| **each == *name).map(|(_, held)| held)
     }
