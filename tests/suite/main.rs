@@ -22,6 +22,7 @@ mod examples;
 mod factoriolab;
 mod frozen;
 mod gifts;
+mod guest_tanks;
 mod guide;
 mod handshake;
 mod histories;
