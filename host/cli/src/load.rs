@@ -15,7 +15,7 @@ const EXAMPLE_MODS: &[u8] = include_bytes!("../embedded/examples.zip");
 #[command(next_help_heading = "Loading")]
 #[group(skip)]
 pub struct Args {
-    /// Mods (folder or zip), Minecraft data packs (folder, zip or jar), or folders of those
+    /// Mods (folder or zip), Minecraft data packs (folder, zip or jar), folders of those, or FactorioLab data (.json)
     #[arg(value_name = "PATH", help_heading = None)]
     pub paths: Vec<PathBuf>,
     /// The game, in place of the built-in `base`
