@@ -1,6 +1,6 @@
 //! The registry's records for tanks, slot groups, fuels and upgrades, as definitions.
 
-use super::registry::names_size;
+use super::host::names_size;
 use super::wit::registry as wit;
 use crate::source::definitions::{Float, FuelDef, Name, SlotGroupDef, TankDef, UpgradeDef};
 use crate::value::{SlotRole, TankRole};

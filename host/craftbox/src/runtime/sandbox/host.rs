@@ -63,6 +63,10 @@ pub(super) fn misuse(message: impl AsRef<str>) -> wasmtime::Error {
     FaultCause::Misuse(excerpt(message.as_ref(), 2000)).into()
 }
 
+pub(super) fn names_size(names: &[String]) -> usize {
+    names.iter().map(|name| ELEMENT_BYTES + name.len()).sum()
+}
+
 impl Host {
     pub fn new(environment: Arc<Environment>, memory_pool: Arc<AtomicU64>, advice: Arc<Advice>) -> Self {
         Self {

@@ -4,7 +4,7 @@ use wasmtime::Result;
 use wasmtime::component::Resource;
 
 use super::equipment;
-use super::host::{Host, misuse};
+use super::host::{Host, misuse, names_size};
 use super::wit::registry::{self, Entry, Machine, Processor, Recipe, RecipeEdit};
 use super::wit::{self, Node};
 use crate::runtime::error::FaultCause;
@@ -17,10 +17,6 @@ use crate::value::{Hook, Structure, Usage, quoted};
 const OVERHEAD_BYTES: usize = 64;
 /// Marks an entry's handle as a place among the edits of items.
 const ITEM_EDIT: u32 = 1 << 31;
-
-pub(super) fn names_size(names: &[String]) -> usize {
-    names.iter().map(|name| OVERHEAD_BYTES + name.len()).sum()
-}
 
 fn newest<T: 'static, D>(list: &[D]) -> Resource<T> {
     Resource::new_own(list.len() as u32 - 1)
