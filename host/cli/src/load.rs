@@ -18,7 +18,7 @@ pub struct Args {
     /// Mods (folder or zip), Minecraft data packs (folder, zip or jar), folders of those, or FactorioLab data (.json)
     #[arg(value_name = "PATH", help_heading = None)]
     pub paths: Vec<PathBuf>,
-    /// The game, in place of the built-in `base`
+    /// The game, in place of the built-in `base`: a mod, a data pack or a FactorioLab file
     #[arg(long, value_name = "PATH")]
     pub game: Option<PathBuf>,
     /// Load the built-in example mods too

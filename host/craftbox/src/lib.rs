@@ -37,7 +37,7 @@ pub use catalog::{
 pub use load::{Assets, LoadError, Loader};
 #[cfg(feature = "runtime")]
 pub use runtime::{
-    Crafted, EventAnswer, MachineSlots, Migration, Plan, Runtime, SlotSource, Status, TankLevel, TickEvent,
+    Crafted, EventAnswer, MachineSlots, Migration, NamedSlots, Plan, Runtime, SlotSource, Status, TankLevel, TickEvent,
     error::{Fault, FaultCause, ModStatus, RuntimeError},
     identity::{Action, Identity, IdentityId, IdentityKind, Ownership, Share},
     key::MachineKey,

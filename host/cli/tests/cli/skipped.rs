@@ -64,7 +64,7 @@ fn plan_and_why_name_the_skipped_recipe_for_an_item() {
 fn modded_recipes_loads_a_type_that_is_otherwise_skipped() {
     let folder = kitchen();
     let crushing = json!({ "type": "mekanism:crushing", "input": { "item": "ore" }, "output": { "id": "chef:dust" } });
-    folder.write("data/chef/recipe/dust.json", &crushing.to_string());
+    folder.write("data/chef/recipe/dust.json", crushing.to_string());
     let steps = |flags: &[&str]| {
         let run = craftbox(&[&["plan", "chef:dust", "1", "--json", "--game", &folder.path("")], flags].concat(), "");
         run.stdout.contains("mekanism:crusher")

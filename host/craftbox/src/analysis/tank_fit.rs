@@ -52,12 +52,11 @@ pub(super) fn misfit(machine: &Machine, recipe: &Recipe) -> Option<Misfit> {
     }
 
     let taken: BTreeSet<_> = demands.filter(|demand| demand.ids().len() == 1).flat_map(accepted).collect();
-    let sides: [(_, fn(TankRole) -> bool); 2] =
-        [(taken, TankRole::supplies), (products.map(thing).collect(), TankRole::receives)];
-    for (things, serves) in sides {
+    for (things, useless) in [(taken, TankRole::Output), (products.map(thing).collect(), TankRole::Input)] {
         for alike in Vec::from_iter(things).chunk_by(|a, b| a.0 == b.0) {
             let kind = alike[0].0;
-            if machine.tanks().iter().filter(|tank| tank.kind() == kind && serves(tank.role())).count() < alike.len() {
+            if machine.tanks().iter().filter(|tank| tank.kind() == kind && tank.role() != useless).count() < alike.len()
+            {
                 return Some(Misfit::TooFewTanks(kind.into(), alike.len()));
             }
         }

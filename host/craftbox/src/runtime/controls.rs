@@ -8,6 +8,9 @@ use super::state::{Equipment, State};
 use super::{Runtime, machine_of};
 use crate::value::{SPEEDS, Stack, quoted};
 
+/// The name of a slot group, and a copy of its slots.
+pub type NamedSlots = (Arc<str>, Vec<Option<Stack>>);
+
 impl Runtime {
     fn adjust(
         &self,
@@ -39,11 +42,7 @@ impl Runtime {
     ///
     /// After them come any that an update has taken away, until they are empty. A group that has shrunk likewise keeps
     /// its further slots, whose items do nothing.
-    pub fn slot_groups(
-        &self,
-        state: &State,
-        key: &MachineKey,
-    ) -> Result<Vec<(Arc<str>, Vec<Option<Stack>>)>, RuntimeError> {
+    pub fn slot_groups(&self, state: &State, key: &MachineKey) -> Result<Vec<NamedSlots>, RuntimeError> {
         let machine = state.known_machine(key)?;
         let defs = self.catalog.machine(machine.kind.as_str()).map_or(&[][..], |kind| kind.slot_groups());
         let stored = machine.equipment.as_ref().map(|equipment| &equipment.groups);

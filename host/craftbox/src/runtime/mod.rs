@@ -30,6 +30,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 pub use commit::Crafted;
+pub use controls::NamedSlots;
 pub use hooks::EventAnswer;
 pub use plan::Plan;
 pub use reconcile::Migration;

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Position, World, WorldError};
-use crate::{Action, Catalog, Id, Machine, SlotRole, Stack};
+use crate::{Action, Catalog, Id, Machine, NamedSlots, SlotRole, Stack};
 
 /// Where items come from, or go.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -121,7 +121,7 @@ impl Row {
 
 impl World {
     /// A copy of each slot group of the block at a position: see [`Runtime::slot_groups`](crate::Runtime::slot_groups).
-    pub fn slot_groups(&self, position: Position) -> Result<Vec<(Arc<str>, Vec<Option<Stack>>)>, WorldError> {
+    pub fn slot_groups(&self, position: Position) -> Result<Vec<NamedSlots>, WorldError> {
         let Some(key) = self.blocks.get(position)?.machine_key() else { return Ok(Vec::new()) };
         Ok(self.runtime.slot_groups(&self.state, &key)?)
     }

@@ -109,6 +109,9 @@ struct Cost {
 /// A cost; and an id, so that ties ignore integers.
 type Rank<'a> = (Cost, usize, &'a str);
 
+/// What each one would cost; the recipe; its product and how many; and what meets its ingredients and needs.
+type Price<'a> = (Cost, &'a Recipe, (Kind<'a>, u64), Vec<Good<'a>>);
+
 /// An item and a recipe for it. The cheapest is the greatest, and the item's id breaks ties.
 type Offer<'a> = Reverse<((Rank<'a>, &'a str), NodeIndex, NodeIndex)>;
 
@@ -260,8 +263,7 @@ impl<'a> Search<'a> {
         self.portions.get(kind).map_or(1.0, |portion| portion.recip())
     }
 
-    /// What each one would cost; the recipe; its product and how many; and what meets its ingredients and needs.
-    fn price(&self, recipe: NodeIndex, item: NodeIndex) -> Option<(Cost, &'a Recipe, (Kind<'a>, u64), Vec<Good<'a>>)> {
+    fn price(&self, recipe: NodeIndex, item: NodeIndex) -> Option<Price<'a>> {
         let (&Node::Recipe(recipe, ref needs), good) = (&self.graph[recipe], self.good(item)?) else { return None };
         let (product, _) = products(recipe).find(|(kind, _)| kind.0 == good)?;
         let alike = products(recipe).filter(|(kind, _)| *kind == product);

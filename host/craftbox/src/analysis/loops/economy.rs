@@ -4,7 +4,7 @@
 //! items onto it. Amounts are averages.
 
 use super::net::Net;
-use super::supplies::Supplies;
+use super::stocks::Stocks;
 use crate::analysis::Workshops;
 use crate::analysis::budget::Budget;
 use crate::catalog::{Catalog, Choice, Ingredient, Item, Recipe};
@@ -58,7 +58,7 @@ pub(super) struct Builder<'a, 'b> {
     pub catalog: &'a Catalog,
     pub budget: &'b mut Budget,
     pub economy: Economy<'a>,
-    pub supplies: Supplies<'a>,
+    pub stocks: Stocks<'a>,
     /// Sorted by id.
     pub fuel_items: Vec<&'a Item>,
     numbers: HashMap<(ItemId, Data), usize>,
@@ -81,9 +81,9 @@ impl<'a> Economy<'a> {
         let (made, (numbers, latest_pile, pile_sizes)) = (vec![Vec::new(); catalog.items().len()], Default::default());
         let mut fuel_items: Vec<_> = catalog.items().iter().filter(|item| item.fuel().is_some()).collect();
         fuel_items.sort_by_key(|item| item.entry().id());
-        let supplies = Supplies::new(recipes);
+        let stocks = Stocks::new(recipes);
         let mut builder =
-            Builder { catalog, budget, economy, supplies, fuel_items, numbers, made, latest_pile, pile_sizes };
+            Builder { catalog, budget, economy, stocks, fuel_items, numbers, made, latest_pile, pile_sizes };
         let outputs: Vec<_> = recipes.iter().map(|recipe| builder.outputs(recipe)).collect();
         let mut remainders: Vec<_> = catalog.items().iter().filter_map(Item::remainder).collect();
         let ashes = builder.fuel_items.iter().filter_map(|item| item.fuel()?.leaves());

@@ -11,6 +11,7 @@ mod parts;
 mod prices;
 mod shrink;
 mod solver;
+mod stocks;
 mod story;
 mod supplies;
 

@@ -1,43 +1,22 @@
 //! The measured things of an economy, and the machines and fuels that have a part in them.
-//!
-//! Amounts are in portions of a usual size for their kind, so that a megajoule does not drown an ingot in rounding.
 
 use super::economy::{Builder, Good, Step};
 use super::net::Net;
 use crate::analysis::Workshops;
 use crate::analysis::amounts::{self, Thing, accepted, ticks_of_work};
 use crate::catalog::{Demand, Item, Machine, Recipe};
-use crate::value::{Data, HashMap, Id, ItemId, SlotRole};
+use crate::value::{Data, SlotRole};
 
 const COST_OF_MOVE: usize = 30;
 
 type Changes = Vec<(usize, f64)>;
-
-#[derive(Default)]
-pub(super) struct Supplies<'a> {
-    portions: HashMap<&'a str, f64>,
-    goods: HashMap<Thing<'a>, usize>,
-    /// By what is accepted, and by the fuels that can stand in for it.
-    piles: HashMap<(&'a str, &'a [Id], Vec<ItemId>), usize>,
-    fuels: HashMap<&'a Id, Vec<&'a Item>>,
-}
-
-impl<'a> Supplies<'a> {
-    pub fn new(recipes: &[&'a Recipe]) -> Self {
-        Self { portions: amounts::portions(recipes.iter().copied()), ..Self::default() }
-    }
-
-    fn portion(&self, kind: &str) -> f64 {
-        self.portions.get(kind).copied().unwrap_or(1.0)
-    }
-}
 
 impl<'a> Builder<'a, '_> {
     /// What a craft does with measured things, once for each of its machines that differs in that.
     pub(super) fn amounts(&mut self, recipe: &'a Recipe, workshops: &Workshops<'a>) -> Option<Vec<Changes>> {
         let mut common = Changes::new();
         for (made, amount) in amounts::made(recipe) {
-            common.push((self.measured(made), amount as f64 / self.supplies.portion(made.0)));
+            common.push((self.measured(made), amount as f64 / self.stocks.portion(made.0)));
         }
         for given in recipe.gives() {
             let good = self.measured(amounts::thing(given));
@@ -72,8 +51,8 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn measured(&mut self, thing: Thing<'a>) -> usize {
-        let (portion, goods) = (self.supplies.portion(thing.0), &mut self.economy.goods);
-        *self.supplies.goods.entry(thing).or_insert_with(|| {
+        let (portion, goods) = (self.stocks.portion(thing.0), &mut self.economy.goods);
+        *self.stocks.goods.entry(thing).or_insert_with(|| {
             goods.push(Good::Measured(thing.1, portion));
             goods.len() - 1
         })
@@ -81,31 +60,31 @@ impl<'a> Builder<'a, '_> {
 
     /// The fuels that the machine would burn for a draw.
     fn fuels(&mut self, machine: &'a Machine, demand: &Demand) -> Option<Vec<&'a Item>> {
-        if !self.supplies.fuels.contains_key(machine.id()) {
+        if !self.stocks.fuels.contains_key(machine.id()) {
             let groups: Vec<_> = machine.slot_groups().iter().filter(|group| group.role() == SlotRole::Fuel).collect();
             self.budget.spend(groups.len() * self.fuel_items.len())?;
             let fitting = self.fuel_items.iter().filter(|item| groups.iter().any(|group| group.accepts(item)));
-            self.supplies.fuels.insert(machine.id(), fitting.copied().collect());
+            self.stocks.fuels.insert(machine.id(), fitting.copied().collect());
         }
-        let all = &self.supplies.fuels[machine.id()];
+        let all = &self.stocks.fuels[machine.id()];
         self.budget.spend(all.len())?;
         Some(all.iter().copied().filter(|item| item.fuel().is_some_and(|fuel| demand.accepts(fuel.gives()))).collect())
     }
 
     fn take(&mut self, demand: &'a Demand, amount: f64, fuels: Vec<&'a Item>) -> Option<(usize, f64)> {
-        let portion = self.supplies.portion(demand.kind());
+        let portion = self.stocks.portion(demand.kind());
         let change = -amount / portion;
         if let ([only], []) = (demand.ids(), &fuels[..]) {
             return Some((self.measured((demand.kind(), only)), change));
         }
         self.budget.spend(demand.ids().len())?;
         let key = (demand.kind(), demand.ids(), fuels.iter().map(|item| item.item_id()).collect());
-        if let Some(&pile) = self.supplies.piles.get(&key) {
+        if let Some(&pile) = self.stocks.piles.get(&key) {
             return Some((pile, change));
         }
         let pile = self.economy.goods.len();
         self.economy.goods.push(Good::Pile);
-        self.supplies.piles.insert(key, pile);
+        self.stocks.piles.insert(key, pile);
         let mut moves: Vec<_> = accepted(demand).map(|each| vec![(self.measured(each), -1.0), (pile, 1.0)]).collect();
         for (item, fuel) in fuels.into_iter().filter_map(|item| Some((item, item.fuel()?))) {
             let worth = fuel.gives().amount as f64 / portion;

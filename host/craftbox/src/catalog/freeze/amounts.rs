@@ -10,11 +10,14 @@ use crate::catalog::{Demand, Registry};
 use crate::source::definitions::Name;
 use crate::value::{HashMap, Id, MAX_AMOUNT, Quantity, quoted, split_count};
 
+/// A kind, and the ids and `#tags` of a choice.
+type Written<'a> = (&'a str, Box<[Box<str>]>);
+
 pub(super) struct Amounts<'a> {
     pub registries: &'a [Registry],
     missing: MissingTags,
     /// So that choices which are written alike share their ids.
-    unions: HashMap<(&'a str, Box<[Box<str>]>), Arc<[Id]>>,
+    unions: HashMap<Written<'a>, Arc<[Id]>>,
 }
 
 /// One id or `#tag` of a choice.
