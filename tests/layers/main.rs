@@ -22,7 +22,7 @@ fn the_world_works_outside_the_library() {
 }
 
 /// A room may import itself and the rooms before it.
-const ROOMS: [&str; 8] = ["value", "source", "catalog", "sync", "analysis", "runtime", "world", "load"];
+const ROOMS: [&str; 9] = ["value", "source", "catalog", "translation", "sync", "analysis", "runtime", "world", "load"];
 
 fn library() -> Imports {
     Imports::read(&craftbox_tests::root().join("host/craftbox/src"))

@@ -187,6 +187,16 @@ fn players_see_the_reason_cut_short_and_safe_to_print() {
 }
 
 #[test]
+fn a_reason_to_wait_may_have_a_key_and_a_flood_of_arguments_is_cut() {
+    let flood = format!("\\u001fn={}", "9".repeat(1000)).repeat(100);
+    let mut site = still(true, &format!("processor = \"wait thirsty\\u001fdry{flood}\""));
+    let stop = site.fill(ADA, "stone", HERE).world.status(HERE).unwrap().stop;
+    let Some(Stop::Waiting { reason, phrase, .. }) = stop else { panic!("{stop:?}") };
+    assert_eq!((&*reason, phrase.key()), ("thirsty", Some("dry")));
+    assert!((4800..6000).contains(&postcard::to_stdvec(&phrase).unwrap().len()));
+}
+
+#[test]
 fn a_hook_reads_tanks_and_a_processor_reads_slot_groups() {
     let mut site = still(false, "placed = 'names; get water; group fuel', processor = 'group fuel'");
     assert_eq!(answers(&site, "placed").unwrap(), "water steam; 0 fluid, room for 100; _ _");

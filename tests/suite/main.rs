@@ -59,3 +59,4 @@ mod stored_forms;
 mod swaps;
 mod tag_edits;
 mod tech;
+mod translations;

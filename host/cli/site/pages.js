@@ -9,6 +9,9 @@ const ROW_LENGTH = 9;
 /** @param {Child[]} text */
 const heading = (...text) => el("h1", { tabindex: "-1" }, el("bdi", "", text));
 
+/** @param {string | undefined} text */
+const description = (text) => text !== undefined && el("p", { class: "description", dir: "auto" }, text);
+
 /** @param {string} href @param {HTMLElement} picture @param {string} label @param {string} detail @param {string} [id] */
 function listing(href, picture, label, detail, id) {
   const text = el("span", "", el("bdi", "", label), el("small", "", detail));
@@ -61,7 +64,7 @@ function missingPage(kind, id) {
 
 /** The top of an item's pages, and of its machine's. @param {number} item @param {string} current */
 function itemHeader(item, current) {
-  const [id, , mod, , maxStack, maxDamage, remainder] = guide.items[item];
+  const [id, , mod, , maxStack, maxDamage, remainder, extras] = guide.items[item];
   const machine = guide.machines.find((each) => each.item === item);
   const facts = [
     el("span", "id", id),
@@ -82,6 +85,7 @@ function itemHeader(item, current) {
       icon(item),
       el("div", "", heading(itemName(item)), el("ul", "facts", facts.map((fact) => fact && el("li", "", fact)))),
     ),
+    description(extras?.description),
     tags.hasChildNodes() && tags,
     el(
       "nav",
@@ -185,7 +189,8 @@ function pageAt({ item, machine, recipe, mod, any, q }) {
     const found = guide.mods.findIndex((each) => each.id === mod);
     if (found < 0) return missingPage("mod", mod);
     const own = [...guide.items.keys()].filter((each) => guide.items[each][2] === found);
-    return listPage(modName(found), own, el("p", "facts id", `${mod} ${guide.mods[found].version}`));
+    const version = el("p", "facts id", `${mod} ${guide.mods[found].version}`);
+    return listPage(modName(found), own, [version, description(guide.mods[found].description)]);
   }
   if (any !== undefined) return listPage(`Any of ${any.replaceAll(" ", ", ")}`, itemsAmong(any.split(" ")));
   return q?.trim() ? listPage(`Results for “${q.trim()}”`, searchItems(q)) : homePage();

@@ -7,7 +7,7 @@ interface Window {
 
 interface GuideData {
   /** In load order. */
-  mods: { id: string; name: string | null; version: string }[];
+  mods: { id: string; name: string | null; version: string; description?: string }[];
   /** Sorted by id. The measured things follow, and the scripts call them items too. */
   items: ItemRow[];
   tags: [id: string, sortedItems: number[]][];
@@ -34,7 +34,7 @@ type ItemRow = [
   maxStack: number,
   maxDamage: number,
   remainder: number | null,
-  extras?: { kind?: string; fuel?: Fuel; upgrade?: Upgrade },
+  extras?: { kind?: string; fuel?: Fuel; upgrade?: Upgrade; description?: string },
 ];
 
 type Quantity = [item: number, amount: number];

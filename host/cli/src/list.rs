@@ -3,7 +3,7 @@
 use craftbox::{Catalog, Entry, Machine, Recipe, Registry, SlotGroup, Tank};
 use serde_json::{Value as Json, json};
 
-use crate::{Out, Verdict, load, show};
+use crate::{Out, Verdict, language, load, show};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum What {
@@ -25,6 +25,8 @@ enum What {
 pub struct Args {
     /// What to list
     what: What,
+    #[command(flatten)]
+    language: language::Args,
     #[command(flatten)]
     load: load::Args,
 }
@@ -54,6 +56,17 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
             )
         }
     };
+    if let Some(translations) = args.language.read(&args.load, catalog)? {
+        for row in &mut rows {
+            let kind = match args.what {
+                What::Mods => "mod".to_owned(),
+                What::Machines => "block".to_owned(),
+                What::Ids => row["kind"].as_str().unwrap_or_default().to_owned(),
+                _ => break,
+            };
+            language::translate(row, &kind, &translations);
+        }
+    }
     let measured = matches!(args.what, What::Tags).then(|| measured_tags(catalog));
     if out.json {
         let mut json = json!({ key: rows });

@@ -11,6 +11,7 @@ mod goal;
 mod grids;
 mod guide;
 mod input;
+mod language;
 mod list;
 mod load;
 mod matching;

@@ -12,7 +12,7 @@ use serde_json::json;
 use crate::console::{Completion, Console, Reply};
 use crate::scenario::Recorder;
 use crate::watch::Watcher;
-use crate::{Out, Verdict, input, load, saves};
+use crate::{Out, Verdict, input, language, load, saves};
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 enum Missing {
@@ -43,6 +43,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["world", "watch"])]
     record: Option<PathBuf>,
     #[command(flatten)]
+    language: language::Args,
+    #[command(flatten)]
     load: load::Args,
 }
 
@@ -62,15 +64,17 @@ impl Play {
             None => self.console.run(line),
         };
         let went_well = result.is_ok();
-        show(result, out)?;
+        let translated = result.as_ref().err().and_then(|error| self.console.translate(error));
+        show(result, translated, out)?;
         Ok(went_well)
     }
 }
 
 pub fn run(args: &Args, out: &mut Out) -> Verdict {
     // First, so that it misses no change that is made while the mods load.
-    let watcher = args.watch.then(|| Watcher::new(args.load.or_examples()));
-    let console = Console::new(world(args)?, args.world.is_some())?;
+    let watcher = args.watch.then(|| Watcher::new(args.load.or_examples(), args.language.clone()));
+    let mut console = Console::new(world(args)?, args.world.is_some())?;
+    console.translations = args.language.read(&args.load.or_examples(), console.world().catalog())?;
     let recorder = args.record.as_ref().map(|path| Recorder::create(path, console.world())).transpose()?;
     let mut play = Play { console, watcher, recorder };
     let verdict = if io::stdin().is_terminal() { converse(&mut play, out) } else { read_pipe(&mut play, out) };
@@ -98,13 +102,17 @@ fn world(args: &Args) -> anyhow::Result<World> {
     Ok(opened.world)
 }
 
-fn show(result: anyhow::Result<Reply>, out: &mut Out) -> io::Result<()> {
+fn show(result: anyhow::Result<Reply>, translated: Option<String>, out: &mut Out) -> io::Result<()> {
     match result {
         Ok(reply) if out.json => out.json_line(&reply.json),
         Ok(reply) => out.line(reply.text),
-        Err(error) if out.json => out.json_line(&json!({ "error": error.to_string() })),
+        Err(error) if out.json => {
+            let mut json = json!({ "error": error.to_string() });
+            translated.into_iter().for_each(|text| json["translated"] = text.into());
+            out.json_line(&json)
+        }
         Err(error) => {
-            out.line(format_args!("error: {}", printable(&error.to_string())))?;
+            out.line(format_args!("error: {}", printable(&translated.unwrap_or_else(|| error.to_string()))))?;
             let frames = crate::faults::fault_in(&error).into_iter().flat_map(|fault| fault.backtrace());
             frames.into_iter().try_for_each(|frame| out.line(format_args!("    in {frame}")))
         }
@@ -120,7 +128,7 @@ fn read_pipe(play: &mut Play, out: &mut Out) -> Verdict {
     for (_, line) in input::lines(io::stdin().lock()) {
         all_well &= match line? {
             Ok(line) => is_comment(&line) || play.step(&line, out)?,
-            Err(error) => show(Err(error), out).map(|()| false)?,
+            Err(error) => show(Err(error), None, out).map(|()| false)?,
         };
         if play.console.is_over() {
             break;

@@ -4,20 +4,21 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use craftbox::{LoadError, printable};
+use craftbox::{LoadError, SaveReport, printable};
 
 use crate::console::Console;
 use crate::project::files_below;
-use crate::{diagnostics, load, saves};
+use crate::{diagnostics, language, load, saves};
 
 pub struct Watcher {
     load: load::Args,
+    language: language::Args,
     seen: Vec<(PathBuf, u64, Option<SystemTime>)>,
 }
 
 impl Watcher {
-    pub fn new(load: load::Args) -> Self {
-        Self { seen: Self::look(&load), load }
+    pub fn new(load: load::Args, language: language::Args) -> Self {
+        Self { seen: Self::look(&load), load, language }
     }
 
     /// Source code is left out: it matters once it has been built.
@@ -45,12 +46,20 @@ impl Watcher {
             .collect()
     }
 
+    fn swap(&self, console: &mut Console) -> anyhow::Result<SaveReport> {
+        let runtime = self.load.load()?;
+        let translations = self.language.read(&self.load, runtime.catalog())?;
+        let report = console.swap(runtime)?;
+        console.translations = translations;
+        Ok(report)
+    }
+
     pub fn catch_up(&mut self, console: &mut Console) {
         let now = Self::look(&self.load);
         if std::mem::replace(&mut self.seen, now) == self.seen {
             return;
         }
-        match self.load.load().and_then(|runtime| console.swap(runtime)) {
+        match self.swap(console) {
             Ok(report) => saves::summary(&report, None)
                 .iter()
                 .chain([&"swapped in the changed mods".into()])

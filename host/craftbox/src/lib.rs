@@ -19,6 +19,7 @@ mod load;
 mod runtime;
 mod source;
 mod sync;
+mod translation;
 mod value;
 #[cfg(feature = "world")]
 mod world;
@@ -55,6 +56,8 @@ pub use sync::net::{Handshake, HandshakeError, Mismatch, Session};
 pub use sync::tables::{
     IdChange, IdChangeKind, IdTable, PackedStack, SaveId, SaveTables, TableError, TableInteger, Translator, WireId,
 };
+pub use translation::{Language, LanguageError, Translations};
+pub use value::Phrase;
 pub use value::{
     Data, DataError, Diagnostic, Id, IdError, ItemId, Limits, Location, ModInfo, NamedStack, Permission, Quantity,
     Severity, Side, SlotRole, Stack, Structure, TankRole, Usage, Value, printable,

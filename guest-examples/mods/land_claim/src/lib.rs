@@ -1,5 +1,5 @@
 //! Veto hooks and storage: a claim stone keeps others from building, breaking or opening anything
-//! in its column of 16 by 16 blocks.
+//! in its column of 16 by 16 blocks. Its refusals are translated in `assets/lang`.
 
 use craftbox_sdk::prelude::*;
 
@@ -11,7 +11,7 @@ craftbox_sdk::init!(|| {
 
     hooks::before_place(|| match (verdict(), claim()) {
         (Verdict::NoObjection, Some(_)) if is_about_stone() => {
-            Verdict::Refuse("this land already has a claim stone".into())
+            Verdict::Refuse(phrase("this land already has a claim stone", "second-stone", &[]))
         }
         (verdict, _) => verdict,
     });
@@ -51,7 +51,7 @@ fn claim() -> Option<(u64, String)> {
 fn verdict() -> Verdict {
     match claim() {
         Some((id, name)) if context::actor().is_none_or(|actor| actor.id != id) => {
-            Verdict::Refuse(format!("this land is {name}'s"))
+            Verdict::Refuse(phrase(format!("this land is {name}'s"), "claimed", &[("owner", &name)]))
         }
         _ => Verdict::NoObjection,
     }

@@ -30,13 +30,17 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut Out) -> Verdict {
     let mut allowed = Allowed::read(&args.allow)?;
     args.load.warn_of_unbuilt_sources();
-    let loaded = args.load.loader()?.load_catalog();
+    let loader = args.load.loader()?;
+    let loaded = loader.load_catalog();
     let (found, load_order): (_, Vec<&str>) = match &loaded {
         Ok(catalog) => (catalog.diagnostics(), catalog.mods().iter().map(|info| info.id()).collect()),
         Err(error) => (error.diagnostics(), error.load_order().iter().map(String::as_str).collect()),
     };
     let catalog = loaded.as_ref().ok();
     let (mut found, mut findings) = (found.to_vec(), catalog.map(Catalog::analyze).unwrap_or_default());
+    if let Some(catalog) = catalog {
+        found.extend(loader.assets()?.check_translations(catalog));
+    }
     let total = found.len() + findings.len();
     found.retain(|diagnostic| !allowed.covers(diagnostic, &[]));
     findings.retain(|finding| !allowed.covers(finding.diagnostic(), finding.subjects()));

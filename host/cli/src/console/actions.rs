@@ -219,7 +219,7 @@ impl Console {
         let mut text = format!("tick {tick}: {started} started, {delivered} delivered");
         let mut stalls = Vec::new();
         for (at, stall) in stalled {
-            text += &format!("\nthe machine at {} stalled: {}", spot(at), stall.cause);
+            text += &format!("\nthe machine at {} stalled: {}", spot(at), self.cause_of(&stall));
             let mut json = stall.to_json();
             json["position"] = json!(at);
             stalls.push(json);

@@ -74,7 +74,7 @@ impl Console {
             }
             // The last try tells a refusal from a mod that failed or is switched off, and names the mod.
             Some(stop @ Stop::Refused(cause)) => {
-                fault.or(noted.filter(|noted| noted.cause == *cause)).or_else(|| Some(Stall::stopped(stop)))
+                fault.or(noted.filter(|noted| noted.cause == cause.to_string())).or_else(|| Some(Stall::stopped(stop)))
             }
             stop => stop.as_ref().map(Stall::stopped),
         };

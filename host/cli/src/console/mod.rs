@@ -7,6 +7,7 @@ mod condition;
 mod controls;
 mod stalls;
 mod tanks;
+mod translated;
 mod views;
 mod why;
 mod words;
@@ -16,7 +17,8 @@ use anyhow::{Result, anyhow, bail};
 pub use completion::Completion;
 pub use condition::STATUSES;
 use craftbox::{
-    Fault, Identity, IdentityId, IdentityKind, Position, Runtime, SaveProblem, SaveReport, Stack, World, printable,
+    Fault, Identity, IdentityId, IdentityKind, Position, Runtime, SaveProblem, SaveReport, Stack, Translations, World,
+    printable,
 };
 use serde_json::{Value as Json, json};
 
@@ -51,6 +53,8 @@ pub struct Console {
     saves_on_leaving: bool,
     stalls: Stalls,
     faults: Vec<Fault>,
+    /// For the text of answers. Their JSON is the same in every language.
+    pub translations: Option<Translations>,
 }
 
 pub fn spot([x, y, z]: Position) -> String {
@@ -73,6 +77,7 @@ impl Console {
             saves_on_leaving: has_file,
             stalls: Stalls::default(),
             faults: Vec::new(),
+            translations: None,
         })
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use craftbox::{Machine, ModStatus, PlacedBlock, Position, RuntimeError, Stack, Stop, TickEvent, World};
+use craftbox::{Machine, ModStatus, Phrase, PlacedBlock, Position, RuntimeError, Stack, Stop, TickEvent, World};
 use serde_json::{Value as Json, json};
 
 use crate::faults::fault_behind;
@@ -11,6 +11,7 @@ pub struct Stall {
     pub reason: &'static str,
     pub mod_id: Option<String>,
     pub cause: String,
+    pub phrase: Phrase,
 }
 
 impl Stall {
@@ -24,17 +25,17 @@ impl Stall {
             (RuntimeError::Unavailable { mod_id, .. }, _) => ("quarantined", Some(&**mod_id)),
             _ => ("other", None),
         };
-        Self { reason, mod_id: mod_id.map(Into::into), cause: error.to_string() }
+        Self { reason, mod_id: mod_id.map(Into::into), cause: error.to_string(), phrase: error.phrase() }
     }
 
     pub fn stopped(stop: &Stop) -> Self {
         let mod_id = if let Stop::Waiting { mod_id, .. } = stop { Some(mod_id.clone()) } else { None };
-        Self { reason: stop.code(), mod_id, cause: stop.to_string() }
+        Self { reason: stop.code(), mod_id, cause: stop.to_string(), phrase: stop.phrase() }
     }
 
     fn no_recipe(machine: &Machine) -> Self {
         let processor = if machine.processor().is_some() { ", and its processor makes nothing of them" } else { "" };
-        Self { reason: "no-recipe", mod_id: None, cause: format!("no recipe matches its inputs{processor}") }
+        Self { cause: format!("no recipe matches its inputs{processor}"), ..Self::stopped(&Stop::NoRecipe) }
     }
 
     pub fn to_json(&self) -> Json {

@@ -59,6 +59,7 @@ impl Console {
             None if block.ownership().is_functional() => text += ", with no owner",
             None => {}
         }
+        text += &self.introduce(block.id());
         if catalog.block(block.id().as_str()).is_none() {
             json["missing"] = true.into();
             let prefix = block.id().prefix();
@@ -153,7 +154,7 @@ impl Console {
         let stall = condition.and_then(|condition| condition.stall);
         json["stalled"] = json!(stall.as_ref().map(Stall::to_json));
         if let Some(stall) = stall {
-            *text += &format!("\nstalled: {}", stall.cause);
+            *text += &format!("\nstalled: {}", self.cause_of(&stall));
         }
         let kept =
             catalog.mods().iter().map(|info| (info.id(), machine.storage(info.id()).collect::<BTreeMap<_, _>>()));

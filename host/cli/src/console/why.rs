@@ -19,7 +19,7 @@ impl Console {
         let state = block.machine_key().and_then(|key| world.state().machine(&key)).ok_or_else(not_machine)?;
 
         let doing = match (&status.stop, status.progress) {
-            (Some(stop), _) => format!("is stopped: {stop}"),
+            (Some(stop), _) => format!("is stopped: {}", self.say(&stop.phrase())),
             (None, Some(progress)) => format!("is working, and {}% done", (progress * 100.0).floor()),
             (None, None) if machine.is_automatic() => "is ready, and starts with the next tick".into(),
             (None, None) => "is ready to be used".into(),

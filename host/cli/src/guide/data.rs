@@ -3,10 +3,13 @@
 
 use std::collections::HashMap;
 
-use craftbox::{Catalog, Entry, Guide, Id, Ingredient, Item, ItemId, Machine, Output, Recipe, Stack, Usage};
+use craftbox::{
+    Catalog, Entry, Guide, Id, Ingredient, Item, ItemId, Machine, Output, Recipe, Stack, Translations, Usage,
+};
 use serde_json::{Value as Json, json};
 
 use super::examples::Outcome;
+use crate::language::translate;
 use crate::skipped::Skipped;
 
 type Outcomes<'a> = HashMap<(&'a Id, usize), Outcome>;
@@ -42,6 +45,7 @@ fn with_extras<const N: usize>(mut row: Vec<Json>, fields: [(&str, Option<Json>)
 /// `items` are sorted by id, and the measured `things` by kind and id. Each has the number of its icon.
 pub fn of(
     catalog: &Catalog,
+    translations: &Translations,
     items: &[(&Item, Option<usize>)],
     things: &[((&str, &Entry), Option<usize>)],
     outcomes: &Outcomes<'_>,
@@ -55,7 +59,10 @@ pub fn of(
         choices: Vec::new(),
     };
     let recipes: Json = catalog.recipes().iter().map(|recipe| writer.recipe(catalog, recipe)).collect();
-    let machines: Json = catalog.machines().iter().map(|machine| writer.machine(catalog, machine, outcomes)).collect();
+    let mut machines: Vec<_> = catalog.machines().iter().map(|each| writer.machine(catalog, each, outcomes)).collect();
+    machines.iter_mut().for_each(|machine| translate(machine, "block", translations));
+    let name = |kind: &str, id: &Id| json!(translations.name(kind, id.as_str()));
+    let about = |kind: &str, id: &Id| ("description", translations.description(kind, id.as_str()).map(Json::from));
     let places: HashMap<_, usize> = catalog.recipes().iter().map(Recipe::id).zip(0..).collect();
     let machine_places: HashMap<_, usize> = catalog.machines().iter().map(Machine::id).zip(0..).collect();
     let route = |route: &craftbox::Route<'_>| {
@@ -71,16 +78,21 @@ pub fn of(
         let (entry, remainder) = (item.entry(), item.remainder().map(|left| writer.items[&left]));
         let row = vec![
             json!(entry.id()),
-            json!(entry.name()),
+            name("item", entry.id()),
             json!(writer.mods[entry.mod_id()]),
             json!(icon),
             json!(item.max_stack()),
             json!(item.max_damage()),
             json!(remainder),
         ];
-        with_extras(row, [("fuel", writer.fuel(catalog, item)), ("upgrade", item.upgrade().map(|each| json!(each)))])
+        let upgrade = item.upgrade().map(|each| json!(each));
+        with_extras(row, [("fuel", writer.fuel(catalog, item)), ("upgrade", upgrade), about("item", entry.id())])
     };
-    let thing = |&((kind, entry), icon): &((&str, &Entry), _)| json!([format!("{kind} {}", entry.id()), entry.name(), writer.mods[entry.mod_id()], icon, 0, 0, null, { "kind": kind }]);
+    let thing = |&((kind, entry), icon): &((&str, &Entry), _)| {
+        let (id, place) = (format!("{kind} {}", entry.id()), writer.mods[entry.mod_id()]);
+        let row = vec![id.into(), name(kind, entry.id()), place.into(), json!(icon), 0.into(), 0.into(), Json::Null];
+        with_extras(row, [("kind", Some(kind.into())), about(kind, entry.id())])
+    };
     let measured_tags = catalog.registries().iter().filter(|registry| registry.is_measured()).flat_map(|registry| {
         registry.tags().map(|(id, members)| json!([id, writer.places_of(registry.kind(), members)]))
     });
@@ -88,16 +100,27 @@ pub fn of(
     let makers = |(place, (item, _)): (usize, &(&Item, _))| {
         skipped.making(item.item_id()).iter().map(move |recipe| json!([place, recipe.id(), recipe.reason()]))
     };
-    let info = |info: &craftbox::ModInfo| json!({ "id": info.id(), "name": info.name(), "version": info.version() });
+    let info = |info: &craftbox::ModInfo| {
+        let mut json = json!({ "id": info.id(), "version": info.version() });
+        translate(&mut json, "mod", translations);
+        json
+    };
     Json::from_iter([
         ("mods", catalog.mods().iter().map(info).collect::<Json>()),
         ("items", items.iter().map(item).chain(things.iter().map(thing)).collect()),
         ("tags", catalog.tags().map(|(id, items)| json!([id, writer.sorted(items)])).chain(measured_tags).collect()),
-        ("categories", catalog.categories().iter().map(|category| json!([category.id(), category.name()])).collect()),
+        (
+            "categories",
+            catalog
+                .categories()
+                .iter()
+                .map(|category| json!([category.id(), name("category", category.id())]))
+                .collect(),
+        ),
         ("routes", Guide::new(catalog).routes().iter().map(route).collect()),
         ("skipped", items.iter().enumerate().flat_map(makers).collect()),
         ("skippedFiles", catalog.skipped_recipes().len().into()),
-        ("machines", machines),
+        ("machines", machines.into()),
         ("recipes", recipes),
         ("choices", writer.choices.into()),
     ])

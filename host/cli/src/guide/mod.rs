@@ -8,12 +8,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, ensure};
-use craftbox::{Assets, Runtime};
+use craftbox::{Assets, Runtime, Translations};
 use serde_json::json;
 
 use crate::project::kit;
 use crate::show::counted;
-use crate::{Out, Verdict, load};
+use crate::{Out, Verdict, language, load};
 
 /// How `data.js` starts, which also tells a folder that holds a guide.
 const DATA_START: &str = "window.CRAFTBOX_GUIDE = ";
@@ -24,20 +24,23 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     #[command(flatten)]
+    language: language::Args,
+    #[command(flatten)]
     load: load::Args,
 }
 
 pub fn run(args: &Args, out: &mut Out) -> Verdict {
     let (mut runtime, assets) = (args.load.load()?, args.load.loader()?.assets()?);
     let (catalog, index) = (runtime.catalog().clone(), args.out.join("index.html"));
-    write(&mut runtime, &assets, &args.out)
+    let translations = args.language.read_or_english(&args.load, &catalog)?;
+    write(&mut runtime, &assets, &translations, &args.out)
         .with_context(|| format!("cannot write the guide to {}", args.out.display()))?;
     let (items, recipes) = (catalog.items().len(), catalog.recipes().len());
     let text = format!("wrote {}: {}, {}", index.display(), counted(items, "item"), counted(recipes, "recipe"));
     out.result(&json!({ "index": index.to_string_lossy(), "items": items, "recipes": recipes }), text)
 }
 
-fn write(runtime: &mut Runtime, assets: &Assets, folder: &Path) -> anyhow::Result<()> {
+fn write(runtime: &mut Runtime, assets: &Assets, translations: &Translations, folder: &Path) -> anyhow::Result<()> {
     let catalog = &runtime.catalog().clone();
     let mut site = kit::files("site")?;
     site.retain(|(name, _)| !name.ends_with(".d.ts") && name != "tsconfig.json");
@@ -70,6 +73,7 @@ fn write(runtime: &mut Runtime, assets: &Assets, folder: &Path) -> anyhow::Resul
     (icons..).map(icon_path).take_while(|stale| stale.exists()).try_for_each(fs::remove_file)?;
     site.iter().try_for_each(|(name, bytes)| fs::write(folder.join(name), bytes))?;
     // A string, since browsers read JSON far faster than a script of that size.
-    let text = json!(data::of(catalog, &items, &things, &examples::outcomes(runtime, catalog)).to_string());
+    let text =
+        json!(data::of(catalog, translations, &items, &things, &examples::outcomes(runtime, catalog)).to_string());
     Ok(fs::write(folder.join("data.js"), format!("{DATA_START}JSON.parse({text});\n"))?)
 }

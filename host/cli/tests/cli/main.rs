@@ -22,6 +22,7 @@ mod stalls;
 mod tanks;
 #[cfg(unix)]
 mod terminal;
+mod translations;
 mod trials;
 
 use std::io::Write;

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::{LoadError, Loader, candidate};
-use crate::catalog::Entry;
+use crate::catalog::{Catalog, Entry};
 use crate::source::package::{Files, tidy_path};
-use crate::value::Report;
+use crate::translation::{self, Language, Translations};
+use crate::value::{Diagnostic, ModInfo, Report};
 
 const MAX_ICON_BYTES: u64 = 1 << 20;
 const PNG_SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
@@ -53,6 +54,25 @@ impl Assets {
         });
         let own = self.read(entry.mod_id(), &format!("icons/{name}.png"), MAX_ICON_BYTES);
         own.into_iter().chain(textures).find(|bytes| bytes.starts_with(PNG_SIGNATURE))
+    }
+
+    /// Names, descriptions and refusals in `language`, from the files of the mods that loaded into `catalog`.
+    pub fn translations(&self, catalog: &Catalog, language: &Language) -> Translations {
+        Translations::read(catalog, &self.of(catalog), language)
+    }
+
+    /// The languages for which those mods have files, sorted.
+    pub fn languages(&self, catalog: &Catalog) -> Vec<Language> {
+        translation::languages(&self.of(catalog))
+    }
+
+    /// Reads the files of every language, and warns of messages that are broken or that translate nothing.
+    pub fn check_translations(&self, catalog: &Catalog) -> Vec<Diagnostic> {
+        translation::review(catalog, &self.of(catalog))
+    }
+
+    fn of<'a>(&'a self, catalog: &'a Catalog) -> Vec<(&'a ModInfo, &'a Files)> {
+        catalog.mods().iter().filter_map(|info| Some((info, self.mods.get(info.id())?))).collect()
     }
 }
 

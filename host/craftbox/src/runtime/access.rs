@@ -7,6 +7,9 @@ use super::state::{Context, State};
 use super::{Runtime, Subject};
 use crate::value::{Id, excerpt, quoted};
 
+pub(super) const STRANGER: &str = "a stranger";
+pub(super) const UNCLAIMED: &str = "a block that waits to be claimed";
+
 fn check_share(state: &State, action: Action, block: &Id, context: &Context) -> Result<(), RuntimeError> {
     let actor = state.actor(context)?;
     let Some((owner, share)) = context.ownership.and_then(|ownership| Some((ownership.owner()?, ownership.share())))
@@ -25,8 +28,8 @@ fn check_share(state: &State, action: Action, block: &Id, context: &Context) -> 
     }
     let actor = match actor {
         Some(actor) => quoted(actor.name()),
-        None if context.limited_by.is_empty() => "a stranger".into(),
-        None => "a block that waits to be claimed".into(),
+        None if context.limited_by.is_empty() => STRANGER.into(),
+        None => UNCLAIMED.into(),
     };
     Err(RuntimeError::Denied { actor, action, block: block.clone(), owner: excerpt(owner.name(), 300) })
 }

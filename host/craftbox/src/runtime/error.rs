@@ -7,7 +7,7 @@ use super::identity::{Action, IdentityId};
 use super::key::MachineKey;
 use super::stop::Stop;
 use crate::catalog::matcher::GridError;
-use crate::value::{Id, SPEEDS};
+use crate::value::{Id, Phrase, SPEEDS};
 
 /// Why the runtime did not do something. Nothing has changed.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -73,6 +73,8 @@ pub enum RuntimeError {
         mod_id: String,
         /// Its reason; or, if its hook failed, why that counts as a refusal.
         reason: String,
+        /// The same reason, in a form that can be translated.
+        phrase: Phrase,
         /// The fault, if its hook had one just now.
         fault: Option<Fault>,
     },

@@ -4,7 +4,7 @@ use super::error::RuntimeError;
 use super::sandbox::{Carry, Pickup};
 use super::state::{Context, State};
 use super::{Runtime, Subject};
-use crate::value::{Hook, Permission, Stack};
+use crate::value::{BUILTIN_PREFIX, Hook, Permission, Phrase, Stack};
 
 /// However much mods allow, an inventory has no more slots than this.
 const MAX_INVENTORY_SLOTS: usize = 4096;
@@ -49,11 +49,8 @@ impl Runtime {
                 Ok(Carry::More) => fits = true,
                 _ if !info.may(Permission::Veto) => {}
                 Ok(Carry::NoMore) => {
-                    return Err(RuntimeError::Vetoed {
-                        mod_id: info.id().into(),
-                        reason: "cannot carry more".into(),
-                        fault: None,
-                    });
+                    let reason = Phrase::new(BUILTIN_PREFIX, "cannot-carry-more", "cannot carry more");
+                    return Err(RuntimeError::vetoed(info.id(), reason, None));
                 }
                 Err(error) => guests.refusal(guest, Hook::CheckInventory, error)?,
             }

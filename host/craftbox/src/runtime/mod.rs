@@ -11,6 +11,7 @@ pub(crate) mod identity;
 mod inventory;
 mod kept;
 pub(crate) mod key;
+mod phrases;
 mod plan;
 mod planner;
 mod reads;

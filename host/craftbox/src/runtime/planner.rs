@@ -210,7 +210,9 @@ impl<'a, 'g> Planner<'a, 'g> {
         self.is_blind |= has_looked_outside;
         match deferral {
             Deferral::Pass => Ok(None),
-            Deferral::Wait(reason) => Err(self.sleep(Stop::Waiting { mod_id: mod_id.to_string(), reason })),
+            Deferral::Wait(phrase) => {
+                Err(self.sleep(Stop::Waiting { mod_id: mod_id.to_string(), reason: phrase.to_string(), phrase }))
+            }
         }
     }
 
@@ -234,8 +236,8 @@ impl<'a, 'g> Planner<'a, 'g> {
                 Some(Amendment::Keep) => {}
                 Some(Amendment::Replace(other)) => craft = other,
                 Some(Amendment::Refuse(reason)) => {
-                    let mod_id = self.guests.running[guest].info().id().into();
-                    return Err(RuntimeError::Vetoed { mod_id, reason, fault: None }.into());
+                    let mod_id = self.guests.running[guest].info().id();
+                    return Err(RuntimeError::vetoed(mod_id, reason, None).into());
                 }
             }
         }

@@ -82,7 +82,7 @@ impl Runtime {
             Ok(None) => Ok(Some(Stop::NoRecipe)),
             Err(RuntimeError::Stopped(stop)) => Ok(Some(stop)),
             Err(error @ (RuntimeError::Grid(_) | RuntimeError::UnknownIdentity(_))) => Err(error),
-            Err(error) => Ok(Some(Stop::Refused(error.to_string()))),
+            Err(error) => Ok(Some(Stop::Refused(error.phrase()))),
         }
     }
 

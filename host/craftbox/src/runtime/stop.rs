@@ -1,9 +1,10 @@
 //! Why a machine is not working.
 
 use std::fmt;
+use std::sync::Arc;
 
 use crate::catalog::Demand;
-use crate::value::Id;
+use crate::value::{Id, Phrase};
 
 /// A tank has less than a craft takes from it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -11,6 +12,8 @@ use crate::value::Id;
 pub struct Shortage {
     /// The ids or `#tags` that would do, divided by ` | `.
     pub wanted: String,
+    /// Their registry, such as `fluid`.
+    pub kind: Arc<str>,
     /// How much it takes; for a draw, in the next tick.
     pub needed: u64,
     /// How much there is.
@@ -19,7 +22,7 @@ pub struct Shortage {
 
 impl Shortage {
     pub(crate) fn of(demand: &Demand, needed: u64, held: u64) -> Self {
-        Self { wanted: demand.names().collect::<Vec<_>>().join(" | "), needed, held }
+        Self { wanted: demand.names().collect::<Vec<_>>().join(" | "), kind: demand.kind.clone(), needed, held }
     }
 }
 
@@ -65,10 +68,12 @@ pub enum Stop {
         mod_id: String,
         /// What for, in the mod's words.
         reason: String,
+        /// The same reason, in a form that can be translated.
+        phrase: Phrase,
     },
     /// The owner or a mod does not allow it, or a mod that has to be asked has failed.
     #[error("{0}")]
-    Refused(String),
+    Refused(Phrase),
 }
 
 impl Stop {

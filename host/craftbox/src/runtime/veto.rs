@@ -5,21 +5,20 @@ use super::sandbox::Question;
 use super::state::State;
 use super::{Guests, Subject};
 use crate::catalog::Catalog;
-use crate::value::Hook;
+use crate::value::{BUILTIN_PREFIX, Hook, Phrase};
 
 impl Guests {
     /// What a failed call of a veto hook comes to.
     pub(super) fn refusal(&self, guest: usize, hook: Hook, error: RuntimeError) -> Result<(), RuntimeError> {
-        let (reason, fault) = match error {
+        let fault = match &error {
             RuntimeError::Unavailable { status: ModStatus::Disabled, .. } => return Ok(()),
-            RuntimeError::Fault(fault) => (fault.to_string(), Some(fault)),
-            other => (other.to_string(), None),
+            RuntimeError::Fault(fault) => Some(fault.clone()),
+            _ => None,
         };
-        let reason = format!(
-            "its `{}` hook cannot answer, which counts as a refusal until it is disabled: {reason}",
-            hook.name()
-        );
-        Err(RuntimeError::Vetoed { mod_id: self.running[guest].info().id().into(), reason, fault })
+        let hook = hook.name();
+        let text = format!("its `{hook}` hook cannot answer, which counts as a refusal until it is disabled: {error}");
+        let reason = Phrase::new(BUILTIN_PREFIX, "hook-failed", text).with("hook", hook).with_reason(error.phrase());
+        Err(RuntimeError::vetoed(self.running[guest].info().id(), reason, fault))
     }
 
     /// Asks each subscriber in turn, until one refuses.
@@ -51,16 +50,15 @@ impl Guests {
     ) -> Result<(), RuntimeError> {
         // Its storage does not yet show, for example, a claim that was made while it was disabled.
         let answer = if self.is_behind(guest, state) {
-            Ok(Some("it is still hearing of what happened while it was not running".into()))
+            let text = "it is still hearing of what happened while it was not running";
+            Ok(Some(Phrase::new(BUILTIN_PREFIX, "catching-up", text)))
         } else {
             let call = self.call(guest, state, subject);
             self.running[guest].ask(catalog, call, question).map(|reply| reply.answer)
         };
         match answer {
             Ok(None) => Ok(()),
-            Ok(Some(reason)) => {
-                Err(RuntimeError::Vetoed { mod_id: self.running[guest].info().id().into(), reason, fault: None })
-            }
+            Ok(Some(reason)) => Err(RuntimeError::vetoed(self.running[guest].info().id(), reason, None)),
             Err(error) => self.refusal(guest, question.hook(), error),
         }
     }

@@ -9,6 +9,7 @@ mod interventions;
 mod items;
 mod machines;
 mod ownership;
+mod phrases;
 mod placing;
 mod save;
 mod tanks;

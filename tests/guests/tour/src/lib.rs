@@ -207,7 +207,10 @@ fn report(slots: &Slots) -> Option<Craft> {
 
 fn amend(recipe: &str, slots: &Slots, planned: Craft) -> Amendment {
     match (slots.find("base:salt"), slots.find("base:coal")) {
-        (Some(_), _) => Amendment::Refuse(format!("no salt in {recipe}")),
+        (Some(_), _) => {
+            let reason = phrase(format!("no salt in {recipe}"), "no-salt", &[("recipe", &recipe), ("most", &0)]);
+            Amendment::Refuse(reason)
+        }
         (None, Some(coal)) => Amendment::Replace(planned.consume(coal, 1).produce("base:torch")),
         (None, None) => Amendment::Keep,
     }

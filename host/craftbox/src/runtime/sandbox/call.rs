@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::runtime::identity::{Identity, IdentityId};
 use crate::runtime::state::{Draft, Effects, Stream, Transaction};
-use crate::value::{Data, Few, Id, Stack};
+use crate::value::{Data, Few, Id, Phrase, Stack};
 
 /// All that a guest can learn or change during one call. It is moved often, so it is kept small.
 #[derive(Default)]
@@ -34,8 +34,8 @@ pub(crate) struct Call {
 
 /// What a processor or a handler says in place of its answer.
 pub(crate) enum Deferral {
-    /// Nothing is to be made until something that it read has changed. The reason is safe to print.
-    Wait(String),
+    /// Nothing is to be made until something that it read has changed.
+    Wait(Phrase),
     /// The next recipe that matches is to be tried.
     Pass,
 }

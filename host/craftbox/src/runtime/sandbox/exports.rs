@@ -10,9 +10,7 @@ use crate::catalog::{Callback, Catalog};
 use crate::runtime::error::{FaultCause, RuntimeError};
 use crate::runtime::identity::Action;
 use crate::runtime::state::News;
-use crate::value::{Data, Hook, Id, Stack, excerpt, quoted};
-
-const MAX_REASON_BYTES: usize = 1000;
+use crate::value::{Data, Hook, Id, Phrase, Stack, excerpt, quoted};
 
 type Answer<T> = Result<Reply<T>, RuntimeError>;
 type Slots<'a> = &'a [Option<Stack>];
@@ -20,7 +18,7 @@ type Slots<'a> = &'a [Option<Stack>];
 pub(crate) enum Amendment {
     Keep,
     Replace(Craft),
-    Refuse(String),
+    Refuse(Phrase),
 }
 
 pub(crate) enum Carry {
@@ -81,9 +79,9 @@ fn checked_craft(
     Ok(craft)
 }
 
-pub(super) fn reason(host: &mut Host, text: &str) -> wasmtime::Result<String> {
+pub(super) fn reason(host: &mut Host, text: &str) -> wasmtime::Result<Phrase> {
     host.charge(text.len())?;
-    Ok(excerpt(text, MAX_REASON_BYTES))
+    Ok(Phrase::from_guest(host.environment.info.id(), text))
 }
 
 impl Guest {
@@ -135,7 +133,7 @@ impl Guest {
     }
 
     /// The answer is the reason for refusing, if it does.
-    pub fn ask(&mut self, catalog: &Catalog, call: Call, question: Question<'_>) -> Answer<Option<String>> {
+    pub fn ask(&mut self, catalog: &Catalog, call: Call, question: Question<'_>) -> Answer<Option<Phrase>> {
         let call = Call {
             data_bytes: if let Question::Craft(_, slots, planned) = question {
                 data_size(slots) + made_size(planned)

@@ -165,7 +165,8 @@ impl Work {
         }
         let (draw, missing) = self.lacking(tanks, self.next(1)).next()?;
         let (wanted, held) = (draw.ids.iter().take(3).map(Id::as_str).collect::<Vec<_>>(), draw.held(tanks));
-        Some(Stop::NoPower(Shortage { wanted: wanted.join(" | "), needed: held.saturating_add(missing), held }))
+        let (wanted, kind) = (wanted.join(" | "), draw.kind.clone());
+        Some(Stop::NoPower(Shortage { wanted, kind, needed: held.saturating_add(missing), held }))
     }
 
     /// For how many ticks it can go on.

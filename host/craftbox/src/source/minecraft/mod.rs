@@ -8,6 +8,7 @@ mod document;
 mod filter;
 mod format;
 mod items;
+mod language;
 mod layout;
 mod mapped;
 mod mappings;
@@ -25,6 +26,7 @@ mod tag;
 
 use std::cell::OnceCell;
 
+pub(crate) use language::language_texts;
 pub(crate) use layout::{GameFormat, Pack, pack_id};
 pub(crate) use metadata::Metadata;
 pub(crate) use nested::nested_jars;
