@@ -37,7 +37,7 @@ pub use catalog::{
 pub use load::{Assets, LoadError, Loader};
 #[cfg(feature = "runtime")]
 pub use runtime::{
-    Crafted, EventAnswer, MachineSlots, Migration, Plan, Runtime, SlotSource, Status, TankLevel, TickEvent,
+    BlockView, Crafted, EventAnswer, MachineSlots, Migration, Plan, Runtime, SlotSource, Status, TankLevel, TickEvent,
     error::{Fault, FaultCause, ModStatus, RuntimeError},
     identity::{Action, Identity, IdentityId, IdentityKind, Ownership, Share},
     key::MachineKey,
@@ -56,11 +56,11 @@ pub use sync::tables::{
     IdChange, IdChangeKind, IdTable, PackedStack, SaveId, SaveTables, TableError, TableInteger, Translator, WireId,
 };
 pub use value::{
-    Data, DataError, Diagnostic, Id, IdError, ItemId, Limits, Location, ModInfo, NamedStack, Permission, Quantity,
-    Severity, Side, SlotRole, Stack, Structure, TankRole, Usage, Value, printable,
+    Data, DataError, Diagnostic, Face, Id, IdError, ItemId, Limits, Location, ModInfo, NamedStack, Permission,
+    Position, Quantity, Severity, Side, SlotRole, Stack, Structure, TankRole, Usage, Value, printable,
 };
 #[cfg(feature = "world")]
 pub use world::{
-    EntryReport, FailedOpen, GridId, Holder, OnMissing, OpenedWorld, PendingSave, PlacedBlock, Position, SaveError,
-    SaveInfo, SaveProblem, SaveReport, World, WorldError,
+    EntryReport, FailedOpen, GridId, Holder, OnMissing, OpenedWorld, PendingSave, PlacedBlock, SaveError, SaveInfo,
+    SaveProblem, SaveReport, World, WorldError,
 };

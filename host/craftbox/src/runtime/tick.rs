@@ -3,35 +3,13 @@
 use super::error::{ModStatus, RuntimeError};
 use super::key::MachineKey;
 use super::planner::{NoPlan, Sleep};
+use super::slot_source::{MachineSlots, SlotSource};
 use super::state::{Context, News, Notice, State, Wait};
 use super::{Crafted, Guests, Runtime, machine_of};
-use crate::value::{Hook, Stack};
+use crate::value::Hook;
 
 /// A refusal can lift without any slot changing, so the machine asks again after this long.
 const RETRY_TICKS: u64 = 20;
-
-/// One machine's slots, lent by the game.
-#[derive(Debug)]
-pub struct MachineSlots<'a> {
-    inputs: &'a mut [Option<Stack>],
-    outputs: &'a mut [Option<Stack>],
-    context: Context,
-}
-
-impl<'a> MachineSlots<'a> {
-    /// `context` gives the machine's position and ownership. Its actor is ignored: an automatic
-    /// machine [acts by itself](Context::by_block).
-    pub fn new(inputs: &'a mut [Option<Stack>], outputs: &'a mut [Option<Stack>], context: Context) -> Self {
-        Self { inputs, outputs, context }
-    }
-}
-
-/// How [`Runtime::tick`] reaches the slots of the machines that have something to do.
-pub trait SlotSource {
-    /// The slots of the machine `key`. With `None`, as for a chunk that is not loaded, the machine
-    /// sleeps until it is [woken](State::wake). Its job still ends on time, and is delivered then.
-    fn slots(&mut self, key: &MachineKey) -> Option<MachineSlots<'_>>;
-}
 
 /// Something that a machine did in a tick.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -1,9 +1,6 @@
 //! One block in the world.
 
-use crate::{Context, Data, Id, IdentityId, MachineKey, Ownership, Stack};
-
-/// A place in the world: x, y and z, in blocks.
-pub type Position = [i32; 3];
+use crate::{Context, Data, Face, Id, IdentityId, MachineKey, Ownership, Position, Stack};
 
 /// Names a grid: blocks that were built onto each other, and can change owner together.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -14,6 +11,7 @@ pub struct GridId(pub u64);
 pub struct PlacedBlock {
     pub(super) id: Id,
     pub(super) position: Position,
+    pub(super) facing: Face,
     pub(super) grid: GridId,
     pub(super) ownership: Ownership,
     /// That of the item that placed it, which breaking gives back.
@@ -53,6 +51,11 @@ impl PlacedBlock {
     /// Where it is.
     pub fn position(&self) -> Position {
         self.position
+    }
+
+    /// Which way it looks: north, until it is [turned](crate::World::turn).
+    pub fn facing(&self) -> Face {
+        self.facing
     }
 
     /// The grid that it belongs to.

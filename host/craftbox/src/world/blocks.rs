@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 
-use super::block::{GridId, PlacedBlock, Position};
+use super::block::{GridId, PlacedBlock};
 use super::error::WorldError;
 use super::unsaved::{Part, Unsaved};
-use crate::IdentityId;
+use crate::{Face, IdentityId, Position};
 
 #[derive(Debug, Default)]
 pub(super) struct Blocks {
@@ -38,8 +38,16 @@ impl Blocks {
         self.next_number
     }
 
+    /// Most blocks face north, and have no record of it.
+    fn mark_facing(&mut self, block: &PlacedBlock) {
+        if block.facing != Face::default() {
+            self.unsaved.mark(Part::Facing(block.position));
+        }
+    }
+
     pub fn insert(&mut self, block: PlacedBlock) {
         self.unsaved.mark(Part::Block(block.position));
+        self.mark_facing(&block);
         self.machines.extend(block.machine.map(|number| (number, block.position)));
         self.grids.insert((block.grid, block.position));
         if let Some(owner) = block.ownership.owner() {
@@ -51,6 +59,7 @@ impl Blocks {
     pub fn remove(&mut self, position: Position) -> Option<PlacedBlock> {
         let block = self.at.remove(&position)?;
         self.unsaved.mark(Part::Block(position));
+        self.mark_facing(&block);
         block.machine.map(|number| self.machines.remove(&number));
         self.grids.remove(&(block.grid, position));
         if let Some(key) = block.ownership.owner().map(|owner| (block.grid, owner)) {

@@ -3,7 +3,9 @@
 use std::hint::black_box;
 
 use super::{Blocks, Position, World, WorldError};
-use crate::{Action, IdentityId, MachineKey, MachineSlots, Recipe, RuntimeError, SlotSource, Status, TickEvent};
+use crate::{
+    Action, BlockView, IdentityId, MachineKey, MachineSlots, Recipe, RuntimeError, SlotSource, Stack, Status, TickEvent,
+};
 
 impl SlotSource for Blocks {
     fn slots(&mut self, key: &MachineKey) -> Option<MachineSlots<'_>> {
@@ -11,6 +13,17 @@ impl SlotSource for Blocks {
         let context = block.context(None);
         let (inputs, outputs) = block.lend();
         Some(MachineSlots::new(inputs, outputs, context))
+    }
+
+    fn block(&self, position: Position) -> Option<BlockView<'_>> {
+        let block = self.at.get(&position)?;
+        let view = BlockView::new(&block.id, block.ownership).facing(block.facing).key(block.machine_key());
+        Some(view.slots(block.inputs(), block.outputs()))
+    }
+
+    fn set_slots(&mut self, position: Position, slots: &[Option<Stack>]) -> bool {
+        let block = self.get_mut(position).ok().filter(|block| block.slots.len() == slots.len());
+        block.map(|block| block.slots.clone_from_slice(slots)).is_some()
     }
 }
 

@@ -17,7 +17,7 @@ mod unsaved;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use block::{GridId, PlacedBlock, Position};
+pub use block::{GridId, PlacedBlock};
 use blocks::Blocks;
 pub use error::WorldError;
 pub use holder::Holder;
@@ -25,7 +25,9 @@ pub use save::{
     EntryReport, FailedOpen, OnMissing, OpenedWorld, PendingSave, SaveError, SaveInfo, SaveProblem, SaveReport,
 };
 
-use crate::{Catalog, Context, Data, EventAnswer, IdentityId, IdentityKind, Recipe, Runtime, SaveTables, Stack, State};
+use crate::{
+    Catalog, Context, Data, EventAnswer, IdentityId, IdentityKind, Position, Recipe, Runtime, SaveTables, Stack, State,
+};
 
 /// How many filled slots an inventory may have, unless a mod allows more.
 const INVENTORY_SLOTS: usize = 36;

@@ -1,16 +1,9 @@
 //! Placing and breaking.
 
 use super::block::Layout;
+use super::unsaved::Part;
 use super::{GridId, PlacedBlock, Position, World, WorldError};
-use crate::{Action, Block, Data, IdentityId, Machine, Ownership, RuntimeError, Stack};
-
-fn neighbours(position: Position) -> impl Iterator<Item = Position> {
-    (0..3).flat_map(|axis| [(axis, -1), (axis, 1)]).filter_map(move |(axis, step)| {
-        let mut next = position;
-        next[axis] = next[axis].checked_add(step)?;
-        Some(next)
-    })
-}
+use crate::{Action, Block, Data, Face, IdentityId, Machine, Ownership, RuntimeError, Stack};
 
 impl World {
     /// Places a block from the actor's inventory. The actor becomes its builder and, if it is
@@ -69,7 +62,7 @@ impl World {
         position: Position,
         named: Option<GridId>,
     ) -> Result<Option<GridId>, WorldError> {
-        let touching = neighbours(position).filter_map(|next| self.block(next));
+        let touching = Face::around(position).filter_map(|(_, next)| self.block(next));
         let may_join = |other: &&PlacedBlock| match self.blocks.owners(other.grid).next() {
             Some(_) => !self.blocks.is_closed_to(other.grid, actor),
             None => other.ownership.builder() == actor,
@@ -118,8 +111,9 @@ impl World {
         let grid = self.grid_to_join(actor, position, grid)?;
         let (id, layout) = (block.entry().id(), Layout::of(&catalog, block));
         let (ownership, slots) = (Ownership::new(block, actor), vec![None; layout.inputs + layout.outputs]);
+        let (facing, machine) = (Face::default(), None);
         let mut placed =
-            PlacedBlock { id: id.clone(), position, grid: GridId(0), ownership, data, machine: None, slots, layout };
+            PlacedBlock { id: id.clone(), position, facing, grid: GridId(0), ownership, data, machine, slots, layout };
         self.runtime.check_place(&self.state, id, &placed.context(Some(actor)))?;
 
         let last_number = self.blocks.next_number;
@@ -143,6 +137,15 @@ impl World {
         self.blocks.insert(placed);
         self.runtime.notify_placed(&mut self.state, id, &context);
         Ok(grid)
+    }
+
+    /// Turns a block to look another way. That could aim a hopper at something else, so it needs the right to break it.
+    pub fn turn(&mut self, actor: IdentityId, position: Position, facing: Face) -> Result<(), WorldError> {
+        self.checked(actor, Action::Break, position)?;
+        self.blocks.get_mut(position)?.facing = facing;
+        self.blocks.unsaved.mark(Part::Facing(position));
+        self.wake(position);
+        Ok(())
     }
 
     /// Breaks a block, and puts all that it yields in the actor's inventory, which must have room:

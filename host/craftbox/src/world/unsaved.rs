@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::block::Position;
-use crate::IdentityId;
+use crate::{IdentityId, Position};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Part {
     Block(Position),
+    Facing(Position),
     Inventory(IdentityId),
     Tables,
 }

@@ -1,12 +1,14 @@
 //! The names of a save's records, and reading them back.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::SaveProblem;
 use super::file::{FORMAT, SaveFile, Write};
 use super::v1::{Header, Slots, StoredBlock};
-use crate::{IdentityId, PackedStack, SaveId, SaveTables, State};
+use crate::{Face, IdentityId, PackedStack, Position, SaveId, SaveTables, State};
 
 /// All of a save.
 pub(super) struct Contents {
@@ -15,6 +17,8 @@ pub(super) struct Contents {
     pub tables: SaveTables,
     pub state: State,
     pub blocks: Vec<StoredBlock>,
+    /// Of the blocks that do not face north.
+    pub facings: BTreeMap<Position, Face>,
     pub inventories: Vec<(IdentityId, Slots)>,
 }
 
@@ -35,12 +39,21 @@ fn block_name([x, y, z]: [i32; 3]) -> String {
     format!("block/{x},{y},{z}")
 }
 
+fn facing_name([x, y, z]: Position) -> String {
+    format!("facing/{x},{y},{z}")
+}
+
 fn inventory_name(id: IdentityId) -> String {
     format!("inventory/{id}")
 }
 
 pub(super) fn block(position: [i32; 3], block: Option<&StoredBlock>) -> Result<Write, SaveProblem> {
     record(block_name(position), block)
+}
+
+pub(super) fn facing(position: Position, facing: Option<Face>) -> Result<Write, SaveProblem> {
+    let facing = facing.filter(|&facing| facing != Face::default());
+    record(facing_name(position), facing.map(|facing| (position, facing)).as_ref())
 }
 
 pub(super) fn inventory(id: IdentityId, slots: Slots) -> Result<Write, SaveProblem> {
@@ -73,6 +86,7 @@ impl Contents {
     fn from_v1(records: Vec<(String, Vec<u8>)>) -> Result<Self, SaveProblem> {
         let (mut header, mut tables, mut state, mut blocks, mut inventories) =
             (None, None, Vec::new(), Vec::new(), Vec::new());
+        let mut facings = BTreeMap::new();
         for (name, bytes) in records {
             match name.split_once('/') {
                 None if name == "world" => header = Some(decode(&name, &bytes)?),
@@ -81,6 +95,10 @@ impl Contents {
                 Some(("block", _)) => {
                     blocks.push(decode_named(&name, &bytes, |b: &StoredBlock| block_name(b.position))?)
                 }
+                Some(("facing", _)) => {
+                    let (position, facing) = decode_named(&name, &bytes, |&(position, _)| facing_name(position))?;
+                    facings.insert(position, facing);
+                }
                 Some(("inventory", _)) => inventories.push(decode_named(&name, &bytes, |(id, _)| inventory_name(*id))?),
                 _ => return Err(SaveProblem::damaged_record(&name, "this craftbox knows no such kind")),
             }
@@ -88,7 +106,7 @@ impl Contents {
         let (header, tables) =
             header.zip(tables).ok_or(SaveProblem::Damaged("it has no header or no id tables".into()))?;
         let state = State::from_records(state).map_err(|error| SaveProblem::Damaged(error.to_string()))?;
-        let contents = Self { format: 1, header, tables, state, blocks, inventories };
+        let contents = Self { format: 1, header, tables, state, blocks, facings, inventories };
         contents.check()?;
         Ok(contents)
     }

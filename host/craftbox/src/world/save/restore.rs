@@ -6,7 +6,7 @@ use super::super::{GridId, PlacedBlock, World};
 use super::records::Contents;
 use super::v1::{Slots, StoredBlock};
 use super::{SaveProblem, SaveReport};
-use crate::{ItemId, MachineKey, Stack, TableError, refit_slots};
+use crate::{Face, ItemId, MachineKey, Stack, TableError, refit_slots};
 
 fn damaged(error: TableError) -> SaveProblem {
     SaveProblem::Damaged(error.to_string())
@@ -24,13 +24,14 @@ fn rearrange(mut inputs: Vec<Option<Stack>>, old: Layout, new: Layout) -> Vec<Op
 impl World {
     /// Gives an empty world the contents of a save, which have been reconciled with its runtime.
     pub(super) fn take_contents(&mut self, contents: Contents, report: &SaveReport) -> Result<(), SaveProblem> {
-        let Contents { format: _, header, tables, state, blocks, inventories } = contents;
+        let Contents { format: _, header, tables, state, blocks, facings, inventories } = contents;
         (self.state, self.tables) = (state, tables);
         (self.absent_mods, self.blocks.next_number) = (report.missing_mods.clone(), header.next_number);
         let mut adapted = Vec::new();
         for block in blocks {
             let position = block.position;
-            adapted.extend(self.restore(block)?.then_some(position));
+            let facing = facings.get(&position).copied().unwrap_or_default();
+            adapted.extend(self.restore(block, facing)?.then_some(position));
         }
         self.blocks.unsaved.clear();
         adapted.into_iter().for_each(|position| self.blocks.unsaved.mark(Part::Block(position)));
@@ -47,13 +48,14 @@ impl World {
     }
 
     /// Adds a block, and says whether it had to be changed.
-    fn restore(&mut self, stored: StoredBlock) -> Result<bool, SaveProblem> {
+    fn restore(&mut self, stored: StoredBlock, facing: Face) -> Result<bool, SaveProblem> {
         let StoredBlock { position, block, grid, ownership, data, machine, width, inputs, outputs, slots } = stored;
         let id = self.tables.id("block", block).map_err(damaged)?.clone();
         let layout = Layout { width: width as usize, inputs: inputs as usize, outputs: outputs as usize };
         let mut placed = PlacedBlock {
             id,
             position,
+            facing,
             grid: GridId(grid),
             ownership,
             data,

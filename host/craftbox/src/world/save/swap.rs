@@ -37,7 +37,8 @@ impl World {
         for (id, slots) in self.inventories.clone() {
             inventories.push((id, self.pack(&slots)?));
         }
+        let facings = self.turned_blocks().collect();
         let (header, tables, state) = (self.header(), self.tables.clone(), self.state.clone());
-        Ok(Contents { format: FORMAT, header, tables, state, blocks, inventories })
+        Ok(Contents { format: FORMAT, header, tables, state, blocks, facings, inventories })
     }
 }

@@ -10,7 +10,7 @@ use super::file::{SaveFile, Write};
 use super::pending::{PendingSave, SharedFile};
 use super::records;
 use super::v1::{Header, Slots, StoredBlock};
-use crate::{SaveTables, Stack, TableError};
+use crate::{Face, SaveTables, Stack, TableError};
 
 fn entry_count(tables: &SaveTables) -> usize {
     tables.tables().iter().map(|table| table.entries().len()).sum()
@@ -27,6 +27,7 @@ impl World {
         let path = path.as_ref();
         let mut parts: Vec<_> = self.blocks().map(|block| Part::Block(block.position)).collect();
         parts.extend(self.inventories.keys().copied().map(Part::Inventory));
+        parts.extend(self.turned_blocks().map(|(position, _)| Part::Facing(position)));
         parts.push(Part::Tables);
         let mut all = self.records(&parts).map_err(|problem| problem.at(path))?;
         all.extend(records::state(self.state.records().into_iter().map(|(name, bytes)| (name, Some(bytes)))));
@@ -87,6 +88,11 @@ impl World {
         }
     }
 
+    pub(super) fn turned_blocks(&self) -> impl Iterator<Item = (Position, Face)> {
+        let turned = self.blocks.at.values().filter(|block| block.facing != Face::default());
+        turned.map(|block| (block.position, block.facing))
+    }
+
     pub(super) fn pack(&mut self, slots: &[Option<Stack>]) -> Result<Slots, TableError> {
         self.tables.pack_slots(self.runtime.catalog(), slots)
     }
@@ -114,6 +120,9 @@ impl World {
         for &part in parts {
             match part {
                 Part::Block(position) => all.push(records::block(position, self.stored_block(position)?.as_ref())?),
+                Part::Facing(position) => {
+                    all.push(records::facing(position, self.block(position).map(|block| block.facing))?);
+                }
                 Part::Inventory(id) => {
                     let slots = self.inventories.get(&id).cloned().unwrap_or_default();
                     all.push(records::inventory(id, self.pack(&slots)?)?);
