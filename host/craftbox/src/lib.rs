@@ -31,13 +31,14 @@ pub use analysis::{
 pub use catalog::matcher::{GridError, Match, MatchCache};
 pub use catalog::slots::refit_slots;
 pub use catalog::{
-    Block, Catalog, CatalogId, Category, Demand, Entry, Fuel, Ingredient, Item, LookupError, Machine, Output,
+    Block, Catalog, CatalogId, Category, Conduit, Demand, Entry, Fuel, Ingredient, Item, LookupError, Machine, Output,
     Processor, ProcessorExample, Recipe, Registry, SlotGroup, Tank, Upgrade,
 };
 pub use load::{Assets, LoadError, Loader};
 #[cfg(feature = "runtime")]
 pub use runtime::{
-    BlockView, Crafted, EventAnswer, MachineSlots, Migration, Plan, Runtime, SlotSource, Status, TankLevel, TickEvent,
+    BlockView, Crafted, EventAnswer, GridId, Grids, MachineSlots, Migration, Network, Plan, Runtime, SlotSource,
+    Status, TankLevel, TickEvent,
     error::{Fault, FaultCause, ModStatus, RuntimeError},
     identity::{Action, Identity, IdentityId, IdentityKind, Ownership, Share},
     key::MachineKey,
@@ -46,8 +47,8 @@ pub use runtime::{
     stop::{Shortage, Stop},
 };
 pub use source::definitions::{
-    CategoryDef, Definitions, EntryDef, FuelDef, IngredientDef, KindDef, MachineDef, OutputDef, RecipeDef, RecipeEdit,
-    SlotGroupDef, TankDef, UpgradeDef,
+    CategoryDef, Definitions, EntryDef, FuelDef, IngredientDef, KindDef, MachineDef, MoverDef, OutputDef, RecipeDef,
+    RecipeEdit, SlotGroupDef, TankDef, UpgradeDef,
 };
 pub use source::minecraft::SkippedRecipe;
 pub use source::package::Package;
@@ -61,6 +62,6 @@ pub use value::{
 };
 #[cfg(feature = "world")]
 pub use world::{
-    EntryReport, FailedOpen, GridId, Holder, OnMissing, OpenedWorld, PendingSave, PlacedBlock, SaveError, SaveInfo,
+    EntryReport, FailedOpen, Holder, OnMissing, OpenedWorld, PendingSave, PlacedBlock, SaveError, SaveInfo,
     SaveProblem, SaveReport, World, WorldError,
 };

@@ -26,6 +26,7 @@ mod equipment;
 pub mod hooks;
 mod host;
 mod ingredient;
+mod mover;
 mod registry;
 
 pub use craft::{Amendment, Craft, Slots, Stack};
@@ -33,6 +34,7 @@ pub use data::{Data, Value};
 pub use equipment::{Fuel, SlotGroup, Tank, Upgrade};
 pub use host::{catalog, context, environment, storage, tanks, timers};
 pub use ingredient::{Ingredient, Output};
+pub use mover::Mover;
 pub use registry::{
     Entry, Machine, Processor, Recipe, RecipeEdit, add_draw, add_tank, add_to_machine, block, category, edit_item,
     edit_recipes, entry, handler, item, machine, processor, recipe, remove_from_tag, set_handler, set_speed, tag,
@@ -45,9 +47,9 @@ pub use wit::types::{Action, Carry, Identity, Position, Scope};
 pub mod prelude {
     pub use crate::hooks::Verdict;
     pub use crate::{
-        Action, Amendment, Carry, Craft, Data, Fuel, Ingredient, Output, Scope, SlotGroup, Slots, Stack, Structure,
-        Tank, Upgrade, Value, add_draw, add_tank, add_to_machine, block, catalog, category, context, edit_item,
-        edit_recipes, entry, environment, handler, hooks, item, machine, processor, recipe, remove_from_tag,
+        Action, Amendment, Carry, Craft, Data, Fuel, Ingredient, Mover, Output, Scope, SlotGroup, Slots, Stack,
+        Structure, Tank, Upgrade, Value, add_draw, add_tank, add_to_machine, block, catalog, category, context,
+        edit_item, edit_recipes, entry, environment, handler, hooks, item, machine, processor, recipe, remove_from_tag,
         set_handler, set_speed, storage, tag, tag_of_kind, tanks, timers,
     };
 }

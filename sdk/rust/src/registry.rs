@@ -7,6 +7,7 @@ use crate::data::{Value, lower_value};
 use crate::dispatch::register;
 use crate::equipment::{Fuel, SlotGroup, Tank, Upgrade};
 use crate::ingredient::{Ingredient, Output};
+use crate::mover::Mover;
 use crate::wit::registry::{self as wit, Structure};
 
 /// Methods that pass their arguments on to the host, and can be chained.
@@ -53,6 +54,8 @@ impl Entry {
         remainder(item: &str);
         /// For a block: makes it a container with this many slots.
         slots(count: u32);
+        /// For a block: makes it a pipe or a cable, whose network carries up to `rate` of a kind in a tick.
+        conduit(kind: &str, rate: u64);
         /// For a block: keeps its tanks, and what the mod stores on it, in the item that breaking it gives.
         keeps_contents();
     }
@@ -66,6 +69,18 @@ impl Entry {
     /// For an item: lets it change the machine in whose upgrade slot it lies.
     pub fn upgrade(&self, upgrade: Upgrade) -> &Self {
         self.0.upgrade(&upgrade.0);
+        self
+    }
+
+    /// For a block: has it move things by itself, as a hopper does. The name is a plain word.
+    pub fn mover(&self, name: &str, mover: Mover) -> &Self {
+        self.0.mover(name, &mover.0);
+        self
+    }
+
+    /// For a block: lets movers and conduits reach its `slots`, or a tank, only through these [faces](Mover).
+    pub fn faces(&self, part: &str, faces: &[&str]) -> &Self {
+        self.0.faces(part, &faces.iter().map(|&face| face.into()).collect::<Vec<_>>());
         self
     }
 
@@ -130,6 +145,18 @@ impl Machine {
         handler(id: &str);
         /// Keeps its tanks, and what the mod stores on it, in the item that breaking it gives.
         keeps_contents();
+    }
+
+    /// Has it push its outputs or pull its inputs by itself. The name is a plain word.
+    pub fn mover(&self, name: &str, mover: Mover) -> &Self {
+        self.0.mover(name, &mover.0);
+        self
+    }
+
+    /// Lets movers and conduits reach its `inputs`, its `outputs`, a slot group or a tank only through these [faces](Mover).
+    pub fn faces(&self, part: &str, faces: &[&str]) -> &Self {
+        self.0.faces(part, &faces.iter().map(|&face| face.into()).collect::<Vec<_>>());
+        self
     }
 
     /// Adds a tank, whose name is a plain word.

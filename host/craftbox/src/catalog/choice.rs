@@ -15,6 +15,12 @@ pub(crate) struct Choice {
     pub items: Arc<[ItemId]>,
 }
 
+impl Choice {
+    pub fn holds(&self, item: ItemId) -> bool {
+        self.items.binary_search_by_key(&item.0, |each| each.0).is_ok()
+    }
+}
+
 impl Serialize for Choice {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.written.serialize(serializer)

@@ -3,9 +3,11 @@
 mod callback;
 mod choice;
 mod extras;
+pub(crate) mod faces;
 mod fingerprint;
 pub(crate) mod freeze;
 mod item_uses;
+pub(crate) mod logistics;
 mod machine;
 pub(crate) mod matcher;
 mod measures;
@@ -28,6 +30,7 @@ pub(crate) use choice::Choice;
 pub(crate) use fingerprint::Digest;
 pub(crate) use fingerprint::Fingerprint;
 pub use item_uses::{Fuel, Upgrade};
+pub use logistics::Conduit;
 #[cfg(feature = "runtime")]
 pub(crate) use machine::Ability;
 pub use machine::{Category, Machine, Processor, ProcessorExample};

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::item_uses::{Fuel, Upgrade};
+use super::logistics::{Conduit, Logistics, Mover};
 use super::tank::Tank;
 use crate::value::{HashMap, Id, ItemId, Value};
 
@@ -206,6 +207,7 @@ pub struct Block {
     pub(crate) is_machine: bool,
     pub(crate) tanks: Arc<[Tank]>,
     pub(crate) keeps_contents: bool,
+    pub(crate) logistics: Option<Arc<Logistics>>,
 }
 
 impl Block {
@@ -234,8 +236,17 @@ impl Block {
         self.is_machine || !self.tanks.is_empty() || self.keeps_contents
     }
 
-    /// Whether it is a container or has state: the blocks that have owners.
+    /// What it carries, if it is a pipe or a cable.
+    pub fn conduit(&self) -> Option<&Conduit> {
+        self.logistics.as_ref()?.conduit.as_ref()
+    }
+
+    pub(crate) fn movers(&self) -> &[Mover] {
+        self.logistics.as_ref().map_or(&[], |logistics| &logistics.movers)
+    }
+
+    /// Whether it is a container, has state, or moves things: the blocks that have owners.
     pub fn is_functional(&self) -> bool {
-        self.has_state() || self.slots > 0
+        self.has_state() || self.slots > 0 || self.conduit().is_some() || !self.movers().is_empty()
     }
 }

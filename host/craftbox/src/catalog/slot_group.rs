@@ -55,9 +55,7 @@ impl SlotGroup {
             SlotRole::Upgrade => item.upgrade().is_some_and(|upgrade| is_listed(upgrade.category())),
             SlotRole::Tool => true,
         };
-        let integer = item.item_id().0;
-        let passes = |choice: &Arc<Choice>| choice.items.binary_search_by_key(&integer, |item| item.0).is_ok();
-        suits_role && self.filter.as_ref().is_none_or(passes)
+        suits_role && self.filter.as_ref().is_none_or(|choice| choice.holds(item.item_id()))
     }
 }
 

@@ -10,6 +10,7 @@ use serde::{Serialize, Serializer};
 use super::callback::Callback;
 use super::choice::Choice;
 use super::extras::{Outfit, RecipeExtras, is_false};
+use super::logistics::Logistics;
 use super::{
     Block, Catalog, Category, Entry, Fuel, Ingredient, Item, Machine, Output, Processor, ProcessorExample, Recipe,
     Tank, Upgrade,
@@ -230,6 +231,8 @@ struct BlockView<'a> {
     tanks: &'a [Tank],
     #[serde(skip_serializing_if = "is_false")]
     keeps_contents: bool,
+    #[serde(flatten)]
+    logistics: Option<&'a Logistics>,
 }
 
 #[derive(Serialize)]
@@ -285,9 +288,10 @@ impl Item {
 impl Block {
     /// All that defines it: see [`Recipe::view`]. A machine has a view of its own.
     pub fn view<'a>(&'a self, _: &'a Catalog) -> impl Serialize + 'a {
-        let Self { entry, slots, is_machine, tanks, keeps_contents } = self;
+        let Self { entry, slots, is_machine, tanks, keeps_contents, logistics } = self;
         let tanks = if *is_machine { &[] } else { &tanks[..] };
-        BlockView { entry: EntryView::of(entry), slots: *slots, tanks, keeps_contents: *keeps_contents }
+        let (keeps_contents, logistics) = (*keeps_contents, logistics.as_deref());
+        BlockView { entry: EntryView::of(entry), slots: *slots, tanks, keeps_contents, logistics }
     }
 }
 

@@ -7,7 +7,7 @@ use super::state::{Context, State};
 use super::{Runtime, Subject};
 use crate::value::{Id, excerpt, quoted};
 
-fn check_share(state: &State, action: Action, block: &Id, context: &Context) -> Result<(), RuntimeError> {
+pub(super) fn check_share(state: &State, action: Action, block: &Id, context: &Context) -> Result<(), RuntimeError> {
     let actor = state.actor(context)?;
     let Some((owner, share)) = context.ownership.and_then(|ownership| Some((ownership.owner()?, ownership.share())))
     else {

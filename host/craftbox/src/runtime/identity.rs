@@ -141,6 +141,11 @@ impl Ownership {
         self.giver
     }
 
+    /// Whether two blocks [act](crate::Context::by_block) with the same rights.
+    pub(super) fn acts_like(self, other: Self) -> bool {
+        (self.owner, self.giver) == (other.owner, other.giver)
+    }
+
     /// Gives a functional block a new owner, or none, by the game's own order. The new owner shares it with nobody.
     /// Does nothing to any other block. For a player's gift, use [`give`](Self::give).
     pub fn set_owner(&mut self, owner: Option<IdentityId>) {

@@ -6,11 +6,13 @@ mod commit;
 mod controls;
 mod craft;
 pub(crate) mod error;
+mod grids;
 mod hooks;
 pub(crate) mod identity;
 mod inventory;
 mod kept;
 pub(crate) mod key;
+mod logistics;
 mod plan;
 mod planner;
 mod reads;
@@ -31,7 +33,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 pub use commit::Crafted;
+pub use grids::{GridId, Grids};
 pub use hooks::EventAnswer;
+pub use logistics::Network;
 pub use plan::Plan;
 pub use reconcile::Migration;
 pub use slot_source::{BlockView, MachineSlots, SlotSource};
@@ -73,6 +77,7 @@ use state::{Context, Draft, MachineState, State};
 pub struct Runtime {
     catalog: Catalog,
     guests: Guests,
+    intake: logistics::Intake,
 }
 
 /// Apart from the catalog, so that a call can borrow both.
@@ -183,7 +188,7 @@ impl Runtime {
             guests.places[mod_index] = Some(place);
             guests.running.push(guest);
         }
-        Self { catalog, guests }
+        Self { intake: logistics::Intake::new(catalog.clone()), catalog, guests }
     }
 
     /// What the mods defined.

@@ -54,6 +54,10 @@ impl<'a> BlockView<'a> {
         Self { inputs, outputs, ..self }
     }
 
+    pub(super) fn holds_anything(&self) -> bool {
+        self.key.is_some() || !self.inputs.is_empty() || !self.outputs.is_empty()
+    }
+
     /// Adds this block to a context that says who is acting.
     pub(super) fn context(&self, who: Context, position: Position) -> Context {
         Context { machine: self.key.clone(), ..who.at(position).owned(self.ownership) }
@@ -74,7 +78,7 @@ pub trait SlotSource {
     }
 
     /// Replaces all slots of the block at a position: its inputs and then its outputs, as many as
-    /// [`block`](Self::block) gave. Says whether it did. If not, nothing moves in or out of that block.
+    /// [`block`](Self::block) gave. Says whether it did. If not, all of that move is undone.
     fn set_slots(&mut self, _position: Position, _slots: &[Option<Stack>]) -> bool {
         false
     }

@@ -27,7 +27,7 @@ pub struct TankLevel {
     pub amount: u64,
 }
 
-fn contents(machine: &MachineState, now: u64) -> Tanks {
+pub(super) fn contents(machine: &MachineState, now: u64) -> Tanks {
     machine.as_of(now).equipment.as_ref().map(|equipment| equipment.tanks.clone()).unwrap_or_default()
 }
 

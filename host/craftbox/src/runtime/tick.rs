@@ -36,7 +36,7 @@ impl Guests {
 
 impl Runtime {
     /// Advances `state` by one tick: fires timers, finishes jobs, and starts the automatic machines
-    /// that were [woken](State::wake). Other machines are not looked at.
+    /// that were [woken](State::wake). Other machines are not looked at. Then movers and networks carry what they can.
     ///
     /// Each mod's calls stay within its [`fuel_per_tick`](crate::Limits::fuel_per_tick). Work that
     /// does not fit waits, and goes first in the next tick.
@@ -86,6 +86,7 @@ impl Runtime {
                 }
             }
         }
+        self.carry(state, machines);
         self.guests.is_ticking = false;
         self.guests.running.iter_mut().for_each(|guest| guest.end_tick());
         events

@@ -9,6 +9,8 @@ mod face;
 mod format;
 mod hook;
 mod id;
+#[cfg(feature = "runtime")]
+mod lattice;
 mod limits;
 mod mod_info;
 mod permission;
@@ -32,6 +34,8 @@ pub(crate) use format::{Format, encode};
 pub(crate) use hook::Hook;
 pub(crate) use id::{BUILTIN_PREFIX, check_word, is_prefix_char};
 pub use id::{Id, IdError};
+#[cfg(feature = "runtime")]
+pub(crate) use lattice::Lattice;
 pub use limits::Limits;
 pub(crate) use limits::{MAX_OUTPUTS, MAX_SIDE, MAX_SLOTS, SPEEDS};
 pub use mod_info::ModInfo;

@@ -1,10 +1,6 @@
 //! One block in the world.
 
-use crate::{Context, Data, Face, Id, IdentityId, MachineKey, Ownership, Position, Stack};
-
-/// Names a grid: blocks that were built onto each other, and can change owner together.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct GridId(pub u64);
+use crate::{Context, Data, Face, GridId, Id, IdentityId, MachineKey, Ownership, Position, Stack};
 
 /// A block in a [`World`](crate::World).
 #[derive(Debug, Clone, PartialEq, Eq)]

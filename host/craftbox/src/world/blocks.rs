@@ -1,25 +1,26 @@
 //! All placed blocks, and what finds them quickly.
 
-use std::collections::{BTreeMap, BTreeSet};
+use foldhash::{HashMap, HashSet};
 
-use foldhash::HashMap;
-
-use super::block::{GridId, PlacedBlock};
+use super::block::PlacedBlock;
 use super::error::WorldError;
 use super::unsaved::{Part, Unsaved};
-use crate::{Face, IdentityId, Position};
+use crate::{Face, GridId, Grids, IdentityId, Position};
+
+/// When more blocks than this change their grid at once, it is the grid that is noted as unsaved.
+const MANY: usize = 1000;
 
 #[derive(Debug, Default)]
 pub(super) struct Blocks {
     pub at: HashMap<Position, PlacedBlock>,
     pub machines: HashMap<u64, Position>,
-    pub grids: BTreeSet<(GridId, Position)>,
-    /// How many blocks each identity owns in each grid.
-    owners: BTreeMap<(GridId, IdentityId), usize>,
+    pub grids: Grids,
     /// The last number given to a grid or to a machine's key.
     pub next_number: u64,
     /// Of the whole world. It lies here because a tick borrows nothing else.
     pub unsaved: Unsaved,
+    /// The functional blocks whose change the state has yet to hear of.
+    pub changed: HashSet<Position>,
 }
 
 impl Blocks {
@@ -29,6 +30,12 @@ impl Blocks {
 
     /// To change a block's owner or grid, remove it and insert it again.
     pub fn get_mut(&mut self, position: Position) -> Result<&mut PlacedBlock, WorldError> {
+        self.changed.insert(position);
+        self.lend(position)
+    }
+
+    /// For a change that the runtime makes itself, and so knows of.
+    pub fn lend(&mut self, position: Position) -> Result<&mut PlacedBlock, WorldError> {
         self.unsaved.mark(Part::Block(position));
         self.at.get_mut(&position).ok_or(WorldError::NoBlock(position))
     }
@@ -38,49 +45,66 @@ impl Blocks {
         self.next_number
     }
 
-    /// Most blocks face north, and have no record of it.
-    fn mark_facing(&mut self, block: &PlacedBlock) {
+    /// Notes that a block has come or gone.
+    fn mark(&mut self, block: &PlacedBlock) {
+        self.unsaved.mark(Part::Block(block.position));
+        // Most blocks face north, and have no record of it.
         if block.facing != Face::default() {
             self.unsaved.mark(Part::Facing(block.position));
+        }
+        if block.ownership.is_functional() {
+            self.changed.insert(block.position);
         }
     }
 
     pub fn insert(&mut self, block: PlacedBlock) {
-        self.unsaved.mark(Part::Block(block.position));
-        self.mark_facing(&block);
+        self.mark(&block);
         self.machines.extend(block.machine.map(|number| (number, block.position)));
-        self.grids.insert((block.grid, block.position));
-        if let Some(owner) = block.ownership.owner() {
-            *self.owners.entry((block.grid, owner)).or_default() += 1;
-        }
+        self.grids.set(block.position, block.grid, block.ownership);
         self.at.insert(block.position, block);
     }
 
+    /// Its grid stays one.
     pub fn remove(&mut self, position: Position) -> Option<PlacedBlock> {
         let block = self.at.remove(&position)?;
-        self.unsaved.mark(Part::Block(position));
-        self.mark_facing(&block);
+        self.mark(&block);
         block.machine.map(|number| self.machines.remove(&number));
-        self.grids.remove(&(block.grid, position));
-        if let Some(key) = block.ownership.owner().map(|owner| (block.grid, owner)) {
-            let count = self.owners.remove(&key).unwrap_or(0);
-            self.owners.extend((count > 1).then(|| (key, count - 1)));
-        }
+        self.grids.remove(position);
         Some(block)
     }
 
+    /// Splits its grid, if `actor` may.
+    pub fn remove_by(&mut self, actor: IdentityId, position: Position) {
+        let pieces = self.grids.remove_by(actor, position, || {
+            self.next_number += 1;
+            GridId(self.next_number)
+        });
+        self.remove(position);
+        for grid in pieces {
+            self.regroup(&self.grids.positions(grid).collect::<Vec<_>>(), grid);
+        }
+    }
+
+    /// Merges the grids that a new block joins, where it may.
+    pub fn merge_at(&mut self, position: Position) {
+        let moved = self.grids.merge_at(position);
+        self.grids.at(position).into_iter().for_each(|grid| self.regroup(&moved, grid));
+    }
+
+    fn regroup(&mut self, positions: &[Position], grid: GridId) {
+        for position in positions {
+            self.at.get_mut(position).into_iter().for_each(|block| block.grid = grid);
+        }
+        match positions.len() {
+            ..=MANY => positions.iter().for_each(|&position| self.unsaved.mark(Part::Block(position))),
+            _ => self.unsaved.mark(Part::Grid(grid)),
+        }
+    }
+
+    /// By position.
     pub fn in_grid(&self, grid: GridId) -> impl Iterator<Item = &PlacedBlock> {
-        let positions = self.grids.range((grid, [i32::MIN; 3])..=(grid, [i32::MAX; 3]));
-        positions.filter_map(|(_, position)| self.at.get(position))
-    }
-
-    /// Those who own a block of the grid.
-    pub fn owners(&self, grid: GridId) -> impl Iterator<Item = IdentityId> {
-        self.owners.range((grid, IdentityId(0))..=(grid, IdentityId(u64::MAX))).map(|(&(_, owner), _)| owner)
-    }
-
-    /// Whether the grid has owners, and `actor` is not one of them.
-    pub fn is_closed_to(&self, grid: GridId, actor: IdentityId) -> bool {
-        self.owners(grid).next().is_some() && !self.owners.contains_key(&(grid, actor))
+        let mut positions: Vec<_> = self.grids.positions(grid).collect();
+        positions.sort_unstable();
+        positions.into_iter().filter_map(|position| self.at.get(&position))
     }
 }

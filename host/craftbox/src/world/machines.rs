@@ -4,12 +4,13 @@ use std::hint::black_box;
 
 use super::{Blocks, Position, World, WorldError};
 use crate::{
-    Action, BlockView, IdentityId, MachineKey, MachineSlots, Recipe, RuntimeError, SlotSource, Stack, Status, TickEvent,
+    Action, BlockView, IdentityId, MachineKey, MachineSlots, Network, Recipe, RuntimeError, SlotSource, Stack, Status,
+    TickEvent,
 };
 
 impl SlotSource for Blocks {
     fn slots(&mut self, key: &MachineKey) -> Option<MachineSlots<'_>> {
-        let block = self.get_mut(self.position_of(key)?).ok()?;
+        let block = self.lend(self.position_of(key)?).ok()?;
         let context = block.context(None);
         let (inputs, outputs) = block.lend();
         Some(MachineSlots::new(inputs, outputs, context))
@@ -22,7 +23,7 @@ impl SlotSource for Blocks {
     }
 
     fn set_slots(&mut self, position: Position, slots: &[Option<Stack>]) -> bool {
-        let block = self.get_mut(position).ok().filter(|block| block.slots.len() == slots.len());
+        let block = self.lend(position).ok().filter(|block| block.slots.len() == slots.len());
         block.map(|block| block.slots.clone_from_slice(slots)).is_some()
     }
 }
@@ -44,8 +45,19 @@ fn about_recipe(error: RuntimeError) -> WorldError {
 impl World {
     /// Advances by one tick: see [`Runtime::tick`](crate::Runtime::tick).
     pub fn tick(&mut self) -> Vec<TickEvent> {
+        self.report_changes();
         self.read_ahead();
         self.runtime.tick(&mut self.state, &mut self.blocks)
+    }
+
+    fn report_changes(&mut self) {
+        std::mem::take(&mut self.blocks.changed).into_iter().for_each(|position| self.state.block_changed(position));
+    }
+
+    /// The network of the pipe or cable at a position.
+    pub fn network(&mut self, position: Position) -> Option<Network> {
+        self.report_changes();
+        self.runtime.network(&mut self.state, &self.blocks, position)
     }
 
     /// In a large world each step to a machine misses the processor's cache. In short loops those waits overlap.

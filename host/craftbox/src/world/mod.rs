@@ -17,7 +17,7 @@ mod unsaved;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use block::{GridId, PlacedBlock};
+pub use block::PlacedBlock;
 use blocks::Blocks;
 pub use error::WorldError;
 pub use holder::Holder;
@@ -26,7 +26,8 @@ pub use save::{
 };
 
 use crate::{
-    Catalog, Context, Data, EventAnswer, IdentityId, IdentityKind, Position, Recipe, Runtime, SaveTables, Stack, State,
+    Catalog, Context, Data, EventAnswer, GridId, IdentityId, IdentityKind, Position, Recipe, Runtime, SaveTables,
+    Stack, State,
 };
 
 /// How many filled slots an inventory may have, unless a mod allows more.
@@ -142,7 +143,9 @@ impl World {
 
     /// Every block, by grid and then by position.
     pub fn blocks(&self) -> impl Iterator<Item = &PlacedBlock> {
-        self.blocks.grids.iter().filter_map(|&(_, position)| self.block(position))
+        let mut blocks: Vec<_> = self.blocks.at.values().collect();
+        blocks.sort_unstable_by_key(|block| (block.grid, block.position));
+        blocks.into_iter()
     }
 
     /// [Sends](Runtime::emit) one of the game's events to the mods.

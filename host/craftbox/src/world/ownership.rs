@@ -30,7 +30,11 @@ impl World {
         position: Position,
     ) -> Result<&PlacedBlock, WorldError> {
         let block = self.present(position)?;
-        if block.slots.is_empty() && block.machine.is_none() && action != Action::Break {
+        if block.slots.is_empty()
+            && block.machine.is_none()
+            && !block.ownership.is_functional()
+            && action != Action::Break
+        {
             return Err(WorldError::NotFunctional(position));
         }
         let block = self.blocks.get(position)?;
@@ -66,7 +70,7 @@ impl World {
         owner: Option<IdentityId>,
     ) -> Result<(), WorldError> {
         let grid = self.checked(actor, Action::Transfer, position)?.grid;
-        let leaves_grid = owner.is_some() && self.blocks.is_closed_to(grid, actor);
+        let leaves_grid = owner.is_some() && self.blocks.grids.is_closed_to(grid, actor);
         self.change_owners(&[position], owner, |ownership| ownership.give(actor, owner))?;
         if leaves_grid && let Some(block) = self.blocks.remove(position) {
             let grid = GridId(self.blocks.take_number());

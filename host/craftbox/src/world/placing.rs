@@ -11,7 +11,7 @@ impl World {
     ///
     /// It joins `grid`, which it must touch. With `None` it joins the oldest grid in which it
     /// touches a block that the actor built or owns, or else starts a new one. It never joins
-    /// [somebody else's](WorldError::ForeignGrid).
+    /// [somebody else's](WorldError::ForeignGrid). With `None`, the grids that it touches also [merge](crate::Grids::merge_at).
     pub fn place(
         &mut self,
         actor: IdentityId,
@@ -55,31 +55,21 @@ impl World {
         self.put(actor, block, Data::new(), position, grid)
     }
 
-    /// A stranger's block in a grid would keep its owner from transferring it.
     fn grid_to_join(
         &self,
         actor: IdentityId,
         position: Position,
         named: Option<GridId>,
     ) -> Result<Option<GridId>, WorldError> {
-        let touching = Face::around(position).filter_map(|(_, next)| self.block(next));
-        let may_join = |other: &&PlacedBlock| match self.blocks.owners(other.grid).next() {
-            Some(_) => !self.blocks.is_closed_to(other.grid, actor),
-            None => other.ownership.builder() == actor,
-        };
-        if let Some(grid) = named {
-            let touching: Vec<_> = touching.filter(|other| other.grid == grid).collect();
-            if touching.is_empty() {
-                return Err(WorldError::NotTouching(grid, position));
+        let grids = &self.blocks.grids;
+        match named {
+            None => Ok(grids.to_join(actor, position)),
+            Some(grid) if grids.may_join(actor, position, grid) => Ok(Some(grid)),
+            Some(grid) if Face::around(position).any(|(_, next)| grids.at(next) == Some(grid)) => {
+                Err(WorldError::ForeignGrid(grid))
             }
-            return if touching.iter().any(may_join) { Ok(Some(grid)) } else { Err(WorldError::ForeignGrid(grid)) };
+            Some(grid) => Err(WorldError::NotTouching(grid, position)),
         }
-        let is_actors = |other: &&PlacedBlock| {
-            // An unwanted gift must not draw the actor's blocks into the giver's grid.
-            let is_lure = other.ownership.giver().is_some() && self.blocks.owners(other.grid).nth(1).is_some();
-            other.ownership.builder() == actor || other.ownership.owner() == Some(actor) && !is_lure
-        };
-        Ok(touching.filter(is_actors).filter(may_join).map(PlacedBlock::grid).min())
     }
 
     /// Gives the number that is its key.
@@ -98,7 +88,7 @@ impl World {
         block: &Block,
         data: Data,
         position: Position,
-        grid: Option<GridId>,
+        named: Option<GridId>,
     ) -> Result<GridId, WorldError> {
         let catalog = self.catalog().clone();
         // It may be another catalog's.
@@ -108,7 +98,7 @@ impl World {
         if self.block(position).is_some() {
             return Err(WorldError::Occupied(position));
         }
-        let grid = self.grid_to_join(actor, position, grid)?;
+        let grid = self.grid_to_join(actor, position, named)?;
         let (id, layout) = (block.entry().id(), Layout::of(&catalog, block));
         let (ownership, slots) = (Ownership::new(block, actor), vec![None; layout.inputs + layout.outputs]);
         let (facing, machine) = (Face::default(), None);
@@ -133,8 +123,12 @@ impl World {
                 self.state.wake(&number.into());
             }
         }
-        let (grid, context) = (placed.grid, placed.context(Some(actor)));
+        let context = placed.context(Some(actor));
         self.blocks.insert(placed);
+        if named.is_none() {
+            self.blocks.merge_at(position);
+        }
+        let grid = self.blocks.get(position)?.grid;
         self.runtime.notify_placed(&mut self.state, id, &context);
         Ok(grid)
     }
@@ -151,6 +145,8 @@ impl World {
     /// Breaks a block, and puts all that it yields in the actor's inventory, which must have room:
     /// its item, the contents of its slots, and what its job and its slot groups
     /// [held](crate::MachineState::held). What is in its tanks is spilt, unless it [keeps](Block::keeps_contents) that.
+    ///
+    /// If that cuts its grid in pieces, they [become grids](crate::Grids::remove_by) of their own.
     pub fn break_block(&mut self, actor: IdentityId, position: Position) -> Result<Vec<Stack>, WorldError> {
         let block = self.checked(actor, Action::Break, position)?.clone();
         let catalog = self.catalog();
@@ -167,7 +163,7 @@ impl World {
         let mut inventory = self.inventory(actor)?.to_vec();
         yielded.iter().try_for_each(|stack| self.pick_up(actor, &mut inventory, stack))?;
         block.machine_key().map(|key| self.state.remove_machine(&key)).transpose()?;
-        self.blocks.remove(position);
+        self.blocks.remove_by(actor, position);
         self.set_inventory(actor, inventory);
         self.runtime.notify_broken(&mut self.state, &block.id, &block.context(Some(actor)));
         Ok(yielded)

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use crate::{IdentityId, Position};
+use crate::{GridId, IdentityId, Position};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Part {
     Block(Position),
     Facing(Position),
+    /// All of its blocks.
+    Grid(GridId),
     Inventory(IdentityId),
     Tables,
 }

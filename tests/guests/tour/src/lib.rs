@@ -68,7 +68,14 @@ fn define_works() {
     edit_item("base:paper").fuel(Fuel::new("solid", "3 base:power"));
     edit_item("base:quartz").upgrade(Upgrade::new().speed(1.0));
     block("vat").tank("held", Tank::store("fluid", 5_000_000_000).filter("#wet")).keeps_contents();
+    block("duct").conduit("fluid", 5_000_000_000);
+    block("chute")
+        .slots(2)
+        .mover("drop", Mover::new(3).from("self").from("back").to("down").every(4).filter("base:stone").except("base:coal"))
+        .faces("slots", &["up", "sides"]);
     machine("still")
+        .mover("vent", Mover::new(5_000_000_000).kind("fluid").to("up"))
+        .faces("cogs", &["front"])
         .category("boiling")
         .processor("pump")
         .handler("gauge")

@@ -12,7 +12,7 @@ use crate::catalog::{Block, Callback, Demand, Machine, SlotGroup, Table, Tank};
 use crate::source::definitions::{BLOCK, IngredientDef, MachineDef, Name, SlotGroupDef, TankDef};
 use crate::value::{HashSet, Id, Report, SPEEDS, SlotRole, check_word};
 
-/// Of tanks, and of slot groups, on one block.
+/// Of tanks, of slot groups and of movers, on one block.
 pub(super) const MAX_PARTS: usize = 64;
 const MAX_GROUP_SLOTS: u32 = 64;
 
@@ -30,8 +30,8 @@ pub(super) fn word(name: &Name, scope: &mut Scope<'_>) -> Result<String, Unresol
     }
 }
 
-/// Tanks or slot groups. One that is wrong has been reported, and is left out.
-fn parts<D, T>(
+/// Tanks, slot groups or movers. One that is wrong has been reported, and is left out.
+pub(super) fn parts<D, T>(
     defs: &[(Name, D)],
     scope: &mut Scope<'_>,
     mut resolve: impl FnMut(&Name, &D, &mut Scope<'_>) -> Result<T, Unresolved>,

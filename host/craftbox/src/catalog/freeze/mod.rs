@@ -8,6 +8,7 @@ mod edits;
 mod equipment;
 mod ingredients;
 mod item_uses;
+mod logistics;
 mod machines;
 mod measured_tags;
 mod recipe_extras;
@@ -88,6 +89,7 @@ pub(crate) fn freeze(sources: &Sources<'_>, report: &mut Report) -> Frozen {
     let (categories, mut machines) = machines::freeze(sources, &mut resolver, report);
     equipment::freeze(sources, &mut resolver, &handlers, &mut machines, &mut blocks, report);
     edits::refits(sources, &mut resolver, &handlers, &mut machines, &mut blocks, report);
+    logistics::freeze(sources, &mut resolver, &machines, &mut blocks, report);
     edits::machines(sources, &registries[1], &categories, &mut machines, report);
     let recipes = recipes::freeze(sources, &mut resolver, &categories, &handlers, report);
     confine_to_files(sources, first_about_content, report);

@@ -123,6 +123,7 @@ fn check_properties(def: &EntryDef, scope: &mut Scope<'_>) {
         ("fuel", ITEM, def.fuel.is_some()),
         ("upgrade", ITEM, def.upgrade.is_some()),
         ("tanks", BLOCK, !def.tanks.is_empty()),
+        ("movers, faces or conduit", BLOCK, def.logistics.is_some()),
         ("keeps_contents", BLOCK, def.keeps_contents),
         ("slots", BLOCK, def.slots.is_some()),
     ];
@@ -207,5 +208,6 @@ fn block(entry: &Entry, draft: &Draft<'_>, scope: &mut Scope<'_>) -> Block {
         is_machine: draft.is_machine,
         tanks: Arc::default(),
         keeps_contents: false,
+        logistics: None,
     }
 }

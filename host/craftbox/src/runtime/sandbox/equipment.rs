@@ -6,9 +6,9 @@ use crate::source::definitions::{Float, FuelDef, Name, SlotGroupDef, TankDef, Up
 use crate::value::{SlotRole, TankRole};
 
 /// A definition, and about how many bytes it takes.
-type Lifted<T> = (T, usize);
+pub(super) type Lifted<T> = (T, usize);
 
-fn names(texts: Vec<String>) -> Vec<Name> {
+pub(super) fn names(texts: Vec<String>) -> Vec<Name> {
     texts.into_iter().map(Into::into).collect()
 }
 

@@ -14,6 +14,7 @@ mod host;
 mod imports;
 mod inspect;
 mod instance;
+mod logistics;
 mod memory;
 mod output;
 mod registry;

@@ -3,10 +3,10 @@
 use wasmtime::Result;
 use wasmtime::component::Resource;
 
-use super::equipment;
 use super::host::{Host, misuse, names_size};
 use super::wit::registry::{self, Entry, Machine, Processor, Recipe, RecipeEdit};
 use super::wit::{self, Node};
+use super::{equipment, logistics};
 use crate::runtime::error::FaultCause;
 use crate::source::definitions::{
     Amend, BLOCK, Definitions, EntryDef, ITEM, IngredientDef, MachineDef, OutputDef, ProcessorDef, RecipeDef, StackDef,
@@ -122,6 +122,22 @@ impl registry::HostEntry for Host {
         Ok(())
     }
 
+    fn mover(&mut self, handle: Resource<Entry>, name: String, mover: registry::Mover) -> Result<()> {
+        let (mover, bytes) = logistics::mover(mover);
+        self.entry(handle, name.len() + bytes)?.mover(&name, mover);
+        Ok(())
+    }
+
+    fn faces(&mut self, handle: Resource<Entry>, part: String, faces: Vec<String>) -> Result<()> {
+        self.entry(handle, part.len() + names_size(&faces))?.faces(&part, faces);
+        Ok(())
+    }
+
+    fn conduit(&mut self, handle: Resource<Entry>, kind: String, rate: u64) -> Result<()> {
+        self.entry(handle, kind.len())?.conduit(&kind, rate);
+        Ok(())
+    }
+
     fn tank(&mut self, handle: Resource<Entry>, name: String, tank: registry::Tank) -> Result<()> {
         let (tank, bytes) = equipment::tank(tank);
         self.entry(handle, name.len() + bytes)?.tank(&name, tank);
@@ -139,6 +155,17 @@ impl registry::HostMachine for Host {
     setters!(machine: Machine;
         text: name, category, processor, renamed_from, draws, handler;
         plain: grid(width: u32, height: u32), output_slots(count: u32), automatic(), speed(speed: f64), keeps_contents());
+
+    fn mover(&mut self, handle: Resource<Machine>, name: String, mover: registry::Mover) -> Result<()> {
+        let (mover, bytes) = logistics::mover(mover);
+        self.machine(handle, name.len() + bytes)?.mover(&name, mover);
+        Ok(())
+    }
+
+    fn faces(&mut self, handle: Resource<Machine>, part: String, faces: Vec<String>) -> Result<()> {
+        self.machine(handle, part.len() + names_size(&faces))?.faces(&part, faces);
+        Ok(())
+    }
 
     fn tank(&mut self, handle: Resource<Machine>, name: String, tank: registry::Tank) -> Result<()> {
         let (tank, bytes) = equipment::tank(tank);

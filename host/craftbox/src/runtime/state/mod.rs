@@ -7,6 +7,7 @@ mod equipment;
 mod fuel;
 mod machine;
 mod mod_state;
+mod networks;
 mod notice;
 mod random;
 mod running;
@@ -14,6 +15,7 @@ mod schedule;
 mod storage;
 mod stored;
 mod tanks;
+mod traffic;
 mod unlocks;
 mod upkeep;
 mod work;
@@ -29,19 +31,21 @@ pub(crate) use equipment::Equipment;
 pub use machine::{Job, MachineState};
 pub(crate) use mod_state::ModState;
 pub(crate) use notice::{News, Notice};
-pub(crate) use random::Stream;
+pub(crate) use random::{Stream, lot, scatter};
 use schedule::Schedule;
 pub(crate) use schedule::{Wait, Watch};
 pub(crate) use storage::{Effects, Scope, Transaction};
 pub use stored::StateError;
 pub(crate) use tanks::{InTank, Tanks};
+pub(crate) use traffic::Carrier;
+use traffic::Traffic;
 pub(crate) use work::{ONE, Pace, Work};
 
 use super::identity::{Identity, IdentityId, IdentityKind};
 use super::key::MachineKey;
 use crate::catalog::{Ability, Block, Fingerprint, Machine, Recipe};
 use crate::runtime::error::RuntimeError;
-use crate::value::{HashMap, Id, NamedStack, Value};
+use crate::value::{HashMap, Id, NamedStack, Position, Value};
 
 /// Streams for different purposes start from different first parts.
 #[derive(Clone, Copy)]
@@ -75,6 +79,8 @@ pub struct State {
     /// What each kind of machine can make. It is not stored: reconciling brings it back.
     abilities: HashMap<Id, Ability>,
     changed: Changed,
+    /// Likewise, but it is the game that brings it back, by naming its blocks.
+    pub(super) traffic: Traffic,
 }
 
 impl State {
@@ -94,6 +100,7 @@ impl State {
             fingerprints: Default::default(),
             abilities: HashMap::default(),
             changed: Changed::default(),
+            traffic: Traffic::default(),
         }
     }
 
@@ -147,6 +154,7 @@ impl State {
         let held = self.empty_machine(key)?;
         let machine = self.machines.remove(key).ok_or_else(|| RuntimeError::UnknownKey(key.clone()))?;
         self.changed.mark(|| Record::Machine(machine.serial, key.clone()));
+        self.traffic.forget(key);
         for (mod_id, bucket) in &machine.storage {
             self.mods.entry(mod_id.clone()).or_default().forget(bucket, Some(&machine));
         }
@@ -182,12 +190,21 @@ impl State {
     /// machine costs nothing until then.
     pub fn wake(&mut self, key: &MachineKey) {
         let Some(machine) = self.machines.get(key) else { return };
+        self.traffic.stir_machine(key);
         let at = machine.job.as_ref().map_or(0, |job| job.next_change()).max(self.tick + 1);
         match machine.wake_at {
             // With other slots it may not need the mod that it was waiting for.
             Some(turn) if turn.0 <= at => self.schedule.set_aside(turn, None),
             _ => self.schedule(key, Some(at)),
         }
+    }
+
+    /// Says that the block at a position has been placed, loaded, broken, unloaded or turned, or that its slots, its owner
+    /// or its share have changed. The next tick [looks at it](crate::SlotSource::block), for the sake of movers and networks.
+    ///
+    /// They are not saved. After opening a state, call this for every block that is [functional](Block::is_functional).
+    pub fn block_changed(&mut self, position: Position) {
+        self.traffic.unsurveyed.insert(position);
     }
 
     /// The machines that the next tick is going to look at, so that a game can get their slots ready. Timers, and
@@ -268,6 +285,7 @@ impl State {
     pub fn set_faction(&mut self, id: IdentityId, faction: Option<&str>) -> Result<(), RuntimeError> {
         let identity = self.identities.get_mut(&id).ok_or(RuntimeError::UnknownIdentity(id))?;
         Arc::make_mut(identity).faction = faction.map(Into::into);
+        self.traffic.doubt_everything();
         self.changed.mark(|| Record::Identity(id));
         Ok(())
     }
@@ -288,6 +306,7 @@ impl State {
     pub(crate) fn machine_mut(&mut self, key: &MachineKey) -> Result<&mut MachineState, RuntimeError> {
         let machine = self.machines.get_mut(key).ok_or_else(|| RuntimeError::UnknownKey(key.clone()))?;
         self.changed.mark(|| Record::Machine(machine.serial, key.clone()));
+        self.traffic.stir_machine(key);
         Ok(machine)
     }
 

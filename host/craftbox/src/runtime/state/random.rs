@@ -44,6 +44,17 @@ impl Stream {
     }
 }
 
+/// A number for a position that says nothing of where it is.
+pub(crate) fn scatter(position: [i32; 3]) -> u64 {
+    let [x, y, z] = position.map(|each| u64::from(each.cast_unsigned()));
+    lot(x << 32 | y, z)
+}
+
+/// What `who` draws in one tick. It needs no stream, so there is none to save.
+pub(crate) fn lot(who: u64, tick: u64) -> u64 {
+    Stream::new(who, [tick]).state
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

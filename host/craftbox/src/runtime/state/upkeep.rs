@@ -144,6 +144,7 @@ impl State {
 
     /// Learns what the machines can make, and wakes those that might now act, unless the mods are as they were.
     pub(crate) fn adapt_machines(&mut self, catalog: &Catalog, fingerprints: [Fingerprint; 2]) {
+        self.traffic.doubt_everything();
         self.abilities = catalog.machines().iter().map(|kind| (kind.id().clone(), kind.ability())).collect();
         let is_overdue = |machine: &MachineState| {
             self.abilities.contains_key(&machine.kind) && machine.job().is_some_and(|job| job.is_due(self.tick))

@@ -124,6 +124,11 @@ impl Work {
         self.pace == Pace::PLAIN && self.draws.is_empty() && lists.iter().all(|list| list.is_empty())
     }
 
+    /// Whether it draws or gives anything of a kind as it goes.
+    pub fn flows(&self, kind: &str) -> bool {
+        self.draws.iter().any(|draw| *draw.kind == *kind) || self.gives.iter().any(|(_, give)| *give.kind == *kind)
+    }
+
     pub fn left(&self) -> u64 {
         self.total - self.done
     }

@@ -1,6 +1,7 @@
 //! Definitions of registries and of what goes in them.
 
 use super::equipment::{Float, FuelDef, SlotGroupDef, TankDef, UpgradeDef};
+use super::logistics::{ConduitDef, LogisticsDef, MoverDef};
 use super::{Name, Properties};
 use crate::value::Value;
 
@@ -53,6 +54,7 @@ pub struct EntryDef {
     pub(crate) upgrade: Option<Box<UpgradeDef>>,
     pub(crate) tanks: Vec<(Name, TankDef)>,
     pub(crate) keeps_contents: bool,
+    pub(crate) logistics: Option<Box<LogisticsDef>>,
 }
 
 impl EntryDef {
@@ -73,6 +75,7 @@ impl EntryDef {
             upgrade: None,
             tanks: Vec::new(),
             keeps_contents: false,
+            logistics: None,
         }
     }
 
@@ -142,6 +145,26 @@ impl EntryDef {
         self
     }
 
+    /// For a block: has it move things by itself, as a hopper does. The name is a plain word.
+    pub fn mover(&mut self, name: &str, mover: MoverDef) -> &mut Self {
+        self.logistics.get_or_insert_default().movers.push((name.into(), mover));
+        self
+    }
+
+    /// For a block: makes it a pipe or a cable, whose network carries up to `rate` in a tick. `kind` is `item` or a
+    /// measured kind.
+    pub fn conduit(&mut self, kind: &str, rate: u64) -> &mut Self {
+        self.logistics.get_or_insert_default().conduit = Some(ConduitDef { kind: kind.into(), rate });
+        self
+    }
+
+    /// For a block: lets movers and conduits reach its `slots`, or the tank of this name, only through these
+    /// [faces](MoverDef).
+    pub fn faces(&mut self, part: &str, faces: impl IntoIterator<Item = impl Into<String>>) -> &mut Self {
+        self.logistics.get_or_insert_default().add_faces(part, faces);
+        self
+    }
+
     /// For a block: keeps its tanks, and what its mod stores on it, in the item that breaking it gives.
     pub fn keeps_contents(&mut self) -> &mut Self {
         self.keeps_contents = true;
@@ -188,6 +211,7 @@ pub struct MachineDef {
     pub(crate) draws: Vec<Name>,
     pub(crate) handler: Option<Name>,
     pub(crate) keeps_contents: bool,
+    pub(crate) logistics: Option<Box<LogisticsDef>>,
     pub(crate) renamed_from: Vec<Name>,
 }
 
@@ -208,6 +232,7 @@ impl MachineDef {
             draws: Vec::new(),
             handler: None,
             keeps_contents: false,
+            logistics: None,
             renamed_from: Vec::new(),
         }
     }
@@ -281,6 +306,19 @@ impl MachineDef {
     /// The guest function that may amend or refuse each craft of a recipe, after the recipe's own handler.
     pub fn handler(&mut self, id: &str) -> &mut Self {
         self.handler = Some(id.into());
+        self
+    }
+
+    /// Has it push its outputs or pull its inputs by itself. The name is a plain word.
+    pub fn mover(&mut self, name: &str, mover: MoverDef) -> &mut Self {
+        self.logistics.get_or_insert_default().movers.push((name.into(), mover));
+        self
+    }
+
+    /// Lets movers and conduits reach a part only through these [faces](MoverDef). A part is `inputs`, `outputs`, or the
+    /// name of a slot group or a tank. By default upgrades and tools cannot be reached, and all else from any face.
+    pub fn faces(&mut self, part: &str, faces: impl IntoIterator<Item = impl Into<String>>) -> &mut Self {
+        self.logistics.get_or_insert_default().add_faces(part, faces);
         self
     }
 

@@ -6,6 +6,7 @@ mod edit;
 mod entry;
 mod equipment;
 mod json_path;
+mod logistics;
 mod mapping;
 mod recipe;
 
@@ -18,6 +19,8 @@ pub use entry::{CategoryDef, EntryDef, KindDef, MachineDef};
 pub(crate) use equipment::Float;
 pub use equipment::{FuelDef, SlotGroupDef, TankDef, UpgradeDef};
 pub(crate) use json_path::JsonPath;
+pub use logistics::MoverDef;
+pub(crate) use logistics::{ConduitDef, LogisticsDef};
 pub(crate) use mapping::{AmountPart, Flag, Form, InputPart, ItemPlace, MappingDef, OutputPart};
 pub(crate) use recipe::{ExtrasDef, Inputs, StackDef};
 pub use recipe::{IngredientDef, OutputDef, RecipeDef};

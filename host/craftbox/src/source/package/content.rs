@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::conditions::{Conditions, IsLoaded};
 use super::toml_reader::{Fields, Node, Reader};
-use super::{edit_table, entry_table, equipment_table, mapping_table, recipe_table};
+use super::{edit_table, entry_table, equipment_table, logistics_table, mapping_table, recipe_table};
 use crate::source::definitions::{BLOCK, CategoryDef, Definitions, ITEM, KindDef, MachineDef, Name, TagDef, TagStep};
 use crate::value::{Report, SourceFile};
 
@@ -96,6 +96,7 @@ fn machine(reader: &mut Reader<'_>, id: Name, fields: &mut Fields<'_>) -> Machin
     machine.automatic = reader.flag(fields.get("automatic"));
     machine.parameters = reader.values(fields.get("parameters"));
     equipment_table::outfit(reader, &mut machine, fields);
+    machine.logistics = logistics_table::read(reader, fields);
     machine.renamed_from = reader.names(fields.get("renamed_from"));
     machine
 }

@@ -1,7 +1,7 @@
 //! One item, block or other entry of `content.toml`.
 
-use super::equipment_table;
 use super::toml_reader::{Fields, Reader};
+use super::{equipment_table, logistics_table};
 use crate::source::definitions::{BLOCK, EntryDef, ITEM, Name};
 
 pub(super) fn read(reader: &mut Reader<'_>, kind: &Name, id: Name, fields: &mut Fields<'_>) -> EntryDef {
@@ -25,6 +25,7 @@ pub(super) fn describe(reader: &mut Reader<'_>, entry: &mut EntryDef, fields: &m
     } else if entry.kind.text == BLOCK {
         entry.tanks = equipment_table::tanks(reader, fields.get("tanks"));
         entry.keeps_contents = reader.flag(fields.get("keeps_contents"));
+        entry.logistics = logistics_table::read(reader, fields);
         entry.slots = reader.number(fields.get("slots"));
     }
 }

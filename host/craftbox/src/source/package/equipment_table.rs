@@ -5,7 +5,7 @@ use crate::source::definitions::{Float, FuelDef, MachineDef, Name, SlotGroupDef,
 use crate::value::{SlotRole, TankRole};
 
 /// A table of tables, one for each name.
-fn named<'t, T>(
+pub(super) fn named<'t, T>(
     reader: &mut Reader<'_>,
     node: Option<&'t Node<'t>>,
     read: impl Fn(&mut Reader<'_>, &Name, &mut Fields<'t>) -> Option<T>,

@@ -120,6 +120,11 @@ impl World {
         for &part in parts {
             match part {
                 Part::Block(position) => all.push(records::block(position, self.stored_block(position)?.as_ref())?),
+                Part::Grid(grid) => {
+                    for position in self.blocks.grids.positions(grid).collect::<Vec<_>>() {
+                        all.push(records::block(position, self.stored_block(position)?.as_ref())?);
+                    }
+                }
                 Part::Facing(position) => {
                     all.push(records::facing(position, self.block(position).map(|block| block.facing))?);
                 }

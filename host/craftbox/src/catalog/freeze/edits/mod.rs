@@ -91,10 +91,13 @@ fn edit_item(item: &mut Item, edit: &EntryDef, registry: &Registry, scope: &mut 
     if edit.pin.or(edit.slots).is_some()
         || !edit.tanks.is_empty()
         || edit.keeps_contents
+        || edit.logistics.is_some()
         || !edit.renamed_from.is_empty()
     {
-        let message =
-            format!("{}: an edit cannot pin or rename an item, or give it slots or tanks", quoted(&edit.id.text));
+        let message = format!(
+            "{}: an edit cannot pin or rename an item, or give it what only a block has",
+            quoted(&edit.id.text)
+        );
         scope.report.error("bad-value", message).at(&edit.id.origin).remedy("leave that out");
     }
     if let Some(name) = &edit.name {
