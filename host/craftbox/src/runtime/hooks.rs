@@ -62,7 +62,7 @@ impl Runtime {
         arguments: &Data,
         context: &Context,
     ) -> Result<Vec<EventAnswer>, RuntimeError> {
-        let Self { catalog, guests } = self;
+        let Self { catalog, guests, .. } = self;
         let id = Id::qualify(event, catalog.game()).ok().filter(|id| catalog.events().binary_search(id).is_ok());
         let id = id.ok_or_else(|| RuntimeError::UnknownEvent(quoted(event)))?;
         state.actor(context)?;

@@ -22,7 +22,7 @@ impl Runtime {
         stack: &Stack,
         context: &Context,
     ) -> Result<(), RuntimeError> {
-        let Self { catalog, guests } = self;
+        let Self { catalog, guests, .. } = self;
         state.actor(context)?;
         let mut after = inventory.clone();
         if let Some(rest) = catalog.add_to_slots(&mut after, stack) {

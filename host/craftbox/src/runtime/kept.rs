@@ -110,7 +110,7 @@ impl Runtime {
         mod_id: &Arc<str>,
         kept: &BTreeMap<String, Value>,
     ) -> Result<(), RuntimeError> {
-        let Self { catalog, guests } = self;
+        let Self { catalog, guests, .. } = self;
         let version = catalog.mods().iter().find(|info| info.id == *mod_id).map_or("", |info| info.version());
         let mut effects = Effects::default();
         let changes = &mut effects[Scope::Machine as usize];

@@ -124,7 +124,7 @@ impl Runtime {
         inputs: &[Option<Stack>],
         context: &Context,
     ) -> Result<Option<Plan>, NoPlan> {
-        let Self { catalog, guests } = self;
+        let Self { catalog, guests, .. } = self;
         let kind = machine_of(catalog, machine)?;
         if machine.job.is_some() {
             return Err(RuntimeError::Busy.into());

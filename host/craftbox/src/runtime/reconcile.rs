@@ -50,7 +50,7 @@ impl Runtime {
     }
 
     fn migrate(&mut self, guest: usize, state: &mut State) -> Result<Option<Migration>, RuntimeError> {
-        let Self { catalog, guests } = self;
+        let Self { catalog, guests, .. } = self;
         let (id, to) = (guests.running[guest].info().id.clone(), guests.running[guest].info().version().to_owned());
         let Some(from) = state.mod_state(&id).and_then(|state| state.version.clone()).filter(|from| *from != to) else {
             return Ok(None);
