@@ -10,7 +10,7 @@ use crate::value::{Id, excerpt, quoted};
 pub(super) const STRANGER: &str = "a stranger";
 pub(super) const UNCLAIMED: &str = "a block that waits to be claimed";
 
-fn check_share(state: &State, action: Action, block: &Id, context: &Context) -> Result<(), RuntimeError> {
+pub(super) fn check_share(state: &State, action: Action, block: &Id, context: &Context) -> Result<(), RuntimeError> {
     let actor = state.actor(context)?;
     let Some((owner, share)) = context.ownership.and_then(|ownership| Some((ownership.owner()?, ownership.share())))
     else {

@@ -6,11 +6,13 @@ mod commit;
 mod controls;
 mod craft;
 pub(crate) mod error;
+mod grids;
 mod hooks;
 pub(crate) mod identity;
 mod inventory;
 mod kept;
 pub(crate) mod key;
+mod logistics;
 mod phrases;
 mod plan;
 mod planner;
@@ -20,6 +22,7 @@ mod reconcile;
 mod rigging;
 pub(crate) mod sandbox;
 mod set_storage;
+mod slot_source;
 pub(crate) mod state;
 mod status;
 pub(crate) mod stop;
@@ -32,12 +35,15 @@ use std::fmt;
 
 pub use commit::Crafted;
 pub use controls::NamedSlots;
+pub use grids::{GridId, Grids};
 pub use hooks::EventAnswer;
+pub use logistics::Network;
 pub use plan::Plan;
 pub use reconcile::Migration;
+pub use slot_source::{BlockView, MachineSlots, SlotSource};
 pub use status::Status;
 pub use tanks::TankLevel;
-pub use tick::{MachineSlots, SlotSource, TickEvent};
+pub use tick::TickEvent;
 
 use crate::catalog::{Catalog, Machine};
 use crate::source::definitions::Definitions;
@@ -73,6 +79,7 @@ use state::{Context, Draft, MachineState, State};
 pub struct Runtime {
     catalog: Catalog,
     guests: Guests,
+    intake: logistics::Intake,
 }
 
 /// Apart from the catalog, so that a call can borrow both.
@@ -183,7 +190,7 @@ impl Runtime {
             guests.places[mod_index] = Some(place);
             guests.running.push(guest);
         }
-        Self { catalog, guests }
+        Self { intake: logistics::Intake::new(catalog.clone()), catalog, guests }
     }
 
     /// What the mods defined.

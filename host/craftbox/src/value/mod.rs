@@ -5,9 +5,12 @@ mod count;
 mod damage;
 mod data;
 mod diagnostic;
+mod face;
 mod format;
 mod hook;
 mod id;
+#[cfg(feature = "runtime")]
+mod lattice;
 mod limits;
 mod mod_info;
 mod permission;
@@ -27,10 +30,13 @@ pub(crate) use data::{Content, Node};
 pub use data::{Data, DataError, Value};
 pub use diagnostic::{Diagnostic, Location, Severity};
 pub(crate) use diagnostic::{Origin, Report, SourceFile};
+pub use face::{Face, Position};
 pub(crate) use format::{Format, encode};
 pub(crate) use hook::Hook;
 pub(crate) use id::{BUILTIN_PREFIX, check_word, is_prefix_char};
 pub use id::{Id, IdError};
+#[cfg(feature = "runtime")]
+pub(crate) use lattice::Lattice;
 pub use limits::Limits;
 pub(crate) use limits::{MAX_OUTPUTS, MAX_SIDE, MAX_SLOTS, SPEEDS};
 pub use mod_info::ModInfo;
