@@ -15,6 +15,7 @@ type Named<F> = Vec<(String, Rc<F>)>;
 type Plan = dyn Fn(&Slots) -> Option<Craft>;
 type Amend = dyn Fn(&str, &Slots, Craft) -> Amendment;
 type Migrate = dyn Fn(&str);
+type MigrateItem = dyn Fn(&str, &str, &mut Data);
 
 #[derive(Default)]
 pub(crate) struct Callbacks {
@@ -23,6 +24,7 @@ pub(crate) struct Callbacks {
     pub timers: Named<dyn Fn()>,
     pub events: Named<dyn Fn(&Data) -> Data>,
     pub migrate: Vec<Rc<Migrate>>,
+    pub migrate_item: Vec<Rc<MigrateItem>>,
     pub hooks: Hooks,
     /// The first period that each repeating timer's name was given.
     pub periods: BTreeMap<String, u32>,
@@ -173,6 +175,16 @@ impl exports::event_hook::Guest for Dispatcher {
             answer.extend(hook(&arguments));
         }
         lower_data(answer)
+    }
+}
+
+impl exports::item_migration::Guest for Dispatcher {
+    fn migrate_item(previous_version: String, item: String, data: Vec<wit::Node>) -> Vec<wit::Node> {
+        let mut data = lift_data(data);
+        for hook in CALLBACKS.with_borrow(|callbacks| callbacks.migrate_item.clone()) {
+            hook(&previous_version, &item, &mut data);
+        }
+        lower_data(data)
     }
 }
 

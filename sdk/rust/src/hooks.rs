@@ -96,3 +96,11 @@ pub fn on_event(id: &str, hook: impl Fn(&Data) -> Data + 'static) {
 pub fn on_migrate(hook: impl Fn(&str) + 'static) {
     register(|callbacks| callbacks.migrate.push(Rc::new(hook)));
 }
+
+/// Runs, with the version that the world was saved with, when that is not this one: for the item and
+/// the data of each saved stack that is one of the mod's items or has one of its keys. It may change
+/// the mod's own keys, and the damage of its own items. All of those changes take effect, or none.
+pub fn on_migrate_item(hook: impl Fn(&str, &str, &mut Data) + 'static) {
+    register(|callbacks| callbacks.migrate_item.push(Rc::new(hook)));
+    wit::migrate_items();
+}

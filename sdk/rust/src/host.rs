@@ -14,6 +14,7 @@ pub mod environment {
 
 /// Questions about what the mods registered. Not for `init`.
 pub mod catalog {
+    use crate::craft::Stack;
     use crate::data::{Value, lift_value};
     use crate::wit::catalog as wit;
     pub use crate::wit::catalog::{has_tag, max_damage, max_stack, tag_items};
@@ -21,6 +22,12 @@ pub mod catalog {
     /// A property of an entry of the registry `kind`: `item`, `block` or one of the game's.
     pub fn property(kind: &str, id: &str, name: &str) -> Option<Value> {
         lift_value(wit::property(kind, id, name))
+    }
+
+    /// A processor's [odds](crate::Processor::odds) with every mod's edits, ready for
+    /// [`context::draw`](crate::context::draw). They are the same in every call, so they may be kept.
+    pub fn odds(id: &str) -> Vec<(u32, Stack)> {
+        wit::odds(id).into_iter().map(|(weight, stack)| (weight, Stack::lift(stack))).collect()
     }
 }
 

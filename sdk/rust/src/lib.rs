@@ -27,6 +27,7 @@ pub mod hooks;
 mod host;
 mod ingredient;
 mod registry;
+mod renames;
 
 pub use craft::{Amendment, Craft, Slots, Stack};
 pub use data::{Data, Value};
@@ -35,20 +36,22 @@ pub use host::{catalog, context, environment, storage, tanks, timers};
 pub use ingredient::{Ingredient, Output};
 pub use registry::{
     Entry, Machine, Processor, Recipe, RecipeEdit, add_draw, add_tank, add_to_machine, block, category, edit_item,
-    edit_recipes, entry, handler, item, machine, processor, recipe, remove_from_tag, set_handler, set_speed, tag,
-    tag_of_kind,
+    edit_recipes, entry, handler, item, machine, processor, recipe, remove_from_tag, set_handler, set_odds, set_speed,
+    tag, tag_of_kind,
 };
+pub use renames::{rename_category, rename_data_key, rename_tag};
 pub use wit::registry::Structure;
 pub use wit::types::{Action, Carry, Identity, Position, Scope};
 
 /// All that a mod usually needs.
 pub mod prelude {
     pub use crate::hooks::Verdict;
+    pub use crate::renames::{rename_category, rename_data_key, rename_tag};
     pub use crate::{
         Action, Amendment, Carry, Craft, Data, Fuel, Ingredient, Output, Scope, SlotGroup, Slots, Stack, Structure,
         Tank, Upgrade, Value, add_draw, add_tank, add_to_machine, block, catalog, category, context, edit_item,
         edit_recipes, entry, environment, handler, hooks, item, machine, processor, recipe, remove_from_tag,
-        set_handler, set_speed, storage, tag, tag_of_kind, tanks, timers,
+        set_handler, set_odds, set_speed, storage, tag, tag_of_kind, tanks, timers,
     };
 }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::craft::{Amendment, Craft, Slots};
+use crate::craft::{Amendment, Craft, Slots, Stack};
 use crate::data::{Value, lower_value};
 use crate::dispatch::register;
 use crate::equipment::{Fuel, SlotGroup, Tank, Upgrade};
@@ -205,6 +205,11 @@ impl Recipe {
         without_inputs();
         /// Says that it is meant to make nothing, as an incinerator does.
         without_outputs();
+        /// Makes it stand for one recipe for each tag that fits a pattern such as `c:ores/*`. What
+        /// the `*` matches replaces each `*` in the recipe, and is added to its id after a slash.
+        for_each(pattern: &str);
+        /// Adds an id that it used to have, so that saves and edits follow the rename.
+        renamed_from(id: &str);
     }
 
     /// Sets a property whose meaning is the game's.
@@ -323,6 +328,24 @@ impl Processor {
         self.0.example(&Ingredient::lower_all(inputs), &outputs.into_iter().map(Output::lower).collect::<Vec<_>>());
         self
     }
+
+    /// Declares the weighted stacks of which it draws one for `inputs`. Other mods can edit them
+    /// by `id`, so draw from [`catalog::odds`](crate::catalog::odds). They count as an example too.
+    pub fn odds(
+        &self,
+        id: &str,
+        inputs: impl IntoIterator<Item = impl Into<Ingredient>>,
+        choices: impl IntoIterator<Item = (u32, impl Into<Stack>)>,
+    ) -> &Self {
+        self.0.odds(id, &Ingredient::lower_all(inputs), &Output::lower(Output::pool(choices)).choices);
+        self
+    }
+}
+
+/// Sets an item's weight in a processor's [odds](Processor::odds), adding the item if it is not
+/// there. 0 takes it out. With a count, as in `"2 base:flint"`, it means only that choice.
+pub fn set_odds(odds: &str, item: &str, weight: u32) {
+    wit::set_odds(odds, item, weight);
 }
 
 /// Registers a function that may amend or refuse the crafts of the recipes and machines that name

@@ -7,7 +7,7 @@ use wasmtime::component::{
 };
 use wasmtime::{Config, Engine, Store, StoreContextMut};
 
-use self::wit::craftbox::mods::types::{Content, Craft, Node};
+use self::wit::craftbox::mods::types::{Content, Craft, Node, Stack};
 use crate::pan::DROPS;
 
 mod wit {
@@ -35,7 +35,11 @@ fn drops() -> Vec<Node> {
     [Node { key: String::new(), content: Content::Map(DROPS.len() as u32) }].into_iter().chain(weights).collect()
 }
 
-/// Every import but the two that the pan reads does nothing, and gives a handle if it has to.
+fn odds() -> Vec<(u32, Stack)> {
+    DROPS.map(|(item, weight)| (weight as u32, Stack { item: item.into(), count: 1, data: Vec::new() })).into()
+}
+
+/// Every import but the three that the pan reads does nothing, and gives a handle if it has to.
 fn link(engine: &Engine, component: &Component) -> wasmtime::Result<Linker<u64>> {
     let mut linker = Linker::new(engine);
     for (import, item) in component.component_type().imports(engine) {
@@ -47,6 +51,7 @@ fn link(engine: &Engine, component: &Component) -> wasmtime::Result<Linker<u64>>
                     linker.func_wrap(name, |store: StoreContextMut<'_, u64>, _: (u64,)| Ok((*store.data(),)))
                 }
                 ("setting", _) => linker.func_wrap(name, |_, _: (String,)| Ok((Some(drops()),))),
+                ("odds", _) => linker.func_wrap(name, |_, _: (String,)| Ok((odds(),))),
                 (_, ComponentItem::Resource(_)) => linker.resource(name, ResourceType::host::<()>(), |_, _| Ok(())),
                 (_, ComponentItem::ComponentFunc(_)) => {
                     linker.func_new(name, |mut store, signature, arguments, results| {

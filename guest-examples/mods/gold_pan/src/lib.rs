@@ -1,5 +1,7 @@
 //! Two pans, each a processor that turns one block into one drop, drawn by weight.
 
+use std::cell::LazyCell;
+
 use craftbox_sdk::prelude::*;
 
 craftbox_sdk::init!(|| {
@@ -16,22 +18,22 @@ craftbox_sdk::init!(|| {
         .output("nether_gold_pan");
 });
 
-fn pan(id: &str, name: &str, inputs: &'static [&str], drops_setting: &str) {
-    let drops = drops(drops_setting);
-    let odds = Output::pool(drops.iter().map(|(weight, item)| (*weight, item.as_str())));
+/// `drops` names both the setting with the first weights, and the odds that other mods can edit.
+fn pan(id: &str, name: &str, inputs: &'static [&str], drops: &'static str) {
+    let edited = LazyCell::new(|| catalog::odds(drops));
     machine(id).name(name).processor(id);
     processor(id, move |slots| {
         let slot = inputs.iter().find_map(|input| slots.find(input))?;
-        Some(Craft::new().consume(slot, 1).produce(Stack::new(context::draw(&drops)?, 1)))
+        Some(Craft::new().consume(slot, 1).produce(context::draw(&edited)?.clone()))
     })
-    .example([inputs.join("|").as_str()], [odds]);
+    .odds(drops, [inputs.join("|").as_str()], weights(drops));
 }
 
 /// Weights and items, sorted by item.
-fn drops(setting: &str) -> Vec<(u32, String)> {
+fn weights(setting: &str) -> Vec<(u32, Stack)> {
     let Some(Value::Map(table)) = environment::setting(setting) else { panic!("mod.toml has no table `{setting}`") };
     let weighted = |(item, weight): (String, Value)| match weight.as_integer().map(u32::try_from) {
-        Some(Ok(weight)) => (weight, item),
+        Some(Ok(weight)) => (weight, Stack::new(item, 1)),
         _ => panic!("the weight of {item} in `{setting}` is not a whole number from 0 up"),
     };
     table.into_iter().map(weighted).collect()

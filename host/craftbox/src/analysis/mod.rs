@@ -19,24 +19,32 @@ pub use finding::Finding;
 pub use near_misses::{MissReason, NearMiss};
 
 use crate::catalog::{Catalog, Ingredient, Item, Machine, Recipe};
-use crate::value::{HashMap, Id, ItemId};
+use crate::value::{HashMap, HashSet, Id, ItemId};
 
-/// The machines of each category, sorted by id so that no result depends on the load order.
-pub(crate) struct Workshops<'a>(HashMap<&'a Id, Vec<&'a Machine>>);
+/// The machines of each category and of each processor, sorted by id so that no result depends on the load order.
+pub(crate) struct Workshops<'a> {
+    of_category: HashMap<&'a Id, Vec<&'a Machine>>,
+    of_processor: HashMap<&'a Id, Vec<&'a Machine>>,
+}
 
 impl<'a> Workshops<'a> {
     pub fn new(catalog: &'a Catalog) -> Self {
         let mut machines: Vec<_> = catalog.machines().iter().collect();
         machines.sort_by_key(|machine| machine.id());
         let mut of_category = HashMap::<_, Vec<_>>::default();
+        let mut of_processor = HashMap::<_, Vec<_>>::default();
         for machine in machines {
+            machine
+                .processor()
+                .iter()
+                .for_each(|processor| of_processor.entry(processor.id()).or_default().push(machine));
             machine.categories().iter().for_each(|category| of_category.entry(category).or_default().push(machine));
         }
-        Self(of_category)
+        Self { of_category, of_processor }
     }
 
     pub fn listing(&self, category: &Id) -> &[&'a Machine] {
-        self.0.get(category).map_or(&[], Vec::as_slice)
+        self.of_category.get(category).map_or(&[], Vec::as_slice)
     }
 
     pub fn making(&self, recipe: &Recipe) -> impl Iterator<Item = &'a Machine> {
@@ -48,6 +56,13 @@ impl<'a> Workshops<'a> {
         self.making(recipe).filter(|machine| tank_fit::misfit(machine, recipe).is_none())
     }
 
+    /// The same, for a recipe that can be crafted or for a processor's odds, which alone among those are guide-only.
+    fn running_or_drawing(&self, recipe: &Recipe) -> impl Iterator<Item = &'a Machine> {
+        let is_odds = recipe.is_guide_only();
+        let drawing = self.of_processor.get(recipe.category()).filter(|_| is_odds).into_iter().flatten().copied();
+        drawing.chain((!is_odds).then(|| self.running(recipe)).into_iter().flatten())
+    }
+
     /// Whether some machine can be given its inputs.
     pub fn can_craft(&self, catalog: &Catalog, recipe: &Recipe) -> bool {
         let can_be_met = |each| catalog.usable_items(each).next().is_some();
@@ -56,8 +71,8 @@ impl<'a> Workshops<'a> {
 
     /// Keeps one of the machines that match alike.
     fn distinct(mut self) -> Self {
-        for machines in self.0.values_mut() {
-            let mut seen = crate::value::HashSet::default();
+        for machines in self.of_category.values_mut() {
+            let mut seen = HashSet::default();
             machines.retain(|machine| {
                 !machine.outfit.is_empty() || seen.insert((machine.width(), machine.height(), machine.categories()))
             });
@@ -93,8 +108,9 @@ impl Catalog {
         let workshops = Workshops::new(self).distinct();
         let mut findings = conflicts::find(self, &workshops);
         findings.extend(itemless::find(self));
-        let (dead_ends, craftable) = dead_ends::find(self, &workshops);
+        let (dead_ends, mut craftable) = dead_ends::find(self, &workshops);
         findings.extend(dead_ends);
+        craftable.extend(self.odds());
         findings.extend(loops::find(self, &workshops, craftable));
         findings.extend(slips::find(self));
         findings

@@ -121,6 +121,9 @@ impl Catalog {
         if !uses.is_empty() {
             later.get_or_insert_default().add_named(&uses);
         }
+        for odds in self.odds() {
+            later.get_or_insert_default().add_named(&RecipeView::of(odds, self));
+        }
         later.map(|digest| digest.finish()).unwrap_or_default()
     }
 }

@@ -11,6 +11,7 @@ pub(crate) mod matcher;
 mod measures;
 mod recipe;
 mod registry;
+mod renames;
 mod slot_group;
 pub(crate) mod slots;
 mod tank;
@@ -34,10 +35,11 @@ pub use machine::{Category, Machine, Processor, ProcessorExample};
 pub(crate) use recipe::Superseded;
 pub use recipe::{Ingredient, Output, Recipe};
 pub use registry::{Block, CatalogId, Entry, Item, Registry};
+pub(crate) use renames::Renames;
 pub use slot_group::SlotGroup;
 pub use tank::{Demand, Tank};
 
-use crate::source::definitions::{BLOCK, ITEM};
+use crate::source::definitions::{BLOCK, ITEM, Renamed};
 use crate::source::minecraft::SkippedRecipe;
 use crate::value::{
     Diagnostic, HashMap, HashSet, Id, IdError, ItemId, MAX_AMOUNT, ModInfo, NamedStack, Stack, closest, quoted,
@@ -88,6 +90,8 @@ pub(crate) struct Frozen {
     pub categories: Table<Category>,
     pub machines: Table<Machine>,
     pub recipes: Table<Recipe>,
+    pub odds: Table<Recipe>,
+    pub renames: Arc<Renames>,
     #[cfg_attr(not(feature = "analysis"), allow(dead_code))]
     pub superseded: Vec<Superseded>,
     pub skipped_recipes: Vec<SkippedRecipe>,
@@ -189,9 +193,9 @@ impl Catalog {
         self.0.blocks.get(self.0.registries[1].place(id)?)
     }
 
-    /// A tag's items, nested tags' included, by rising integer. The id has no `#`.
+    /// A tag's items, nested tags' included, by rising integer. The id has no `#`, and may be a former one.
     pub fn tag(&self, id: &str) -> Option<&[ItemId]> {
-        self.0.tags.get(id).map(AsRef::as_ref)
+        self.0.renames.look_up(Renamed::Tag, id, |id| self.0.tags.get(id)).map(AsRef::as_ref)
     }
 
     /// Every tag and its items, sorted by id.
@@ -204,9 +208,9 @@ impl Catalog {
         &self.0.categories.values
     }
 
-    /// The category with this id.
+    /// The category that has this id, or was renamed from it.
     pub fn category(&self, id: &str) -> Option<&Category> {
-        self.0.categories.get(id)
+        self.0.renames.look_up(Renamed::Category, id, |id| self.0.categories.get(id))
     }
 
     /// Every machine.
@@ -224,9 +228,27 @@ impl Catalog {
         &self.0.recipes.values
     }
 
-    /// The recipe with this id.
+    /// The recipe that has this id, or was renamed from it.
     pub fn recipe(&self, id: &str) -> Option<&Recipe> {
-        self.0.recipes.get(id)
+        self.0.renames.look_up(Renamed::Recipe, id, |id| self.0.recipes.get(id))
+    }
+
+    /// The odds that processors declared, with every mod's edits. Each is also among its processor's examples.
+    ///
+    /// They have the form of recipes that never match: the category is the processor's id, and the one output is the
+    /// pool from which the processor draws.
+    pub fn odds(&self) -> &[Recipe] {
+        &self.0.odds.values
+    }
+
+    /// The id that a tag has now, if it or its mod has been renamed. Neither id has a `#`.
+    pub fn renamed_tag(&self, id: &str) -> Option<Id> {
+        self.0.renames.present(Renamed::Tag, id)
+    }
+
+    /// The id that a key of item data has now, if a mod has renamed it.
+    pub fn renamed_data_key(&self, key: &str) -> Option<Id> {
+        self.0.renames.present(Renamed::DataKey, key)
     }
 
     /// The data packs' recipe files that gave no recipe, in load order. Those that a pack switches
@@ -294,13 +316,13 @@ impl Catalog {
         NamedStack { item, count: stack.count, data }
     }
 
-    /// The stack in this catalog's terms.
+    /// The stack in this catalog's terms, which follows renames of its item and of its data's keys.
     ///
     /// An item that the catalog lacks gives a stand-in of [`ItemId::UNKNOWN`], which can be stored
     /// and moved, meets no ingredient, and remembers what it stands for.
     pub fn resolve_stack(&self, stack: &NamedStack) -> Stack {
         match self.item_id(stack.item.as_str()) {
-            Some(item) => Stack { item, count: stack.count, data: stack.data.clone() },
+            Some(item) => Stack { item, count: stack.count, data: self.0.renames.in_data(&stack.data) },
             None => Stack { item: ItemId::UNKNOWN, count: stack.count, data: stack.data.wrap_missing(&stack.item) },
         }
     }

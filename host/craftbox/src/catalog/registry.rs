@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::item_uses::{Fuel, Upgrade};
+use super::renames::Renames;
 use super::tank::Tank;
+use crate::source::definitions::Renamed;
 use crate::value::{HashMap, Id, ItemId, Value};
 
 /// An entry's integer in one [`Catalog`](crate::Catalog)'s default registry.
@@ -73,6 +75,7 @@ pub struct Registry {
     pub(crate) is_measured: bool,
     /// For a measured kind. The members are sorted.
     pub(crate) tags: BTreeMap<Id, Arc<[Id]>>,
+    pub(crate) renames: Arc<Renames>,
 }
 
 impl Registry {
@@ -83,7 +86,16 @@ impl Registry {
             by_integer[entry.integer.0 as usize] = place;
         }
         let by_id = entries.iter().map(|entry| entry.id.clone()).zip(0..).collect();
-        Self { kind, max, entries, by_id, by_integer, is_measured: false, tags: BTreeMap::new() }
+        Self {
+            kind,
+            max,
+            entries,
+            by_id,
+            by_integer,
+            is_measured: false,
+            tags: BTreeMap::new(),
+            renames: Arc::default(),
+        }
     }
 
     pub(crate) fn add_former_id(&mut self, former: Id, present: &Id) {
@@ -106,9 +118,9 @@ impl Registry {
         self.is_measured
     }
 
-    /// For a measured kind: the entries that a tag holds, sorted. The id has no `#`.
+    /// For a measured kind: the entries that a tag holds, sorted. The id has no `#`, and may be a former one.
     pub fn tag(&self, id: &str) -> Option<&[Id]> {
-        self.tags.get(id).map(AsRef::as_ref)
+        self.renames.look_up(Renamed::Tag, id, |id| self.tags.get(id)).map(AsRef::as_ref)
     }
 
     /// For a measured kind: every tag over its entries, sorted by id. Items' tags are the [catalog's](crate::Catalog::tags).

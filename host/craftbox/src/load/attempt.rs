@@ -90,8 +90,8 @@ fn shared_order<'a>(running: &[&Candidate], loaded: impl Iterator<Item = &'a Mod
     order::sort(&shared, &mut Report::default()).into_iter().map(|place| places[shared[place].info.id()]).collect()
 }
 
-/// Each mod's `content.toml`, as it reads with these mods.
-fn parse_contents(mods: &[(&Candidate, ModInfo)], report: &mut Report) -> Vec<Option<Definitions>> {
+/// Each mod's files of content, as they read with these mods. One that is not TOML is left out.
+fn parse_contents(mods: &[(&Candidate, ModInfo)], report: &mut Report) -> Vec<Vec<Definitions>> {
     let mut sides = BTreeMap::new();
     for (candidate, info) in mods {
         let aliases = candidate.pack.iter().flat_map(|pack| pack.aliases.iter().map(String::as_str));
@@ -99,7 +99,8 @@ fn parse_contents(mods: &[(&Candidate, ModInfo)], report: &mut Report) -> Vec<Op
     }
     let parse = |(candidate, info): &(&Candidate, ModInfo)| {
         let is_loaded = |id: &str| sides.get(id).is_some_and(|side| side.is_seen_from(info.side));
-        content::parse(candidate.content.as_ref()?, info.id(), &is_loaded, report.about(&info.id))
+        let parse = |file| content::parse(file, info.id(), &is_loaded, report.about(&info.id));
+        candidate.content.iter().filter_map(parse).collect()
     };
     mods.iter().map(parse).collect()
 }
@@ -137,8 +138,8 @@ fn attempt(
 
     let present: BTreeSet<_> = mods.iter().map(|(_, info)| info.id()).collect();
     let edit_order = shared_order(running, mods.iter().map(|(_, info)| info));
-    let mut sources =
-        Sources { mods: Vec::new(), edit_order, owned: owned.into_iter().collect(), broken: Default::default() };
+    let (broken, renames) = Default::default();
+    let mut sources = Sources { mods: Vec::new(), edit_order, owned: owned.into_iter().collect(), broken, renames };
     for (((candidate, info), guest), content) in mods.iter().zip(&guests).zip(&contents) {
         let mut parts = Vec::from_iter(content);
         let is_misfit = candidate.factory.is_some()
@@ -159,14 +160,15 @@ fn attempt(
                 .remedy("define less, or have the game raise the limit");
             parts.clear();
         }
-        let is_unread = candidate.is_incomplete || candidate.content.is_some() && content.is_none();
+        let is_unread = candidate.is_incomplete || content.len() < candidate.content.len();
         if is_too_much || is_unread || is_misfit || info.has_code && guest.is_none() {
-            sources.broken.insert(info.id());
+            sources.broken.extend(info.renamed_from().chain([info.id()]));
         }
         let missing =
             candidate.manifest.dependencies.iter().filter(|relation| !present.contains(&*relation.other.text));
         let missing = |optional| {
-            missing.clone().filter(move |relation| relation.optional == optional).map(|relation| &*relation.other.text)
+            let relations = missing.clone().filter(move |relation| relation.optional == optional);
+            relations.flat_map(|relation| [&*relation.other.text, &*relation.written_as])
         };
         sources.mods.push(Source {
             info,
@@ -177,6 +179,6 @@ fn attempt(
             lacking: missing(false).collect(),
         });
     }
-    let frozen = Frozen { skipped_recipes: defined.skipped, ..freeze(&sources, report) };
+    let frozen = Frozen { skipped_recipes: defined.skipped, ..freeze(&mut sources, report) };
     (frozen, guests)
 }

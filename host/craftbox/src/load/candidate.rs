@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Loader, settings, unread};
+use super::{Loader, content_files, settings, unread};
 use crate::source::definitions::Definitions;
 use crate::source::factoriolab;
 use crate::source::minecraft::{GameFormat, Metadata, NAMESPACE, Pack, nested_jars, pack_id};
 use crate::source::package::manifest::Manifest;
-use crate::source::package::{CONTENT, Files, Found, MANIFEST};
+use crate::source::package::{Files, Found, MANIFEST};
 use crate::value::{BUILTIN_PREFIX, HashMap, Limits, ModInfo, Permission, Report, Side, SourceFile, quoted};
 
 /// A mod that may load.
@@ -17,7 +17,7 @@ pub(super) struct Candidate {
     pub files: Files,
     pub limits: Limits,
     /// Parsed only once it is known which mods load, as its conditions ask.
-    pub content: Option<Arc<SourceFile>>,
+    pub content: Vec<Arc<SourceFile>>,
     pub pack: Option<Pack>,
     /// FactorioLab data, until it is read into `factory`.
     factory_data: Option<Arc<SourceFile>>,
@@ -216,7 +216,7 @@ fn claim_id(
     false
 }
 
-/// Checks each mod's former ids, and points dependencies on those at the mod.
+/// Checks each mod's former ids, and points dependencies and incompatibilities with those at the mod.
 fn follow_mod_renames(loader: &Loader, candidates: &mut [Candidate]) {
     let mut holders: HashMap<_, _> =
         candidates.iter().map(|c| (c.manifest.info.id.clone(), c.manifest.info.id.clone())).collect();
@@ -238,9 +238,16 @@ fn follow_mod_renames(loader: &Loader, candidates: &mut [Candidate]) {
             false
         });
     }
-    for relation in candidates.iter_mut().flat_map(|candidate| &mut candidate.manifest.dependencies) {
-        if let Some(holder) = holders.get(relation.other.text.as_str()) {
-            relation.other.text = holder.to_string();
+    for Candidate { manifest, .. } in candidates {
+        // A renamed mod may well rule out its former self.
+        let others = manifest
+            .incompatible
+            .iter_mut()
+            .filter(|each| !manifest.info.renamed_from().any(|id| id == each.other.text));
+        for relation in manifest.dependencies.iter_mut().chain(others) {
+            if let Some(holder) = holders.get(relation.other.text.as_str()) {
+                relation.other.text = holder.to_string();
+            }
         }
     }
 }
@@ -248,7 +255,7 @@ fn follow_mod_renames(loader: &Loader, candidates: &mut [Candidate]) {
 impl Candidate {
     fn new(manifest: Manifest, files: Files, loader: &Loader, report: Report) -> Self {
         let (limits, metadata) = (loader.limits.clone(), Metadata::default());
-        let (content, pack, factory_data, factory) = (None, None, None, None);
+        let (content, pack, factory_data, factory) = (Vec::new(), None, None, None);
         Self { manifest, files, limits, content, pack, factory_data, factory, metadata, is_incomplete: false, report }
     }
 
@@ -275,10 +282,12 @@ impl Candidate {
             self.pack = Some(Pack::read(id, &self.files, &self.metadata, game_format, &self.limits, &mut self.report));
             return;
         }
-        if self.files.has(CONTENT) {
-            self.content = self.files.text(CONTENT, &self.limits, &mut self.report);
-            self.is_incomplete = self.content.is_none();
-        }
-        unread::warn(&self.files, &mut self.report);
+        let Some(paths) = content_files::find(&self.files, &self.manifest.content, &mut self.report) else {
+            self.is_incomplete = true;
+            return;
+        };
+        self.content = paths.iter().filter_map(|path| self.files.text(path, &self.limits, &mut self.report)).collect();
+        self.is_incomplete = self.content.len() < paths.len();
+        unread::warn(&self.files, &paths, &mut self.report);
     }
 }

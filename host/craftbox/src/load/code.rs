@@ -68,7 +68,9 @@ impl Code {
 
     /// Runs each guest's `init`, in load order. `mods` have the permissions that were granted.
     pub fn start(&self, mods: &[(&Candidate, ModInfo)], report: &mut Report) -> Vec<Option<(Guest, Definitions)>> {
-        let versions = mods.iter().map(|(_, info)| (info.id.clone(), (info.side, info.version.clone())));
+        let versions = mods.iter().flat_map(|(_, info)| {
+            info.renamed_from.iter().chain([&info.id]).map(|id| (id.clone(), (info.side, info.version.clone())))
+        });
         let versions = Arc::new(versions.collect::<BTreeMap<_, _>>());
         let start = |(candidate, info): &(&Candidate, ModInfo)| {
             let compiled = self.compiled.get(&info.id)?.clone();
@@ -78,6 +80,8 @@ impl Code {
                 limits,
                 files,
                 mods: versions.clone(),
+                dependencies: candidate.manifest.dependencies.iter().map(|each| each.written_as.clone()).collect(),
+                uses_former_ids: candidate.manifest.uses_former_ids.clone(),
                 functions: self.functions.clone(),
                 fresh_instances: self.fresh_instances,
             };

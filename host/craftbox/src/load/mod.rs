@@ -5,6 +5,7 @@ mod attempt;
 mod candidate;
 #[cfg_attr(not(feature = "runtime"), path = "no_code.rs")]
 mod code;
+mod content_files;
 mod order;
 mod settings;
 mod unread;
@@ -236,7 +237,8 @@ impl Loader {
 
     /// Loads for level 2. Warnings are in the catalog's [`diagnostics`](Catalog::diagnostics).
     pub fn load(&self) -> Result<crate::runtime::Runtime, LoadError> {
-        let attempt::Loaded { catalog, guests, hook_order } = self.run()?;
+        let attempt::Loaded { catalog, mut guests, hook_order } = self.run()?;
+        guests.iter_mut().flatten().for_each(|(guest, definitions)| guest.keep_former_ids(&catalog, definitions));
         Ok(crate::runtime::Runtime::new(catalog, guests, &hook_order))
     }
 }

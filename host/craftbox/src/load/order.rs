@@ -12,7 +12,7 @@ pub(super) fn check(mods: &[&Manifest], left_out: &BTreeMap<&str, &str>, report:
     let by_id: HashMap<_, _> = mods.iter().map(|manifest| (manifest.info.id(), *manifest)).collect();
     for manifest in mods {
         report.about(&manifest.info.id);
-        for relation @ Relation { other: name, versions, optional } in &manifest.dependencies {
+        for relation @ Relation { other: name, versions, optional, .. } in &manifest.dependencies {
             let id = name.text.as_str();
             let diagnostic = match (by_id.get(id), left_out.get(id)) {
                 (None, _) if *optional => continue,

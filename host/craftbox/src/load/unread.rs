@@ -1,7 +1,7 @@
 //! Warns of TOML files in a mod that look like content, but that nothing reads.
 
 use crate::source::package::{CONTENT, Files, MANIFEST};
-use crate::value::{Report, quoted};
+use crate::value::{HashSet, Report, quoted};
 
 /// The names, without `.toml`, of other tools' ordinary files.
 #[rustfmt::skip]
@@ -23,18 +23,23 @@ const PROJECT_FILES: &[&str] =
 const MAX_FOLDERS: usize = 200;
 const MAX_WARNINGS: usize = 20;
 
-pub(super) fn warn(files: &Files, report: &mut Report) {
+/// `read` are the files of content that it does have.
+pub(super) fn warn(files: &Files, read: &[String], report: &mut Report) {
+    let read: HashSet<_> = read.iter().collect();
     let label = |path: &str| quoted(&format!("{}/{path}", files.label));
     let top = files.children("").unwrap_or_default();
-    let misnamed = top.into_keys().find(|name| is_like_content(name)).filter(|_| !files.has(CONTENT));
+    let misnamed =
+        top.into_keys().find(|name| is_like_content(name) && !read.contains(name)).filter(|_| !files.has(CONTENT));
     if let Some(name) = &misnamed {
         report
             .warning("misnamed-file", format!("{} is not read", label(name)))
             .remedy(format!("rename it to `{CONTENT}`"));
     }
-    for path in unread(files).iter().filter(|path| Some(*path) != misnamed.as_ref()).take(MAX_WARNINGS) {
+    let is_forgotten = |path: &&String| Some(*path) != misnamed.as_ref() && !read.contains(path);
+    for path in unread(files).iter().filter(is_forgotten).take(MAX_WARNINGS) {
         let diagnostic = report.warning("unread-file", format!("{} is not read", label(path)));
-        diagnostic.remedy(format!("move its definitions into `{CONTENT}`; a file that code reads belongs in `assets`"));
+        diagnostic
+            .remedy("list it, or its folder, as `content` in mod.toml; a file that code reads belongs in `assets`");
     }
 }
 

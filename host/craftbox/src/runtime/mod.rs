@@ -9,6 +9,7 @@ pub(crate) mod error;
 mod hooks;
 pub(crate) mod identity;
 mod inventory;
+mod item_migration;
 mod kept;
 pub(crate) mod key;
 mod plan;

@@ -6,6 +6,7 @@ use craftbox_sdk::prelude::*;
 craftbox_sdk::init!(|| {
     define();
     define_works();
+    define_sieve();
     subscribe();
     subscribe_again();
     processor("report", report).example(["2 base:stone | #base:logs"], [Output::from("base:paper").chance(0.5)]);
@@ -108,6 +109,39 @@ fn define_works() {
     add_draw("engine", "1 steam");
     set_speed("engine", 0.5);
     set_handler("engine", "amend");
+}
+
+/// A pattern, renames, odds and the migration of items.
+fn define_sieve() {
+    tag("ores/iron", ["base:iron_ore"]);
+    tag("ores/stone", ["base:stone"]);
+    tag("old_bits", ["base:iron_nugget", "base:gold_nugget"]);
+    rename_tag("old_bits", "bits/iron");
+    rename_category("old_sifting", "sifting");
+    rename_data_key("old_grit", "grit");
+    machine("sieve").category("sifting").processor("sift");
+    recipe("sift", "old_sifting", Structure::Shapeless)
+        .for_each("ores/*")
+        .row(["#ores/*"])
+        .output(Stack::new("#bits/*", 2).with("tour:old_grit", 1))
+        .renamed_from("old_sift");
+
+    let finds = [(3, Stack::from("base:flint")), (1, Stack::new("base:coal", 2).with("tour:grit", 2))];
+    processor("sift", sift).odds("finds", ["base:wheat"], finds);
+    set_odds("finds", "base:flint", 5);
+    set_odds("finds", "3 base:string", 2);
+    hooks::on_migrate_item(|previous, item, data| {
+        if data.contains_key("tour:grit") {
+            data.insert("tour:grit".into(), format!("{item} from {previous}").into());
+        }
+    });
+}
+
+/// Turns wheat into all that its odds hold, each with its weight.
+fn sift(slots: &Slots) -> Option<Craft> {
+    let craft = Craft::new().consume(slots.find("base:wheat")?, 1);
+    let finds = catalog::odds("finds").into_iter().chain(catalog::odds("absent"));
+    Some(finds.fold(craft, |craft, (weight, stack)| craft.produce(stack.with("tour:weight", weight))))
 }
 
 /// Turns stone into paper that tells of the tanks and the cogs, and water into steam.

@@ -34,7 +34,7 @@ fn is_source(recipe: &Recipe) -> bool {
     recipe.needs().is_empty() && recipe.draws().is_empty() && recipe.ingredients().iter().all(only_holds)
 }
 
-/// `recipes` are those that can be crafted.
+/// `recipes` are those that can be crafted, and processors' odds.
 pub(super) fn find<'a>(
     catalog: &'a Catalog,
     workshops: &Workshops<'a>,

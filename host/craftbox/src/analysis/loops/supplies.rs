@@ -47,7 +47,7 @@ impl<'a> Builder<'a, '_> {
             common.push(self.take(need, need.amount() as f64, Vec::new())?);
         }
         let mut ways = Vec::<Changes>::new();
-        for machine in workshops.running(recipe) {
+        for machine in workshops.running_or_drawing(recipe) {
             self.budget.spend(1 + ways.len())?;
             let work = ticks_of_work(recipe) as f64;
             let own = machine.draws().iter().map(|demand| (demand, work / machine.speed()));

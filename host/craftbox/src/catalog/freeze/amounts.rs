@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::preference::{self, PREFERRED};
 use super::scope::{Scope, Unresolved, present};
 use super::tags::MissingTags;
 use crate::catalog::measures::{find, measured, split_kind};
@@ -15,6 +16,8 @@ pub(super) struct Amounts<'a> {
     missing: MissingTags,
     /// So that choices which are written alike share their ids.
     unions: HashMap<(&'a str, Box<[Box<str>]>), Arc<[Id]>>,
+    /// For each kind and tag that is yielded or given, the thing that is made.
+    preferred: HashMap<(&'a str, Id), Option<Id>>,
 }
 
 /// One id or `#tag` of a choice.
@@ -40,7 +43,7 @@ pub(super) fn in_range(scope: &mut Scope<'_>, name: &Name, what: &str, amount: u
 
 impl<'a> Amounts<'a> {
     pub fn new(registries: &'a [Registry]) -> Self {
-        Self { registries, missing: MissingTags::default(), unions: HashMap::default() }
+        Self { registries, missing: MissingTags::default(), unions: HashMap::default(), preferred: HashMap::default() }
     }
 
     pub fn kind(&self, name: &Name, scope: &mut Scope<'_>) -> Result<&'a Registry, Unresolved> {
@@ -83,7 +86,7 @@ impl<'a> Amounts<'a> {
         scope: &mut Scope<'_>,
     ) -> Result<Member<'a>, Unresolved> {
         let Some(tag) = name.text.strip_prefix('#') else { return self.thing(name, kind, scope) };
-        let tag = scope.id_from(tag, name).ok_or(Unresolved::Wrong)?;
+        let tag = scope.tag_id(tag, name).ok_or(Unresolved::Wrong)?;
         let mut holders = self.among(kind).filter_map(|registry| Some((registry, registry.tags.get(&tag)?)));
         let (registry, ids) = match (holders.next(), holders.next()) {
             (Some((only, ids)), None) => (Some(only), ids.clone()),
@@ -144,8 +147,27 @@ impl<'a> Amounts<'a> {
                 let Member { registry, ids, .. } = self.thing(only, kind, scope)?;
                 Ok(Quantity { kind: registry.map_or("", Registry::kind).into(), id: ids[0].clone(), amount })
             }
-            _ => wrong(scope, name, "what is made cannot be a tag or a choice", "name one thing"),
+            _ => wrong(scope, name, "this cannot be a choice, or a tag", "name one thing"),
         }
+    }
+
+    /// Like [`quantity`](Self::quantity), for what a recipe makes, which may be a `#tag`.
+    pub fn made(&mut self, name: &Name, scope: &mut Scope<'_>) -> Result<Quantity, Unresolved> {
+        let (amount, kind, names) = self.split(name, scope)?;
+        let [only] = &names[..] else { return wrong(scope, name, "what is made cannot be a choice", "name one thing") };
+        let Some(tag) = only.text.strip_prefix('#') else { return self.quantity(name, scope) };
+        let tag = scope.tag_id(tag, only).ok_or(Unresolved::Wrong)?;
+        if self.among(kind).all(|registry| !registry.tags.contains_key(&tag)) {
+            return Err(preference::nothing_in(&tag, name, scope));
+        }
+        let Member { registry, ids, .. } = self.member(only, kind, scope)?;
+        let registry = registry.ok_or(Unresolved::Wrong)?;
+        let chosen = self.preferred.entry((registry.kind(), tag.clone())).or_insert_with(|| {
+            let preferred = registry.tag(PREFERRED).unwrap_or_default();
+            preference::choose(ids.iter().map(|id| (id, id, preferred.binary_search(id).is_ok())), scope).cloned()
+        });
+        let id = chosen.clone().ok_or_else(|| preference::nothing_in(&tag, name, scope))?;
+        Ok(Quantity { kind: registry.kind().into(), id, amount })
     }
 
     /// Amounts of items or of measured things.

@@ -10,7 +10,7 @@ use super::scope::{Scope, Unresolved, all};
 use crate::catalog::extras::Outfit;
 use crate::catalog::{Block, Callback, Demand, Machine, SlotGroup, Table, Tank};
 use crate::source::definitions::{BLOCK, IngredientDef, MachineDef, Name, SlotGroupDef, TankDef};
-use crate::value::{HashSet, Id, Report, SPEEDS, SlotRole, check_word};
+use crate::value::{HashSet, Report, SPEEDS, SlotRole, check_word};
 
 /// Of tanks, and of slot groups, on one block.
 pub(super) const MAX_PARTS: usize = 64;
@@ -143,12 +143,9 @@ pub(super) fn freeze(
 ) {
     let registry = &resolver.amounts.registries[1];
     // A bad or foreign id has been reported with its definition.
-    let own = |name: &Name, scope: &Scope<'_>| {
-        Id::qualify(&name.text, scope.source.info.id()).ok().filter(|id| scope.may_define(id))
-    };
     sources.each(report, |scope| {
         for def in scope.source.all(|d| &d.entries).filter(|def| def.kind.text == BLOCK) {
-            let Some(place) = own(&def.id, scope).and_then(|id| registry.place(id.as_str())) else { continue };
+            let Some(place) = scope.defined_id(&def.id).and_then(|id| registry.place(id.as_str())) else { continue };
             let block = &mut blocks[place];
             block.keeps_contents = def.keeps_contents;
             match def.tanks.first() {
@@ -159,7 +156,7 @@ pub(super) fn freeze(
             }
         }
         for def in scope.source.all(|d| &d.machines) {
-            let Some(id) = own(&def.id, scope) else { continue };
+            let Some(id) = scope.defined_id(&def.id) else { continue };
             let Some((machine, block)) = machines.place(id.as_str()).zip(registry.place(id.as_str())) else { continue };
             let outfit = outfit(def, resolver, handlers, scope);
             blocks[block].tanks = outfit.tanks.clone();

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use super::Scope;
 use super::amounts::Amounts;
+use super::preference::{self, PREFERRED};
 use super::scope::{Unresolved, all, present};
 use super::tags::{Memberships, MissingTags, Tags};
 use crate::catalog::{Choice, Ingredient, Output, Registry};
 use crate::source::definitions::{IngredientDef, Name, OutputDef, StackDef};
-use crate::value::{HashMap, ItemId, MAX_COUNT, Stack, Usage, quoted};
+use crate::value::{HashMap, Id, ItemId, MAX_COUNT, Stack, Usage, quoted};
 
 pub(super) struct Resolver<'a> {
     pub items: &'a Registry,
@@ -17,12 +18,27 @@ pub(super) struct Resolver<'a> {
     missing: MissingTags,
     memberships: Memberships,
     choices: HashMap<Box<[Box<str>]>, Arc<Choice>>,
+    /// For each tag that is an output, the item that is made.
+    preferred: HashMap<Id, Option<ItemId>>,
+    /// For each recipe with a pattern, the recipes that it stands for.
+    pub patterns: HashMap<Id, Vec<Id>>,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(registries: &'a [Registry], tags: &'a Tags, missing: MissingTags) -> Self {
         let (items, amounts) = (&registries[0], Amounts::new(registries));
-        Self { items, tags, amounts, missing, memberships: Memberships::default(), choices: HashMap::default() }
+        let (memberships, choices, preferred, patterns) = Default::default();
+        Self { items, tags, amounts, missing, memberships, choices, preferred, patterns }
+    }
+
+    /// The recipes that an id stands for.
+    pub fn recipes_called<'s>(&'s self, id: &'s Id) -> &'s [Id] {
+        self.patterns.get(id).map_or(std::slice::from_ref(id), Vec::as_slice)
+    }
+
+    #[cfg(feature = "analysis")]
+    pub fn yielded_tags(&self) -> impl Iterator<Item = &Id> {
+        self.preferred.keys()
     }
 
     /// An item's present id, or a tag's with its `#`.
@@ -32,7 +48,7 @@ impl<'a> Resolver<'a> {
                 .find("item", name, |id| self.items.get(id), self.items.ids())
                 .map(|entry| entry.id.as_str().into());
         };
-        let tag = scope.id_from(tag, name).ok_or(Unresolved::Wrong)?;
+        let tag = scope.tag_id(tag, name).ok_or(Unresolved::Wrong)?;
         if !self.tags.contains_key(&tag) {
             self.missing.warn(scope, name, &tag, self.tags.keys());
         }
@@ -90,23 +106,36 @@ impl<'a> Resolver<'a> {
         if let Usage::Wear(damage) = def.usage {
             scope.in_range(name, "the wear", damage.into(), 1..=u32::MAX).ok_or(Unresolved::Wrong)?;
         }
-        Ok(Ingredient { choice: choice?, count, data: def.data.clone(), usage: def.usage, x: 0, y: 0 })
+        let data = scope.sources.renames.in_data(&def.data);
+        Ok(Ingredient { choice: choice?, count, data, usage: def.usage, x: 0, y: 0 })
     }
 
-    pub fn stack(&self, def: &StackDef, scope: &mut Scope<'_>) -> Result<Stack, Unresolved> {
+    /// The item that is made where an output names an item or a `#tag`.
+    fn made(&mut self, name: &Name, scope: &mut Scope<'_>) -> Result<ItemId, Unresolved> {
+        let Some(tag) = name.text.strip_prefix('#') else {
+            let entry = scope.find("item", name, |id| self.items.get(id), self.items.ids())?;
+            return Ok(ItemId(entry.integer.0));
+        };
+        let tag = scope.tag_id(tag, name).ok_or(Unresolved::Wrong)?;
+        let chosen = *self.preferred.entry(tag.clone()).or_insert_with(|| {
+            let [members, preferred] =
+                [tag.as_str(), PREFERRED].map(|tag| self.tags.get(tag).map_or(&[][..], AsRef::as_ref));
+            let is_preferred = |item: ItemId| preferred.binary_search_by_key(&item.0, |each| each.0).is_ok();
+            let ranked =
+                members.iter().filter_map(|&item| Some((item, self.items.at(item.into())?.id(), is_preferred(item))));
+            preference::choose(ranked, scope)
+        });
+        chosen.ok_or_else(|| preference::nothing_in(&tag, name, scope))
+    }
+
+    pub fn stack(&mut self, def: &StackDef, scope: &mut Scope<'_>) -> Result<Stack, Unresolved> {
         scope.check_count(def.count, std::slice::from_ref(&def.item))?;
-        if def.item.text.starts_with('#') {
-            let diagnostic =
-                scope.report.error("bad-recipe", format!("the output {} is a tag", quoted(&def.item.text)));
-            diagnostic.at(&def.item.origin).remedy("name one item, or a pool of them");
-            return Err(Unresolved::Wrong);
-        }
-        let entry = scope.find("item", &def.item, |id| self.items.get(id), self.items.ids());
+        let item = self.made(&def.item, scope);
         let count = scope.in_range(&def.item, "the count", def.count, 1..=MAX_COUNT).ok_or(Unresolved::Wrong)?;
-        Ok(Stack::new(ItemId(entry?.integer.0), count).ok_or(Unresolved::Wrong)?.with_data(def.data.clone()))
+        Ok(Stack::new(item?, count).ok_or(Unresolved::Wrong)?.with_data(scope.sources.renames.in_data(&def.data)))
     }
 
-    pub fn output(&self, def: &OutputDef, owner: &Name, scope: &mut Scope<'_>) -> Result<Output, Unresolved> {
+    pub fn output(&mut self, def: &OutputDef, owner: &Name, scope: &mut Scope<'_>) -> Result<Output, Unresolved> {
         let chance = f64::from_bits(def.chance_bits);
         let flaw = if !(0.0..=1.0).contains(&chance) {
             Some((format!("a chance cannot be {chance}"), "write a number from 0 to 1, such as 0.25 for 25%"))

@@ -13,6 +13,7 @@ use crate::value::{HashSet, Id, MAX_SIDE, MAX_SLOTS, Report};
 pub(super) fn freeze(
     sources: &Sources<'_>,
     resolver: &mut Resolver<'_>,
+    odds: &Table<Recipe>,
     report: &mut Report,
 ) -> (Table<Category>, Table<Machine>) {
     let (mut categories, mut processors, mut machines) = (Table::default(), Table::default(), Table::default());
@@ -20,7 +21,7 @@ pub(super) fn freeze(
         define_categories(scope, &mut categories);
         for def in scope.source.all(|d| &d.callbacks.processors) {
             if let Some(id) = scope.new_id("processor", &def.id, |id| processors.get(id).is_some()) {
-                processors.push(id.clone(), Arc::new(processor(id, def, scope, resolver)));
+                processors.push(id.clone(), Arc::new(processor(id, def, odds, scope, resolver)));
             }
         }
     });
@@ -44,8 +45,7 @@ fn define_categories(scope: &mut Scope<'_>, categories: &mut Table<Category>) {
         }
     }
     for name in listed_categories(scope.source) {
-        if let Ok(id) = Id::qualify(&name.text, &scope.source.info.id)
-            && scope.may_define(&id)
+        if let Some(id) = scope.defined_id(name)
             && categories.get(id.as_str()).is_none()
         {
             add(categories, id, None, false);
@@ -76,14 +76,23 @@ pub(super) fn warn_of_forgotten_prefixes(sources: &Sources<'_>, recipes: &Table<
     });
 }
 
-fn processor(id: Id, def: &ProcessorDef, scope: &mut Scope<'_>, resolver: &mut Resolver<'_>) -> Processor {
+fn processor(
+    id: Id,
+    def: &ProcessorDef,
+    odds: &Table<Recipe>,
+    scope: &mut Scope<'_>,
+    resolver: &mut Resolver<'_>,
+) -> Processor {
     let mut example = |inputs: &[_], outputs: &[_]| {
         let inputs: Vec<_> = inputs.iter().map(|input| resolver.ingredient(input, &def.id, scope)).collect();
         let outputs: Vec<_> = outputs.iter().map(|output| resolver.output(output, &def.id, scope)).collect();
         let inputs = inputs.into_iter().collect::<Result<_, Unresolved>>().ok()?;
         Some(ProcessorExample { inputs, outputs: outputs.into_iter().collect::<Result<_, _>>().ok()? })
     };
-    let examples = def.examples.iter().filter_map(|(inputs, outputs)| example(inputs, outputs)).collect();
+    let mut examples: Vec<_> = def.examples.iter().filter_map(|(inputs, outputs)| example(inputs, outputs)).collect();
+    for edited in def.odds.iter().filter_map(|each| odds.get(scope.defined_id(&each.id)?.as_str())) {
+        examples.push(ProcessorExample { inputs: edited.ingredients.clone(), outputs: edited.outputs.clone() });
+    }
     Processor { callback: Callback { id, registered_as: def.id.text.clone(), mod_index: scope.index }, examples }
 }
 

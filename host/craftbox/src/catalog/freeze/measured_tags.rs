@@ -13,7 +13,7 @@ pub(super) fn freeze(sources: &Sources<'_>, registries: &mut [Registry], report:
     sources.each(report, |scope| {
         for def in scope.source.all(|d| &d.tags) {
             if let Some(Ok(registry)) = def.kind.as_ref().map(|kind| Amounts::new(registries).kind(kind, scope)) {
-                let id = Id::qualify(def.id.text.trim_start_matches('#'), scope.source.info.id());
+                let id = sources.tag_id(&def.id.text, scope.source.info.id());
                 declared.extend(id.map(|id| (registry.kind().to_owned(), id)));
             }
         }
@@ -40,6 +40,6 @@ pub(super) fn freeze(sources: &Sources<'_>, registries: &mut [Registry], report:
         let is_wanted = |tag: &Id| declared.contains(&(registry.kind().to_owned(), tag.clone()));
         let tags = flattened.into_iter().filter(|(tag, members)| !members.is_empty() || is_wanted(tag));
         let tags = tags.map(|(tag, members)| (tag, ids(&members))).collect();
-        registries[place].tags = tags;
+        (registries[place].tags, registries[place].renames) = (tags, sources.renames.clone());
     }
 }

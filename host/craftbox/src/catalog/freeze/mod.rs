@@ -6,10 +6,14 @@ mod damage;
 mod drafts;
 mod edits;
 mod equipment;
+mod former_ids;
 mod ingredients;
 mod item_uses;
 mod machines;
 mod measured_tags;
+mod odds;
+mod patterns;
+mod preference;
 mod recipe_extras;
 mod recipes;
 mod registries;
@@ -21,17 +25,17 @@ mod tags;
 mod written;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use crate::catalog::Frozen;
 use crate::catalog::matcher::{Index, itemless};
-use crate::source::definitions::{Definitions, Name};
+use crate::catalog::{Frozen, Renames};
+use crate::source::definitions::{Definitions, Name, Renamed};
 use crate::value::{HashSet, Id, ModInfo, Origin, Report, Side};
 use scope::Scope;
 
 /// One mod's part.
 pub(crate) struct Source<'a> {
     pub info: &'a ModInfo,
-    #[cfg_attr(not(feature = "analysis"), allow(dead_code))]
     pub manifest: &'a crate::source::package::manifest::Manifest,
     pub parts: Vec<&'a Definitions>,
     /// Whether its manifest asks for the `edit` permission, granted or not.
@@ -58,6 +62,8 @@ pub(crate) struct Sources<'a> {
     pub owned: HashSet<&'a str>,
     /// Mods that could not be read whole. Their ids raise no further errors.
     pub broken: HashSet<&'a str>,
+    /// Filled in by [`freeze`].
+    pub renames: Arc<Renames>,
 }
 
 impl Sources<'_> {
@@ -66,13 +72,20 @@ impl Sources<'_> {
         Scope { sources: self, source, index, report: report.about(&source.info.id) }
     }
 
+    /// A tag's present id, if `text` is well formed.
+    fn tag_id(&self, text: &str, prefix: &str) -> Option<Id> {
+        Some(self.renames.follow(Renamed::Tag, Id::qualify(text.trim_start_matches('#'), prefix).ok()?))
+    }
+
     fn each(&self, report: &mut Report, mut work: impl FnMut(&mut Scope<'_>)) {
         (0..self.mods.len()).for_each(|index| work(&mut self.scope(index, report)));
     }
 }
 
 /// If it reports errors that fail a mod, the result lacks what they are about, and is good for nothing.
-pub(crate) fn freeze(sources: &Sources<'_>, report: &mut Report) -> Frozen {
+pub(crate) fn freeze(sources: &mut Sources<'_>, report: &mut Report) -> Frozen {
+    sources.renames = Arc::new(former_ids::gather(sources, report));
+    let sources = &*sources;
     sources.each(report, check_side);
     let (mut registries, mut items, mut blocks) = registries::freeze(sources, report);
     edits::items(sources, &mut registries[0], &mut items, report);
@@ -85,20 +98,23 @@ pub(crate) fn freeze(sources: &Sources<'_>, report: &mut Report) -> Frozen {
     let mut resolver = ingredients::Resolver::new(&registries, &tags, missing_tags);
     item_uses::freeze(sources, &resolver.amounts, &mut items, report);
     let handlers = recipes::handlers(sources, report);
-    let (categories, mut machines) = machines::freeze(sources, &mut resolver, report);
+    let mut odds = odds::freeze(sources, &mut resolver, report);
+    edits::odds(sources, &mut resolver, &mut odds, report);
+    let (categories, mut machines) = machines::freeze(sources, &mut resolver, &odds, report);
     equipment::freeze(sources, &mut resolver, &handlers, &mut machines, &mut blocks, report);
     edits::refits(sources, &mut resolver, &handlers, &mut machines, &mut blocks, report);
     edits::machines(sources, &registries[1], &categories, &mut machines, report);
     let recipes = recipes::freeze(sources, &mut resolver, &categories, &handlers, report);
+    former_ids::check(sources, &categories, &recipes, &resolver.patterns, report);
     confine_to_files(sources, first_about_content, report);
     machines::warn_of_forgotten_prefixes(sources, &recipes, report);
     let (recipes, superseded) = edits::recipes(sources, &mut resolver, recipes, report);
-    let recipes = damage::bound_outputs(sources, &items, &registries[0], recipes, report);
+    let recipes = damage::bound_outputs(sources, &items, &resolver, recipes, report);
     machines::find_plain_ones(&mut machines, &recipes);
     let frozen = Frozen {
         mods: sources.mods.iter().map(|source| source.info.clone()).collect(),
         #[cfg(feature = "analysis")]
-        written: written::gather(sources),
+        written: written::gather(sources, resolver.yielded_tags()),
         index: Index::new(&recipes.values, &categories),
         itemless: itemless::by_category(&recipes.values, &categories),
         fuel_ingredients: item_uses::fuel_ingredients(&items, &recipes.values, &categories),
@@ -109,6 +125,8 @@ pub(crate) fn freeze(sources: &Sources<'_>, report: &mut Report) -> Frozen {
         categories,
         machines,
         recipes,
+        odds,
+        renames: sources.renames.clone(),
         superseded,
         skipped_recipes: Vec::new(),
         events,
@@ -155,6 +173,12 @@ fn check_side(scope: &mut Scope<'_>) {
         let processors = source.all(|d| &d.callbacks.processors).map(|processor| &processor.id);
         forbidden.extend([
             ("recipes", first(source.all(|d| &d.recipes).map(|recipe| &recipe.id))),
+            ("renames", first(source.all(|d| &d.renames).map(|rename| &rename.former))),
+            ("edits of odds", first(source.all(|d| &d.odds_edits).map(|edit| &edit.odds))),
+            (
+                "migrations of items",
+                source.parts.iter().any(|d| d.callbacks.migrates_items).then_some(&source.manifest.origin),
+            ),
             ("tags", first(source.all(|d| &d.tags).map(|tag| &tag.id))),
             ("categories", first(source.all(|d| &d.categories).map(|category| &category.id))),
             ("processors or handlers", first(processors.chain(source.all(|d| &d.callbacks.handlers)))),

@@ -18,8 +18,7 @@ pub(super) fn resolve(
         return wrong(scope, &recipe.id, &format!("it has more than {MAX_AMOUNTS} amounts in one list"), "use fewer");
     }
     let [needs, draws] = [&def.needs, &def.draws].map(|list| all(list.iter().map(|name| amounts.demand(name, scope))));
-    let [yields, gives] =
-        [&def.yields, &def.gives].map(|list| all(list.iter().map(|name| amounts.quantity(name, scope))));
+    let [yields, gives] = [&def.yields, &def.gives].map(|list| all(list.iter().map(|name| amounts.made(name, scope))));
     let extras = RecipeExtras {
         catalysts: amounts.catalysts(&def.catalysts, scope)?,
         needs: needs?,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::ingredients::Resolver;
+use super::patterns::Expander;
 use super::scope::{Unresolved, all};
 use super::{Scope, Sources, recipe_extras};
 use crate::catalog::matcher::MAX_INGREDIENTS;
@@ -34,20 +35,46 @@ pub(super) fn freeze(
 ) -> Table<Recipe> {
     let (mut recipes, mut seen) = (Table::default(), HashSet::<Id>::default());
     sources.each(report, |scope| {
+        let mut expander = None;
         for def in scope.source.all(|d| &d.recipes) {
             let Some(id) = scope.new_id("recipe", &def.id, |id| seen.contains(id)) else { continue };
             seen.insert(id.clone());
-            match recipe(id.clone(), def, scope, resolver, categories, handlers) {
-                Ok(recipe) => recipes.push(id, recipe),
-                Err(Unresolved::Wrong) => {}
-                Err(Unresolved::Absent) => {
-                    let message = format!("left out the recipe `{id}`, which needs an optional mod that is not loaded");
-                    scope.report.note("recipe-left-out", message).at(&def.id.origin);
-                }
+            if def.pattern().is_none() {
+                add(id, def, &mut recipes, scope, resolver, categories, handlers);
+                continue;
             }
+            let mut members = Vec::new();
+            for def in expander.get_or_insert_with(|| Expander::new(scope)).expand(&id, def, resolver, scope) {
+                let Some(member) = scope.new_id("recipe", &def.id, |id| seen.contains(id)) else { break };
+                seen.insert(member.clone());
+                // What is wrong with one is wrong with all, and is said once.
+                if !add(member.clone(), &def, &mut recipes, scope, resolver, categories, handlers) {
+                    break;
+                }
+                members.push(member);
+            }
+            resolver.patterns.insert(id, members);
         }
     });
     recipes
+}
+
+/// Says whether it could be added.
+fn add(
+    id: Id,
+    def: &RecipeDef,
+    recipes: &mut Table<Recipe>,
+    scope: &mut Scope<'_>,
+    resolver: &mut Resolver<'_>,
+    categories: &Table<Category>,
+    handlers: &Table<Arc<Callback>>,
+) -> bool {
+    let result = recipe(id.clone(), def, scope, resolver, categories, handlers);
+    if matches!(result, Err(Unresolved::Absent)) {
+        let message = format!("left out the recipe `{id}`, which needs an optional mod that is not loaded");
+        scope.report.note("recipe-left-out", message).at(&def.id.origin);
+    }
+    result.map(|recipe| recipes.push(id, recipe)).is_ok()
 }
 
 /// The filled cells, with their columns and rows.

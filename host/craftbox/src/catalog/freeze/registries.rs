@@ -98,7 +98,7 @@ fn collect<'a>(
         Cow::Owned(EntryDef { implied: true, name: name.clone(), renamed_from: renamed_from.into(), ..def })
     };
     // A machine's bad id is reported with the machine, and a mention's where it stands.
-    let usable = |name: &Name| Id::qualify(&name.text, &source.info.id).ok().filter(|id| scope.may_define(id));
+    let usable = |name: &Name| scope.defined_id(name);
     for def in source.all(|d| &d.machines) {
         if let Some(id) = usable(&def.id) {
             kinds[1].add(id, implied(BLOCK, &def.id, &def.name, &def.renamed_from), index).is_machine = true;

@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::{Source, Sources};
-use crate::source::definitions::{Name, Properties};
-use crate::value::{BUILTIN_PREFIX, Id, Report, quoted};
+use crate::source::definitions::{Name, Properties, Renamed};
+use crate::value::{BUILTIN_PREFIX, Id, Location, Report, quoted};
 
 /// Why a name leads nowhere.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -41,14 +41,22 @@ pub(super) struct Scope<'a> {
 impl Scope<'_> {
     /// Any id, a bare name being this mod's.
     pub fn id(&mut self, name: &Name) -> Option<Id> {
-        self.id_from(&name.text, name)
+        self.id_in(&name.text, name)
     }
 
-    /// The same, for `text` that is part of `name`.
-    pub fn id_from(&mut self, text: &str, name: &Name) -> Option<Id> {
+    /// The present id of the tag `text`, which is part of `name`.
+    pub fn tag_id(&mut self, text: &str, name: &Name) -> Option<Id> {
+        Some(self.sources.renames.follow(Renamed::Tag, self.id_in(text, name)?))
+    }
+
+    /// Any id, from `text` that is part of `name`.
+    pub fn id_in(&mut self, text: &str, name: &Name) -> Option<Id> {
         let report = |error: crate::value::IdError| {
             let diagnostic = self.report.error("bad-id", error.to_string());
-            diagnostic.at(&name.origin).remedy("an id is `prefix:name` or just `name`, in lower case");
+            diagnostic.at(&name.origin).remedy(match text.contains('*') {
+                true => "a `*` stands only in the ingredients, outputs and amounts of a recipe with `for_each`",
+                false => "an id is `prefix:name` or just `name`, in lower case",
+            });
         };
         Id::qualify(text, &self.source.info.id).map_err(report).ok()
     }
@@ -59,9 +67,22 @@ impl Scope<'_> {
         prefix == self.source.info.id() || self.source.info.is_data_pack && is_unowned()
     }
 
+    /// Code that was built before its mod was renamed still spells out the former prefix.
+    fn with_own_prefix(&self, id: Id) -> Id {
+        let info = self.source.info;
+        let is_former = info.renamed_from().any(|former| former == id.prefix());
+        is_former.then(|| Id::qualify(id.name(), info.id()).ok()).flatten().unwrap_or(id)
+    }
+
+    /// Like [`own_id`](Self::own_id), for a name whose mistakes are reported elsewhere.
+    pub fn defined_id(&self, name: &Name) -> Option<Id> {
+        let id = self.with_own_prefix(Id::qualify(&name.text, self.source.info.id()).ok()?);
+        self.may_define(&id).then_some(id)
+    }
+
     /// The id of something that this mod defines.
     pub fn own_id(&mut self, name: &Name) -> Option<Id> {
-        let id = self.id(name)?;
+        let id = self.id(name).map(|id| self.with_own_prefix(id))?;
         if self.may_define(&id) {
             return Some(id);
         }
@@ -81,11 +102,30 @@ impl Scope<'_> {
     pub fn new_id(&mut self, what: &str, name: &Name, is_taken: impl Fn(&str) -> bool) -> Option<Id> {
         let id = self.own_id(name)?;
         if is_taken(id.as_str()) {
+            let remedy = match self.first_definition(what, &id) {
+                Some(place) => format!("remove or rename one; the first is at {place}"),
+                None => "remove or rename one".into(),
+            };
             let diagnostic = self.report.error("duplicate-id", format!("the {what} `{id}` is defined twice"));
-            diagnostic.at(&name.origin).remedy("remove or rename one");
+            diagnostic.at(&name.origin).remedy(remedy);
             return None;
         }
         Some(id)
+    }
+
+    /// Where this mod first defines the `what`, which may be in another of its files.
+    fn first_definition(&self, what: &str, id: &Id) -> Option<Location> {
+        // Each search reads all the definitions.
+        const MOST_DIAGNOSTICS: usize = 200;
+        let source = Some(self.source).filter(|_| self.report.diagnostics.len() < MOST_DIAGNOSTICS)?;
+        let names: Vec<_> = match what {
+            "recipe" => source.all(|d| &d.recipes).map(|def| &def.id).collect(),
+            "machine" => source.all(|d| &d.machines).map(|def| &def.id).collect(),
+            "category" => source.all(|d| &d.categories).map(|def| &def.id).collect(),
+            kind => source.all(|d| &d.entries).filter(|def| def.kind.text == kind).map(|def| &def.id).collect(),
+        };
+        let mut same = names.into_iter().filter(|name| self.defined_id(name).as_ref() == Some(id));
+        same.next().filter(|_| same.next().is_some())?.origin.0.clone()
     }
 
     /// Looks up a `what`, which is one of item, category, processor, handler, recipe and event.
@@ -93,11 +133,16 @@ impl Scope<'_> {
         &mut self,
         what: &'static str,
         name: &Name,
-        lookup: impl FnOnce(&str) -> Option<T>,
+        lookup: impl Fn(&str) -> Option<T>,
         known: impl IntoIterator<Item = &'k str>,
     ) -> Result<T, Unresolved> {
         let id = self.id(name).ok_or(Unresolved::Wrong)?;
-        if let Some(found) = lookup(id.as_str()) {
+        let present = || match what {
+            "category" => self.sources.renames.present(Renamed::Category, id.as_str()),
+            "processor" | "handler" => self.sources.renames.of_prefix(id.as_str()),
+            _ => None,
+        };
+        if let Some(found) = lookup(id.as_str()).or_else(|| lookup(present()?.as_str())) {
             return Ok(found);
         }
         if self.source.absent.contains(id.prefix()) {

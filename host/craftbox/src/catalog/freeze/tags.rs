@@ -150,8 +150,8 @@ fn collect<'a>(sources: &'a Sources<'a>, members: Members<'_>, report: &mut Repo
     for (mod_index, source) in sources.mods.iter().enumerate() {
         let scope = &mut sources.scope(mod_index, report);
         for def in source.all(|d| &d.tags).filter(|def| members.may_be_in(def, source.info.is_data_pack)) {
-            let Some(id) = scope.id_from(def.id.text.trim_start_matches('#'), &def.id) else { continue };
-            let steps = drafts.entry(id).or_default();
+            let Some(id) = scope.tag_id(def.id.text.trim_start_matches('#'), &def.id) else { continue };
+            let steps = drafts.entry(id.clone()).or_default();
             for written in &def.steps {
                 let (TagStep::Add(name) | TagStep::AddOptional(name) | TagStep::Remove(name) | TagStep::Retain(name)) =
                     written
@@ -165,10 +165,15 @@ fn collect<'a>(sources: &'a Sources<'a>, members: Members<'_>, report: &mut Repo
                 let what = if members.are_items() { "item" } else { "measured thing" };
                 let item = |id: &str| items.get(id).map(|entry| Member::Item(ItemId(entry.integer.0)));
                 let member = match (name.text.strip_prefix('#'), written) {
-                    (Some(tag), _) => scope.id_from(tag, name).map(Member::Tag),
+                    (Some(tag), _) => scope.tag_id(tag, name).map(Member::Tag),
                     (None, TagStep::Add(_)) => scope.find(what, name, item, items.ids()).ok(),
                     (None, _) => scope.id(name).and_then(|id| item(id.as_str())),
                 };
+                // A rename may have made one tag of two, of which one nested the other.
+                let spelt = |name: &Name| Id::qualify(name.text.trim_start_matches('#'), source.info.id());
+                if matches!(&member, Some(Member::Tag(inner)) if *inner == id && spelt(name) != spelt(&def.id)) {
+                    continue;
+                }
                 steps.extend(member.map(|member| Step { member, written, name, mod_index }));
             }
         }

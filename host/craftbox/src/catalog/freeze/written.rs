@@ -1,16 +1,30 @@
 //! Notes what each mod wrote, for the analysis of slips.
 
 use super::{Source, Sources};
+use crate::catalog::Renames;
 use crate::catalog::written::{Borrowing, Mention, Written};
-use crate::source::definitions::{Amend, IngredientDef, Name, OutputDef, Refit, Selector, TagStep};
+use crate::source::definitions::{Amend, IngredientDef, Name, OutputDef, Refit, Renamed, Selector, TagStep};
 use crate::source::package::manifest::Relation;
-use crate::value::{HashMap, HashSet, Id, split_count};
+use crate::value::{HashMap, HashSet, Id, Location, split_count};
 
-/// In the order of the mods.
-pub(super) fn gather(sources: &Sources<'_>) -> Vec<Written> {
+/// In the order of the mods. The `yielded` tags include those that patterns name, and count as used by the game.
+pub(super) fn gather<'a>(sources: &Sources<'_>, yielded: impl Iterator<Item = &'a Id>) -> Vec<Written> {
     let mods = sources.mods.iter().skip(1).map(|source| source.info);
     let prefixes = mods.flat_map(|info| info.renamed_from().chain([info.id()])).collect();
-    sources.mods.iter().map(|source| of(source, &prefixes)).collect()
+    let mut all: Vec<_> = sources.mods.iter().map(|source| of(source, &prefixes)).collect();
+    all.iter_mut().for_each(|written| follow_renames(written, &sources.renames));
+    all[0].used_tags.extend(yielded.cloned());
+    all
+}
+
+fn follow_renames(written: &mut Written, renames: &Renames) {
+    for (what, mentions, ids) in [
+        (Renamed::Tag, &mut written.filled_tags, &mut written.used_tags),
+        (Renamed::Category, &mut written.listed_categories, &mut written.filled_categories),
+    ] {
+        mentions.iter_mut().for_each(|mention| mention.id = renames.follow(what, mention.id.clone()));
+        *ids = std::mem::take(ids).into_iter().map(|id| renames.follow(what, id)).collect();
+    }
 }
 
 fn mention(name: &Name, source: &Source<'_>) -> Option<Mention> {
@@ -54,10 +68,17 @@ fn of(source: &Source<'_>, prefixes: &HashSet<&str>) -> Written {
     };
 
     let mut conditions = HashMap::default();
-    for (place, condition) in written.conditions.iter_mut().enumerate() {
-        conditions.extend(std::mem::take(&mut condition.covers).into_iter().map(|start| (start, place)));
+    for (place, condition) in source.all(|d| &d.conditions).enumerate() {
+        let first = condition.if_mod.iter().chain(&condition.unless_mod).find_map(|(name, _)| name.origin.0.as_ref());
+        let Some(file) = first.map(Location::file) else { continue };
+        conditions.extend(
+            std::mem::take(&mut written.conditions[place].covers).into_iter().map(|start| ((file, start), place)),
+        );
     }
-    let condition_over = |name: &Name| conditions.get(&name.origin.0.as_ref()?.span().start).copied();
+    let condition_over = |name: &Name| {
+        let location = name.origin.0.as_ref()?;
+        conditions.get(&(location.file(), location.span().start)).copied()
+    };
     for name in source.all(|d| &d.recipe_edits).flat_map(|edit| &edit.selector.mods) {
         written.borrowings.push(Borrowing { name: name.clone(), condition: condition_over(name) });
     }
@@ -143,6 +164,10 @@ fn references<'a>(source: &'a Source<'_>) -> Vec<&'a Name> {
         names.extend(in_craft(inputs.iter(), outputs));
     }
 
+    for odds in source.all(|d| &d.callbacks.processors).flat_map(|processor| &processor.odds) {
+        names.extend(in_craft(odds.inputs.iter(), std::slice::from_ref(&odds.pool)));
+    }
+    names.extend(source.all(|d| &d.odds_edits).flat_map(|edit| [&edit.odds, &edit.item]));
     names.extend(source.all(|d| &d.item_edits).flat_map(|edit| edit.remainder.iter().chain([&edit.id])));
     names.extend(source.all(|d| &d.tag_edits).flat_map(|edit| edit.removed.iter().chain([&edit.tag])));
     names.extend(source.all(|d| &d.machine_edits).flat_map(|(machine, category)| [machine, category]));

@@ -8,7 +8,7 @@ use super::advice::unknown;
 use super::host::{ELEMENT_BYTES, Host};
 use super::wit::{self, Node, UNKNOWN_ITEM};
 use crate::catalog::{Catalog, Entry, Item, Registry};
-use crate::value::{Id, ItemId, Value};
+use crate::value::{Id, ItemId, Stack, Value};
 
 /// One call's look-ups.
 struct Question<'a> {
@@ -57,6 +57,16 @@ impl<'a> Question<'a> {
         })
     }
 
+    fn odds(&self, id: &str) -> &'a [(u32, Stack)] {
+        let (id, frozen) = (self.in_full(id), &self.catalog.0);
+        let present = frozen.renames.of_prefix(&id);
+        let Some(odds) = frozen.odds.get(present.as_ref().map_or(&id, Id::as_str)) else {
+            self.report_unknown("odds", &id, frozen.odds.ids());
+            return &[];
+        };
+        odds.outputs()[0].choices()
+    }
+
     fn property(&self, kind: &str, id: &str, name: &str) -> Option<&'a Value> {
         let Some(registry) = self.catalog.registry(kind) else {
             self.report_unknown("kind", kind, self.catalog.registries().iter().map(Registry::kind));
@@ -100,7 +110,7 @@ impl wit::catalog::Host for Host {
     fn tag_items(&mut self, tag: String) -> Result<Vec<String>> {
         let question = self.question("tag-items", tag.len())?;
         let items = question.tag(&tag).iter().filter_map(|&item| question.catalog.item(item));
-        let mut ids: Vec<_> = items.map(|item| item.entry.id.to_string()).collect();
+        let mut ids: Vec<_> = items.map(|item| question.host.spelling.item(&item.entry.id).to_owned()).collect();
         self.charge(ids.iter().map(|id| 4 * ELEMENT_BYTES + id.len()).sum())?;
         ids.sort_unstable();
         Ok(ids)
@@ -110,5 +120,14 @@ impl wit::catalog::Host for Host {
         let question = self.question("property", kind.len() + id.len() + name.len())?;
         let value = question.property(&kind, &id, &name).map(wit::lower_value);
         self.give(value)
+    }
+
+    fn odds(&mut self, id: String) -> Result<Vec<(u32, wit::Stack)>> {
+        let question = self.question("odds", id.len())?;
+        let lower = |stack| wit::Stack::from(wit::lower_stack(question.catalog, &question.host.spelling, stack));
+        let choices: Vec<_> = question.odds(&id).iter().map(|(weight, stack)| (*weight, lower(stack))).collect();
+        let size = |stack: &wit::Stack| 4 * ELEMENT_BYTES + stack.item.len() + 2 * wit::nodes_size(&stack.data);
+        self.charge(choices.iter().map(|(_, stack)| size(stack)).sum())?;
+        Ok(choices)
     }
 }

@@ -95,13 +95,15 @@ impl Guest {
         slots: Slots<'_>,
     ) -> Answer<Option<Craft>> {
         let call = Call { data_bytes: data_size(slots), ..call };
+        let spelling = self.spelling.clone();
         self.enter(
             catalog,
             || format!("process({})", processor.id),
             call,
             |store, exports| {
-                let (craft,) =
-                    exports.process.call(store, (&processor.registered_as, &wit::lower_slots(catalog, slots)))?;
+                let (craft,) = exports
+                    .process
+                    .call(store, (&processor.registered_as, &wit::lower_slots(catalog, &spelling, slots)))?;
                 craft.map(|craft| checked_craft(store, catalog, slots, &[], craft)).transpose()
             },
         )
@@ -117,19 +119,27 @@ impl Guest {
         planned: &Craft,
     ) -> Answer<Amendment> {
         let call = Call { data_bytes: data_size(slots) + made_size(planned), ..call };
+        let spelling = self.spelling.clone();
         self.enter(
             catalog,
             || format!("handle({})", handler.id),
             call,
             |store, exports| {
-                let (lent, lent_plan) = (wit::lower_slots(catalog, slots), wit::lower_craft(catalog, planned));
-                Ok(match exports.handle.call(store, (&handler.registered_as, recipe.as_str(), &lent, lent_plan))?.0 {
-                    wit::Amendment::Keep => Amendment::Keep,
-                    wit::Amendment::Replace(craft) => {
-                        Amendment::Replace(checked_craft(store, catalog, slots, &planned.produce, craft)?)
-                    }
-                    wit::Amendment::Refuse(text) => Amendment::Refuse(reason(store.data_mut(), &text)?),
-                })
+                let (lent, lent_plan) =
+                    (wit::lower_slots(catalog, &spelling, slots), wit::lower_craft(catalog, &spelling, planned));
+                Ok(
+                    match exports
+                        .handle
+                        .call(store, (&handler.registered_as, spelling.recipe(recipe), &lent, lent_plan))?
+                        .0
+                    {
+                        wit::Amendment::Keep => Amendment::Keep,
+                        wit::Amendment::Replace(craft) => {
+                            Amendment::Replace(checked_craft(store, catalog, slots, &planned.produce, craft)?)
+                        }
+                        wit::Amendment::Refuse(text) => Amendment::Refuse(reason(store.data_mut(), &text)?),
+                    },
+                )
             },
         )
     }
@@ -144,6 +154,7 @@ impl Guest {
             },
             ..call
         };
+        let spelling = self.spelling.clone();
         self.enter(
             catalog,
             || question.hook().name().into(),
@@ -151,8 +162,11 @@ impl Guest {
             |store, exports| {
                 let (verdict,) = match question {
                     Question::Craft(recipe, slots, planned) => {
-                        let (slots, planned) = (wit::lower_slots(catalog, slots), wit::lower_craft(catalog, planned));
-                        exports.before_craft.call(store, (recipe.map(Id::as_str), &slots, planned))
+                        let (slots, planned) = (
+                            wit::lower_slots(catalog, &spelling, slots),
+                            wit::lower_craft(catalog, &spelling, planned),
+                        );
+                        exports.before_craft.call(store, (recipe.map(|id| spelling.recipe(id)), &slots, planned))
                     }
                     Question::Place => exports.before_place.call(store, ()),
                     Question::Break => exports.before_break.call(store, ()),
@@ -168,14 +182,15 @@ impl Guest {
 
     pub fn check_inventory(&mut self, catalog: &Catalog, call: Call, pickup: &Pickup<'_>) -> Answer<Carry> {
         let call = Call { data_bytes: data_size(pickup.slots) + pickup.incoming.data.size(), ..call };
+        let spelling = self.spelling.clone();
         self.enter(
             catalog,
             || Hook::CheckInventory.name().into(),
             call,
             |store, exports| {
                 let pickup = wit::LentPickup {
-                    slots: &wit::lower_slots(catalog, pickup.slots),
-                    incoming: wit::lower_stack(catalog, pickup.incoming),
+                    slots: &wit::lower_slots(catalog, &spelling, pickup.slots),
+                    incoming: wit::lower_stack(catalog, &spelling, pickup.incoming),
                     capacity: pickup.capacity.try_into().unwrap_or(u32::MAX),
                     needed: pickup.needed.try_into().unwrap_or(u32::MAX),
                 };
@@ -196,10 +211,11 @@ impl Guest {
             News::Timer(name) => format!("on-timer({})", quoted(name)),
         };
         let call = Call { data_bytes: news.data_size(), ..call };
+        let spelling = self.spelling.clone();
         self.enter(catalog, name, call, |store, exports| match news {
             News::Crafted(recipe, produced) => {
-                let produced = produced.iter().map(|stack| wit::lower_named(catalog, stack)).collect();
-                exports.after_craft.call(store, (recipe.as_ref().map(Id::as_str), produced))
+                let produced = produced.iter().map(|stack| wit::lower_named(catalog, &spelling, stack)).collect();
+                exports.after_craft.call(store, (recipe.as_ref().map(|id| spelling.recipe(id)), produced))
             }
             News::Placed => exports.after_place.call(store, ()),
             News::Broken => exports.after_break.call(store, ()),

@@ -9,6 +9,7 @@ use wasmtime::Store;
 use super::engine::with_stack;
 use super::host::Host;
 use super::instance::{Exports, Failure, Instance, metered};
+use super::spelling::Spelling;
 use super::wasi_state::Wasi;
 use super::{Call, Compiled, Environment, Reply};
 use crate::catalog::Catalog;
@@ -49,6 +50,8 @@ pub(crate) struct Guest {
     /// Of what `init` first registered. The key is secret, so a guest cannot aim for a collision.
     digest: (RandomState, u64),
     has_migration: bool,
+    pub migrates_items: bool,
+    pub(super) spelling: Spelling,
     stats: ModStats,
     faults_since_enabled: u64,
     /// Fuel used in this tick, and what earlier ticks overdrew.
@@ -70,6 +73,8 @@ impl Guest {
         let guest = Self {
             digest: (key.clone(), key.hash_one(&definitions)),
             has_migration: instance.exports.migrate.exists(),
+            migrates_items: definitions.callbacks.migrates_items,
+            spelling: Spelling::default(),
             instance: Some(instance),
             compiled,
             environment,
@@ -79,6 +84,12 @@ impl Guest {
             fuel_at_tick_start: 0,
         };
         Ok((guest, definitions))
+    }
+
+    /// Works out which renamed things it is to be shown by their former ids. `definitions` are its own.
+    pub fn keep_former_ids(&mut self, catalog: &Catalog, definitions: &Definitions) {
+        let Environment { info, dependencies, uses_former_ids, .. } = &*self.environment;
+        self.spelling = Spelling::new(catalog, info, [dependencies, uses_former_ids], definitions);
     }
 
     pub fn info(&self) -> &ModInfo {
@@ -175,7 +186,9 @@ impl Guest {
                 }
             };
             let host = store.data_mut();
-            host.catalog.get_or_insert_with(|| catalog.clone());
+            if host.catalog.is_none() {
+                (host.catalog, host.spelling) = (Some(catalog.clone()), self.spelling.clone());
+            }
             host.wasi = Wasi::for_call(call.tick, &call.random);
             host.output.begin_call(call.tick);
             let limit = if call.is_long { ("fuel_per_init", fuel_per_init) } else { ("fuel_per_call", fuel_per_call) };

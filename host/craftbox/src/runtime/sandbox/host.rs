@@ -9,6 +9,7 @@ use wasmtime::Result;
 use super::advice::Advice;
 use super::memory::Memory;
 use super::output::Output;
+use super::spelling::Spelling;
 use super::wasi_state::Wasi;
 use super::{Call, Function};
 use crate::catalog::Catalog;
@@ -28,8 +29,11 @@ pub(crate) struct Environment {
     pub info: ModInfo,
     pub limits: Limits,
     pub files: Files,
-    /// The side and version of each loaded mod.
+    /// The side and version of each loaded mod, under its present and former ids.
     pub mods: Arc<BTreeMap<Arc<str>, (Side, String)>>,
+    /// These two are as the manifest spells them.
+    pub dependencies: Vec<String>,
+    pub uses_former_ids: Vec<String>,
     pub functions: Arc<BTreeMap<Id, Function>>,
     pub fresh_instances: bool,
 }
@@ -48,6 +52,7 @@ pub(super) struct Host {
     pub definition_bytes: u64,
     /// There after `init`.
     pub catalog: Option<Catalog>,
+    pub spelling: Spelling,
     pub call: Call,
     pub exports_timer_hook: bool,
     /// The name and size of this call's allowance, and how much of it the host's work has taken.
@@ -73,6 +78,7 @@ impl Host {
             definitions: None,
             definition_bytes: 0,
             catalog: None,
+            spelling: Spelling::default(),
             call: Call::default(),
             exports_timer_hook: false,
             fuel_limit: ("fuel_to_instantiate", 0),

@@ -9,6 +9,7 @@ use super::{Deferral, FunctionCall};
 use crate::catalog::slots::data_size;
 use crate::runtime::error::FaultCause;
 use crate::runtime::state::{Scope, Transaction};
+use crate::source::definitions::BLOCK;
 use crate::source::package::{FileError, tidy_path};
 use crate::value::{Value, quoted};
 
@@ -125,7 +126,7 @@ impl wit::context::Host for Host {
 
     fn block(&mut self) -> Result<Option<String>> {
         self.after_init("block", ELEMENT_BYTES)?;
-        Ok(self.call.block.as_ref().map(|id| id.as_str().into()))
+        Ok(self.call.block.as_ref().map(|id| self.spelling.entry(BLOCK, id).into()))
     }
 
     fn position(&mut self) -> Result<Option<Position>> {
@@ -181,7 +182,9 @@ impl wit::context::Host for Host {
         let data_bytes = data_size(&slots);
         self.call.data_bytes = self.call.data_bytes.max(data_bytes);
         self.charge(2 * ELEMENT_BYTES * slots.len() + 2 * data_bytes)?;
-        Ok(Some(slots.iter().map(|slot| Some(wit::lower_stack(&catalog, slot.as_ref()?).into())).collect()))
+        Ok(Some(
+            slots.iter().map(|slot| Some(wit::lower_stack(&catalog, &self.spelling, slot.as_ref()?).into())).collect(),
+        ))
     }
 
     fn wait(&mut self, text: String) -> Result<()> {

@@ -91,6 +91,7 @@ exports! {
     on_timer: "timer-hook" "on-timer" (&'a str,) => (),
     on_event: "event-hook" "on-event" (&'a str, Vec<Node>) => (Vec<Node>,),
     migrate: "migration" "migrate" (&'a str,) => (),
+    migrate_item: "item-migration" "migrate-item" (&'a str, &'a str, Vec<Node>) => (Vec<Node>,),
 }
 
 impl Exports<'_> {
@@ -99,6 +100,7 @@ impl Exports<'_> {
         let wanted = &definitions.callbacks;
         let has = |hook| wanted.hooks.contains(&hook);
         self.process.needed_if(!wanted.processors.is_empty())?;
+        self.migrate_item.needed_if(wanted.migrates_items)?;
         self.handle.needed_if(!wanted.handlers.is_empty())?;
         self.check_inventory.needed_if(has(Hook::CheckInventory))?;
         self.before_craft.needed_if(has(Hook::BeforeCraft))?;

@@ -9,7 +9,8 @@ use super::wit::registry::{self, Entry, Machine, Processor, Recipe, RecipeEdit};
 use super::wit::{self, Node};
 use crate::runtime::error::FaultCause;
 use crate::source::definitions::{
-    Amend, BLOCK, Definitions, EntryDef, ITEM, IngredientDef, MachineDef, OutputDef, ProcessorDef, RecipeDef, StackDef,
+    Amend, BLOCK, Definitions, EntryDef, ITEM, IngredientDef, MachineDef, OddsDef, OutputDef, ProcessorDef, RecipeDef,
+    StackDef,
 };
 use crate::value::{Hook, Structure, Usage, quoted};
 
@@ -161,7 +162,7 @@ impl registry::HostMachine for Host {
 
 impl registry::HostRecipe for Host {
     setters!(recipe: Recipe;
-        text: handler, needs, draws, yields, gives, catalyst;
+        text: handler, needs, draws, yields, gives, catalyst, for_each, renamed_from;
         plain: ticks(ticks: u32), priority(priority: i32), mirrored(), guide_only(), data_from(ingredient: u32),
             fixed_yield(), closed(), without_inputs(), without_outputs());
 
@@ -228,6 +229,20 @@ impl registry::HostProcessor for Host {
         Ok(())
     }
 
+    fn odds(
+        &mut self,
+        handle: Resource<Processor>,
+        id: String,
+        inputs: Vec<registry::Ingredient>,
+        choices: Vec<registry::Weighted>,
+    ) -> Result<()> {
+        let inputs = inputs.into_iter().map(|input| self.ingredient(input)).collect::<Result<_>>()?;
+        let pool = self.output_def(registry::Output { choices, chance: 1.0 })?;
+        let processors = &mut self.registering(size_of::<RecipeDef>() + id.len())?.callbacks.processors;
+        at(processors, &handle)?.odds.push(OddsDef { id: id.into(), inputs, pool });
+        Ok(())
+    }
+
     fn drop(&mut self, _: Resource<Processor>) -> Result<()> {
         self.charge(0)
     }
@@ -260,6 +275,31 @@ impl registry::Host for Host {
 
     fn add_category(&mut self, id: String, name: String) -> Result<()> {
         self.registering(id.len() + name.len())?.category(&id).name(&name);
+        Ok(())
+    }
+
+    fn rename_category(&mut self, former: String, present: String) -> Result<()> {
+        self.registering(OVERHEAD_BYTES + former.len() + present.len())?.rename_category(&former, &present);
+        Ok(())
+    }
+
+    fn rename_tag(&mut self, former: String, present: String) -> Result<()> {
+        self.registering(OVERHEAD_BYTES + former.len() + present.len())?.rename_tag(&former, &present);
+        Ok(())
+    }
+
+    fn rename_data_key(&mut self, former: String, present: String) -> Result<()> {
+        self.registering(OVERHEAD_BYTES + former.len() + present.len())?.rename_data_key(&former, &present);
+        Ok(())
+    }
+
+    fn migrate_items(&mut self) -> Result<()> {
+        self.registering(0)?.callbacks.migrates_items = true;
+        Ok(())
+    }
+
+    fn set_odds(&mut self, odds: String, item: String, weight: u32) -> Result<()> {
+        self.registering(OVERHEAD_BYTES + odds.len() + item.len())?.set_odds(&odds, &item, weight);
         Ok(())
     }
 
@@ -327,7 +367,7 @@ impl registry::Host for Host {
 
     fn add_processor(&mut self, name: String) -> Result<Resource<Processor>> {
         let processors = &mut self.registering(name.len())?.callbacks.processors;
-        processors.push(ProcessorDef { id: name.into(), examples: Vec::new() });
+        processors.push(ProcessorDef { id: name.into(), examples: Vec::new(), odds: Vec::new() });
         Ok(newest(processors))
     }
 

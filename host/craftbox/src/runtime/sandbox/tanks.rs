@@ -3,6 +3,7 @@
 use wasmtime::Result;
 
 use super::host::{ELEMENT_BYTES, Host, misuse};
+use super::spelling::Spelling;
 use super::wit::tanks::{self, Level};
 use crate::catalog::Tank;
 use crate::runtime::state::Draft;
@@ -40,13 +41,13 @@ impl Host {
     }
 }
 
-fn level(draft: &Draft, tank: &Tank) -> Level {
+fn level(draft: &Draft, tank: &Tank, spelling: &Spelling) -> Level {
     let at_end = draft.with_yields();
     let held = at_end.get(tank.name());
     Level {
         kind: tank.kind().into(),
         capacity: tank.capacity(),
-        id: held.map(|held| held.id.to_string()),
+        id: held.map(|held| spelling.entry(tank.kind(), &held.id).into()),
         amount: draft.equipment.tanks.get(tank.name()).map_or(0, |held| held.amount),
         room: held.map_or(tank.capacity(), |held| at_end.room(tank, held)),
     }
@@ -60,7 +61,7 @@ impl tanks::Host for Host {
 
     fn get(&mut self, name: String) -> Result<Option<Level>> {
         self.after_init("get", name.len() + 2 * ELEMENT_BYTES + self.tanks_size())?;
-        Ok(self.call.draft.as_ref().and_then(|draft| Some(level(draft, draft.tank(&name)?))))
+        Ok(self.call.draft.as_ref().and_then(|draft| Some(level(draft, draft.tank(&name)?, &self.spelling))))
     }
 
     fn drain(&mut self, name: String, most: u64) -> Result<u64> {

@@ -3,6 +3,7 @@
 use wasmtime::component::{ComponentType, Lower};
 
 use super::Craft;
+use super::spelling::Spelling;
 use crate::catalog::Catalog;
 use crate::runtime::identity;
 use crate::value::{self, Data, Few, Id, IdError, MAX_COUNT, MAX_OUTPUTS, NamedStack, Value};
@@ -100,28 +101,36 @@ pub fn lift_value(nodes: Vec<Node>) -> Result<Value, String> {
     Value::from_nodes(nodes.into_iter().map(Into::into)).map_err(|error| error.to_string())
 }
 
-pub fn lower_stack<'a>(catalog: &'a Catalog, stack: &value::Stack) -> LentStack<'a> {
+pub(super) fn lower_stack<'a>(catalog: &'a Catalog, spelling: &'a Spelling, stack: &value::Stack) -> LentStack<'a> {
     match catalog.item(stack.item) {
-        Some(item) => LentStack { item: item.entry.id.as_str(), count: stack.count(), data: lower_data(&stack.data) },
+        Some(item) => {
+            let data =
+                if stack.data.is_empty() { Vec::new() } else { lower_data(&spelling.data(catalog, &stack.data)) };
+            LentStack { item: spelling.item(&item.entry.id), count: stack.count(), data }
+        }
         None => LentStack { item: UNKNOWN_ITEM, count: stack.count(), data: Vec::new() },
     }
 }
 
-pub fn lower_named<'a>(catalog: &'a Catalog, stack: &NamedStack) -> LentStack<'a> {
-    lower_stack(catalog, &catalog.resolve_stack(stack))
+pub(super) fn lower_named<'a>(catalog: &'a Catalog, spelling: &'a Spelling, stack: &NamedStack) -> LentStack<'a> {
+    lower_stack(catalog, spelling, &catalog.resolve_stack(stack))
 }
 
 #[inline]
-pub fn lower_slots<'a>(catalog: &'a Catalog, slots: &[Option<value::Stack>]) -> Few<Option<LentStack<'a>>> {
+pub(super) fn lower_slots<'a>(
+    catalog: &'a Catalog,
+    spelling: &'a Spelling,
+    slots: &[Option<value::Stack>],
+) -> Few<Option<LentStack<'a>>> {
     let mut lent = Few::with_capacity(slots.len());
-    slots.iter().for_each(|slot| lent.push(slot.as_ref().map(|stack| lower_stack(catalog, stack))));
+    slots.iter().for_each(|slot| lent.push(slot.as_ref().map(|stack| lower_stack(catalog, spelling, stack))));
     lent
 }
 
-pub fn lower_craft<'a>(catalog: &'a Catalog, craft: &Craft) -> LentCraft<'a> {
+pub(super) fn lower_craft<'a>(catalog: &'a Catalog, spelling: &'a Spelling, craft: &Craft) -> LentCraft<'a> {
     LentCraft {
         consume: craft.consume.iter().map(|&(slot, count)| Take { slot: slot as u32, count }).collect(),
-        produce: craft.produce.iter().map(|stack| lower_stack(catalog, stack)).collect(),
+        produce: craft.produce.iter().map(|stack| lower_stack(catalog, spelling, stack)).collect(),
         ticks: craft.ticks,
     }
 }
@@ -180,7 +189,7 @@ fn lift_stack(catalog: &Catalog, prefix: &str, Stack { item, count, data }: Stac
     };
     match value::Stack::new(found, count).filter(|_| count <= MAX_COUNT) {
         Some(stack) if data.is_empty() => Ok(stack),
-        Some(stack) => Ok(stack.with_data(lift_data(data, prefix)?)),
+        Some(stack) => Ok(stack.with_data(catalog.0.renames.in_data(&lift_data(data, prefix)?))),
         None => Err(format!("it produces a count of {count} of `{item}`, and counts are from 1 to {MAX_COUNT}")),
     }
 }

@@ -9,6 +9,7 @@ mod machine;
 mod mod_state;
 mod notice;
 mod random;
+mod renames;
 mod running;
 mod schedule;
 mod storage;

@@ -7,7 +7,9 @@ mod entry;
 mod equipment;
 mod json_path;
 mod mapping;
+mod odds;
 mod recipe;
+mod rename;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -19,8 +21,10 @@ pub(crate) use equipment::Float;
 pub use equipment::{FuelDef, SlotGroupDef, TankDef, UpgradeDef};
 pub(crate) use json_path::JsonPath;
 pub(crate) use mapping::{AmountPart, Flag, Form, InputPart, ItemPlace, MappingDef, OutputPart};
+pub(crate) use odds::{OddsDef, OddsEdit};
 pub(crate) use recipe::{ExtrasDef, Inputs, StackDef};
 pub use recipe::{IngredientDef, OutputDef, RecipeDef};
+pub(crate) use rename::{Rename, Renamed};
 
 use crate::value::{Hook, Origin, Value};
 
@@ -66,6 +70,7 @@ pub(crate) struct TagDef {
 pub(crate) struct ProcessorDef {
     pub id: Name,
     pub examples: Vec<(Vec<IngredientDef>, Vec<OutputDef>)>,
+    pub odds: Vec<OddsDef>,
 }
 
 /// What only a guest can register, because each names a call into it.
@@ -73,6 +78,7 @@ pub(crate) struct ProcessorDef {
 pub(crate) struct Callbacks {
     pub processors: Vec<ProcessorDef>,
     pub handlers: Vec<Name>,
+    pub migrates_items: bool,
     pub hooks: BTreeSet<Hook>,
     pub events: Vec<Name>,
     /// Timer names, with their periods in ticks.
@@ -109,6 +115,8 @@ pub struct Definitions {
     pub(crate) recipe_edits: Vec<RecipeEdit>,
     pub(crate) item_edits: Vec<EntryDef>,
     pub(crate) tag_edits: Vec<TagEdit>,
+    pub(crate) odds_edits: Vec<OddsEdit>,
+    pub(crate) renames: Vec<Rename>,
     /// Machines, each with a category to add to it.
     pub(crate) machine_edits: Vec<(Name, Name)>,
     pub(crate) refits: Vec<(Name, Refit)>,
@@ -224,6 +232,7 @@ impl Definitions {
         let content = self.kinds.len() + self.entries.len() + self.tags.len() + self.categories.len();
         let callbacks = processors.len() + handlers.len() + events.len() + intervals.len();
         let edits = self.recipe_edits.len() + self.item_edits.len() + self.tag_edits.len() + self.machine_edits.len();
+        let edits = edits + self.odds_edits.len() + self.renames.len();
         let machinery = self.machines.len() + self.refits.len() + self.mappings.len();
         content + machinery + self.recipes.len() + self.events.len() + edits + callbacks
     }

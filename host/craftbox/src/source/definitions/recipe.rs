@@ -113,12 +113,16 @@ pub(crate) struct ExtrasDef {
     /// It is meant to have no item among its inputs, or its outputs.
     pub has_no_inputs: bool,
     pub has_no_outputs: bool,
+    /// A pattern of tags, such as `c:ores/*`.
+    pub for_each: Option<Name>,
+    pub renamed_from: Vec<Name>,
 }
 
 impl ExtrasDef {
     pub fn is_empty(&self) -> bool {
         let flags = [self.has_fixed_yield, self.is_closed, self.has_no_inputs, self.has_no_outputs];
-        !self.has_amounts() && self.catalysts.is_empty() && self.properties.is_empty() && !flags.contains(&true)
+        let has_lists = self.has_amounts() || !self.catalysts.is_empty() || !self.renamed_from.is_empty();
+        !has_lists && self.properties.is_empty() && self.for_each.is_none() && !flags.contains(&true)
     }
 
     pub fn has_amounts(&self) -> bool {
@@ -170,7 +174,8 @@ impl RecipeDef {
         self
     }
 
-    /// Adds an output.
+    /// Adds an output. A `#tag` stands for one of its items: one that is also in the tag `craftbox:preferred`, then
+    /// the game's own, then the first by id.
     pub fn output(&mut self, output: impl Into<OutputDef>) -> &mut Self {
         self.outputs.push(output.into());
         self
@@ -211,6 +216,39 @@ impl RecipeDef {
     pub fn handler(&mut self, id: &str) -> &mut Self {
         self.handler = Some(id.into());
         self
+    }
+
+    /// Makes it stand for one recipe for each tag that fits a pattern such as `c:ores/*`, where `*` is any text without
+    /// a slash. That text replaces each `*` in the ingredients, outputs and amounts, and is added to the id.
+    ///
+    /// ```
+    /// use craftbox::{Definitions, Loader, Package, Structure};
+    ///
+    /// let mut game = Definitions::new();
+    /// ["tin_ore", "tin_dust"].map(|id| _ = game.item(id));
+    /// game.tag("c:ores/tin", ["tin_ore"]);
+    /// game.tag("c:dusts/tin", ["tin_dust"]);
+    /// game.machine("crusher").category("crushing");
+    /// let crush = game.recipe("crush", "crushing", Structure::Shapeless).for_each("c:ores/*");
+    /// crush.row(["#c:ores/*"]).output("2 #c:dusts/*");
+    ///
+    /// let catalog = Loader::new(Package::empty("base", "1.0.0")).define(game).load_catalog()?;
+    /// assert!(catalog.recipe("base:crush/tin").is_some());
+    /// # Ok::<(), craftbox::LoadError>(())
+    /// ```
+    pub fn for_each(&mut self, pattern: &str) -> &mut Self {
+        self.extras().for_each = Some(pattern.into());
+        self
+    }
+
+    /// Adds an id that it used to have. Saved choices and unlocks, and other mods' edits, follow the rename.
+    pub fn renamed_from(&mut self, id: &str) -> &mut Self {
+        self.extras().renamed_from.push(id.into());
+        self
+    }
+
+    pub(crate) fn pattern(&self) -> Option<&Name> {
+        self.extras.as_ref()?.for_each.as_ref()
     }
 
     pub(crate) fn extras(&mut self) -> &mut ExtrasDef {

@@ -1,11 +1,13 @@
-//! `content.toml`.
+//! `content.toml`, and the other files of content that a manifest lists.
 
 use std::sync::Arc;
 
 use super::conditions::{Conditions, IsLoaded};
 use super::toml_reader::{Fields, Node, Reader};
 use super::{edit_table, entry_table, equipment_table, mapping_table, recipe_table};
-use crate::source::definitions::{BLOCK, CategoryDef, Definitions, ITEM, KindDef, MachineDef, Name, TagDef, TagStep};
+use crate::source::definitions::{
+    BLOCK, CategoryDef, Definitions, ITEM, KindDef, MachineDef, Name, Renamed, TagDef, TagStep,
+};
 use crate::value::{Report, SourceFile};
 
 /// Gives nothing if the file is not TOML at all. Bare data keys take `prefix`.
@@ -32,22 +34,21 @@ pub(crate) fn parse(
         }
 
         for (id, node) in reader.entries(top.get("tags")) {
-            let members = match node.get_ref().is_table() {
-                true => conditions.read(reader, node, |reader, fields| {
-                    let members = reader.required(fields, "members", &id.origin);
-                    Some((fields.get("kind").and_then(|node| reader.name(node)), reader.names(members)))
-                }),
-                false => Some((None, reader.names(Some(node)))),
-            };
-            all.tags.extend(members.map(|(kind, members)| TagDef {
-                kind,
-                id,
-                steps: members.into_iter().map(TagStep::Add).collect(),
-            }));
+            tag(reader, id, node, conditions, &mut all);
         }
-        all.categories = section(reader, top.get("categories"), conditions, |reader, id, fields| {
-            Some(CategoryDef { id, name: reader.string(fields.get("name")), is_menu: reader.flag(fields.get("menu")) })
+        let categories = section(reader, top.get("categories"), conditions, |reader, id, fields| {
+            let (name, is_menu) = (reader.string(fields.get("name")), reader.flag(fields.get("menu")));
+            Some((CategoryDef { id, name, is_menu }, reader.names(fields.get("renamed_from"))))
         });
+        for (category, formers) in categories {
+            all.add_renames(Renamed::Category, formers, &category.id);
+            all.categories.push(category);
+        }
+        let keys = section(reader, top.get("data_keys"), conditions, |reader, key, fields| {
+            let formers = reader.required(fields, "renamed_from", &key.origin);
+            Some((key, reader.names(formers)))
+        });
+        keys.into_iter().for_each(|(key, formers)| all.add_renames(Renamed::DataKey, formers, &key));
         all.machines =
             section(reader, top.get("machines"), conditions, |reader, id, fields| Some(machine(reader, id, fields)));
         all.recipes = section(reader, top.get("recipes"), conditions, |reader, id, fields| {
@@ -78,6 +79,31 @@ fn section<'t, T>(
 ) -> Vec<T> {
     let entries = reader.entries(node).into_iter();
     entries.filter_map(|(id, node)| conditions.read(reader, node, |reader, fields| read(reader, id, fields))).collect()
+}
+
+fn tag<'t>(
+    reader: &mut Reader<'_>,
+    id: Name,
+    node: &'t Node<'t>,
+    conditions: &mut Conditions<'_>,
+    all: &mut Definitions,
+) {
+    let parts = match node.get_ref().is_table() {
+        true => conditions.read(reader, node, |reader, fields| {
+            let formers = reader.names(fields.get("renamed_from"));
+            // A tag that is only renamed here may get all its members from other mods.
+            let members = match formers.is_empty() {
+                true => reader.required(fields, "members", &id.origin),
+                false => fields.get("members"),
+            };
+            Some((fields.get("kind").and_then(|node| reader.name(node)), reader.names(members), formers))
+        }),
+        false => Some((None, reader.names(Some(node)), Vec::new())),
+    };
+    if let Some((kind, members, formers)) = parts {
+        all.add_renames(Renamed::Tag, formers, &id);
+        all.tags.push(TagDef { kind, id, steps: members.into_iter().map(TagStep::Add).collect() });
+    }
 }
 
 fn machine(reader: &mut Reader<'_>, id: Name, fields: &mut Fields<'_>) -> MachineDef {

@@ -3,22 +3,24 @@
 use super::toml_reader::{Fields, Node, Reader};
 use super::{entry_table, equipment_table};
 use crate::source::definitions::{
-    Amend, AmountList, Definitions, EntryDef, Float, ITEM, IngredientDef, RecipeEdit, Refit, Selector, TagEdit,
+    Amend, AmountList, Definitions, EntryDef, Float, ITEM, IngredientDef, OddsEdit, RecipeEdit, Refit, Selector,
+    TagEdit,
 };
 
 /// For each kind of edit, the remedy for one that changes nothing.
-const EXAMPLES: [(&str, &str); 4] = [
+const EXAMPLES: [(&str, &str); 5] = [
     ("recipes", "add, for example, `remove = true`"),
     ("machine", "add, for example, `add_categories = [\"baking\"]`"),
     ("item", "add, for example, `max_stack = 16`"),
     ("tag", "add, for example, `remove_members = [\"base:coal\"]`"),
+    ("odds", "add, for example, `set_weight = { \"base:coal\" = 5 }`"),
 ];
 
 /// Adds the edit to `all`.
 pub(super) fn read(reader: &mut Reader<'_>, node: &Node<'_>, fields: &mut Fields<'_>, all: &mut Definitions) {
     let start = reader.report.diagnostics.len();
-    let does_something = match (fields.get("recipes"), fields.get("machine"), fields.get("item"), fields.get("tag")) {
-        (Some(selected), None, None, None) => {
+    let does_something = match EXAMPLES.map(|(key, _)| fields.get(key)) {
+        [Some(selected), None, None, None, None] => {
             let (selector, amends) = (reader.fields(selected, selector), amends(reader, fields));
             let does_something = !amends.is_empty();
             // Half a selector would select more than was meant.
@@ -29,7 +31,7 @@ pub(super) fn read(reader: &mut Reader<'_>, node: &Node<'_>, fields: &mut Fields
             }
             does_something
         }
-        (None, Some(machine), None, None) => {
+        [None, Some(machine), None, None, None] => {
             let (machine, categories) = (reader.name(machine), reader.names(fields.get("add_categories")));
             let pairs = categories.iter().filter_map(|category| Some((machine.clone()?, category.clone())));
             all.machine_edits.extend(pairs);
@@ -38,7 +40,7 @@ pub(super) fn read(reader: &mut Reader<'_>, node: &Node<'_>, fields: &mut Fields
             all.refits.extend(refits.into_iter().filter_map(|refit| Some((machine.clone()?, refit))));
             does_something
         }
-        (None, None, Some(item), None) => {
+        [None, None, Some(item), None, None] => {
             let mut edit = EntryDef::new(ITEM.into(), reader.name(item).unwrap_or_default());
             entry_table::describe(reader, &mut edit, fields);
             let is_set = [edit.name.is_some(), edit.max_stack.or(edit.max_damage).is_some(), edit.remainder.is_some()];
@@ -47,16 +49,25 @@ pub(super) fn read(reader: &mut Reader<'_>, node: &Node<'_>, fields: &mut Fields
             all.item_edits.extend(item.get_ref().is_str().then_some(edit));
             does_something
         }
-        (None, None, None, Some(tag)) => {
+        [None, None, None, Some(tag), None] => {
             let (tag, removed) = (reader.name(tag), reader.names(fields.get("remove_members")));
             let does_something = !removed.is_empty();
             all.tag_edits.extend(tag.filter(|_| does_something).map(|tag| TagEdit { tag, removed }));
             does_something
         }
+        [None, None, None, None, Some(odds)] => {
+            let (odds, weights) = (reader.name(odds), reader.entries(fields.get("set_weight")));
+            let does_something = !weights.is_empty();
+            for (item, weight) in weights {
+                let edit = reader.integer(weight).zip(odds.clone());
+                all.odds_edits.extend(edit.map(|(weight, odds)| OddsEdit { odds, item, weight }));
+            }
+            does_something
+        }
         _ => {
             fields.allow_any();
             let remedy = "write, for example, `recipes = { output = \"base:stick\" }`";
-            let cause = "an edit has exactly one of `recipes`, `machine`, `item` and `tag`";
+            let cause = "an edit has exactly one of `recipes`, `machine`, `item`, `tag` and `odds`";
             reader.bad(node, cause, remedy).unwrap_or(true)
         }
     };

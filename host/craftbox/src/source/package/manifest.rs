@@ -7,7 +7,7 @@ use semver::{Op, Version, VersionReq};
 
 use super::toml_reader::{Fields, Node, Reader};
 use crate::source::definitions::Name;
-use crate::value::{ModInfo, Origin, Permission, Report, Side, SourceFile, quoted};
+use crate::value::{Id, ModInfo, Origin, Permission, Report, Side, SourceFile, quoted};
 
 /// Each of them is a former id of each of the mod's entries, too.
 const MAX_FORMER_IDS: usize = 8;
@@ -15,7 +15,9 @@ const MAX_FORMER_IDS: usize = 8;
 /// A dependency, or an incompatibility.
 #[derive(Debug, Clone)]
 pub(crate) struct Relation {
+    /// Its present id, once renames have been followed.
     pub other: Name,
+    pub written_as: String,
     pub versions: VersionReq,
     pub optional: bool,
 }
@@ -55,6 +57,10 @@ pub(crate) struct Manifest {
     pub origin: Origin,
     pub version: Version,
     pub component: Option<Name>,
+    /// Files and folders that hold more of what `content.toml` does.
+    pub content: Vec<Name>,
+    /// Ids of things and of mods, as its code still expects to be shown them.
+    pub uses_former_ids: Vec<String>,
     pub dependencies: Vec<Relation>,
     pub incompatible: Vec<Relation>,
 }
@@ -73,8 +79,16 @@ impl Manifest {
             permissions: BTreeSet::new(),
             settings: BTreeMap::new(),
         };
-        let version = Version::new(0, 0, 0);
-        Self { info, origin: Origin::default(), version, component: None, dependencies: vec![], incompatible: vec![] }
+        Self {
+            info,
+            origin: Origin::default(),
+            version: Version::new(0, 0, 0),
+            component: None,
+            content: Vec::new(),
+            uses_former_ids: Vec::new(),
+            dependencies: Vec::new(),
+            incompatible: Vec::new(),
+        }
     }
 
     /// Gives a manifest whenever the id can be read, so that the mod's other mistakes show too.
@@ -138,8 +152,21 @@ fn read_header<'t>(reader: &mut Reader<'_>, fields: &mut Fields<'t>, node: &'t N
         permissions.iter().filter_map(|node| reader.one_of(node, "permission", &Permission::NAMES)).collect();
     manifest.component = fields.get("component").and_then(|node| reader.name(node));
     info.has_code = manifest.component.is_some();
+    manifest.content = reader.names(fields.get("content"));
+    let formers = reader.names(fields.get("uses_former_ids"));
+    manifest.uses_former_ids = formers.into_iter().filter_map(|name| former_id(reader, name)).collect();
     manifest.origin = id?.origin;
     Some(manifest)
+}
+
+/// A full id, or a mod's.
+fn former_id(reader: &mut Reader<'_>, name: Name) -> Option<String> {
+    if !name.text.contains(':') {
+        return Some(reader.mod_id(name)?.text);
+    }
+    let Err(error) = name.text.parse::<Id>() else { return Some(name.text) };
+    reader.report.error("bad-id", error.to_string()).at(&name.origin).remedy("write a full id, or a mod's id");
+    None
 }
 
 fn relations<'t>(reader: &mut Reader<'_>, table: Option<&'t Node<'t>>, may_be_optional: bool) -> Vec<Relation> {
@@ -168,7 +195,8 @@ fn relations<'t>(reader: &mut Reader<'_>, table: Option<&'t Node<'t>>, may_be_op
             range(reader, node)
         };
         let versions = versions.unwrap_or(VersionReq::STAR);
-        relations.extend(reader.mod_id(other).map(|other| Relation { other, versions, optional }));
+        let relation = |other: Name| Relation { written_as: other.text.clone(), other, versions, optional };
+        relations.extend(reader.mod_id(other).map(relation));
     }
     relations
 }

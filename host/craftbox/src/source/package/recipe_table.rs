@@ -48,6 +48,8 @@ fn extras(reader: &mut Reader<'_>, fields: &mut Fields<'_>) -> ExtrasDef {
         has_fixed_yield: reader.flag(fields.get("fixed_yield")),
         is_closed: reader.flag(fields.get("closed")),
         properties: reader.values(fields.get("properties")),
+        for_each: fields.get("for_each").and_then(|node| reader.name(node)),
+        renamed_from: reader.names(fields.get("renamed_from")),
         ..ExtrasDef::default()
     }
 }

@@ -266,6 +266,24 @@ impl Data {
         Self::from_entries(self.to_map().into_iter().chain(other.to_map()))
     }
 
+    /// A copy with the keys that `rename` gives. Nothing is lost: a key stays if its new one is taken, and all stay
+    /// if the new ones would be too long.
+    pub(crate) fn rekeyed(&self, rename: impl Fn(&Id) -> Option<Id>) -> Self {
+        let mut renames = self.iter().filter_map(|(key, _)| Some((key, rename(key)?))).peekable();
+        if renames.peek().is_none() {
+            return self.clone();
+        }
+        let mut map = self.to_map();
+        for (old, new) in renames {
+            if !map.contains_key(&new)
+                && let Some(value) = map.remove(old)
+            {
+                map.insert(new, value);
+            }
+        }
+        Self::from_entries(map).unwrap_or_else(|_| self.clone())
+    }
+
     /// The data of a stand-in for `item`. It nests one deeper than the limit may allow, so a
     /// stand-in is always unwrapped before it is encoded.
     pub(crate) fn wrap_missing(&self, item: &Id) -> Self {

@@ -53,7 +53,7 @@ pub enum SaveProblem {
     /// It has no integer left for a new entry.
     #[error(transparent)]
     Table(#[from] TableError),
-    /// A mod failed to migrate its storage.
+    /// A mod failed to migrate its storage or its items.
     #[error(transparent)]
     Runtime(#[from] RuntimeError),
 }

@@ -7,13 +7,27 @@ use super::records::Contents;
 use super::report::{EntryReport, SaveReport};
 use crate::{Catalog, IdChange, Runtime, SaveId, SaveTables};
 
-/// Brings a save's tables and state up to date, in memory.
+/// Brings a save's tables, state and item data up to date, in memory.
 pub(super) fn reconcile(runtime: &mut Runtime, contents: &mut Contents) -> Result<SaveReport, SaveProblem> {
     let before = contents.tables.clone();
     let changes = contents.tables.reconcile(runtime.catalog())?;
     let mut report = SaveReport::new(contents, &before, changes, runtime.catalog());
     report.migrations = runtime.reconcile(&mut contents.state)?;
+    report.migrated_stacks = migrate_items(runtime, contents)?;
     Ok(report)
+}
+
+fn migrate_items(runtime: &mut Runtime, contents: &mut Contents) -> Result<usize, SaveProblem> {
+    let Contents { header, tables, state, blocks, inventories, .. } = contents;
+    let (mut placed, mut slots) = (Vec::new(), Vec::from_iter(inventories.iter_mut().map(|(_, slots)| slots)));
+    for block in blocks {
+        // An integer that the tables lack is reported when the blocks are restored.
+        placed.extend(tables.id("block", block.block).ok().map(|id| (id, &mut block.data)));
+        slots.push(&mut block.slots);
+    }
+    let stacks = slots.into_iter().flatten().flatten();
+    let stacks = stacks.filter_map(|stack| Some((tables.id("item", stack.item).ok()?, &mut stack.data)));
+    Ok(runtime.migrate_items(state, &header.mods, stacks.chain(placed))?)
 }
 
 impl SaveReport {

@@ -28,6 +28,8 @@ pub struct SaveReport {
     pub missing_mods: BTreeMap<String, String>,
     /// The mods whose storage is brought to another version.
     pub migrations: Vec<Migration>,
+    /// How many stacks, and placed blocks, have their item data [brought up to date](crate::Runtime::migrate_items).
+    pub migrated_stacks: usize,
 }
 
 impl SaveReport {

@@ -37,9 +37,19 @@ impl World {
         for (id, slots) in inventories {
             self.inventories.insert(id, self.unpack(&slots)?);
         }
+        if report.migrated_stacks > 0 {
+            self.mark_all_unsaved();
+        }
         // A mod that was disabled when the world was saved is running now.
         self.runtime.catch_up(&mut self.state);
         Ok(())
+    }
+
+    /// The next save records the mods' new versions, and so must hold every stack that was migrated to them.
+    fn mark_all_unsaved(&mut self) {
+        let blocks = self.blocks().map(|block| Part::Block(block.position));
+        let parts: Vec<_> = blocks.chain(self.inventories.keys().copied().map(Part::Inventory)).collect();
+        parts.into_iter().for_each(|part| self.blocks.unsaved.mark(part));
     }
 
     fn unpack(&self, slots: &Slots) -> Result<Vec<Option<Stack>>, SaveProblem> {

@@ -52,8 +52,8 @@ impl AmountChange {
         Ok(match list {
             AmountList::Needs => Self::Need(amounts.demand(amount, scope)?),
             AmountList::Draws => Self::Draw(amounts.demand(amount, scope)?),
-            AmountList::Yields => Self::Yield(amounts.quantity(amount, scope)?),
-            AmountList::Gives => Self::Give(amounts.quantity(amount, scope)?),
+            AmountList::Yields => Self::Yield(amounts.made(amount, scope)?),
+            AmountList::Gives => Self::Give(amounts.made(amount, scope)?),
         })
     }
 

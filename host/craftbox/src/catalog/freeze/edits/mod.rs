@@ -1,6 +1,7 @@
 //! Applies mods' edits to what all mods defined, in the order that every peer shares.
 
 mod amounts;
+mod odds;
 mod recipes;
 mod refits;
 mod selection;
@@ -9,6 +10,7 @@ mod unmatched;
 
 use std::sync::Arc;
 
+pub(super) use odds::odds;
 pub(super) use recipes::recipes;
 pub(super) use refits::refits;
 pub(super) use tags::tags;

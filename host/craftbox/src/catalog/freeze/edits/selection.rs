@@ -6,7 +6,7 @@ use crate::catalog::freeze::ingredients::Resolver;
 use crate::catalog::freeze::scope::Scope;
 use crate::catalog::measures::measured;
 use crate::catalog::{Recipe, Table};
-use crate::source::definitions::{Name, Selector};
+use crate::source::definitions::{Name, Renamed, Selector};
 use crate::value::{HashMap, HashSet, Id, ItemId};
 
 #[derive(PartialEq, Eq, Hash, Clone)]
@@ -52,7 +52,7 @@ fn measured_things<'a>(member: &'a str, resolver: &'a Resolver<'_>) -> impl Iter
 /// The present id of an item or a measured thing, or a tag's with its `#`. Neither need exist.
 pub(super) fn member(name: &Name, resolver: &Resolver<'_>, scope: &mut Scope<'_>) -> Option<Box<str>> {
     if let Some(tag) = name.text.strip_prefix('#') {
-        return Some(format!("#{}", scope.id_from(tag, name)?).into());
+        return Some(format!("#{}", scope.tag_id(tag, name)?).into());
     }
     let id = scope.id(name)?;
     let mut registries = [resolver.items].into_iter().chain(measured(resolver.amounts.registries));
@@ -104,11 +104,18 @@ impl Finder {
     }
 
     pub fn wanted(&self, selector: &Selector, resolver: &Resolver<'_>, scope: &mut Scope<'_>) -> Wanted {
-        let mut ids = |names: &[Name], key: fn(Box<str>) -> Key| {
-            names.iter().filter_map(|name| Some(key(scope.id(name)?.as_str().into()))).collect()
-        };
-        let (ids, categories) = (ids(&selector.ids, Key::Id), ids(&selector.categories, Key::Category));
-        let mods = selector.mods.iter().map(|name| Key::Mod(name.text.as_str().into())).collect();
+        let renames = &scope.sources.renames;
+        let (mut ids, mut categories) = (HashSet::default(), HashSet::default());
+        for written in selector.ids.iter().filter_map(|name| scope.id(name)) {
+            // A renamed pattern leaves behind any recipe that was written out under its id.
+            for id in [renames.follow(Renamed::Recipe, written.clone()), written] {
+                ids.extend(resolver.recipes_called(&id).iter().map(|id| Key::Id(id.as_str().into())));
+            }
+        }
+        for id in selector.categories.iter().filter_map(|name| scope.id(name)) {
+            categories.insert(Key::Category(renames.follow(Renamed::Category, id).as_str().into()));
+        }
+        let mods = selector.mods.iter().map(|name| Key::Mod(renames.of_mod(&name.text).into())).collect();
         let (mut inputs, mut outputs) = (HashSet::default(), HashSet::default());
         for member in selector.inputs.iter().filter_map(|name| member(name, resolver, scope)) {
             for &item in &*resolver.items_of(&member) {

@@ -38,8 +38,7 @@ pub(in crate::catalog::freeze) fn tags(
     let mut measured_tags = HashSet::default();
     for source in &sources.mods {
         let defs = source.all(|d| &d.tags).filter(|def| def.kind.is_some());
-        measured_tags
-            .extend(defs.filter_map(|def| Id::qualify(def.id.text.trim_start_matches('#'), source.info.id()).ok()));
+        measured_tags.extend(defs.filter_map(|def| sources.tag_id(&def.id.text, source.info.id())));
     }
     let (removed, memberships) = Default::default();
     let mut editor = Editor { members, measured_tags, unedited, removed, memberships };
@@ -97,7 +96,7 @@ impl Editor<'_> {
     }
 
     fn tag(&self, name: &Name, scope: &mut Scope<'_>) -> Option<(Id, Arc<[ItemId]>)> {
-        let id = scope.id_from(name.text.trim_start_matches('#'), name)?;
+        let id = scope.tag_id(name.text.trim_start_matches('#'), name)?;
         let Some(items) = self.unedited.get(&id) else {
             if self.members.are_items() && !self.measured_tags.contains(&id) {
                 warn_of_unknown("tag", &id, name, self.unedited.keys().map(Id::as_str), scope);

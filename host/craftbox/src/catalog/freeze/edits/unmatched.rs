@@ -6,7 +6,7 @@ use crate::catalog::freeze::ingredients::Resolver;
 use crate::catalog::freeze::scope::Scope;
 use crate::catalog::measures::measured;
 use crate::catalog::{Recipe, Registry, Table};
-use crate::source::definitions::{Amend, Name, RecipeEdit, Selector};
+use crate::source::definitions::{Amend, Name, RecipeEdit, Renamed, Selector};
 use crate::value::{Id, quoted};
 
 #[derive(Clone, Copy)]
@@ -73,8 +73,17 @@ impl Known<'_> {
     fn unknown(&self, kind: Kind, name: &Name, scope: &mut Scope<'_>) -> Option<Unknown> {
         let (finder, Resolver { items, tags, .. }) = (self.finder, self.resolver);
         let things = || measured(self.resolver.amounts.registries);
-        let text = if matches!(kind, Kind::Mod) { name.text.clone() } else { id(name, scope)?.to_string() };
+        let renames = &scope.sources.renames;
+        let text = match kind {
+            Kind::Mod => renames.of_mod(&name.text).into(),
+            Kind::Recipe if self.recipes.get(id(name, scope)?.as_str()).is_some() => return None,
+            Kind::Recipe => renames.follow(Renamed::Recipe, id(name, scope)?).to_string(),
+            Kind::Category => renames.follow(Renamed::Category, id(name, scope)?).to_string(),
+            Kind::ItemOrTag if name.text.starts_with('#') => renames.follow(Renamed::Tag, id(name, scope)?).to_string(),
+            Kind::ItemOrTag => id(name, scope)?.to_string(),
+        };
         let (what, known): (_, Box<dyn Iterator<Item = &str>>) = match kind {
+            Kind::Recipe if self.resolver.patterns.contains_key(&*text) => return None,
             Kind::Recipe if self.recipes.get(&text).is_none() => ("recipe", Box::new(self.recipes.ids())),
             Kind::Mod if !finder.has_mod(&text) => {
                 ("recipe of the mod", Box::new(self.recipes.values.iter().map(Recipe::mod_id)))
