@@ -10,6 +10,7 @@ mod grids;
 mod hooks;
 pub(crate) mod identity;
 mod inventory;
+mod item_migration;
 mod kept;
 pub(crate) mod key;
 mod logistics;

@@ -10,6 +10,7 @@ mod mod_state;
 mod networks;
 mod notice;
 mod random;
+mod renames;
 mod running;
 mod schedule;
 mod storage;
