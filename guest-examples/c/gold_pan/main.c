@@ -2,10 +2,8 @@
 
 #include "craftbox.h"
 
-static cb_yield gravel_drops, nether_drops;
-
-// The host gives the table sorted by item.
-static cb_yield read_drops(const char *setting) {
+// `setting` has the first weights, which the host gives sorted by item. It also names the odds that other mods can edit.
+static void add_drops(cb_processor_ref processor, const char *input, const char *setting) {
     cb_value table = cb_setting(setting);
     if (table.kind != CB_MAP) CB_FAIL("mod.toml has no table `%s`", setting);
     cb_weighted *drops = cb_alloc(table.length, sizeof *drops);
@@ -17,11 +15,12 @@ static cb_yield read_drops(const char *setting) {
         }
         drops[i] = (cb_weighted){weight, {.item = item, .count = 1}};
     }
-    return cb_pool(drops, table.length);
+    cb_add_odds(processor, setting, CB_INPUTS({input}), drops, table.length);
 }
 
-static bool pan(int slot, cb_yield drops, cb_craft *craft) {
+static bool pan(int slot, const char *odds, cb_craft *craft) {
     if (slot < 0) return false;
+    cb_yield drops = cb_odds(odds);
     const cb_stack *drop = cb_draw(drops.choices, drops.count);
     if (!drop) return false;
     cb_consume(craft, slot, 1);
@@ -30,27 +29,22 @@ static bool pan(int slot, cb_yield drops, cb_craft *craft) {
 }
 
 static bool pan_gravel(cb_slots slots, cb_craft *craft) {
-    return pan(cb_find(slots, "base:gravel"), gravel_drops, craft);
+    return pan(cb_find(slots, "base:gravel"), "gravel_drops", craft);
 }
 
 static bool pan_nether(cb_slots slots, cb_craft *craft) {
     int sand = cb_find(slots, "base:soul_sand");
-    return pan(sand >= 0 ? sand : cb_find(slots, "base:soul_soil"), nether_drops, craft);
+    return pan(sand >= 0 ? sand : cb_find(slots, "base:soul_soil"), "nether_drops", craft);
 }
 
 void cb_init(void) {
     cb_item("sifted_ore", .name = "Sifted Ore");
 
-    // What the SDK gives during `cb_init` lasts, so these may be kept.
-    gravel_drops = read_drops("gravel_drops");
-    nether_drops = read_drops("nether_drops");
-
     cb_machine("gold_pan", .name = "Gold Pan", .processor = "gold_pan");
-    cb_example(cb_processor("gold_pan", pan_gravel), CB_INPUTS({"base:gravel"}), CB_YIELDS(gravel_drops));
+    add_drops(cb_processor("gold_pan", pan_gravel), "base:gravel", "gravel_drops");
 
     cb_machine("nether_gold_pan", .name = "Nether Gold Pan", .processor = "nether_gold_pan");
-    cb_example(cb_processor("nether_gold_pan", pan_nether), CB_INPUTS({"base:soul_sand | base:soul_soil"}),
-               CB_YIELDS(nether_drops));
+    add_drops(cb_processor("nether_gold_pan", pan_nether), "base:soul_sand | base:soul_soil", "nether_drops");
 
     cb_recipe_ref plain = cb_recipe("gold_pan", "base:crafting", CB_SHAPED);
     cb_row(plain, {"base:stone"}, {"base:bowl"}, {"base:stone"});

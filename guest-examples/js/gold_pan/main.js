@@ -1,6 +1,6 @@
 // Two pans, each a processor that turns one block into one drop, drawn by weight.
 
-import { context, environment, init, item, machine, processor, recipe } from "craftbox";
+import { catalog, context, environment, init, item, machine, processor, recipe } from "craftbox";
 
 init(() => {
   item("sifted_ore", { name: "Sifted Ore" });
@@ -28,21 +28,22 @@ init(() => {
  * @param {string} id
  * @param {string} name
  * @param {string[]} inputs
- * @param {string} dropsSetting
+ * @param {string} drops Names both the setting with the first weights, and the odds that other mods can edit.
  */
-function pan(id, name, inputs, dropsSetting) {
-  const pool = drops(dropsSetting);
+function pan(id, name, inputs, drops) {
+  /** @type {ReturnType<typeof catalog.odds> | undefined} */
+  let edited;
   machine(id, { name, processor: id });
   processor(
     id,
     (slots) => {
       const slot = inputs.map((input) => slots.slotOf(input)).find((found) => found !== undefined);
       if (slot === undefined) return;
-      const drop = context.draw(pool);
+      const drop = context.draw((edited ??= catalog.odds(drops)));
       if (drop === undefined) return;
       return { consume: [{ slot }], produce: [drop] };
     },
-    { examples: [{ inputs: [inputs.join("|")], outputs: [{ pool }] }] },
+    { odds: { [drops]: { inputs: [inputs.join("|")], pool: weights(drops) } } },
   );
 }
 
@@ -51,7 +52,7 @@ function pan(id, name, inputs, dropsSetting) {
  * @param {string} setting
  * @returns {[number, string][]}
  */
-function drops(setting) {
+function weights(setting) {
   const table = environment.setting(setting);
   if (typeof table !== "object") throw new Error(`mod.toml has no table \`${setting}\``);
   return Object.entries(table)

@@ -1,7 +1,9 @@
 """Two pans, each a processor that turns one block into one drop, drawn by weight."""
 
+from functools import cache
+
 import craftbox
-from craftbox import Craft, Example, Output, Slots, context, environment
+from craftbox import Craft, Odds, Slots, catalog, context, environment
 
 
 @craftbox.init
@@ -29,15 +31,17 @@ def register() -> None:
     )
 
 
-def pan(id: str, name: str, inputs: list[str], drops_setting: str) -> None:
-    drops = [(weight, item) for item, weight in sorted(environment.setting(drops_setting).items())]
+def pan(id: str, name: str, inputs: list[str], drops: str) -> None:
+    """`drops` names both the setting with the first weights, and the odds that other mods can edit."""
+    weights = [(weight, item) for item, weight in sorted(environment.setting(drops).items())]
+    edited = cache(lambda: catalog.odds(drops))
     craftbox.machine(id, name=name, processor=id)
 
-    @craftbox.processor(id, examples=[Example(["|".join(inputs)], [Output(pool=drops)])])
+    @craftbox.processor(id, odds={drops: Odds(["|".join(inputs)], weights)})
     def sift(slots: Slots) -> Craft | None:
         for item in inputs:
             slot = slots.find(item)
             if slot is not None:
-                drop = context.draw(drops)
+                drop = context.draw(edited())
                 return None if drop is None else Craft(consume={slot: 1}, produce=[drop])
         return None

@@ -196,6 +196,47 @@ typedef struct {
 /// `CB_SLOT_GROUPS({"fuel", CB_SLOTS_FUEL}, {"upgrades", CB_SLOTS_UPGRADE, 2})`
 #define CB_SLOT_GROUPS(...) CB_ENDED(cb_slot_group, __VA_ARGS__)
 
+/// What a block moves by itself, as a hopper does.
+///
+/// A face is "up", "down", "north", "south", "east" or "west"; or "front", "back", "left" or "right",
+/// which turn with the block. "sides" is the four that are not up or down, "all" is all six, and
+/// "self" is the block itself.
+typedef struct {
+    /// A plain word.
+    const char *name;
+    /// The most that it moves at a time.
+    uint64_t amount;
+    /// `CB_FACES` that it takes from, and that it gives to. Either is its own block by default.
+    const char *const *from, *const *to;
+    /// "item", the default, or a measured kind.
+    const char *kind;
+    /// It moves once in so many ticks. The default is 1.
+    uint32_t every;
+    /// `CB_IDS` of the things and "#tags" that it may move, by default any; and that it never moves.
+    const char *const *filter, *const *except;
+} cb_mover;
+
+/// The only faces through which movers and conduits reach a part.
+typedef struct {
+    /// A tank; a block's "slots"; or a machine's "inputs", "outputs" or slot group.
+    const char *name;
+    const char *const *faces;
+} cb_part;
+
+/// A pipe or a cable, whose network carries up to `rate` in a tick.
+typedef struct {
+    /// "item" or a measured kind.
+    const char *kind;
+    uint64_t rate;
+} cb_conduit;
+
+/// Names of faces, ended by NULL.
+#define CB_FACES(...) CB_IDS(__VA_ARGS__)
+/// `CB_MOVERS({"drop", 1, .from = CB_FACES("up"), .to = CB_FACES("down")})`
+#define CB_MOVERS(...) CB_ENDED(cb_mover, __VA_ARGS__)
+/// `CB_PARTS({"inputs", CB_FACES("up")}, {"fuel", CB_FACES("sides")})`
+#define CB_PARTS(...) CB_ENDED(cb_part, __VA_ARGS__)
+
 /// What an item gives when a machine burns it.
 typedef struct {
     /// A plain word such as "chemical", by which slot groups can ask for it.
@@ -240,6 +281,11 @@ typedef struct {
     const cb_tank *tanks;
     /// Blocks: keeps its tanks, and what the mod stores on it, in the item that breaking it gives.
     bool keeps_contents;
+    /// Blocks: its `CB_MOVERS`, and the `CB_PARTS` that only some faces reach.
+    const cb_mover *movers;
+    const cb_part *faces;
+    /// Blocks: it counts if either field is set.
+    cb_conduit conduit;
 } cb_entry_options;
 
 /// `cb_item("dust", .name = "Stone Dust")`
@@ -290,6 +336,9 @@ typedef struct {
     const char *const *draws;
     /// The handler that may amend or refuse each craft of a recipe, after the recipe's own.
     const char *handler;
+    /// Its `CB_MOVERS`, and the `CB_PARTS` that only some faces reach.
+    const cb_mover *movers;
+    const cb_part *faces;
 } cb_machine_options;
 
 /// A machine, with its block and item: `cb_machine("mill", .processor = "grind")`.
@@ -372,6 +421,11 @@ typedef struct {
     bool without_inputs, without_outputs;
     /// A map, whose meaning is the game's.
     cb_value properties;
+    /// Makes it stand for one recipe for each tag that fits a pattern with a `*`. What the `*` matches
+    /// replaces each `*` in the recipe, and is added to its id after a slash.
+    const char *for_each;
+    /// `CB_IDS` that it used to have, so that saves and edits follow the rename.
+    const char *const *renamed_from;
 } cb_recipe_options;
 
 typedef struct {
@@ -444,6 +498,16 @@ void cb_add_machine_draw(const char *machine, const char *amount);
 void cb_set_machine_speed(const char *machine, double speed);
 /// Sets the handler that has a say in every recipe that a machine makes.
 void cb_set_machine_handler(const char *machine, const char *handler);
+/// Sets an item's weight in a processor's odds, adding the item if it is not there. 0 takes it out.
+/// With a count, as in "2 base:flint", it means only that choice.
+void cb_set_odds(const char *odds, const char *item, uint32_t weight);
+
+/// Gives the category `present` to whatever still names `former`.
+void cb_rename_category(const char *former, const char *present);
+/// Makes whatever uses the tag `former`, or adds to it, use or add to `present`.
+void cb_rename_tag(const char *former, const char *present);
+/// Renames a key of item data. For all the keys of a mod that was called "old", rename "old:*" to "*".
+void cb_rename_data_key(const char *former, const char *present);
 
 typedef struct {
     int32_t handle;
@@ -456,6 +520,15 @@ cb_processor_ref cb_processor(const char *name, bool (*plan)(cb_slots slots, cb_
 /// List all that a random processor can draw.
 void cb_example(cb_processor_ref processor, const cb_ingredient *inputs, size_t input_count, const cb_yield *yields,
                 size_t yield_count);
+/// Declares a pool from which it draws one stack: `cb_add_odds(processor, "drops", CB_INPUTS(...),
+/// CB_CHOICES(...))`. Other mods can edit it by `id`, so draw from `cb_odds`. It counts as an example too.
+void cb_add_odds(cb_processor_ref processor, const char *id, const cb_ingredient *inputs, size_t input_count,
+                 const cb_weighted *choices, size_t choice_count);
+
+/// A reason to refuse or to wait, which a player reads in their own language. It is the message `key`
+/// of the mod's Fluent files, with a map of texts and numbers as arguments; or `text`, where there is
+/// no translation.
+const char *cb_phrase(const char *text, const char *key, cb_value arguments);
 
 /// A recipe handler's answer. Make it with the three functions below.
 typedef struct {
@@ -515,6 +588,9 @@ void cb_on_event(const char *id, cb_value (*hook)(cb_value arguments));
 /// Runs when the world was saved with another version of the mod: once for the mod's own storage,
 /// and then for each machine on which it has any, with `cb_this_block` set.
 void cb_on_migrate(void (*hook)(const char *previous_version));
+/// The same for each saved stack that is one of the mod's items or has one of its keys. It answers the
+/// stack's new data, in which only the mod's own keys may differ, and the damage of its own items.
+void cb_on_migrate_item(cb_value (*hook)(const char *previous_version, const char *item, cb_value data));
 
 // ---- The environment: the same in every call, `cb_init` included ----
 
@@ -542,6 +618,8 @@ bool cb_has_tag(const char *item, const char *tag);
 cb_strings cb_tag_items(const char *tag);
 /// A property of an entry of the registry `kind` ("item", "block" or the game's), or `CB_NONE`.
 cb_value cb_property(const char *kind, const char *id, const char *name);
+/// A processor's odds with every mod's edits, for `cb_draw(odds.choices, odds.count)`.
+cb_yield cb_odds(const char *id);
 
 // ---- What the present call is about. What is absent is NULL or `CB_NONE`. ----
 

@@ -9,25 +9,28 @@ import * as registry from "craftbox:mods/registry@1.1.0";
 import * as witStorage from "craftbox:mods/storage@1.1.0";
 import * as witTanks from "craftbox:mods/tanks@1.1.0";
 import * as witTimers from "craftbox:mods/timers@1.1.0";
-import { lowerFuel, lowerSlotGroup, lowerTank, lowerUpgrade, named } from "./equipment.js";
+import { lowerFuel, lowerMover, lowerSlotGroup, lowerTank, lowerUpgrade, named } from "./equipment.js";
 import { callback, requirePhase, state } from "./state.js";
-import { entries, fields, liftData, liftSlots, liftValue, list, quantity, real, show, text, texts, toStack, whole } from "./values.js";
+import { entries, fields, liftData, liftSlots, liftStack, liftValue, list, quantity, real, show, text, texts, toStack, whole } from "./values.js";
 import { lowerData, lowerIngredient, lowerOutput, lowerValue } from "./values.js";
 
 export { Float } from "./values.js";
 
 const DAMAGE_KEY = "craftbox:damage";
+// Divides the parts of a phrase, as the WIT's `verdict` describes.
+const SEPARATOR = "\x1f";
 const ENTRY_OPTIONS = ["name", "renamedFrom", "properties"];
 const ITEM_OPTIONS = [...ENTRY_OPTIONS, "maxStack", "maxDamage", "remainder", "fuel", "upgrade"];
-const BLOCK_OPTIONS = [...ENTRY_OPTIONS, "slots", "tanks", "keepsContents"];
+const BLOCK_OPTIONS = [...ENTRY_OPTIONS, "slots", "tanks", "keepsContents", "movers", "faces", "conduit"];
 const MACHINE_OPTIONS = [
   ...["name", "grid", "outputSlots", "categories", "processor", "automatic", "parameters", "renamedFrom"],
-  ...["speed", "tanks", "slotGroups", "draws", "handler", "keepsContents"],
+  ...["speed", "tanks", "slotGroups", "draws", "handler", "keepsContents", "movers", "faces"],
 ];
 const AMOUNT_LISTS = /** @type {const} */ (["needs", "draws", "yields", "gives"]);
 const RECIPE_FLAGS = /** @type {const} */ (["mirrored", "guideOnly", "fixedYield", "closed", "withoutInputs", "withoutOutputs"]);
 const RECIPE_OPTIONS = [
   ...["category", "structure", "inputs", "outputs", "ticks", "priority", "dataFrom", "handler", "catalysts", "properties"],
+  ...["forEach", "renamedFrom"],
   ...AMOUNT_LISTS,
   ...RECIPE_FLAGS,
 ];
@@ -87,6 +90,12 @@ const addTanks = (handle, options) => {
   if (options.keepsContents) handle.keepsContents();
 };
 
+/** @type {(handle: registry.Entry | registry.Machine, options: Api.AutomationOptions) => void} */
+const addAutomation = (handle, options) => {
+  for (const { name, part } of named(options.movers)) handle.mover(name, lowerMover(part));
+  for (const { name, part } of named(options.faces)) handle.faces(name, texts(part, "a part's faces"));
+};
+
 /** @type {(add: () => registry.Entry, options: Api.ItemOptions & Api.BlockOptions) => void} */
 const addEntry = (add, { name, renamedFrom = [], properties = {}, maxStack, maxDamage, remainder, slots, ...rest }) => {
   requirePhase("init");
@@ -101,6 +110,11 @@ const addEntry = (add, { name, renamedFrom = [], properties = {}, maxStack, maxD
     if (rest.fuel !== undefined) handle.fuel(lowerFuel(rest.fuel));
     if (rest.upgrade !== undefined) handle.upgrade(lowerUpgrade(rest.upgrade));
     addTanks(handle, rest);
+    addAutomation(handle, rest);
+    if (rest.conduit !== undefined) {
+      const { kind, rate } = fields(rest.conduit, "a conduit", ["kind", "rate"]);
+      handle.conduit(text(kind, "a conduit's kind"), quantity(rate, "a conduit's rate"));
+    }
   });
 };
 
@@ -151,6 +165,7 @@ export const machine = (id, options = {}) => {
     if (options.speed !== undefined) handle.speed(real(options.speed, "speed"));
     addTanks(handle, options);
     for (const group of named(options.slotGroups)) handle.slotGroup(group.name, lowerSlotGroup(group.part));
+    addAutomation(handle, options);
     for (const amount of texts(options.draws, "draws")) handle.draws(amount);
     if (options.handler !== undefined) handle.handler(text(options.handler, "handler"));
   });
@@ -185,6 +200,8 @@ export const recipe = (id, options) => {
     for (const key of AMOUNT_LISTS) for (const amount of texts(options[key], key)) handle[key](amount);
     for (const amount of texts(options.catalysts, "catalysts")) handle.catalyst(amount);
     for (const [key, value] of entries(properties)) handle.property(text(key, "a key"), lowerValue(value));
+    if (options.forEach !== undefined) handle.forEach(text(options.forEach, "forEach"));
+    for (const old of texts(options.renamedFrom, "renamedFrom")) handle.renamedFrom(old);
     if (dataFrom !== undefined) handle.dataFrom(whole(dataFrom, "dataFrom"));
     if (options.handler !== undefined) handle.handler(text(options.handler, "handler"));
   });
@@ -259,15 +276,35 @@ export const setHandler = (id, name) => {
   registry.setHandler(text(id, "a machine"), text(name, "a handler"));
 };
 
+/** @type {typeof Api.setOdds} */
+export const setOdds = (odds, stack, weight) => {
+  requirePhase("init");
+  registry.setOdds(text(odds, "an id"), text(stack, "an item"), whole(weight, "a weight"));
+};
+
+/** @type {(name: "renameCategory" | "renameTag" | "renameDataKey") => (former: string, present: string) => void} */
+const renamer = (name) => (former, present) => {
+  requirePhase("init");
+  registry[name](text(former, "an id"), text(present, "an id"));
+};
+
+export const renameCategory = renamer("renameCategory");
+export const renameTag = renamer("renameTag");
+export const renameDataKey = renamer("renameDataKey");
+
 /** @type {typeof Api.processor} */
 export const processor = (name, plan, options = {}) => {
   requirePhase("init");
-  const { examples = [] } = fields(options, "a processor's options", ["examples"]);
+  const { examples = [], odds } = fields(options, "a processor's options", ["examples", "odds"]);
   state.processors.set(name, callback(plan));
   withHandle(registry.addProcessor(text(name, "a name")), (handle) => {
     for (const example of list(examples, "examples")) {
       const { inputs, outputs } = fields(example, "an example", ["inputs", "outputs"]);
       handle.example(list(inputs, "inputs").map(lowerIngredient), list(outputs, "outputs").map(lowerOutput));
+    }
+    for (const each of named(odds)) {
+      const { inputs, pool } = fields(each.part, "odds", ["inputs", "pool"]);
+      handle.odds(each.name, list(inputs, "inputs").map(lowerIngredient), lowerOutput({ pool }).choices);
     }
   });
 };
@@ -277,6 +314,13 @@ export const handler = (name, amend) => {
   requirePhase("init");
   state.handlers.set(name, callback(amend));
   registry.addHandler(text(name, "a name"));
+};
+
+/** @type {typeof Api.phrase} */
+export const phrase = (fallback, key, values = {}) => {
+  const pairs = entries(values).map(([name, value]) => `${name}=${value}`);
+  const parts = [text(fallback, "a phrase's text"), text(key, "a key"), ...pairs];
+  return parts.map((part) => part.replaceAll(SEPARATOR, " ")).join(SEPARATOR);
 };
 
 /** @type {typeof Api.damage} */
@@ -329,6 +373,10 @@ export const hooks = during("init", {
   onMigrate(hook) {
     state.hooks.push({ name: "migrate", run: callback(hook) });
   },
+  onMigrateItem(hook) {
+    state.hooks.push({ name: "migrate-item", run: callback(hook) });
+    registry.migrateItems();
+  },
 });
 
 /** @type {typeof Api.environment} */
@@ -345,6 +393,7 @@ export const catalog = during("play", {
   maxDamage: (id) => witCatalog.maxDamage(text(id, "an id")) ?? undefined,
   hasTag: (id, tagId) => witCatalog.hasTag(text(id, "an id"), text(tagId, "a tag")),
   tagItems: (id) => witCatalog.tagItems(text(id, "a tag")),
+  odds: (id) => witCatalog.odds(text(id, "an id")).map(([weight, stack]) => [weight, liftStack(stack)]),
   property: (kind, id, name) => liftValue(witCatalog.property(text(kind, "a kind"), text(id, "an id"), text(name, "a name"))),
 });
 

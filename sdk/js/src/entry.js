@@ -137,6 +137,15 @@ export const afterBreakHook = { afterBreak: reported(() => tell("after-break")) 
 export const accessHook = { access: reported((action) => firstRefusal("access", () => [action])) };
 export const migration = { migrate: reported((previousVersion) => tell("migrate", () => [previousVersion])) };
 
+export const itemMigration = {
+  /** @type {(previousVersion: string, item: string, nodes: Wit.Nodes) => Wit.Nodes} */
+  migrateItem: reported((previousVersion, item, nodes) => {
+    let data = liftData(nodes);
+    for (const run of named(state.hooks, "migrate-item")) data = run(previousVersion, item, data) ?? data;
+    return lowerData(data);
+  }),
+};
+
 export const timerHook = {
   /** @type {(name: string) => void} */
   onTimer: reported((name) => {

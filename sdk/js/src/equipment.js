@@ -1,20 +1,20 @@
-// Tanks and slot groups, and the items that go in the latter, as the bindings take them.
+// Tanks, slot groups and movers, and the items that go in slot groups, as the bindings take them.
 
 /** @import * as Api from "./index.js" */
 
 import { entries, fields, quantity, real, show, text, texts, whole } from "./values.js";
 
 /** @type {<T extends string>(value: T, what: string, choices: string[]) => T} */
-const oneOf = (value, what, choices) => {
+export const oneOf = (value, what, choices) => {
   if (!choices.includes(value)) throw new TypeError(`${what} must be one of ${choices.join(", ")}, not ${show(value)}`);
   return value;
 };
 
 /** @type {(value: unknown, what: string) => string | null} */
-const optionalText = (value, what) => (value === undefined ? null : text(value, what));
+export const optionalText = (value, what) => (value === undefined ? null : text(value, what));
 
 /**
- * Tanks or slot groups, each with its name.
+ * Tanks, slot groups or the like, each with its name.
  * @template T
  * @param {Record<string, T>} [parts]
  */
@@ -66,5 +66,20 @@ export const lowerUpgrade = (upgrade) => {
     draw: real(draw, "an upgrade's draw"),
     extraYield: real(extraYield, "extraYield"),
     onlyWith: optionalText(onlyWith, "onlyWith"),
+  };
+};
+
+/** @type {(mover: Api.Mover) => Wit.Mover} */
+export const lowerMover = (mover) => {
+  fields(mover, "a mover", ["kind", "from", "to", "amount", "every", "filter", "except"]);
+  const { kind = "item", from, to, amount, every = 1, filter, except } = mover;
+  return {
+    kind: text(kind, "a mover's kind"),
+    fromFaces: texts(from, "a mover's from"),
+    toFaces: texts(to, "a mover's to"),
+    amount: quantity(amount, "a mover's amount"),
+    every: whole(every, "every"),
+    filter: texts(filter, "a mover's filter"),
+    excluded: texts(except, "except"),
   };
 };

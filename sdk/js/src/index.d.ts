@@ -177,6 +177,40 @@ export interface TankOptions {
   keepsContents?: boolean;
 }
 
+/** One of a block's six sides. Up is towards greater y, south towards greater z, and east towards greater x. */
+export type Face = "down" | "up" | "north" | "south" | "west" | "east";
+
+/** `front`, `back`, `left` and `right` turn with the block. `sides` is the four that are not up or down. */
+export type Faces = Face | "front" | "back" | "left" | "right" | "sides" | "all";
+
+/** What a block moves by itself, as a hopper does. */
+export interface Mover {
+  /** `item`, the default, or a measured kind. */
+  kind?: string;
+  /** Where it takes from. With none, from its own block. */
+  from?: (Faces | "self")[];
+  /** Where it gives to. With none, to its own block. */
+  to?: (Faces | "self")[];
+  /** The most that it moves at a time. */
+  amount: number;
+  /** It moves once in so many ticks. The default is 1. */
+  every?: number;
+  /** The things and `#tags` that it may move. With none, it moves anything of its kind. */
+  filter?: string[];
+  /** The things and `#tags` that it never moves. */
+  except?: string[];
+}
+
+export interface AutomationOptions {
+  /** By their names, which are plain words. */
+  movers?: Record<string, Mover>;
+  /**
+   * The only faces through which movers and conduits reach a part. A part is a tank; a block's `slots`;
+   * or a machine's `inputs`, `outputs` or slot group.
+   */
+  faces?: Record<string, Faces[]>;
+}
+
 export interface EntryOptions {
   /** What players call it. */
   name?: string;
@@ -197,12 +231,14 @@ export interface ItemOptions extends EntryOptions {
   upgrade?: Upgrade;
 }
 
-export interface BlockOptions extends EntryOptions, TankOptions {
+export interface BlockOptions extends EntryOptions, TankOptions, AutomationOptions {
+  /** Makes it a pipe or a cable, whose network carries up to `rate` in a tick. `kind` is `item` or a measured kind. */
+  conduit?: { kind: string; rate: number };
   /** Makes it a container with this many slots. */
   slots?: number;
 }
 
-export interface MachineOptions extends TankOptions {
+export interface MachineOptions extends TankOptions, AutomationOptions {
   /** What players call it. */
   name?: string;
   /** The input grid. The default is 1 by 1. */
@@ -256,6 +292,13 @@ export interface RecipeOptions {
   withoutInputs?: boolean;
   /** It is meant to make nothing, as an incinerator does. */
   withoutOutputs?: boolean;
+  /**
+   * Makes it stand for one recipe for each tag that fits a pattern such as `c:ores/*`. What the `*`
+   * matches replaces each `*` in the recipe, and is added to its id after a slash.
+   */
+  forEach?: string;
+  /** Ids that it used to have, so that saves and edits follow the rename. */
+  renamedFrom?: string[];
   /** Properties whose meaning is the game's. */
   properties?: Data;
   /** How long it takes. The default, 0, is at once. */
@@ -303,6 +346,11 @@ export interface RecipeChanges {
 export interface ProcessorOptions {
   /** Typical crafts, for players. List all that a random processor can draw. */
   examples?: { inputs: Ingredient[]; outputs: Output[] }[];
+  /**
+   * By their ids, the pools from which it draws one stack for `inputs`. Other mods can edit them, so draw
+   * from `catalog.odds`. They count as examples too.
+   */
+  odds?: Record<string, { inputs: Ingredient[]; pool: [weight: number, stack: StackLike][] }>;
 }
 
 export type Plan = (slots: Slots) => CraftLike | undefined | null | void;
@@ -330,7 +378,7 @@ export function category(id: string, name: string): void;
 export function machine(id: string, options?: MachineOptions): void;
 /** Registers a recipe. */
 export function recipe(id: string, options: RecipeOptions): void;
-/** Edits recipes. Here and in the next seven, what others defined needs the `edit` permission. */
+/** Edits recipes. Here and in the next eight, what others defined needs the `edit` permission. */
 export function editRecipes(selector: RecipeSelector, changes: RecipeChanges): void;
 /** Changes what is given of an item, and keeps the rest. */
 export function editItem(id: string, changes: Omit<ItemOptions, "renamedFrom">): void;
@@ -346,6 +394,14 @@ export function addDraw(machine: string, amount: string): void;
 export function setSpeed(machine: string, speed: number): void;
 /** Sets the handler that has a say in every recipe that a machine makes. */
 export function setHandler(machine: string, handler: string): void;
+/** Sets an item's weight in a processor's odds, adding the item if it is not there. 0 takes it out. */
+export function setOdds(odds: string, item: string, weight: number): void;
+/** Gives the category `present` to whatever still names `former`. Renaming another mod's id needs `edit`. */
+export function renameCategory(former: string, present: string): void;
+/** Makes whatever uses the tag `former`, or adds to it, use or add to `present`. */
+export function renameTag(former: string, present: string): void;
+/** Renames a key of item data. For all the keys of a mod that used to be called `old`, rename `"old:*"` to `"*"`. */
+export function renameDataKey(former: string, present: string): void;
 /**
  * Registers a function that plans a craft from a machine's slots, or returns nothing. The plan may
  * never be carried out, so change nothing but storage, timers and tanks in it.
@@ -356,6 +412,12 @@ export function processor(name: string, plan: Plan, options?: ProcessorOptions):
  * nothing to craft as planned, a craft to do in its place, or a refusal.
  */
 export function handler(name: string, amend: Amend): void;
+
+/**
+ * A reason to refuse or to wait, which a player reads in their own language. It is the message `key` of the
+ * mod's Fluent files, with these arguments; or `text`, where there is no translation.
+ */
+export function phrase(text: string, key: string, values?: Record<string, string | number | bigint>): string;
 
 /** How worn a stack is; 0 if it is new. */
 export function damage(stack: Stack): number;
@@ -399,6 +461,11 @@ export const hooks: {
    * then for each machine on which it has any, with `context.block()` set.
    */
   onMigrate(hook: (previousVersion: string) => void): void;
+  /**
+   * The same for each saved stack that is one of the mod's items or has one of its keys. It changes the data,
+   * or returns new data. Only the mod's own keys may differ, and the damage of its own items.
+   */
+  onMigrateItem(hook: (previousVersion: string, item: string, data: Data) => Data | undefined | void): void;
 };
 
 /** What is the same in every call, `init` included. */
@@ -421,6 +488,8 @@ export const catalog: {
   hasTag(item: string, tag: string): boolean;
   /** A tag's items, sorted by id. */
   tagItems(tag: string): string[];
+  /** A processor's odds with every mod's edits, ready for `context.draw`. They never change, so they may be kept. */
+  odds(id: string): [weight: number, stack: Stack][];
   /** A property of an entry of the registry `kind`: `item`, `block` or one of the game's. */
   property(kind: string, id: string, name: string): Value | undefined;
 };

@@ -24,6 +24,7 @@ declare namespace Wit {
   type SlotGroup = { role: string; slots: number; categories: string[]; filter: string[]; wear: number };
   type Fuel = { category: string; gives: string; leaves: string | null };
   type Upgrade = { category: string | null; speed: number; draw: number; extraYield: number; onlyWith: string | null };
+  type Mover = { kind: string; amount: bigint; every: number } & Record<"fromFaces" | "toFaces" | "filter" | "excluded", string[]>;
   type Level = { kind: string; capacity: bigint; id: string | null; amount: bigint; room: bigint };
 }
 
@@ -36,10 +37,13 @@ declare module "craftbox:mods/registry@1.1.0" {
     maxDamage(damage: number): void;
     remainder(item: string): void;
     slots(count: number): void;
+    conduit(kind: string, rate: bigint): void;
     fuel(fuel: Wit.Fuel): void;
     upgrade(upgrade: Wit.Upgrade): void;
     tank(name: string, tank: Wit.Tank): void;
     keepsContents(): void;
+    mover(name: string, mover: Wit.Mover): void;
+    faces(part: string, faces: string[]): void;
   }
   interface Machine extends Disposable {
     name(name: string): void;
@@ -54,6 +58,8 @@ declare module "craftbox:mods/registry@1.1.0" {
     handler(id: string): void;
     tank(name: string, tank: Wit.Tank): void;
     keepsContents(): void;
+    mover(name: string, mover: Wit.Mover): void;
+    faces(part: string, faces: string[]): void;
     parameter(name: string, value: Wit.Nodes): void;
     renamedFrom(id: string): void;
   }
@@ -75,6 +81,8 @@ declare module "craftbox:mods/registry@1.1.0" {
     property(name: string, value: Wit.Nodes): void;
     withoutInputs(): void;
     withoutOutputs(): void;
+    forEach(pattern: string): void;
+    renamedFrom(id: string): void;
     handler(id: string): void;
   }
   interface RecipeEdit extends Disposable {
@@ -99,6 +107,7 @@ declare module "craftbox:mods/registry@1.1.0" {
   }
   interface Processor extends Disposable {
     example(inputs: Wit.Ingredient[], outputs: Wit.Output[]): void;
+    odds(id: string, inputs: Wit.Ingredient[], choices: Wit.Output["choices"]): void;
   }
   function addItem(id: string): Entry;
   function addBlock(id: string): Entry;
@@ -116,6 +125,11 @@ declare module "craftbox:mods/registry@1.1.0" {
   function addDraw(machine: string, amount: string): void;
   function setSpeed(machine: string, speed: number): void;
   function setHandler(machine: string, handler: string): void;
+  function setOdds(odds: string, item: string, weight: number): void;
+  function renameCategory(former: string, present: string): void;
+  function renameTag(former: string, present: string): void;
+  function renameDataKey(former: string, present: string): void;
+  function migrateItems(): void;
   function addProcessor(name: string): Processor;
   function addHandler(name: string): void;
   function subscribe(hook: string): void;
@@ -134,6 +148,7 @@ declare module "craftbox:mods/catalog@1.1.0" {
   function maxStack(item: string): number | null;
   function maxDamage(item: string): number | null;
   function hasTag(item: string, tag: string): boolean;
+  function odds(id: string): [number, Wit.Stack][];
   function tagItems(tag: string): string[];
   function property(kind: string, id: string, name: string): Wit.Nodes | null;
 }

@@ -5,12 +5,13 @@ import importlib.util
 import random
 import sys
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, TypeVar
 
 from wit_world import exports
 from wit_world.imports import types as wit
 
-from craftbox import Craft, Pickup, Refuse, _report, _state
+from craftbox import Craft, Data, Pickup, Refuse, _report, _state
 from craftbox import _check as check
 from craftbox._craft import lift_craft, lift_slots, lift_stack, lower_craft
 from craftbox._data import lift_data, lower_data
@@ -77,6 +78,10 @@ def _verdict(answer: object) -> wit.Verdict:
     if isinstance(answer, Refuse):
         return wit.Verdict_Refuse(answer.reason)
     raise check.wrong("what this hook returns", "a Refuse or None", answer)
+
+
+def _migrated(given: Data, answer: Data | None) -> list[wit.Node]:
+    return lower_data(given if answer is None else answer)
 
 
 def _carry(answer: object) -> wit.Carry:
@@ -173,6 +178,14 @@ class EventHook(exports.EventHook):
 class Migration(exports.Migration):
     def migrate(self, previous_version: str) -> None:
         _tell("on_migrate", lambda: (previous_version,))
+
+
+class ItemMigration(exports.ItemMigration):
+    def migrate_item(self, previous_version: str, item: str, data: list[wit.Node]) -> list[wit.Node]:
+        for function in callbacks.get(("hook", "on_migrate_item"), ()):
+            lifted = lift_data(data)
+            data = _call(function, partial(_migrated, lifted), previous_version, item, lifted)
+        return data
 
 
 def _load() -> None:

@@ -54,7 +54,13 @@ static void define_works(void) {
     cb_edit_item("base:paper", .fuel = {.category = "solid", .gives = "3 base:power"});
     cb_edit_item("base:quartz", .upgrade = {.speed = 1});
     cb_block("vat", .tanks = CB_TANKS({"held", "fluid", 5000000000, CB_TANK_STORE, CB_IDS("#wet")}), .keeps_contents = true);
+    cb_block("duct", .conduit = {"fluid", 5000000000});
+    cb_block("chute", .slots = 2, .faces = CB_PARTS({"slots", CB_FACES("up", "sides")}),
+             .movers = CB_MOVERS({"drop", 3, CB_FACES("self", "back"), CB_FACES("down"), .every = 4,
+                                  .filter = CB_IDS("base:stone"), .except = CB_IDS("base:coal")}));
     cb_machine("still", .categories = CB_IDS("boiling"), .processor = "pump", .handler = "gauge", .speed = 2,
+               .movers = CB_MOVERS({"vent", 5000000000, .kind = "fluid", .to = CB_FACES("up")}),
+               .faces = CB_PARTS({"cogs", CB_FACES("front")}),
                .tanks = CB_TANKS({"water", "fluid", 100, CB_TANK_STORE, CB_IDS("base:water")},
                                  {"steam", "fluid", 5000000000, CB_TANK_OUTPUT}),
                .slot_groups = CB_SLOT_GROUPS({"cogs", CB_SLOTS_UPGRADE, 2, .categories = CB_IDS("cogs")}),
@@ -93,6 +99,48 @@ static void define_works(void) {
     cb_add_machine_draw("engine", "1 steam");
     cb_set_machine_speed("engine", 0.5);
     cb_set_machine_handler("engine", "amend");
+}
+
+// Turns wheat into all that its odds hold, each with its weight.
+static bool sift(cb_slots slots, cb_craft *craft) {
+    int slot = cb_find(slots, "base:wheat");
+    if (slot < 0) return false;
+    cb_yield finds = cb_odds("finds");
+    assert(cb_odds("absent").count == 0);
+    cb_consume(craft, slot, 1);
+    for (size_t i = 0; i < finds.count; i++) {
+        cb_stack stack = finds.choices[i].stack;
+        stack.data = cb_with(stack.data, "tour:weight", cb_integer(finds.choices[i].weight));
+        cb_produce_stack(craft, stack);
+    }
+    return true;
+}
+
+static cb_value migrate_item(const char *previous, const char *item, cb_value data) {
+    if (cb_get(data, "tour:grit").kind == CB_NONE) return data;
+    return cb_with(data, "tour:grit", cb_text(cb_format("%s from %s", item, previous)));
+}
+
+// A pattern, renames, odds and the migration of items.
+static void define_sieve(void) {
+    cb_tag("ores/iron", "base:iron_ore");
+    cb_tag("ores/stone", "base:stone");
+    cb_tag("old_bits", "base:iron_nugget", "base:gold_nugget");
+    cb_rename_tag("old_bits", "bits/iron");
+    cb_rename_category("old_sifting", "sifting");
+    cb_rename_data_key("old_grit", "grit");
+    cb_machine("sieve", .categories = CB_IDS("sifting"), .processor = "sift");
+    cb_recipe_ref pattern =
+        cb_recipe("sift", "old_sifting", CB_SHAPELESS, .for_each = "ores/*", .renamed_from = CB_IDS("old_sift"));
+    cb_row(pattern, {"#ores/*"});
+    cb_output_yield(pattern, cb_just((cb_stack){"#bits/*", 2, cb_map({"tour:old_grit", cb_integer(1)})}));
+
+    cb_stack coal = {"base:coal", 2, cb_map({"tour:grit", cb_integer(2)})};
+    cb_add_odds(cb_processor("sift", sift), "finds", CB_INPUTS({"base:wheat"}),
+                CB_CHOICES({3, cb_stack_of("base:flint")}, {1, coal}));
+    cb_set_odds("finds", "base:flint", 5);
+    cb_set_odds("finds", "3 base:string", 2);
+    cb_on_migrate_item(migrate_item);
 }
 
 static cb_value or_false(cb_value value) { return value.kind == CB_NONE ? cb_flag(false) : value; }
@@ -164,7 +212,10 @@ static bool report(cb_slots slots, cb_craft *craft) {
 }
 
 static cb_amendment amend(const char *recipe, cb_slots slots, cb_craft planned) {
-    if (cb_find(slots, "base:salt") >= 0) return cb_refuse(cb_format("no salt in %s", recipe));
+    if (cb_find(slots, "base:salt") >= 0) {
+        cb_value arguments = cb_map({"recipe", cb_text(recipe)}, {"most", cb_integer(0)});
+        return cb_refuse(cb_phrase(cb_format("no salt in %s", recipe), "no-salt", arguments));
+    }
     int coal = cb_find(slots, "base:coal");
     if (coal < 0) return cb_keep();
     cb_consume(&planned, coal, 1);
@@ -281,6 +332,7 @@ static void subscribe_again(void) {
 void cb_init(void) {
     define();
     define_works();
+    define_sieve();
     cb_check_inventory(check_inventory);
     cb_before_craft(before_craft);
     cb_before_place(before_place);

@@ -5,10 +5,12 @@
 import { addDraw, addTank, addToMachine, editItem, editRecipes, removeFromTag, setHandler, setSpeed } from "craftbox";
 import { block, catalog, category, context, entry, environment, handler, hooks, init, item } from "craftbox";
 import { machine, processor, recipe, storage, tag, tagOfKind, tanks, timers } from "craftbox";
+import { phrase, renameCategory, renameDataKey, renameTag, setOdds } from "craftbox";
 
 init(() => {
   define();
   defineWorks();
+  defineSieve();
   subscribe();
   subscribeAgain();
   processor("report", report, {
@@ -87,7 +89,15 @@ function defineWorks() {
   editItem("base:paper", { fuel: { category: "solid", gives: "3 base:power" } });
   editItem("base:quartz", { upgrade: { speed: 1 } });
   block("vat", { tanks: { held: { kind: "fluid", capacity: 5e9, role: "store", filter: ["#wet"] } }, keepsContents: true });
+  block("duct", { conduit: { kind: "fluid", rate: 5e9 } });
+  block("chute", {
+    slots: 2,
+    movers: { drop: { amount: 3, from: ["self", "back"], to: ["down"], every: 4, filter: ["base:stone"], except: ["base:coal"] } },
+    faces: { slots: ["up", "sides"] },
+  });
   machine("still", {
+    movers: { vent: { amount: 5e9, kind: "fluid", to: ["up"] } },
+    faces: { cogs: ["front"] },
     categories: ["boiling"],
     processor: "pump",
     handler: "gauge",
@@ -134,6 +144,42 @@ function defineWorks() {
   setSpeed("engine", 0.5);
   setHandler("engine", "amend");
 }
+
+/** A pattern, renames, odds and the migration of items. */
+function defineSieve() {
+  tag("ores/iron", ["base:iron_ore"]);
+  tag("ores/stone", ["base:stone"]);
+  tag("old_bits", ["base:iron_nugget", "base:gold_nugget"]);
+  renameTag("old_bits", "bits/iron");
+  renameCategory("old_sifting", "sifting");
+  renameDataKey("old_grit", "grit");
+  machine("sieve", { categories: ["sifting"], processor: "sift" });
+  recipe("sift", {
+    category: "old_sifting",
+    structure: "shapeless",
+    forEach: "ores/*",
+    inputs: ["#ores/*"],
+    outputs: [{ item: "#bits/*", count: 2, data: { "tour:old_grit": 1 } }],
+    renamedFrom: ["old_sift"],
+  });
+
+  const coal = { item: "base:coal", count: 2, data: { "tour:grit": 2 } };
+  processor("sift", sift, { odds: { finds: { inputs: ["base:wheat"], pool: [[3, "base:flint"], [1, coal]] } } });
+  setOdds("finds", "base:flint", 5);
+  setOdds("finds", "3 base:string", 2);
+  hooks.onMigrateItem((previous, id, data) => {
+    if ("tour:grit" in data) data["tour:grit"] = `${id} from ${previous}`;
+  });
+}
+
+/** Turns wheat into all that its odds hold, each with its weight. @type {Plan} */
+const sift = (slots) => {
+  const slot = slots.slotOf("base:wheat");
+  if (slot === undefined) return;
+  const finds = [...catalog.odds("finds"), ...catalog.odds("absent")];
+  const produce = finds.map(([weight, stack]) => ({ ...stack, data: { ...stack.data, "tour:weight": weight } }));
+  return { consume: [{ slot }], produce };
+};
 
 /** @param {string} name */
 function level(name) {
@@ -225,7 +271,7 @@ const report = (slots) => {
 
 /** @type {Amend} */
 const amend = (id, slots, planned) => {
-  if (slots.slotOf("base:salt") !== undefined) return { refuse: `no salt in ${id}` };
+  if (slots.slotOf("base:salt") !== undefined) return { refuse: phrase(`no salt in ${id}`, "no-salt", { recipe: id, most: 0 }) };
   const slot = slots.slotOf("base:coal");
   if (slot === undefined) return;
   return { ...planned, consume: [...planned.consume, { slot }], produce: [...planned.produce, "base:torch"] };

@@ -4,6 +4,7 @@ import craftbox
 from craftbox import (
     Action,
     Carry,
+    Conduit,
     Craft,
     Data,
     Example,
@@ -11,6 +12,8 @@ from craftbox import (
     GameError,
     Identity,
     Ingredient,
+    Mover,
+    Odds,
     Output,
     Pickup,
     Refuse,
@@ -98,8 +101,15 @@ def define_works() -> None:
     craftbox.edit_item("base:paper", fuel=Fuel("solid", "3 base:power"))
     craftbox.edit_item("base:quartz", upgrade=Upgrade(speed=1))
     craftbox.block("vat", tanks={"held": Tank("fluid", 5_000_000_000, "store", filter=["#wet"])}, keeps_contents=True)
+    craftbox.block("duct", conduit=Conduit("fluid", 5_000_000_000))
+    drop = Mover(
+        3, from_faces=["self", "back"], to_faces=["down"], every=4, filter=["base:stone"], excluded=["base:coal"]
+    )
+    craftbox.block("chute", slots=2, movers={"drop": drop}, faces={"slots": ["up", "sides"]})
     craftbox.machine(
         "still",
+        movers={"vent": Mover(5_000_000_000, kind="fluid", to_faces=["up"])},
+        faces={"cogs": ["front"]},
         categories=["boiling"],
         processor="pump",
         handler="gauge",
@@ -153,6 +163,48 @@ def define_works() -> None:
     craftbox.add_draw("engine", "1 steam")
     craftbox.set_speed("engine", 0.5)
     craftbox.set_handler("engine", "amend")
+
+
+@craftbox.init
+def define_sieve() -> None:
+    """A pattern, renames, odds and the migration of items."""
+    craftbox.tag("ores/iron", ["base:iron_ore"])
+    craftbox.tag("ores/stone", ["base:stone"])
+    craftbox.tag("old_bits", ["base:iron_nugget", "base:gold_nugget"])
+    craftbox.rename_tag("old_bits", "bits/iron")
+    craftbox.rename_category("old_sifting", "sifting")
+    craftbox.rename_data_key("old_grit", "grit")
+    craftbox.machine("sieve", categories=["sifting"], processor="sift")
+    craftbox.recipe(
+        "sift",
+        "old_sifting",
+        "shapeless",
+        for_each="ores/*",
+        inputs=["#ores/*"],
+        outputs=[Stack("#bits/*", 2, {"tour:old_grit": 1})],
+        renamed_from=["old_sift"],
+    )
+    craftbox.set_odds("finds", "base:flint", 5)
+    craftbox.set_odds("finds", "3 base:string", 2)
+
+
+@craftbox.processor(
+    "sift", odds={"finds": Odds(["base:wheat"], [(3, "base:flint"), (1, Stack("base:coal", 2, {"tour:grit": 2}))])}
+)
+def sift(slots: Slots) -> Craft | None:
+    """Turns wheat into all that its odds hold, each with its weight."""
+    slot = slots.find("base:wheat")
+    if slot is None:
+        return None
+    finds = catalog.odds("finds") + catalog.odds("absent")
+    produce = [Stack(stack.item, stack.count, {**stack.data, "tour:weight": weight}) for weight, stack in finds]
+    return Craft(consume={slot: 1}, produce=produce)
+
+
+@hooks.on_migrate_item
+def migrate_item(previous: str, item: str, data: Data) -> None:
+    if "tour:grit" in data:
+        data["tour:grit"] = f"{item} from {previous}"
 
 
 def or_false(value: Value | None) -> Value:
@@ -323,7 +375,7 @@ def report(slots: Slots) -> Craft | None:
 @craftbox.handler("amend")
 def amend(recipe: str, slots: Slots, planned: Craft) -> Craft | Refuse | None:
     if slots.find("base:salt") is not None:
-        return Refuse(f"no salt in {recipe}")
+        return Refuse(craftbox.phrase(f"no salt in {recipe}", "no-salt", recipe=recipe, most=0))
     coal = slots.find("base:coal")
     if coal is None:
         return None

@@ -1,8 +1,7 @@
 //! The key and the arguments of each of the world's refusals. `lang/en.ftl` has a message for every key.
 
-use super::block::Position;
 use super::error::WorldError;
-use crate::Phrase;
+use crate::{Phrase, Position};
 
 impl WorldError {
     /// The same, in a form that can be [translated](crate::Translations::say).

@@ -18,6 +18,7 @@ typedef struct callback {
         void (*notice)(void);
         cb_value (*event)(cb_value);
         void (*migrate)(const char *);
+        cb_value (*migrate_item)(const char *, const char *, cb_value);
     };
 } callback;
 
@@ -72,6 +73,11 @@ HOOK(access, ACCESS, access, cb_verdict, cb_action)
 
 void cb_on_timer(const char *name, void (*hook)(void)) { add_callback(&timers, name)->notice = hook; }
 void cb_on_migrate(void (*hook)(const char *)) { add_callback(&hooks, "migrate")->migrate = hook; }
+
+void cb_on_migrate_item(cb_value (*hook)(const char *, const char *, cb_value)) {
+    add_callback(&hooks, "migrate_item")->migrate_item = hook;
+    REGISTRY(migrate_items)();
+}
 
 void cb_every(uint32_t ticks, const char *name, void (*hook)(void)) {
     callback *added = add_callback(&timers, name);

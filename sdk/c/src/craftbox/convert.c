@@ -218,3 +218,6 @@ static guest_list_string_t lower_ids(const char *const *members) {
     for (size_t i = 0; i < list.len; i++) list.ptr[i] = view(members[i]);
     return list;
 }
+
+// A list of strings as an import's argument.
+#define STRINGS(ids) ((guest_list_string_t[]){lower_ids(ids)})

@@ -1,4 +1,4 @@
-// Tanks and slot groups, and the items that go in the latter, as the bindings take them.
+// Tanks, slot groups and movers, and the items that go in slot groups, as the bindings take them.
 
 #define EACH_PART(part, parts) for (__typeof__(parts) part = (parts); part && part->name; part++)
 
@@ -15,6 +15,19 @@ static REGISTRY(slot_group_t) *lower_slot_group(const cb_slot_group *group) {
     REGISTRY(slot_group_t) lowered = {group->role, group->slots ? group->slots : 1, lower_ids(group->categories),
                                       lower_ids(group->filter), group->wear};
     return copy_array(&lowered, 1, sizeof lowered, 1);
+}
+
+static REGISTRY(mover_t) *lower_mover(const cb_mover *mover) {
+    REGISTRY(mover_t) lowered = {view(mover->kind ? mover->kind : "item"), lower_ids(mover->from), lower_ids(mover->to),
+                                 mover->amount, mover->every ? mover->every : 1, lower_ids(mover->filter),
+                                 lower_ids(mover->except)};
+    return copy_array(&lowered, 1, sizeof lowered, 1);
+}
+
+static void describe_conduit(REGISTRY(borrow_entry_t) entry, cb_conduit conduit) {
+    if (!conduit.kind && !conduit.rate) return;
+    if (!conduit.kind) MISUSE("a conduit needs a .kind");
+    REGISTRY(method_entry_conduit)(entry, STRING(conduit.kind), conduit.rate);
 }
 
 static void describe_fuel(REGISTRY(borrow_entry_t) entry, cb_fuel fuel) {

@@ -126,3 +126,12 @@ void EXPORT(migration_migrate)(guest_string_t *previous_version) {
     EACH_HOOK(each, "migrate") (*each)->migrate(version);
     finish();
 }
+
+void EXPORT(item_migration_migrate_item)(guest_string_t *previous_version, guest_string_t *item, TYPE(data) *data,
+                                         TYPE(data) *answer) {
+    const char *version = lift_string(*previous_version), *id = lift_string(*item);
+    cb_value lifted = lift_data(*data);
+    EACH_HOOK(each, "migrate_item") lifted = (*each)->migrate_item(version, id, lifted);
+    *answer = lower_data(heap_alloc, lifted);
+    finish();
+}

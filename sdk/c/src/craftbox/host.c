@@ -47,6 +47,15 @@ cb_value cb_property(const char *kind, const char *id, const char *name) {
     return craftbox_mods_catalog_property(STRING(kind), STRING(id), STRING(name), &value) ? lift_value(value) : cb_none();
 }
 
+cb_yield cb_odds(const char *id) {
+    craftbox_mods_catalog_list_tuple2_u32_stack_t odds;
+    craftbox_mods_catalog_odds(STRING(id), &odds);
+    cb_weighted *choices = cb_alloc(odds.len, sizeof *choices);
+    for (size_t i = 0; i < odds.len; i++) choices[i] = (cb_weighted){odds.ptr[i].f0, lift_stack(odds.ptr[i].f1)};
+    RELEASE(odds);
+    return (cb_yield){choices, odds.len, 1};
+}
+
 uint64_t cb_tick(void) { return craftbox_mods_context_tick(); }
 
 const char *cb_this_block(void) {

@@ -16,6 +16,9 @@ static void describe(REGISTRY(own_entry_t) own, cb_entry_options options) {
     describe_upgrade(entry, options.upgrade);
     EACH_PART(tank, options.tanks) REGISTRY(method_entry_tank)(entry, STRING(tank->name), lower_tank(tank));
     if (options.keeps_contents) REGISTRY(method_entry_keeps_contents)(entry);
+    EACH_PART(mover, options.movers) REGISTRY(method_entry_mover)(entry, STRING(mover->name), lower_mover(mover));
+    EACH_PART(part, options.faces) REGISTRY(method_entry_faces)(entry, STRING(part->name), STRINGS(part->faces));
+    describe_conduit(entry, options.conduit);
     REGISTRY(entry_drop_own)(own);
 }
 
@@ -60,6 +63,8 @@ void cb_add_machine(const char *id, cb_machine_options options) {
     }
     EACH_ID(amount, options.draws) REGISTRY(method_machine_draws)(machine, STRING(*amount));
     if (options.handler) REGISTRY(method_machine_handler)(machine, STRING(options.handler));
+    EACH_PART(mover, options.movers) REGISTRY(method_machine_mover)(machine, STRING(mover->name), lower_mover(mover));
+    EACH_PART(part, options.faces) REGISTRY(method_machine_faces)(machine, STRING(part->name), STRINGS(part->faces));
     REGISTRY(machine_drop_own)(own);
 }
 
@@ -95,6 +100,8 @@ cb_recipe_ref cb_add_recipe(const char *id, const char *category, cb_structure s
         cb_pair property = options.properties.map[i];
         REGISTRY(method_recipe_property)(RECIPE(recipe), STRING(property.key), lower_value(property.value));
     }
+    if (options.for_each) REGISTRY(method_recipe_for_each)(RECIPE(recipe), STRING(options.for_each));
+    EACH_ID(old, options.renamed_from) REGISTRY(method_recipe_renamed_from)(RECIPE(recipe), STRING(*old));
     return recipe;
 }
 
@@ -194,6 +201,20 @@ void cb_set_machine_handler(const char *machine, const char *handler) {
     REGISTRY(set_handler)(STRING(machine), STRING(handler));
 }
 
+void cb_set_odds(const char *odds, const char *item, uint32_t weight) {
+    REGISTRY(set_odds)(STRING(odds), STRING(item), weight);
+}
+
+void cb_rename_category(const char *former, const char *present) {
+    REGISTRY(rename_category)(STRING(former), STRING(present));
+}
+
+void cb_rename_tag(const char *former, const char *present) { REGISTRY(rename_tag)(STRING(former), STRING(present)); }
+
+void cb_rename_data_key(const char *former, const char *present) {
+    REGISTRY(rename_data_key)(STRING(former), STRING(present));
+}
+
 cb_processor_ref cb_processor(const char *name, bool (*plan)(cb_slots, cb_craft *)) {
     add_callback(&processors, name)->plan = plan;
     return (cb_processor_ref){REGISTRY(add_processor)(STRING(name)).__handle};
@@ -205,6 +226,13 @@ void cb_example(cb_processor_ref processor, const cb_ingredient *inputs, size_t 
     REGISTRY(list_output_t) outputs = {cb_alloc(yield_count, sizeof *outputs.ptr), yield_count};
     for (size_t i = 0; i < yield_count; i++) outputs.ptr[i] = lower_yield(yields[i]);
     REGISTRY(method_processor_example)((REGISTRY(borrow_processor_t)){processor.handle}, &ingredients, &outputs);
+}
+
+void cb_add_odds(cb_processor_ref processor, const char *id, const cb_ingredient *inputs, size_t input_count,
+                 const cb_weighted *choices, size_t choice_count) {
+    REGISTRY(list_ingredient_t) ingredients = lower_ingredients(inputs, input_count);
+    REGISTRY(output_t) pool = lower_yield((cb_yield){choices, choice_count, 1});
+    REGISTRY(method_processor_odds)((REGISTRY(borrow_processor_t)){processor.handle}, STRING(id), &ingredients, &pool.choices);
 }
 
 void cb_handler(const char *name, cb_amendment (*amend)(const char *, cb_slots, cb_craft)) {

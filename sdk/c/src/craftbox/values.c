@@ -102,3 +102,31 @@ void cb_produce(cb_craft *craft, const char *item, uint32_t count) {
 cb_amendment cb_keep(void) { return (cb_amendment){.kind = CB_KEEP}; }
 cb_amendment cb_replace(cb_craft craft) { return (cb_amendment){.kind = CB_REPLACE, .craft = craft}; }
 cb_amendment cb_refuse(const char *reason) { return (cb_amendment){.kind = CB_REFUSE, .reason = copy_text(reason)}; }
+
+// ---- Phrases ----
+
+// Divides the parts, as the WIT's `verdict` describes.
+enum { SEPARATOR = 0x1f };
+
+static const char *without_separators(const char *text) {
+    char *copy = copy_text(text);
+    for (char *found = copy; (found = strchr(found, SEPARATOR));) *found = ' ';
+    return copy;
+}
+
+static const char *as_argument(cb_pair pair) {
+    switch (pair.value.kind) {
+    case CB_TEXT: return cb_format("%s=%s", pair.key, pair.value.text);
+    case CB_INTEGER: return cb_format("%s=%lld", pair.key, (long long)pair.value.integer);
+    case CB_FLOAT: return cb_format("%s=%.15g", pair.key, pair.value.real);
+    default: MISUSE("the argument `%s` of a phrase must be a text or a number", pair.key);
+    }
+}
+
+const char *cb_phrase(const char *text, const char *key, cb_value arguments) {
+    const char *phrase = cb_format("%s%c%s", without_separators(text), SEPARATOR, without_separators(key));
+    for (size_t i = 0; i < pair_count(arguments); i++) {
+        phrase = cb_format("%s%c%s", phrase, SEPARATOR, without_separators(as_argument(arguments.map[i])));
+    }
+    return phrase;
+}

@@ -15,10 +15,23 @@ the same things. Keep what must last in `storage`.
 from . import catalog, context, environment, hooks, storage, tanks, timers
 from ._craft import Craft, Refuse, Slots, Stack
 from ._data import Data, Value
-from ._edits import add_draw, add_tank, add_to_machine, edit_item, edit_recipes, remove_from_tag, set_handler, set_speed
+from ._edits import (
+    add_draw,
+    add_tank,
+    add_to_machine,
+    edit_item,
+    edit_recipes,
+    remove_from_tag,
+    set_handler,
+    set_odds,
+    set_speed,
+)
 from ._equipment import Fuel, SlotGroup, Tank, Upgrade
-from ._ingredient import Example, Ingredient, Output
+from ._ingredient import Example, Ingredient, Odds, Output
+from ._logistics import Conduit, Mover
+from ._phrase import phrase
 from ._registry import Structure, block, category, entry, handler, init, item, machine, processor, recipe, tag
+from ._renames import rename_category, rename_data_key, rename_tag
 from .context import GameError, Identity, Position
 from .hooks import Action, Carry, Pickup
 from .storage import Scope
@@ -26,6 +39,7 @@ from .storage import Scope
 __all__ = [
     "Action",
     "Carry",
+    "Conduit",
     "Craft",
     "Data",
     "Example",
@@ -33,6 +47,8 @@ __all__ = [
     "GameError",
     "Identity",
     "Ingredient",
+    "Mover",
+    "Odds",
     "Output",
     "Pickup",
     "Position",
@@ -61,10 +77,15 @@ __all__ = [
     "init",
     "item",
     "machine",
+    "phrase",
     "processor",
     "recipe",
     "remove_from_tag",
+    "rename_category",
+    "rename_data_key",
+    "rename_tag",
     "set_handler",
+    "set_odds",
     "set_speed",
     "storage",
     "tag",

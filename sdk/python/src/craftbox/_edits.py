@@ -139,3 +139,12 @@ def set_speed(machine: str, speed: float) -> None:
 def set_handler(machine: str, handler: str) -> None:
     """Sets the handler that has a say in every recipe that a machine makes."""
     wit.set_handler(check.text(machine, "machine"), check.text(handler, "handler"))
+
+
+@only_in("init")
+def set_odds(odds: str, item: str, weight: int) -> None:
+    """Sets an item's weight in a processor's odds, adding the item if it is not there. 0 takes it out.
+
+    With a count, as in `"2 base:flint"`, it means only that choice.
+    """
+    wit.set_odds(check.text(odds, "odds"), check.text(item, "item"), check.whole(weight, "weight"))

@@ -45,6 +45,14 @@ class Example:
     outputs: Sequence[Output | Stack | str]
 
 
+@dataclass
+class Odds:
+    """The weights and stacks of which a processor draws one for `inputs`. They count as an example too."""
+
+    inputs: Sequence[Ingredient | str]
+    pool: Sequence[tuple[int, Stack | str]]
+
+
 def _lower_ingredient(ingredient: object) -> wit.Ingredient:
     if isinstance(ingredient, str):
         ingredient = Ingredient(ingredient)
@@ -71,12 +79,16 @@ def _lower_output(output: Output | Stack | str) -> wit.Output:
         raise ValueError("an output takes either a stack or a pool")
     if not isinstance(output.chance, int | float):
         raise check.wrong("chance", "a number", output.chance)
+    return wit.Output(lower_pool(pool), float(output.chance))
+
+
+def lower_pool(pool: Iterable[tuple[int, Stack | str]]) -> list[wit.Weighted]:
     choices = []
-    for pair in pool:
+    for pair in check.listed(pool, "a pool"):
         if not isinstance(pair, tuple | list) or len(pair) != 2:
             raise check.wrong("each of a pool", "a pair (weight, stack)", pair)
         choices.append(wit.Weighted(check.whole(pair[0], "a weight"), lower_stack(pair[1])))
-    return wit.Output(choices, float(output.chance))
+    return choices
 
 
 def lower_ingredients(ingredients: Iterable[Ingredient | str], what: str) -> list[wit.Ingredient]:

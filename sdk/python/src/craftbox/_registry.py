@@ -9,7 +9,8 @@ from . import _check as check
 from ._craft import Craft, Refuse, Slots, Stack
 from ._data import Value, lower_value
 from ._equipment import Fuel, SlotGroup, Tank, Upgrade, lower_fuel, lower_slot_group, lower_tank, lower_upgrade
-from ._ingredient import Example, Ingredient, Output, lower_ingredients, lower_outputs
+from ._ingredient import Example, Ingredient, Odds, Output, lower_ingredients, lower_outputs, lower_pool
+from ._logistics import Conduit, Mover, describe_automation, describe_conduit
 from ._state import at_init, callback, only_in
 
 Structure: TypeAlias = Literal["identical", "rotating", "shaped", "shapeless", "subset"]
@@ -96,18 +97,25 @@ def block(
     slots: int | None = None,
     tanks: Mapping[str, Tank] | None = None,
     keeps_contents: bool = False,
+    movers: Mapping[str, Mover] | None = None,
+    faces: Mapping[str, Iterable[str]] | None = None,
+    conduit: Conduit | None = None,
     renamed_from: Iterable[str] = (),
     properties: Mapping[str, Value] | None = None,
 ) -> None:
     """Registers a block, and the item of the same id that places it. `slots` makes it a container.
 
     One that `keeps_contents` keeps its tanks, and what the mod stores on it, in the item that breaking it gives.
+    `faces` lets movers and conduits reach its `"slots"`, or a tank, only through the faces that it lists.
     """
     with wit.add_block(check.text(id, "id")) as handle:
         describe(handle, name, renamed_from, properties)
         if slots is not None:
             handle.slots(check.whole(slots, "slots"))
         _describe_contents(handle, tanks, keeps_contents)
+        describe_automation(handle, movers, faces)
+        if conduit is not None:
+            describe_conduit(handle, conduit)
 
 
 @only_in("init")
@@ -153,6 +161,8 @@ def machine(
     tanks: Mapping[str, Tank] | None = None,
     keeps_contents: bool = False,
     slot_groups: Mapping[str, SlotGroup] | None = None,
+    movers: Mapping[str, Mover] | None = None,
+    faces: Mapping[str, Iterable[str]] | None = None,
     draws: Iterable[str] = (),
     handler: str | None = None,
     parameters: Mapping[str, Value] | None = None,
@@ -163,7 +173,8 @@ def machine(
     `grid` is (width, height), by default (1, 1); `output_slots` is 9 by default. It makes the recipes
     of its `categories`, and asks its `processor` when none matches. An `automatic` one starts by itself.
     It `draws` amounts such as `"5 base:power"` from its `tanks` in each tick in which it works. Its
-    `handler` has a say in every recipe that it makes.
+    `handler` has a say in every recipe that it makes. `faces` lets movers and conduits reach its `"inputs"`,
+    its `"outputs"`, a slot group or a tank only through the faces that it lists.
     """
     with wit.add_machine(check.text(id, "id")) as handle:
         if name is not None:
@@ -185,6 +196,7 @@ def machine(
         _describe_contents(handle, tanks, keeps_contents)
         for key, group in check.pairs(slot_groups, "slot_groups"):
             handle.slot_group(check.text(key, "a slot group's name"), lower_slot_group(group))
+        describe_automation(handle, movers, faces)
         for amount in check.texts(draws, "draws"):
             handle.draws(amount)
         if handler is not None:
@@ -219,6 +231,8 @@ def recipe(
     closed: bool = False,
     without_inputs: bool = False,
     without_outputs: bool = False,
+    for_each: str | None = None,
+    renamed_from: Iterable[str] = (),
     properties: Mapping[str, Value] | None = None,
 ) -> None:
     """Registers a recipe. Every machine that lists `category` makes it.
@@ -230,6 +244,9 @@ def recipe(
     It `needs` amounts such as `"100 base:water"` at its start, and `yields` them at its end. It `draws`
     and `gives` them for each of its ticks. Upgrades add nothing to its `catalysts`, or with `fixed_yield`
     to anything. The game has to unlock one that is `closed`. With no inputs, it needs no `structure`.
+
+    With `for_each="c:ores/*"` it stands for one recipe for each tag that fits. What the `*` matches
+    replaces each `*` in the recipe, and is added to its id after a slash.
     """
     rows = check.listed(rows, "rows")
     if inputs is not None and rows:
@@ -272,25 +289,39 @@ def recipe(
             handle.without_inputs()
         if without_outputs:
             handle.without_outputs()
+        if for_each is not None:
+            handle.for_each(check.text(for_each, "for_each"))
+        for old_id in check.texts(renamed_from, "renamed_from"):
+            handle.renamed_from(old_id)
         for key, value in check.pairs(properties, "properties"):
             handle.property(check.text(key, "a property's name"), lower_value(value))
 
 
-def processor(name: str, *, examples: Iterable[Example] = ()) -> Callable[[Plan], Plan]:
+def processor(
+    name: str, *, examples: Iterable[Example] = (), odds: Mapping[str, Odds] | None = None
+) -> Callable[[Plan], Plan]:
     """Marks a function that plans a `Craft` from a machine's slots, or gives None.
 
     The plan may never be carried out, so change nothing but storage, timers and tanks in it.
+    Other mods can edit its `odds` by their ids, so draw from `catalog.odds`.
     """
     lowered = []
     for example in check.listed(examples, "examples"):
         if not isinstance(example, Example):
             raise check.wrong("each of examples", "an Example", example)
         lowered.append((lower_ingredients(example.inputs, "inputs"), lower_outputs(example.outputs)))
+    pools = []
+    for id, each in check.pairs(odds, "odds"):
+        if not isinstance(each, Odds):
+            raise check.wrong("each of odds", "an Odds", each)
+        pools.append((check.text(id, "an id"), lower_ingredients(each.inputs, "inputs"), lower_pool(each.pool)))
 
     def announce() -> None:
         with wit.add_processor(name) as handle:
             for inputs, outputs in lowered:
                 handle.example(inputs, outputs)
+            for pool in pools:
+                handle.odds(*pool)
 
     return callback("processor", name, announce)
 

@@ -25,7 +25,7 @@ def only_in(*phases: Phase) -> Callable[[Callable[P, R]], Callable[P, R]]:
         @wraps(function)
         def guarded(*arguments: P.args, **keywords: P.kwargs) -> R:
             if phase not in phases:
-                raise _misplaced(f"{function.__module__.removesuffix('._registry')}.{function.__name__}()", phases)
+                raise _misplaced(f"{function.__module__.partition('._')[0]}.{function.__name__}()", phases)
             return function(*arguments, **keywords)
 
         return guarded

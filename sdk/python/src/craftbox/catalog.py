@@ -5,6 +5,7 @@ from typing import Any
 from wit_world.imports import catalog as wit
 
 from . import _check as check
+from ._craft import Stack, lift_stack
 from ._data import lift_value
 from ._state import only_in
 
@@ -37,3 +38,9 @@ def tag_items(tag: str) -> list[str]:
 def property(kind: str, id: str, name: str, default: object = None) -> Any:
     """A property of an entry of the registry `kind`: `item`, `block` or one of the game's."""
     return lift_value(wit.property(check.text(kind, "kind"), check.text(id, "id"), check.text(name, "name")), default)
+
+
+@only_in("play")
+def odds(id: str) -> list[tuple[int, Stack]]:
+    """A processor's odds with every mod's edits, ready for `context.draw`. They never change, so they may be kept."""
+    return [(weight, lift_stack(stack)) for weight, stack in wit.odds(check.text(id, "id"))]

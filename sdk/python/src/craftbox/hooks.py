@@ -45,6 +45,7 @@ _Access = TypeVar("_Access", bound=Callable[[Action], Refuse | None])
 _Notice = TypeVar("_Notice", bound=Callable[[], None])
 _Event = TypeVar("_Event", bound=Callable[[Data], Mapping[str, Value] | None])
 _Migrate = TypeVar("_Migrate", bound=Callable[[str], None])
+_MigrateItem = TypeVar("_MigrateItem", bound=Callable[[str, str, Data], Mapping[str, Value] | None])
 
 # The first period that each repeating timer's name was given.
 _periods: dict[str, int] = {}
@@ -120,3 +121,12 @@ def on_migrate(function: _Migrate) -> _Migrate:
     `context.block()` set. All of those calls take effect, or none.
     """
     return callback("hook", "on_migrate")(function)
+
+
+def on_migrate_item(function: _MigrateItem) -> _MigrateItem:
+    """The same for each saved stack that is one of the mod's items or has one of its keys.
+
+    It gets the version, the item and its data, and changes the data or returns new data. Only the mod's
+    own keys may differ, and the damage of its own items.
+    """
+    return callback("hook", "on_migrate_item", wit.migrate_items)(function)
