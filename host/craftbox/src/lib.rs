@@ -31,13 +31,13 @@ pub use analysis::{
 pub use catalog::matcher::{GridError, Match, MatchCache};
 pub use catalog::slots::refit_slots;
 pub use catalog::{
-    Block, Catalog, CatalogId, Category, Demand, Entry, Fuel, Ingredient, Item, LookupError, Machine, Output,
+    Block, Catalog, CatalogId, Category, Demand, Entry, Fuel, Ingredient, Item, LookupError, Machine, ModCommand, Output,
     Processor, ProcessorExample, Recipe, Registry, SlotGroup, Tank, Upgrade,
 };
 pub use load::{Assets, LoadError, Loader};
 #[cfg(feature = "runtime")]
 pub use runtime::{
-    BlockView, Crafted, EventAnswer, MachineSlots, Migration, Plan, Runtime, SlotSource, Status, TankLevel, TickEvent,
+    BlockView, Crafted, EventAnswer, MachineSlots, Migration, NewBlock, Plan, Runtime, SlotSource, Status, TankLevel, Target, TickEvent, Used, WorldEditor,
     error::{Fault, FaultCause, ModStatus, RuntimeError},
     identity::{Action, Identity, IdentityId, IdentityKind, Ownership, Share},
     key::MachineKey,

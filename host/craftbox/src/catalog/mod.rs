@@ -9,6 +9,7 @@ mod item_uses;
 mod machine;
 pub(crate) mod matcher;
 mod measures;
+mod reactions;
 mod recipe;
 mod registry;
 mod slot_group;
@@ -31,6 +32,8 @@ pub use item_uses::{Fuel, Upgrade};
 #[cfg(feature = "runtime")]
 pub(crate) use machine::Ability;
 pub use machine::{Category, Machine, Processor, ProcessorExample};
+pub use reactions::ModCommand;
+pub(crate) use reactions::{Filter, Reactions};
 pub(crate) use recipe::Superseded;
 pub use recipe::{Ingredient, Output, Recipe};
 pub use registry::{Block, CatalogId, Entry, Item, Registry};
@@ -92,6 +95,8 @@ pub(crate) struct Frozen {
     pub superseded: Vec<Superseded>,
     pub skipped_recipes: Vec<SkippedRecipe>,
     pub events: Vec<Id>,
+    /// In the order of the mods.
+    pub reactions: Vec<Reactions>,
     #[cfg(feature = "analysis")]
     pub written: Vec<written::Written>,
     pub index: Index,
@@ -141,6 +146,9 @@ pub enum LookupError {
         /// Two of those kinds.
         kinds: [String; 2],
     },
+    /// Several mods have a command of that name. These are two of them.
+    #[error("it could be `{}` or `{}`; write which", .0[0], .0[1])]
+    SeveralCommands([Id; 2]),
 }
 
 impl Catalog {

@@ -80,11 +80,13 @@ impl Code {
                 mods: versions.clone(),
                 functions: self.functions.clone(),
                 fresh_instances: self.fresh_instances,
+                asks_to_act: candidate.manifest.info.may(Permission::Act),
             };
             report.about(&info.id);
             match Guest::start(compiled, environment) {
                 Ok((guest, mut definitions)) => {
                     check_hooks(candidate, info, &mut definitions.callbacks.hooks, report);
+                    check_acting(candidate, info, report);
                     Some((guest, definitions))
                 }
                 Err(fault) => {
@@ -132,6 +134,20 @@ fn compile_one(loader: &Loader, engine: Result<&Engine, &Unfit>, candidate: &mut
         diagnostic.at(&name.origin);
     }
     None
+}
+
+fn check_acting(candidate: &Candidate, granted: &ModInfo, report: &mut Report) {
+    let diagnostic = match candidate.manifest.info.may(Permission::Act) {
+        true if granted.side == Side::Client => report
+            .error("wrong-side", "a client-only mod cannot have the `act` permission")
+            .remedy("set `side = \"server\"` in mod.toml"),
+        true if !granted.may(Permission::Act) => report.warning(
+            "permission-refused",
+            "its requests to change the world are refused: the game does not grant it the `act` permission",
+        ),
+        _ => return,
+    };
+    diagnostic.at(&candidate.manifest.origin);
 }
 
 fn check_hooks(candidate: &Candidate, granted: &ModInfo, hooks: &mut BTreeSet<Hook>, report: &mut Report) {

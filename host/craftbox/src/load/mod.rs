@@ -74,7 +74,7 @@ impl Loader {
             side: Side::Both,
             limits: Limits::default(),
             mod_options: BTreeMap::new(),
-            refused: BTreeSet::new(),
+            refused: BTreeSet::from([Permission::Act]),
             skips_failed_mods: false,
             reads_modded_recipes: false,
             #[cfg(feature = "runtime")]
@@ -137,9 +137,16 @@ impl Loader {
         self
     }
 
-    /// Refuses `permission` to every mod. By default a mod gets what its manifest asks for.
+    /// Refuses `permission` to every mod. By default a mod gets what its manifest asks for, except
+    /// [`Permission::Act`].
     pub fn refuse(mut self, permission: Permission) -> Self {
         self.refused.insert(permission);
+        self
+    }
+
+    /// Grants `permission` to every mod that asks for it.
+    pub fn grant(mut self, permission: Permission) -> Self {
+        self.refused.remove(&permission);
         self
     }
 

@@ -73,11 +73,6 @@ impl Runtime {
         let groups = self.slot_groups(state, key)?;
         let known = groups.into_iter().map(|(known, _)| known).find(|known| **known == *name);
         let name = known.ok_or_else(|| RuntimeError::UnknownSlotGroup(quoted(name)))?;
-        let filled = &slots[..slots.iter().rposition(Option::is_some).map_or(0, |last| last + 1)];
-        let named: Vec<_> = filled.iter().map(|slot| slot.as_ref().map(|held| self.catalog.name_stack(held))).collect();
-        self.adjust(state, key, |equipment| {
-            equipment.groups.insert(name, named);
-            equipment.groups.retain(|_, slots| !slots.is_empty());
-        })
+        self.adjust(state, key, |equipment| equipment.set_group(&self.catalog, name, slots))
     }
 }

@@ -7,7 +7,7 @@ use super::identity::{Action, IdentityId};
 use super::key::MachineKey;
 use super::stop::Stop;
 use crate::catalog::matcher::GridError;
-use crate::value::{Id, SPEEDS};
+use crate::value::{Id, Position, SPEEDS};
 
 /// Why the runtime did not do something. Nothing has changed.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -106,6 +106,15 @@ pub enum RuntimeError {
     /// A speed must be from 0.0001 to 1,000,000. To stop a machine, pause it.
     #[error("a speed cannot be {0}; it is from {min} to {max}", min = SPEEDS.start(), max = SPEEDS.end())]
     BadSpeed(String),
+    /// The game has no block there, or has not loaded it.
+    #[error("there is no block at {} {} {}", .0[0], .0[1], .0[2])]
+    NoBlock(Position),
+    /// That slot of the actor's inventory holds nothing to use.
+    #[error("slot {0} of the inventory is empty")]
+    EmptySlot(usize),
+    /// No loaded mod has this command.
+    #[error("no loaded mod has the command `{0}`")]
+    UnknownCommand(Id),
 }
 
 /// Whether a mod's code is being called.

@@ -45,11 +45,13 @@ impl Guests {
 impl Runtime {
     /// Tells mods that the context's actor has placed `block`.
     pub fn notify_placed(&mut self, state: &mut State, block: &Id, context: &Context) {
+        context.position.into_iter().for_each(|position| self.notify_changed(state, position));
         self.announce(state, Hook::AfterPlace, News::Placed, block, context);
     }
 
     /// Tells mods that the context's actor has broken `block`.
     pub fn notify_broken(&mut self, state: &mut State, block: &Id, context: &Context) {
+        context.position.into_iter().for_each(|position| self.notify_changed(state, position));
         self.announce(state, Hook::AfterBreak, News::Broken, block, context);
     }
 
@@ -71,7 +73,8 @@ impl Runtime {
             let subject = Subject::block(state, None, context);
             let subject = Subject { block: subject.machine.map(|machine| &machine.kind), ..subject };
             let call = Call { may_write: true, ..guests.call(guest, state, subject) };
-            if let Ok(reply) = guests.running[guest].on_event(catalog, call, &id, arguments) {
+            let reply = guests.enter(guest, state, subject.machine, |guest| guest.on_event(catalog, call, &id, arguments));
+            if let Ok(reply) = reply {
                 let (data, info) =
                     (guests.conclude(guest, state, context.machine.as_ref(), reply), guests.running[guest].info());
                 answers.extend((info.side != Side::Client).then(|| EventAnswer { mod_id: info.id().into(), data }));
@@ -84,7 +87,10 @@ impl Runtime {
         let serial = Subject::block(state, None, context).machine.map(|machine| machine.serial);
         let notice = Notice { news, block: Some(block.clone()), context: context.clone(), serial };
         for place in 0..self.guests.subscribers(hook).len() {
-            self.notify(self.guests.subscribers(hook)[place], state, notice.clone());
+            let guest = self.guests.subscribers(hook)[place];
+            if self.guests.is_concerned(guest, hook, Some(block)) {
+                self.notify(guest, state, notice.clone());
+            }
         }
     }
 
@@ -157,7 +163,8 @@ impl Runtime {
             is_about_machine: notice.serial.is_some(),
             ..self.guests.call(guest, state, subject)
         };
-        if let Ok(reply) = self.guests.running[guest].tell(&self.catalog, call, &notice.news) {
+        let reply = self.guests.enter(guest, state, subject.machine, |guest| guest.tell(&self.catalog, call, &notice.news));
+        if let Ok(reply) = reply {
             self.guests.conclude(guest, state, key, reply);
         }
     }

@@ -41,8 +41,10 @@ impl Runtime {
 
         for place in 0..guests.subscribers(Hook::CheckInventory).len() {
             let guest = guests.subscribers(Hook::CheckInventory)[place];
-            let call = guests.call(guest, state, Subject::block(state, None, context));
-            let answer = guests.running[guest].check_inventory(catalog, call, &pickup).map(|reply| reply.answer);
+            let subject = Subject::block(state, None, context);
+            let call = guests.call(guest, state, subject);
+            let reply = guests.enter(guest, state, subject.machine, |guest| guest.check_inventory(catalog, call, &pickup));
+            let answer = reply.map(|reply| reply.answer);
             let info = guests.running[guest].info();
             match answer {
                 Ok(Carry::Default) => {}

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::error::RuntimeError;
 use super::key::MachineKey;
 use super::sandbox::Call;
-use super::state::{Context, Effects, Scope, State};
+use super::state::{Context, Effects, MachineState, Scope, State};
 use super::{Runtime, Subject};
 use crate::catalog::Block;
 use crate::value::{Data, MAX_AMOUNT, Quantity, Stack, Value};
@@ -53,8 +53,14 @@ impl Runtime {
     /// its own mod's storage added, for the item that it drops. For any other block, `data` as it is.
     pub fn pack_contents(&self, state: &State, key: &MachineKey, data: &Data) -> Result<Data, RuntimeError> {
         let Some(block) = self.keeper(state, key)? else { return Ok(data.clone()) };
-        let (mut machine, mut data, now) = (state.known_machine(key)?.clone(), data.clone(), state.current_tick());
-        machine.cancel_job(now);
+        let mut machine = state.known_machine(key)?.clone();
+        machine.cancel_job(state.current_tick());
+        Self::pack(state, block, &machine, data)
+    }
+
+    /// The same, for a block that keeps its contents and a copy of its state that has no job.
+    pub(super) fn pack(state: &State, block: &Block, machine: &MachineState, data: &Data) -> Result<Data, RuntimeError> {
+        let (mut data, now) = (data.clone(), state.current_tick());
         let tanks = machine.equipment.iter().flat_map(|equipment| equipment.tanks.iter()).map(|(name, held)| {
             let amount = i64::try_from(held.amount).unwrap_or(i64::MAX);
             (
@@ -103,6 +109,17 @@ impl Runtime {
         Ok(data.without(TANKS).without(STORAGE))
     }
 
+    /// What [`unpack_contents`](Self::unpack_contents) is going to return, unless it has a migration to run, which may fail.
+    pub(super) fn unpacked(&self, block: &Block, data: &Data) -> Option<Data> {
+        if !block.keeps_contents() {
+            return Some(data.clone());
+        }
+        let from = data.get(STORAGE).and_then(Value::as_map).and_then(|kept| kept.get("version")?.as_text());
+        let own = self.guests.running.iter().find(|guest| guest.info().id() == block.entry().mod_id());
+        let migrates = from.zip(own).is_some_and(|(from, own)| own.has_migration() && own.info().version() != from);
+        (!migrates).then(|| data.without(TANKS).without(STORAGE))
+    }
+
     fn unpack_storage(
         &mut self,
         state: &mut State,
@@ -129,7 +146,7 @@ impl Runtime {
                 may_write: true,
                 ..guests.call(guest, state, Subject::machine(state.known_machine(key)?, context))
             };
-            let reply = guests.running[guest].migrate(catalog, call, from)?;
+            let reply = guests.enter(guest, state, state.machine(key), |guest| guest.migrate(catalog, call, from))?;
             guests.conclude(guest, state, Some(key), reply);
         }
         Ok(())

@@ -1,10 +1,13 @@
 //! Level 2: a catalog with its running mods, crafting on slots that the game owns.
 
 mod access;
+mod acting;
 mod candidates;
 mod commit;
+mod consulting;
 mod controls;
 mod craft;
+mod editor;
 pub(crate) mod error;
 mod hooks;
 pub(crate) mod identity;
@@ -30,7 +33,9 @@ mod veto;
 use std::collections::BTreeMap;
 use std::fmt;
 
+pub use acting::{Target, Used};
 pub use commit::Crafted;
+pub use editor::{NewBlock, WorldEditor};
 pub use hooks::EventAnswer;
 pub use plan::Plan;
 pub use reconcile::Migration;
@@ -39,12 +44,12 @@ pub use status::Status;
 pub use tanks::TankLevel;
 pub use tick::TickEvent;
 
-use crate::catalog::{Catalog, Machine};
+use crate::catalog::{Catalog, Machine, Reactions};
 use crate::source::definitions::Definitions;
 use crate::value::{Hook, Id, quoted};
 use error::{ModStatus, RuntimeError};
 use sandbox::{Call, Guest, ModStats};
-use state::{Context, Draft, MachineState, State};
+use state::{Context, Draft, Effects, MachineState, State};
 
 /// A [`Catalog`] and its running mods. Make one with [`Loader::load`](crate::Loader::load).
 ///
@@ -81,6 +86,11 @@ struct Guests {
     running: Vec<Guest>,
     /// For each of the catalog's mods.
     places: Vec<Option<usize>>,
+    /// For each guest, its place among the catalog's mods, and the guests whose functions it may call.
+    mod_indices: Vec<usize>,
+    consultable: Vec<Vec<usize>>,
+    /// The guests that watch their blocks' neighbours.
+    watchers: Vec<usize>,
     /// An array, because a look-up in a map shows in the time that a plan takes.
     hooks: [Vec<usize>; Hook::COUNT],
     events: BTreeMap<Id, Vec<usize>>,
@@ -89,6 +99,10 @@ struct Guests {
     catalog: Catalog,
     /// Budgets hold only for the work that a tick schedules.
     is_ticking: bool,
+    /// The fuel used so far for the call that is under way, if other mods may run during it.
+    tab: Option<u64>,
+    /// The guests whose functions answered during the latest such call, each with what it read.
+    consulted: Vec<(usize, Option<Box<Effects>>)>,
 }
 
 /// What a call is about.
@@ -112,6 +126,16 @@ impl<'a> Subject<'a> {
 impl Guests {
     fn subscribers(&self, hook: Hook) -> &[usize] {
         &self.hooks[hook as usize]
+    }
+
+    fn reactions(&self, guest: usize) -> &Reactions {
+        &self.catalog.0.reactions[self.mod_indices[guest]]
+    }
+
+    /// Whether a subscriber's filter, if it has one, lets this block through.
+    fn is_concerned(&self, guest: usize, hook: Hook, block: Option<&Id>) -> bool {
+        let filter = self.reactions(guest).hook_blocks.get(&hook);
+        filter.is_none_or(|filter| filter.has(block.and_then(|id| self.catalog.item_id(id.as_str()))))
     }
 
     /// Whether it is running again, and has yet to hear of all that it missed.
@@ -150,6 +174,7 @@ impl Guests {
             builder: state.shared_identity(context.ownership.map(|ownership| ownership.builder())),
             is_about_machine: machine.is_some(),
             storage: state.begin(self.running[guest].info().id(), machine),
+            may_consult: !self.consultable[guest].is_empty(),
             ..Call::default()
         }
     }
@@ -165,11 +190,16 @@ impl Runtime {
         let mut guests = Guests {
             running: Vec::new(),
             places,
+            mod_indices: Vec::new(),
+            consultable: Vec::new(),
+            watchers: Vec::new(),
             hooks,
             events,
             intervals: Vec::new(),
             catalog: catalog.clone(),
             is_ticking: false,
+            tab: None,
+            consulted: Vec::new(),
         };
         for &mod_index in hook_order {
             let Some((guest, Definitions { callbacks, .. })) = started[mod_index].take() else { continue };
@@ -182,6 +212,9 @@ impl Runtime {
             guests.intervals.extend(callbacks.intervals.into_iter().map(|(name, ticks)| (place, name, ticks)));
             guests.places[mod_index] = Some(place);
             guests.running.push(guest);
+            guests.mod_indices.push(mod_index);
+            guests.consultable.push(guests.find_consultable(place));
+            guests.watchers.extend(guests.reactions(place).neighbours.0.is_some().then_some(place));
         }
         Self { catalog, guests }
     }

@@ -140,7 +140,10 @@ impl<'a, 'g> Planner<'a, 'g> {
         let is_certain = self.kind.is_plain && candidates.first().is_some_and(|first| first.recipe.handler.is_none());
         let handlers = candidates.iter().map(|each| &each.recipe.handler).chain([&self.kind.outfit.handler]);
         let callbacks = handlers.filter_map(Option::as_deref).chain(processor).filter(|_| !is_certain);
-        let hooks = [Hook::BeforeCraft, Hook::Access].into_iter().flat_map(|hook| self.guests.subscribers(hook));
+        let hooks = [Hook::BeforeCraft, Hook::Access].into_iter().flat_map(|hook| {
+            let is_concerned = move |guest: &&usize| self.guests.is_concerned(**guest, hook, Some(&self.machine.kind));
+            self.guests.subscribers(hook).iter().filter(is_concerned)
+        });
         let mut involved =
             callbacks.filter_map(|callback| self.guests.places[callback.mod_index]).chain(hooks.copied());
         involved.find(|&guest| !self.guests.may_call(guest)).map_or(Ok(()), |guest| Err(NoPlan::Deferred(guest)))
@@ -200,6 +203,9 @@ impl<'a, 'g> Planner<'a, 'g> {
         let Reply { answer, random, effects, draft, deferral, has_looked_outside } = reply;
         (self.random, self.draft) = (random, draft);
         self.reads.add_call(guest, effects.as_deref());
+        for (callee, effects) in self.guests.take_consulted(guest) {
+            self.reads.add_call(callee, effects.as_deref());
+        }
         let Some(deferral) = deferral else {
             self.storage.extend(effects.map(|effects| (guest, effects)));
             return Ok(Some(answer));
@@ -217,7 +223,7 @@ impl<'a, 'g> Planner<'a, 'g> {
     fn by_processor(&mut self, processor: &Callback) -> Result<Option<Craft>, NoPlan> {
         let Some(guest) = self.guests.places[processor.mod_index] else { return Ok(None) };
         let call = self.call(guest);
-        let reply = self.guests.running[guest].process(self.catalog, call, processor, self.inputs)?;
+        let reply = self.guests.enter(guest, self.state, Some(self.machine), |guest| guest.process(self.catalog, call, processor, self.inputs))?;
         Ok(self.keep(guest, reply)?.flatten())
     }
 
@@ -228,7 +234,7 @@ impl<'a, 'g> Planner<'a, 'g> {
             let Some(guest) = self.guests.places[handler.mod_index] else { continue };
             let call = self.call(guest);
             let reply =
-                self.guests.running[guest].handle(self.catalog, call, handler, recipe.id(), self.inputs, &craft)?;
+                self.guests.enter(guest, self.state, Some(self.machine), |guest| guest.handle(self.catalog, call, handler, recipe.id(), self.inputs, &craft))?;
             match self.keep(guest, reply)? {
                 None => return Ok(None),
                 Some(Amendment::Keep) => {}

@@ -63,7 +63,7 @@ impl Runtime {
                 let (machine, context) = (key.as_ref().and_then(|key| state.machine(key)), &Context::new());
                 let subject = Subject { block: machine.map(|machine| &machine.kind), machine, context };
                 let call = Call { may_write: true, is_long: key.is_none(), ..guests.call(guest, state, subject) };
-                let reply = guests.running[guest].migrate(catalog, call, &from)?;
+                let reply = guests.enter(guest, state, machine, |guest| guest.migrate(catalog, call, &from))?;
                 guests.conclude(guest, state, key.as_ref(), reply);
             }
         }

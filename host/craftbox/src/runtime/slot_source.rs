@@ -1,5 +1,6 @@
 //! How the runtime reaches what the game owns: its slots and its blocks.
 
+use super::editor::WorldEditor;
 use super::identity::Ownership;
 use super::key::MachineKey;
 use super::state::Context;
@@ -77,5 +78,10 @@ pub trait SlotSource {
     /// [`block`](Self::block) gave. Says whether it did. If not, nothing moves in or out of that block.
     fn set_slots(&mut self, _position: Position, _slots: &[Option<Stack>]) -> bool {
         false
+    }
+
+    /// The rest of what mods need to change the world. Without it they can only read blocks.
+    fn editor(&mut self) -> Option<&mut dyn WorldEditor> {
+        None
     }
 }

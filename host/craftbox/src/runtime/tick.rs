@@ -44,9 +44,11 @@ impl Runtime {
         self.guests.running.iter_mut().for_each(|guest| guest.begin_tick());
         self.guests.is_ticking = true;
         state.advance();
+        self.post_mail(state, machines);
         for guest in 0..self.guests.running.len() {
             self.work_off_backlog(guest, state);
             self.fire_timers(guest, state, machines);
+            self.read_mail(guest, state, machines);
         }
         for place in 0..self.guests.intervals.len() {
             let (guest, name, period) = &self.guests.intervals[place];
@@ -98,10 +100,12 @@ impl Runtime {
             let mut notice = Notice { news: News::Timer(name), block: None, context: Context::new(), serial: None };
             if let Some(machine) = key.as_ref().and_then(|key| state.machine(key)) {
                 let context = machines.slots(&machine.key).map_or_else(Context::new, |slots| slots.context.by_itself());
-                (notice.block, notice.serial) = (Some(machine.kind.clone()), Some(machine.serial));
+                notice.block = Some(machine.kind.clone());
                 notice.context = context.machine(machine.key.clone());
+                self.ring(guest, state, machines, &notice);
+            } else {
+                self.tell(guest, state, &notice);
             }
-            self.tell(guest, state, &notice);
             key.iter().for_each(|key| state.wake(key));
         }
     }

@@ -32,6 +32,9 @@ impl Guests {
     ) -> Result<(), RuntimeError> {
         for place in 0..self.subscribers(question.hook()).len() {
             let guest = self.subscribers(question.hook())[place];
+            if !self.is_concerned(guest, question.hook(), subject.block) {
+                continue;
+            }
             for &other in &subject.context.limited_by {
                 let context = &subject.context.clone().by(other);
                 self.ask_one(guest, catalog, state, Subject { context, ..subject }, question)?;
@@ -54,7 +57,7 @@ impl Guests {
             Ok(Some("it is still hearing of what happened while it was not running".into()))
         } else {
             let call = self.call(guest, state, subject);
-            self.running[guest].ask(catalog, call, question).map(|reply| reply.answer)
+            self.enter(guest, state, subject.machine, |guest| guest.ask(catalog, call, question)).map(|reply| reply.answer)
         };
         match answer {
             Ok(None) => Ok(()),

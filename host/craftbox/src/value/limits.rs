@@ -70,6 +70,18 @@ pub struct Limits {
     pub package_depth: u64,
     /// Faults after which a mod is quarantined. Default: 10.
     pub faults: u64,
+    /// How many blocks away from its position a call can read and act, along each axis. Default: 32.
+    pub reach: u64,
+    /// Blocks, contents and inventories that one call reads. Default: 10,000.
+    pub reads_per_call: u64,
+    /// Requests to change the world that one call makes, granted or not. Default: 1,000.
+    pub requests_per_call: u64,
+    /// Events that one call sends. Default: 100.
+    pub events_per_call: u64,
+    /// Fuel for answering another mod's call of a function. Default: 10 million.
+    pub fuel_per_function: u64,
+    /// How many functions of mods may be under way, each called by the one before. Default: 16.
+    pub function_depth: u64,
 }
 
 impl Default for Limits {
@@ -95,6 +107,12 @@ impl Default for Limits {
             package_files: 200_000,
             package_depth: 32,
             faults: 10,
+            reach: 32,
+            reads_per_call: 10_000,
+            requests_per_call: 1000,
+            events_per_call: 100,
+            fuel_per_function: 10_000_000,
+            function_depth: 16,
         }
     }
 }

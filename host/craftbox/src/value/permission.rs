@@ -11,10 +11,13 @@ pub enum Permission {
     /// To change other mods' content: to edit their recipes, items and machines, and to take over
     /// their ids or an absent mod's storage.
     Edit,
+    /// To change the world from its code: to move, make and use up items, and to place, break and turn blocks, with
+    /// the rights of a player or of a block's owner. A mod has it only if the game [grants](crate::Loader::grant) it.
+    Act,
 }
 
 impl Permission {
-    pub(crate) const NAMES: [(&str, Self); 2] = [("veto", Self::Veto), ("edit", Self::Edit)];
+    pub(crate) const NAMES: [(&str, Self); 3] = [("veto", Self::Veto), ("edit", Self::Edit), ("act", Self::Act)];
 }
 
 impl fmt::Display for Permission {

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::block::{GridId, PlacedBlock};
 use super::error::WorldError;
 use super::unsaved::{Part, Unsaved};
-use crate::{Face, IdentityId, Position};
+use crate::{Face, IdentityId, Position, Stack};
 
 #[derive(Debug, Default)]
 pub(super) struct Blocks {
@@ -18,7 +18,8 @@ pub(super) struct Blocks {
     owners: BTreeMap<(GridId, IdentityId), usize>,
     /// The last number given to a grid or to a machine's key.
     pub next_number: u64,
-    /// Of the whole world. It lies here because a tick borrows nothing else.
+    /// These two are of the whole world. They lie here because the runtime borrows nothing else.
+    pub inventories: BTreeMap<IdentityId, Vec<Option<Stack>>>,
     pub unsaved: Unsaved,
 }
 
@@ -82,5 +83,32 @@ impl Blocks {
     /// Whether the grid has owners, and `actor` is not one of them.
     pub fn is_closed_to(&self, grid: GridId, actor: IdentityId) -> bool {
         self.owners(grid).next().is_some() && !self.owners.contains_key(&(grid, actor))
+    }
+
+    /// A stranger's block in a grid would keep its owner from transferring it.
+    pub fn grid_to_join(
+        &self,
+        actor: IdentityId,
+        position: Position,
+        named: Option<GridId>,
+    ) -> Result<Option<GridId>, WorldError> {
+        let touching = Face::around(position).filter_map(|(_, next)| self.at.get(&next));
+        let may_join = |other: &&PlacedBlock| match self.owners(other.grid).next() {
+            Some(_) => !self.is_closed_to(other.grid, actor),
+            None => other.ownership.builder() == actor,
+        };
+        if let Some(grid) = named {
+            let touching: Vec<_> = touching.filter(|other| other.grid == grid).collect();
+            if touching.is_empty() {
+                return Err(WorldError::NotTouching(grid, position));
+            }
+            return if touching.iter().any(may_join) { Ok(Some(grid)) } else { Err(WorldError::ForeignGrid(grid)) };
+        }
+        let is_actors = |other: &&PlacedBlock| {
+            // An unwanted gift must not draw the actor's blocks into the giver's grid.
+            let is_lure = other.ownership.giver().is_some() && self.owners(other.grid).nth(1).is_some();
+            other.ownership.builder() == actor || other.ownership.owner() == Some(actor) && !is_lure
+        };
+        Ok(touching.filter(is_actors).filter(may_join).map(PlacedBlock::grid).min())
     }
 }

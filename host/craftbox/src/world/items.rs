@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 use super::holder::{Holder, Row};
-use super::unsaved::Part;
 use super::{INVENTORY_SLOTS, Position, World, WorldError};
-use crate::{Action, Context, IdentityId, ItemId, RuntimeError, Stack};
+use crate::{Action, Context, IdentityId, ItemId, RuntimeError, Stack, WorldEditor};
 
 type Slots = Vec<Option<Stack>>;
 
@@ -17,12 +16,11 @@ impl World {
     /// An identity's inventory. It has as many slots as it has needed.
     pub fn inventory(&self, id: IdentityId) -> Result<&[Option<Stack>], WorldError> {
         self.state.identity(id)?;
-        Ok(self.inventories.get(&id).map_or(&[], Vec::as_slice))
+        Ok(self.blocks.inventory(id).0)
     }
 
     pub(super) fn set_inventory(&mut self, id: IdentityId, slots: Slots) {
-        self.blocks.unsaved.mark(Part::Inventory(id));
-        self.inventories.insert(id, slots);
+        self.blocks.set_inventory(id, slots);
     }
 
     pub(super) fn pick_up(&mut self, id: IdentityId, inventory: &mut Slots, stack: &Stack) -> Result<(), RuntimeError> {

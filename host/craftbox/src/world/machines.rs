@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use super::{Blocks, Position, World, WorldError};
 use crate::{
-    Action, BlockView, IdentityId, MachineKey, MachineSlots, Recipe, RuntimeError, SlotSource, Stack, Status, TickEvent,
+    Action, BlockView, IdentityId, MachineKey, MachineSlots, Recipe, RuntimeError, SlotSource, Stack, Status, TickEvent, WorldEditor,
 };
 
 impl SlotSource for Blocks {
@@ -24,6 +24,10 @@ impl SlotSource for Blocks {
     fn set_slots(&mut self, position: Position, slots: &[Option<Stack>]) -> bool {
         let block = self.get_mut(position).ok().filter(|block| block.slots.len() == slots.len());
         block.map(|block| block.slots.clone_from_slice(slots)).is_some()
+    }
+
+    fn editor(&mut self) -> Option<&mut dyn WorldEditor> {
+        Some(self)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Level 3: placed blocks, inventories and time. It uses only what level 2 exports, so a game with
 //! a world of its own can do all that this does.
 
+mod acting;
 mod block;
 mod blocks;
 mod error;
@@ -26,7 +27,7 @@ pub use save::{
 };
 
 use crate::{
-    Catalog, Context, Data, EventAnswer, IdentityId, IdentityKind, Position, Recipe, Runtime, SaveTables, Stack, State,
+    Catalog, Context, Data, EventAnswer, IdentityId, IdentityKind, Position, Recipe, Runtime, SaveTables, State,
 };
 
 /// How many filled slots an inventory may have, unless a mod allows more.
@@ -59,7 +60,6 @@ pub struct World {
     runtime: Runtime,
     state: State,
     blocks: Blocks,
-    inventories: BTreeMap<IdentityId, Vec<Option<Stack>>>,
     tables: SaveTables,
     /// How many entries the tables had when they were last taken to be saved. Between saves they can only grow.
     saved_entries: Option<usize>,
@@ -79,8 +79,8 @@ impl World {
 
     fn unreconciled(runtime: Runtime, seed: u64) -> Self {
         let (state, tables) = (State::new(seed), SaveTables::new(runtime.catalog()));
-        let (blocks, inventories, absent_mods) = Default::default();
-        Self { runtime, state, blocks, inventories, tables, saved_entries: None, absent_mods, file: None }
+        let (blocks, absent_mods) = Default::default();
+        Self { runtime, state, blocks, tables, saved_entries: None, absent_mods, file: None }
     }
 
     /// What the mods defined.

@@ -55,33 +55,6 @@ impl World {
         self.put(actor, block, Data::new(), position, grid)
     }
 
-    /// A stranger's block in a grid would keep its owner from transferring it.
-    fn grid_to_join(
-        &self,
-        actor: IdentityId,
-        position: Position,
-        named: Option<GridId>,
-    ) -> Result<Option<GridId>, WorldError> {
-        let touching = Face::around(position).filter_map(|(_, next)| self.block(next));
-        let may_join = |other: &&PlacedBlock| match self.blocks.owners(other.grid).next() {
-            Some(_) => !self.blocks.is_closed_to(other.grid, actor),
-            None => other.ownership.builder() == actor,
-        };
-        if let Some(grid) = named {
-            let touching: Vec<_> = touching.filter(|other| other.grid == grid).collect();
-            if touching.is_empty() {
-                return Err(WorldError::NotTouching(grid, position));
-            }
-            return if touching.iter().any(may_join) { Ok(Some(grid)) } else { Err(WorldError::ForeignGrid(grid)) };
-        }
-        let is_actors = |other: &&PlacedBlock| {
-            // An unwanted gift must not draw the actor's blocks into the giver's grid.
-            let is_lure = other.ownership.giver().is_some() && self.blocks.owners(other.grid).nth(1).is_some();
-            other.ownership.builder() == actor || other.ownership.owner() == Some(actor) && !is_lure
-        };
-        Ok(touching.filter(is_actors).filter(may_join).map(PlacedBlock::grid).min())
-    }
-
     /// Gives the number that is its key.
     pub(super) fn add_state(&mut self, block: &Block) -> Result<u64, RuntimeError> {
         let (number, catalog) = (self.blocks.take_number(), self.runtime.catalog());
@@ -108,7 +81,7 @@ impl World {
         if self.block(position).is_some() {
             return Err(WorldError::Occupied(position));
         }
-        let grid = self.grid_to_join(actor, position, grid)?;
+        let grid = self.blocks.grid_to_join(actor, position, grid)?;
         let (id, layout) = (block.entry().id(), Layout::of(&catalog, block));
         let (ownership, slots) = (Ownership::new(block, actor), vec![None; layout.inputs + layout.outputs]);
         let (facing, machine) = (Face::default(), None);
@@ -144,6 +117,7 @@ impl World {
         self.checked(actor, Action::Break, position)?;
         self.blocks.get_mut(position)?.facing = facing;
         self.blocks.unsaved.mark(Part::Facing(position));
+        self.runtime.notify_changed(&mut self.state, position);
         self.wake(position);
         Ok(())
     }

@@ -46,7 +46,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn choice(&mut self, names: &[Name], owner: &Name, scope: &mut Scope<'_>) -> Result<Arc<Choice>, Unresolved> {
+    pub fn choice(&mut self, names: &[Name], owner: &Name, scope: &mut Scope<'_>) -> Result<Arc<Choice>, Unresolved> {
         let written = present(names.iter().map(|name| self.member(name, scope)))?.into();
         self.choice_of(written, owner, scope)
     }

@@ -10,6 +10,7 @@ mod ingredients;
 mod item_uses;
 mod machines;
 mod measured_tags;
+mod reactions;
 mod recipe_extras;
 mod recipes;
 mod registries;
@@ -31,7 +32,6 @@ use scope::Scope;
 /// One mod's part.
 pub(crate) struct Source<'a> {
     pub info: &'a ModInfo,
-    #[cfg_attr(not(feature = "analysis"), allow(dead_code))]
     pub manifest: &'a crate::source::package::manifest::Manifest,
     pub parts: Vec<&'a Definitions>,
     /// Whether its manifest asks for the `edit` permission, granted or not.
@@ -94,6 +94,7 @@ pub(crate) fn freeze(sources: &Sources<'_>, report: &mut Report) -> Frozen {
     machines::warn_of_forgotten_prefixes(sources, &recipes, report);
     let (recipes, superseded) = edits::recipes(sources, &mut resolver, recipes, report);
     let recipes = damage::bound_outputs(sources, &items, &registries[0], recipes, report);
+    let reactions = reactions::freeze(sources, &mut resolver, &registries[1], &events, report);
     machines::find_plain_ones(&mut machines, &recipes);
     let frozen = Frozen {
         mods: sources.mods.iter().map(|source| source.info.clone()).collect(),
@@ -112,6 +113,7 @@ pub(crate) fn freeze(sources: &Sources<'_>, report: &mut Report) -> Frozen {
         superseded,
         skipped_recipes: Vec::new(),
         events,
+        reactions,
         diagnostics: Vec::new(),
     };
     room::check(&frozen, report);
@@ -177,9 +179,6 @@ fn events(sources: &Sources<'_>, report: &mut Report) -> Vec<Id> {
             if scope.is_game(name, "declare events") {
                 events.extend(scope.own_id(name));
             }
-        }
-        for name in scope.source.all(|d| &d.callbacks.events) {
-            scope.find("event", name, |id| events.contains(id).then_some(()), events.iter().map(Id::as_str)).ok();
         }
     });
     events.into_iter().collect()

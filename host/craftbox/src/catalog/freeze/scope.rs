@@ -88,7 +88,7 @@ impl Scope<'_> {
         Some(id)
     }
 
-    /// Looks up a `what`, which is one of item, category, processor, handler, recipe and event.
+    /// Looks up a `what`, which is one of item, block, category, processor, handler, recipe and event.
     pub fn find<'k, T>(
         &mut self,
         what: &'static str,
@@ -114,7 +114,8 @@ impl Scope<'_> {
             "measured thing" => ("unknown-measured", "define it under `[entries.KIND]`, or load the mod that does"),
             "category" => ("unknown-category", "list it in a machine's `categories`, or load the mod that does"),
             "recipe" => ("unknown-recipe", "`craftbox list recipes` shows the ids"),
-            "event" => ("unknown-event", "only the game declares events"),
+            "event" => ("unknown-event", "the game or a guest must declare it"),
+            "block" => ("unknown-block", "define it, or load the mod that does"),
             "processor" => ("unknown-processor", "a guest must register it in `init`"),
             _ => ("unknown-handler", "a guest must register it in `init`"),
         };

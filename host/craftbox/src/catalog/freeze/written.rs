@@ -49,7 +49,9 @@ fn of(source: &Source<'_>, prefixes: &HashSet<&str>) -> Written {
         filled_categories: filled.into_iter().filter_map(|text| Id::qualify(text, &mod_id).ok()).collect(),
         filled_tags,
         used_tags: Default::default(),
-        reacts: source.parts.iter().any(|d| !d.callbacks.hooks.is_empty() || !d.callbacks.intervals.is_empty()),
+        reacts: source.parts.iter().any(|d| {
+            !d.callbacks.hooks.is_empty() || !d.callbacks.intervals.is_empty() || d.callbacks.reactions.len() > 0
+        }),
         mod_id,
     };
 

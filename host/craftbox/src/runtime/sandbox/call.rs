@@ -30,6 +30,14 @@ pub(crate) struct Call {
     pub deferral: Option<Deferral>,
     /// Whether it has read the time or an identity, or called the game. Those answers change with no notice to us.
     pub has_looked_outside: bool,
+    /// Whether it has been lent its dependencies' functions, and whether the world.
+    pub may_consult: bool,
+    pub sees_world: bool,
+    /// Whether it answers another mod.
+    pub is_function: bool,
+    /// How often it has read the world, and asked to change it.
+    pub reads: u32,
+    pub requests: u32,
 }
 
 /// What a processor or a handler says in place of its answer.

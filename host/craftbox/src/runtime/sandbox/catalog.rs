@@ -1,11 +1,12 @@
 //! The `catalog` interface. An unknown name gets an empty answer, and a line in the log.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use wasmtime::Result;
 
 use super::advice::unknown;
-use super::host::{ELEMENT_BYTES, Host};
+use super::host::{ELEMENT_BYTES, Host, names_size};
 use super::wit::{self, Node, UNKNOWN_ITEM};
 use crate::catalog::{Catalog, Entry, Item, Registry};
 use crate::value::{Id, ItemId, Value};
@@ -21,6 +22,11 @@ impl Host {
     fn question(&mut self, function: &'static str, bytes: usize) -> Result<Question<'_>> {
         self.charge(bytes)?;
         Ok(Question { host: self, catalog: self.frozen(function)?, function })
+    }
+
+    /// An item, or those of a `#tag`, by rising integer.
+    pub(super) fn items_named(&mut self, function: &'static str, name: &str) -> Result<Arc<[ItemId]>> {
+        Ok(self.question(function, 2 * ELEMENT_BYTES + name.len())?.items(name))
     }
 }
 
@@ -55,6 +61,14 @@ impl<'a> Question<'a> {
             self.report_unknown("tag", &id, self.catalog.tags().map(|(id, _)| id.as_str()));
             &[]
         })
+    }
+
+    fn items(&self, name: &str) -> Arc<[ItemId]> {
+        match name.strip_prefix('#') {
+            Some(_) if self.tag(name).is_empty() => Arc::default(),
+            Some(tag) => self.catalog.0.tags.get(&*self.in_full(tag)).cloned().unwrap_or_default(),
+            None => self.item(name).into_iter().collect(),
+        }
     }
 
     fn property(&self, kind: &str, id: &str, name: &str) -> Option<&'a Value> {
@@ -95,6 +109,19 @@ impl wit::catalog::Host for Host {
         let question = self.question("has-tag", 2 * ELEMENT_BYTES + item.len() + tag.len())?;
         let (item, members) = (question.item(&item), question.tag(&tag));
         Ok(item.is_some_and(|item| members.binary_search_by_key(&item.0, |member| member.0).is_ok()))
+    }
+
+    fn is_among(&mut self, id: String, names: Vec<String>) -> Result<bool> {
+        let question = self.question("is-among", id.len() + 2 * names_size(&names))?;
+        let Some(item) = question.item(&id) else { return Ok(false) };
+        // A filter may name the things of an optional dependency that is not there, which is no slip.
+        let is_absent = |name: &str| {
+            let prefix = name.split_once(':').map(|(prefix, _)| prefix);
+            let is_known = question.catalog.item_id(name).is_some();
+            !is_known && prefix.is_some_and(|id| !id.starts_with('#') && question.host.environment.version_of(id).is_none())
+        };
+        let has_item = |name: &String| question.items(name).binary_search_by_key(&item.0, |each| each.0).is_ok();
+        Ok(names.iter().filter(|name| !is_absent(name)).any(has_item))
     }
 
     fn tag_items(&mut self, tag: String) -> Result<Vec<String>> {

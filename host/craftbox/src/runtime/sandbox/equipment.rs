@@ -8,7 +8,7 @@ use crate::value::{SlotRole, TankRole};
 /// A definition, and about how many bytes it takes.
 type Lifted<T> = (T, usize);
 
-fn names(texts: Vec<String>) -> Vec<Name> {
+pub(super) fn names(texts: Vec<String>) -> Vec<Name> {
     texts.into_iter().map(Into::into).collect()
 }
 

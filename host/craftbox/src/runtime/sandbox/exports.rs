@@ -14,7 +14,7 @@ use crate::value::{Data, Hook, Id, Stack, excerpt, quoted};
 
 const MAX_REASON_BYTES: usize = 1000;
 
-type Answer<T> = Result<Reply<T>, RuntimeError>;
+pub(super) type Answer<T> = Result<Reply<T>, RuntimeError>;
 type Slots<'a> = &'a [Option<Stack>];
 
 pub(crate) enum Amendment {
@@ -60,7 +60,7 @@ fn made_size(craft: &Craft) -> usize {
     craft.produce.iter().map(|stack| stack.data.size()).sum()
 }
 
-fn bad_answer(cause: String) -> wasmtime::Error {
+pub(super) fn bad_answer(cause: String) -> wasmtime::Error {
     FaultCause::BadAnswer(excerpt(&cause, 2000)).into()
 }
 

@@ -46,6 +46,8 @@ pub(crate) struct Guest {
     compiled: Compiled,
     environment: Arc<Environment>,
     instance: Option<Instance>,
+    /// A second one, from having been asked something in the middle of a call.
+    spare: Option<Instance>,
     /// Of what `init` first registered. The key is secret, so a guest cannot aim for a collision.
     digest: (RandomState, u64),
     has_migration: bool,
@@ -71,6 +73,7 @@ impl Guest {
             digest: (key.clone(), key.hash_one(&definitions)),
             has_migration: instance.exports.migrate.exists(),
             instance: Some(instance),
+            spare: None,
             compiled,
             environment,
             stats: ModStats::default(),
@@ -104,7 +107,7 @@ impl Guest {
     pub fn set_status(&mut self, status: ModStatus) {
         (self.stats.status, self.faults_since_enabled) = (status, 0);
         if status != ModStatus::Running {
-            self.instance = None;
+            (self.instance, self.spare) = (None, None);
         }
     }
 
@@ -115,8 +118,48 @@ impl Guest {
     }
 
     pub fn stats(&self) -> ModStats {
-        let memory_bytes = self.instance.as_ref().map_or(0, |instance| instance.store.data().memory.used);
+        let memory_bytes = self.instance.iter().chain(&self.spare).map(|each| each.store.data().memory.used).sum();
         ModStats { memory_bytes, ..self.stats.clone() }
+    }
+
+    /// A double that takes the instance with it, for one call during which this one may be asked too.
+    pub fn send_out(&mut self) -> Self {
+        Self {
+            compiled: self.compiled.clone(),
+            environment: self.environment.clone(),
+            instance: self.instance.take().or_else(|| self.spare.take()),
+            spare: None,
+            digest: self.digest.clone(),
+            has_migration: self.has_migration,
+            stats: ModStats { status: self.status(), ..ModStats::default() },
+            faults_since_enabled: 0,
+            spent_in_tick: 0,
+            fuel_at_tick_start: 0,
+        }
+    }
+
+    /// Takes over the double's instance, figures and faults. Its fuel is returned, for whoever is to [pay](Self::pay).
+    pub fn take_back(&mut self, double: Self) -> u64 {
+        if let Some(other) = double.instance.and_then(|instance| self.instance.replace(instance)) {
+            self.spare = Some(other);
+        }
+        self.stats.calls += double.stats.calls;
+        self.stats.time += double.stats.time;
+        for fault in double.stats.recent_faults {
+            self.count(fault, double.faults_since_enabled == 0);
+        }
+        double.stats.fuel
+    }
+
+    pub fn pay(&mut self, fuel: u64) {
+        self.stats.fuel = self.stats.fuel.saturating_add(fuel);
+    }
+
+    /// Starts an instance now, and not at the next call. If that fails, the next call tries again and has the fault.
+    pub fn restart(&mut self) {
+        if self.instance.is_none() && self.status() == ModStatus::Running {
+            self.instance = with_stack(self.limits().stack_bytes, || self.restarted()).ok();
+        }
     }
 
     pub fn begin_tick(&mut self) {
@@ -163,9 +206,9 @@ impl Guest {
         if self.status() != ModStatus::Running {
             return Err(RuntimeError::Unavailable { mod_id: self.info().id().into(), status: self.status() });
         }
-        let (began, data_bytes) = (Instant::now(), call.data_bytes);
+        let (began, data_bytes, is_function) = (Instant::now(), call.data_bytes, call.is_function);
         self.instance.take_if(|_| self.environment.fresh_instances);
-        let Limits { fuel_per_init, fuel_per_call, stack_bytes, .. } = *self.limits();
+        let Limits { fuel_per_init, fuel_per_call, fuel_per_function, stack_bytes, .. } = *self.limits();
         let result = with_stack(stack_bytes, || {
             let Instance { store, exports } = match self.instance {
                 Some(ref mut instance) => instance,
@@ -178,7 +221,11 @@ impl Guest {
             host.catalog.get_or_insert_with(|| catalog.clone());
             host.wasi = Wasi::for_call(call.tick, &call.random);
             host.output.begin_call(call.tick);
-            let limit = if call.is_long { ("fuel_per_init", fuel_per_init) } else { ("fuel_per_call", fuel_per_call) };
+            let limit = match call.is_long {
+                true => ("fuel_per_init", fuel_per_init),
+                false if is_function => ("fuel_per_function", fuel_per_function),
+                false => ("fuel_per_call", fuel_per_call),
+            };
             host.call = call;
             let answer = metered(store, limit, &mut self.stats.fuel, |store| {
                 store.data_mut().charge(data_bytes)?;
@@ -195,7 +242,8 @@ impl Guest {
             let data_bytes =
                 self.instance.as_ref().map_or(data_bytes, |instance| instance.store.data().call.data_bytes);
             let is_excused = data_bytes > ORDINARY_DATA_BYTES && matches!(failure.cause, FaultCause::Limit(_));
-            self.fail(name(), failure, is_excused).into()
+            // Or by calling its functions with arguments that they choke on.
+            self.fail(name(), failure, is_excused || is_function).into()
         })
     }
 
@@ -213,6 +261,12 @@ impl Guest {
         let mod_id = fault.mod_id();
         tracing::warn!(target: "craftbox", mod_id, "{fault}");
         self.instance = None;
+        self.count(fault.clone(), is_excused);
+        fault
+    }
+
+    fn count(&mut self, fault: Fault, is_excused: bool) {
+        let mod_id = fault.mod_id();
         self.stats.faults += 1;
         self.stats.last_fault = Some(fault.clone());
         if self.stats.recent_faults.len() == RECENT_FAULTS {
@@ -226,6 +280,5 @@ impl Guest {
             self.stats.status = ModStatus::Quarantined;
             tracing::error!(target: "craftbox", mod_id, "quarantined after {} faults", self.faults_since_enabled);
         }
-        fault
     }
 }

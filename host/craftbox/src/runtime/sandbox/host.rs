@@ -32,6 +32,8 @@ pub(crate) struct Environment {
     pub mods: Arc<BTreeMap<Arc<str>, (Side, String)>>,
     pub functions: Arc<BTreeMap<Id, Function>>,
     pub fresh_instances: bool,
+    /// Whether its manifest asks for the `act` permission, granted or not.
+    pub asks_to_act: bool,
 }
 
 impl Environment {

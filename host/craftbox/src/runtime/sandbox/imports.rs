@@ -4,13 +4,14 @@ use wasmtime::Result;
 
 use super::exports::reason;
 use super::host::{ELEMENT_BYTES, Host, misuse};
+use super::outside::with_outside;
 use super::wit::{self, Identity, Node, Position};
 use super::{Deferral, FunctionCall};
 use crate::catalog::slots::data_size;
 use crate::runtime::error::FaultCause;
-use crate::runtime::state::{Scope, Transaction};
+use crate::runtime::state::{Event, Scope, Transaction};
 use crate::source::package::{FileError, tidy_path};
-use crate::value::{Value, quoted};
+use crate::value::{Data, Id, Value, quoted};
 
 pub(crate) const MAX_KEY_BYTES: usize = 1024;
 /// What opening a file, or calling the game, is charged as.
@@ -46,6 +47,24 @@ impl Host {
         Ok(identity)
     }
 
+    /// Calls another mod's function.
+    fn consult(&mut self, function: &str, arguments: &Data) -> Result<Data, String> {
+        let call = &mut self.call;
+        let answer = call.may_consult.then(|| with_outside(|outside| outside.consult(function, arguments, call)));
+        if let Some(answer) = answer.flatten() {
+            // Or a heavy answer, which is not the caller's doing, could get it quarantined.
+            call.data_bytes = call.data_bytes.saturating_add(answer.as_ref().map_or(0, Data::size));
+            call.has_looked_outside = true;
+            return answer;
+        }
+        let prefix = function.split_once(':').map_or("", |(prefix, _)| prefix);
+        let is_game = self.catalog.as_ref().is_some_and(|catalog| catalog.game() == prefix);
+        Err(match self.environment.version_of(prefix) {
+            Some(_) if !is_game => format!("no dependency of `{}` offers the function {}", self.prefix(), quoted(function)),
+            _ => format!("the game has no function {}", quoted(function)),
+        })
+    }
+
     fn storage(&mut self, function: &str, scope: wit::Scope, bytes: usize) -> Result<(&mut Transaction, Scope)> {
         self.after_init(function, ELEMENT_BYTES + bytes)?;
         match scope {
@@ -68,7 +87,7 @@ impl Host {
         // It is copied, checked, and applied again when the call ends.
         let (storage, scope) = self.storage(function, scope, 512 + 2 * bytes)?;
         if !may_write {
-            return Err(misuse(format!("it called `{function}` in a hook that may only read")));
+            return Err(misuse(format!("it called `{function}` in a hook or function that may only read")));
         }
         let before = storage.used;
         change(storage, scope);
@@ -160,12 +179,15 @@ impl wit::context::Host for Host {
     fn call(&mut self, function: String, arguments: Vec<Node>) -> Result<Result<Vec<Node>, String>> {
         self.after_init("call", SLOW_CALL_BYTES / 10 + function.len() + 2 * wit::nodes_size(&arguments))?;
         let arguments = &wit::lift_data(arguments, self.prefix()).map_err(misuse)?;
-        let Some(run) = self.environment.functions.get(function.as_str()) else {
-            return Ok(Err(format!("the game has no function {}", quoted(&function))));
+        let result = match self.environment.functions.get(function.as_str()) {
+            Some(run) => {
+                self.call.has_looked_outside = true;
+                let actor = self.call.actor.as_deref().map(crate::runtime::identity::Identity::id);
+                run(&FunctionCall { mod_id: self.prefix(), actor, arguments })
+            }
+            None => self.consult(&function, arguments),
         };
-        self.call.has_looked_outside = true;
-        let actor = self.call.actor.as_deref().map(crate::runtime::identity::Identity::id);
-        let result = run(&FunctionCall { mod_id: self.prefix(), actor, arguments }).map(|data| wit::lower_data(&data));
+        let result = result.map(|data| wit::lower_data(&data));
         self.charge(result.as_deref().map_or_else(|error| error.len(), |nodes| 2 * wit::nodes_size(nodes)))?;
         Ok(result)
     }
@@ -247,5 +269,26 @@ impl wit::timers::Host for Host {
     fn cancel(&mut self, scope: wit::Scope, name: String) -> Result<()> {
         check_key(&name)?;
         self.write("cancel", scope, name.len(), |storage, scope| storage.set_timer(scope, name, None))
+    }
+}
+
+impl wit::events::Host for Host {
+    fn emit(&mut self, id: String, arguments: Vec<Node>) -> Result<()> {
+        let bytes = id.len() + wit::nodes_size(&arguments);
+        let id = Id::qualify(&id, self.prefix()).map_err(|error| misuse(error.to_string()))?;
+        let catalog = self.frozen("emit")?;
+        let own = catalog.mods().iter().position(|info| info.id() == self.prefix());
+        if own.is_none_or(|own| !catalog.0.reactions[own].events.contains(&id)) {
+            return Err(misuse(format!("it sent the event `{id}`, which it has not declared")));
+        }
+        let arguments = wit::lift_data(arguments, self.prefix()).map_err(misuse)?;
+        let builder = self.call.builder.as_ref().map(|builder| builder.id());
+        let event = Event { id, arguments, block: self.call.block.clone(), position: self.call.position, builder };
+        let mut sent = 0;
+        self.write("emit", wit::Scope::Mod, bytes, |storage, _| sent = storage.send(event))?;
+        if sent as u64 > self.environment.limits.events_per_call {
+            return Err(FaultCause::Limit("events_per_call").into());
+        }
+        Ok(())
     }
 }

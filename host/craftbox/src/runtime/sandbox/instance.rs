@@ -91,6 +91,10 @@ exports! {
     on_timer: "timer-hook" "on-timer" (&'a str,) => (),
     on_event: "event-hook" "on-event" (&'a str, Vec<Node>) => (Vec<Node>,),
     migrate: "migration" "migrate" (&'a str,) => (),
+    on_use: "use-hook" "on-use" (u32, LentStack<'a>, Option<wit::Face>) => (wit::UseOutcome,),
+    on_neighbour: "neighbour-hook" "on-neighbour" (wit::Face,) => (),
+    run_command: "commands" "run-command" (&'a str, &'a [&'a str]) => (Result<String, String>,),
+    answer: "functions" "answer" (&'a str, &'a str, Vec<Node>) => (Result<Vec<Node>, String>,),
 }
 
 impl Exports<'_> {
@@ -108,6 +112,10 @@ impl Exports<'_> {
         self.before_break.needed_if(has(Hook::BeforeBreak))?;
         self.after_break.needed_if(has(Hook::AfterBreak))?;
         self.access.needed_if(has(Hook::Access))?;
+        self.on_use.needed_if(!wanted.reactions.uses.is_empty())?;
+        self.on_neighbour.needed_if(!wanted.reactions.neighbours.is_empty())?;
+        self.run_command.needed_if(!wanted.reactions.commands.is_empty())?;
+        self.answer.needed_if(!wanted.reactions.functions.is_empty())?;
         self.on_timer.needed_if(!wanted.intervals.is_empty())?;
         self.on_event.needed_if(!wanted.events.is_empty())
     }

@@ -1,5 +1,6 @@
 //! Running guests. This is the only module that imports wasmtime.
 
+mod acting;
 mod advice;
 mod cache;
 mod call;
@@ -16,6 +17,8 @@ mod inspect;
 mod instance;
 mod memory;
 mod output;
+pub(super) mod outside;
+mod reactions;
 mod registry;
 mod tanks;
 mod wasi;

@@ -3,13 +3,13 @@
 use wasmtime::Result;
 use wasmtime::component::Resource;
 
-use super::equipment;
+use super::equipment::{self, names};
 use super::host::{Host, misuse, names_size};
 use super::wit::registry::{self, Entry, Machine, Processor, Recipe, RecipeEdit};
 use super::wit::{self, Node};
 use crate::runtime::error::FaultCause;
 use crate::source::definitions::{
-    Amend, BLOCK, Definitions, EntryDef, ITEM, IngredientDef, MachineDef, OutputDef, ProcessorDef, RecipeDef, StackDef,
+    Amend, BLOCK, Definitions, EntryDef, ITEM, IngredientDef, MachineDef, OutputDef, ProcessorDef, RecipeDef, StackDef, UseDef,
 };
 use crate::value::{Hook, Structure, Usage, quoted};
 
@@ -337,16 +337,48 @@ impl registry::Host for Host {
     }
 
     fn subscribe(&mut self, hook: registry::Hook) -> Result<()> {
-        self.registering(0)?.callbacks.hooks.insert(match hook {
-            registry::Hook::CheckInventory => Hook::CheckInventory,
-            registry::Hook::BeforeCraft => Hook::BeforeCraft,
-            registry::Hook::BeforePlace => Hook::BeforePlace,
-            registry::Hook::BeforeBreak => Hook::BeforeBreak,
-            registry::Hook::Access => Hook::Access,
-            registry::Hook::AfterCraft => Hook::AfterCraft,
-            registry::Hook::AfterPlace => Hook::AfterPlace,
-            registry::Hook::AfterBreak => Hook::AfterBreak,
-        });
+        let callbacks = &mut self.registering(0)?.callbacks;
+        callbacks.hooks.insert(hook.into());
+        callbacks.reactions.hook_blocks.remove(&hook.into());
+        Ok(())
+    }
+
+    fn subscribe_for(&mut self, hook: registry::Hook, blocks: Vec<String>) -> Result<()> {
+        let (hook, callbacks) = (hook.into(), &mut self.registering(names_size(&blocks))?.callbacks);
+        if hook == Hook::CheckInventory {
+            return Err(misuse("it subscribed to `check-inventory` for certain blocks, and that is about none"));
+        }
+        let filters = &mut callbacks.reactions.hook_blocks;
+        if callbacks.hooks.insert(hook) || filters.contains_key(&hook) {
+            filters.entry(hook).or_default().extend(names(blocks));
+        }
+        Ok(())
+    }
+
+    fn subscribe_use(&mut self, items: Option<Vec<String>>, blocks: Option<Vec<String>>) -> Result<()> {
+        let bytes = items.iter().chain(&blocks).map(|list| names_size(list)).sum();
+        let def = UseDef { items: items.map(names), blocks: blocks.map(names) };
+        self.registering(bytes)?.callbacks.reactions.uses.push(def);
+        Ok(())
+    }
+
+    fn subscribe_neighbours(&mut self, blocks: Vec<String>) -> Result<()> {
+        self.registering(names_size(&blocks))?.callbacks.reactions.neighbours.extend(names(blocks));
+        Ok(())
+    }
+
+    fn add_command(&mut self, name: String, help: String) -> Result<()> {
+        self.registering(name.len() + help.len())?.callbacks.reactions.commands.push((name.into(), help));
+        Ok(())
+    }
+
+    fn add_function(&mut self, name: String) -> Result<()> {
+        self.registering(name.len())?.callbacks.reactions.functions.push(name.into());
+        Ok(())
+    }
+
+    fn add_event(&mut self, id: String) -> Result<()> {
+        self.registering(id.len())?.callbacks.reactions.events.push(id.into());
         Ok(())
     }
 

@@ -1,18 +1,18 @@
 //! The generated bindings, and conversions between their types and ours.
 
-use wasmtime::component::{ComponentType, Lower};
+use wasmtime::component::{ComponentType, Lift, Lower};
 
 use super::Craft;
 use crate::catalog::Catalog;
 use crate::runtime::identity;
-use crate::value::{self, Data, Few, Id, IdError, MAX_COUNT, MAX_OUTPUTS, NamedStack, Value};
+use crate::value::{self, Data, Few, Hook, Id, IdError, MAX_COUNT, MAX_OUTPUTS, NamedStack, Value};
 
 wasmtime::component::bindgen!({ path: "wit", world: "imports", imports: { default: trappable } });
 
 pub use self::craftbox::mods::types::{
-    Action, Amendment, Carry, Content, Identity, Node, Position, Scope, Stack, Take, Verdict,
+    Action, Amendment, Carry, Content, Face, Identity, Node, Position, Scope, Stack, Take, Verdict,
 };
-pub use self::craftbox::mods::{catalog, context, environment, registry, storage, tanks, timers, types};
+pub use self::craftbox::mods::{catalog, context, environment, events, registry, requests, storage, surroundings, tanks, timers, types};
 
 /// What a guest sees in place of an item whose mod is not loaded.
 pub const UNKNOWN_ITEM: &str = "craftbox:unknown";
@@ -47,6 +47,18 @@ pub struct LentPickup<'a> {
     pub incoming: LentStack<'a>,
     pub capacity: u32,
     pub needed: u32,
+}
+
+/// It is in an exported interface, for which nothing is generated.
+#[derive(ComponentType, Lift)]
+#[component(variant)]
+pub enum UseOutcome {
+    #[component(name = "pass")]
+    Pass,
+    #[component(name = "done")]
+    Done(String),
+    #[component(name = "refuse")]
+    Refuse(String),
 }
 
 pub type LentSlots<'a> = &'a [Option<LentStack<'a>>];
@@ -166,7 +178,7 @@ pub fn lift_craft(
     Ok(Craft { consume, produce, ticks: craft.ticks })
 }
 
-fn lift_stack(catalog: &Catalog, prefix: &str, Stack { item, count, data }: Stack) -> Result<value::Stack, String> {
+pub fn lift_stack(catalog: &Catalog, prefix: &str, Stack { item, count, data }: Stack) -> Result<value::Stack, String> {
     let found = match catalog.item_id(&item) {
         Some(found) => found,
         None => {
@@ -199,6 +211,33 @@ impl From<identity::Action> for Action {
             identity::Action::Take => Self::Take,
             identity::Action::Break => Self::Break,
             identity::Action::Transfer => Self::Transfer,
+        }
+    }
+}
+
+macro_rules! convert_faces {
+    ($from:ty => $to:ty) => {
+        impl From<$from> for $to {
+            fn from(face: $from) -> Self {
+                [Self::Down, Self::Up, Self::North, Self::South, Self::West, Self::East][face as usize]
+            }
+        }
+    };
+}
+convert_faces!(Face => value::Face);
+convert_faces!(value::Face => Face);
+
+impl From<registry::Hook> for Hook {
+    fn from(hook: registry::Hook) -> Self {
+        match hook {
+            registry::Hook::CheckInventory => Self::CheckInventory,
+            registry::Hook::BeforeCraft => Self::BeforeCraft,
+            registry::Hook::BeforePlace => Self::BeforePlace,
+            registry::Hook::BeforeBreak => Self::BeforeBreak,
+            registry::Hook::Access => Self::Access,
+            registry::Hook::AfterCraft => Self::AfterCraft,
+            registry::Hook::AfterPlace => Self::AfterPlace,
+            registry::Hook::AfterBreak => Self::AfterBreak,
         }
     }
 }

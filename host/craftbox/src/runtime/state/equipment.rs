@@ -8,7 +8,7 @@ use super::tanks::Tanks;
 use super::work::{ONE, Pace};
 use crate::catalog::{Catalog, Item, Machine, Recipe, SlotGroup};
 use crate::runtime::stop::Stop;
-use crate::value::{Id, NamedStack, SPEEDS, SlotRole};
+use crate::value::{Id, NamedStack, SPEEDS, SlotRole, Stack};
 
 /// Upgrades can bring a speed or a draw down to a fifth, and no further.
 const LEAST_SHARE: u64 = ONE / 5;
@@ -43,6 +43,13 @@ impl Equipment {
         let items = slots
             .filter_map(|(slot, held)| Some((slot, catalog.item(catalog.item_id(held.as_ref()?.item.as_str())?)?)));
         items.filter(|(_, item)| group.accepts(item)).collect()
+    }
+
+    pub fn set_group(&mut self, catalog: &Catalog, name: Arc<str>, slots: &[Option<Stack>]) {
+        let filled = &slots[..slots.iter().rposition(Option::is_some).map_or(0, |last| last + 1)];
+        let named = filled.iter().map(|slot| slot.as_ref().map(|held| catalog.name_stack(held)));
+        self.groups.insert(name, named.collect());
+        self.groups.retain(|_, slots| !slots.is_empty());
     }
 
     pub fn slot_mut(&mut self, group: &str, slot: usize) -> Option<&mut Option<NamedStack>> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::changes::Record;
 use super::schedule::Watch;
 use super::storage::{Bucket, Changes, timer_cost, value_cost};
-use super::{Effects, MachineState, Notice, Scope, State, Transaction};
+use super::{Effects, MachineState, Mail, Notice, Scope, State, Transaction};
 use crate::runtime::key::MachineKey;
 
 /// When, on which machine (by serial), and what it is called: the order in which timers fire.
@@ -21,6 +21,7 @@ pub(crate) struct ModState {
     pub backlog: VecDeque<Notice>,
     /// How much of the backlog it has to hear before it knows all that happened while it was not running.
     pub missed: usize,
+    pub mail: Mail,
     pub(super) bucket: Arc<Bucket>,
     /// These two sum up its own bucket and those on machines.
     used: i64,
@@ -78,7 +79,7 @@ impl State {
     }
 
     pub(crate) fn begin(&self, mod_id: &str, machine: Option<&MachineState>) -> Transaction {
-        let used = self.mods.get(mod_id).map_or(0, |state| state.used);
+        let used = self.mods.get(mod_id).map_or(0, |state| state.used + state.mail.sent_cost());
         Transaction { buckets: self.buckets(mod_id, machine).map(Option::<&_>::cloned), used, effects: None }
     }
 
@@ -92,8 +93,11 @@ impl State {
         mod_id: &Arc<str>,
         version: &str,
         key: Option<&MachineKey>,
-        [own, on_machine]: Effects,
+        [mut own, on_machine]: Effects,
     ) {
+        if !own.events.is_empty() {
+            self.mod_state_mut(mod_id).mail.send(std::mem::take(&mut own.events));
+        }
         if own.is_empty() && on_machine.is_empty() {
             return;
         }

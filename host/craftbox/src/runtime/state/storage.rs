@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::mail::Event;
 use crate::value::Value;
 
 /// What an entry counts for besides its key and value: about what a map spends on it.
@@ -45,6 +46,8 @@ impl Bucket {
 pub(crate) struct Changes {
     pub values: BTreeMap<String, Option<Value>>,
     pub timers: BTreeMap<String, Option<u64>>,
+    /// Only in the mod's own scope.
+    pub events: Vec<Event>,
     /// The revision that it saw, if it looked.
     pub seen: Option<u64>,
     /// The keys that it read. `None` stands for all, once it has listed keys or read many.
@@ -100,6 +103,14 @@ impl Transaction {
         let growth = timer_cost(&name, due) - timer_cost(&name, before);
         changes.timers.insert(name, due);
         self.used += growth;
+    }
+
+    /// Says how many events the call has sent.
+    pub fn send(&mut self, event: Event) -> usize {
+        self.used += event.cost();
+        let events = &mut self.effects.get_or_insert_default()[Scope::Mod as usize].events;
+        events.push(event);
+        events.len()
     }
 
     /// Every key with `prefix` that is stored or was written, in no order, and whether it is there.

@@ -7,6 +7,7 @@ mod entry;
 mod equipment;
 mod json_path;
 mod mapping;
+mod reaction;
 mod recipe;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -19,6 +20,7 @@ pub(crate) use equipment::Float;
 pub use equipment::{FuelDef, SlotGroupDef, TankDef, UpgradeDef};
 pub(crate) use json_path::JsonPath;
 pub(crate) use mapping::{AmountPart, Flag, Form, InputPart, ItemPlace, MappingDef, OutputPart};
+pub(crate) use reaction::{ReactionsDef, UseDef};
 pub(crate) use recipe::{ExtrasDef, Inputs, StackDef};
 pub use recipe::{IngredientDef, OutputDef, RecipeDef};
 
@@ -77,6 +79,7 @@ pub(crate) struct Callbacks {
     pub events: Vec<Name>,
     /// Timer names, with their periods in ticks.
     pub intervals: BTreeMap<String, u32>,
+    pub reactions: ReactionsDef,
 }
 
 /// Content that a game defines in Rust. It is checked at load, like any mod's.
@@ -220,9 +223,9 @@ impl Definitions {
 
     /// How many things are defined, for the limit.
     pub(crate) fn len(&self) -> usize {
-        let Callbacks { processors, handlers, events, intervals, .. } = &self.callbacks;
+        let Callbacks { processors, handlers, events, intervals, reactions, .. } = &self.callbacks;
         let content = self.kinds.len() + self.entries.len() + self.tags.len() + self.categories.len();
-        let callbacks = processors.len() + handlers.len() + events.len() + intervals.len();
+        let callbacks = processors.len() + handlers.len() + events.len() + intervals.len() + reactions.len();
         let edits = self.recipe_edits.len() + self.item_edits.len() + self.tag_edits.len() + self.machine_edits.len();
         let machinery = self.machines.len() + self.refits.len() + self.mappings.len();
         content + machinery + self.recipes.len() + self.events.len() + edits + callbacks

@@ -36,7 +36,7 @@ impl World {
         self.blocks.unsaved.clear();
         adapted.into_iter().for_each(|position| self.blocks.unsaved.mark(Part::Block(position)));
         for (id, slots) in inventories {
-            self.inventories.insert(id, self.unpack(&slots)?);
+            self.blocks.inventories.insert(id, self.unpack(&slots)?);
         }
         // A mod that was disabled when the world was saved is running now.
         self.runtime.catch_up(&mut self.state);
@@ -118,8 +118,8 @@ impl World {
                 self.wake(position);
             }
         }
-        self.inventories.values_mut().for_each(clear);
-        self.inventories.keys().for_each(|&id| self.blocks.unsaved.mark(Part::Inventory(id)));
+        self.blocks.inventories.values_mut().for_each(clear);
+        self.blocks.inventories.keys().for_each(|&id| self.blocks.unsaved.mark(Part::Inventory(id)));
         self.state.purge(&catalog);
         self.tables.purge(&catalog);
         self.absent_mods.clear();

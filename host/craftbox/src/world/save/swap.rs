@@ -34,7 +34,7 @@ impl World {
         for position in self.blocks().map(|block| block.position).collect::<Vec<_>>() {
             blocks.extend(self.stored_block(position)?);
         }
-        for (id, slots) in self.inventories.clone() {
+        for (id, slots) in self.blocks.inventories.clone() {
             inventories.push((id, self.pack(&slots)?));
         }
         let facings = self.turned_blocks().collect();

@@ -26,7 +26,7 @@ impl World {
     pub fn save_as(&mut self, path: impl AsRef<Path>) -> Result<(), SaveError> {
         let path = path.as_ref();
         let mut parts: Vec<_> = self.blocks().map(|block| Part::Block(block.position)).collect();
-        parts.extend(self.inventories.keys().copied().map(Part::Inventory));
+        parts.extend(self.blocks.inventories.keys().copied().map(Part::Inventory));
         parts.extend(self.turned_blocks().map(|(position, _)| Part::Facing(position)));
         parts.push(Part::Tables);
         let mut all = self.records(&parts).map_err(|problem| problem.at(path))?;
@@ -124,7 +124,7 @@ impl World {
                     all.push(records::facing(position, self.block(position).map(|block| block.facing))?);
                 }
                 Part::Inventory(id) => {
-                    let slots = self.inventories.get(&id).cloned().unwrap_or_default();
+                    let slots = self.blocks.inventories.get(&id).cloned().unwrap_or_default();
                     all.push(records::inventory(id, self.pack(&slots)?)?);
                 }
                 Part::Tables => {}

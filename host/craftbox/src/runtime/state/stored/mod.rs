@@ -14,7 +14,7 @@ use sections::{Need, Sections};
 
 use super::changes::Record;
 use super::storage::Bucket;
-use super::{MachineState, Notice, State};
+use super::{MachineState, Mail, Notice, State};
 use crate::runtime::identity::{Identity, IdentityId};
 use crate::value::{Format, HashSet};
 
@@ -25,6 +25,7 @@ const FINGERPRINT: &str = "fingerprint";
 const EQUIPMENT: &str = "equipment";
 const UNLOCKS: &str = "unlocks";
 const MISSED: &str = "missed";
+const MAIL: &str = "mail";
 
 /// Stored state that cannot be used.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -68,6 +69,7 @@ impl State {
     fn stored_mod(&self, id: &Arc<str>, sections: &mut Sections) -> Option<v1::StoredMod> {
         let state = self.mods.get(id)?;
         sections.put(MISSED, Need::Optional, &state.missed);
+        sections.put(MAIL, Need::Optional, &state.mail);
         Some(v1::StoredMod {
             id: id.clone(),
             version: state.version.clone(),
@@ -122,8 +124,10 @@ impl State {
     ) -> Result<(), StateError> {
         let mut buckets = BTreeMap::<_, Bucket>::new();
         for v1::StoredMod { id, version, draws, backlog, timers } in mods {
-            let missed: usize = sections.entry(Record::Mod(id.clone()).name()).or_default().take(MISSED)?;
+            let own = sections.entry(Record::Mod(id.clone()).name()).or_default();
+            let missed: usize = own.take(MISSED)?;
             let restored = self.mods.entry(id.clone()).or_default();
+            restored.mail = own.take::<Mail>(MAIL)?.recounted();
             (restored.version, restored.draws, restored.missed) = (version, draws, missed.min(backlog.len()));
             restored.backlog = backlog.into_iter().map(Notice::restored).collect::<Result<_, _>>()?;
             buckets.entry(id).or_default().timers = timers;
