@@ -48,8 +48,9 @@ pub trait WorldEditor {
     /// Adds a block. If it [has state](Block::has_state), give it a key that the state does not have yet, and return that.
     fn add_block(&mut self, block: NewBlock<'_>) -> Option<MachineKey>;
 
-    /// Removes a block. Its item and what its slots held have gone elsewhere, so drop nothing.
-    fn remove_block(&mut self, position: Position);
+    /// Removes a block. Its item and what its slots held have gone elsewhere, so drop nothing. `actor` is the one with
+    /// whose rights it was broken, for [`Grids::remove_by`](crate::Grids::remove_by).
+    fn remove_block(&mut self, position: Position, actor: Option<IdentityId>);
 
     /// Turns a block.
     fn set_facing(&mut self, position: Position, facing: Face);

@@ -9,11 +9,13 @@ mod controls;
 mod craft;
 mod editor;
 pub(crate) mod error;
+mod grids;
 mod hooks;
 pub(crate) mod identity;
 mod inventory;
 mod kept;
 pub(crate) mod key;
+mod logistics;
 mod plan;
 mod planner;
 mod reads;
@@ -36,7 +38,9 @@ use std::fmt;
 pub use acting::{Target, Used};
 pub use commit::Crafted;
 pub use editor::{NewBlock, WorldEditor};
+pub use grids::{GridId, Grids};
 pub use hooks::EventAnswer;
+pub use logistics::Network;
 pub use plan::Plan;
 pub use reconcile::Migration;
 pub use slot_source::{BlockView, MachineSlots, SlotSource};
@@ -78,6 +82,7 @@ use state::{Context, Draft, Effects, MachineState, State};
 pub struct Runtime {
     catalog: Catalog,
     guests: Guests,
+    intake: logistics::Intake,
 }
 
 /// Apart from the catalog, so that a call can borrow both.
@@ -216,7 +221,7 @@ impl Runtime {
             guests.consultable.push(guests.find_consultable(place));
             guests.watchers.extend(guests.reactions(place).neighbours.0.is_some().then_some(place));
         }
-        Self { catalog, guests }
+        Self { intake: logistics::Intake::new(catalog.clone()), catalog, guests }
     }
 
     /// What the mods defined.

@@ -31,16 +31,20 @@ impl WorldEditor for Blocks {
 
     fn add_block(&mut self, new: NewBlock<'_>) -> Option<MachineKey> {
         let NewBlock { catalog, block, position, facing, ownership, data, .. } = new;
-        let grid = self.grid_to_join(ownership.builder(), position, None).ok().flatten();
+        let grid = self.grids.to_join(ownership.builder(), position);
         let grid = grid.unwrap_or_else(|| GridId(self.take_number()));
         let (id, layout) = (block.entry().id().clone(), Layout::of(catalog, block));
         let (machine, slots) = (block.has_state().then(|| self.take_number()), vec![None; layout.inputs + layout.outputs]);
         self.insert(PlacedBlock { id, position, facing, grid, ownership, data, machine, slots, layout });
+        self.merge_at(position);
         machine.map(Into::into)
     }
 
-    fn remove_block(&mut self, position: Position) {
-        self.remove(position);
+    fn remove_block(&mut self, position: Position, actor: Option<IdentityId>) {
+        match actor {
+            Some(actor) => self.remove_by(actor, position),
+            None => drop(self.remove(position)),
+        }
     }
 
     fn set_facing(&mut self, position: Position, facing: Face) {

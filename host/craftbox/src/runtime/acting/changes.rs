@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::row::Row;
 use crate::runtime::Runtime;
 use crate::runtime::editor::NewBlock;
 use crate::runtime::identity::{IdentityId, Ownership};
 use crate::runtime::key::MachineKey;
-use crate::runtime::row::Row;
 use crate::runtime::sandbox::outside::Slots;
 use crate::runtime::slot_source::{BlockView, SlotSource};
 use crate::runtime::state::{Context, State, Tanks};
@@ -65,7 +65,7 @@ impl Runtime {
             ownership: view.ownership,
             key: view.key.clone(),
             facing: view.facing,
-            row: self.row(state, view),
+            row: Row::of(self, state, view),
             tanks: tanks.unwrap_or_default(),
         }
     }
@@ -80,7 +80,8 @@ impl Runtime {
         }
         for (&position, (_, context)) in &broken {
             context.machine.iter().for_each(|key| _ = state.remove_machine(key));
-            editor.remove_block(position);
+            editor.remove_block(position, context.actor);
+            state.block_changed(position);
         }
         let (catalog, mut added) = (self.catalog.clone(), Vec::new());
         for Placed { id, position, facing, ownership, data, rest } in placed {
@@ -97,6 +98,7 @@ impl Runtime {
                 }
                 self.wake_if_active(state, key);
             }
+            state.block_changed(position);
             added.push((id, Context { machine: key, ..context }));
         }
         broken.values().for_each(|(id, context)| self.notify_broken(state, id, context));
@@ -106,6 +108,7 @@ impl Runtime {
     fn write_back(&self, state: &mut State, world: &mut dyn SlotSource, block: BlockCopy) {
         let BlockCopy { position, key, facing, row, tanks, .. } = block;
         let Some(before) = world.block(position).map(|view| self.copy_block(state, &view, position)) else { return };
+        state.block_changed(position);
         if row.own_slots() != before.row.own_slots() {
             world.set_slots(position, row.own_slots());
         }

@@ -4,6 +4,7 @@ mod changes;
 mod mail;
 mod players;
 mod requests;
+mod row;
 mod stage;
 
 pub use players::{Target, Used};

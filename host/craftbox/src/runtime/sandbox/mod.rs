@@ -15,6 +15,7 @@ mod host;
 mod imports;
 mod inspect;
 mod instance;
+mod logistics;
 mod memory;
 mod output;
 pub(super) mod outside;
