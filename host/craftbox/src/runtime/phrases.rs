@@ -49,6 +49,9 @@ impl RuntimeError {
             Self::Stopped(stop) => stop.phrase(),
             Self::UnknownTank(tank) => key("unknown-tank").with("tank", tank),
             Self::UnknownSlotGroup(group) => key("unknown-slot-group").with("group", group),
+            Self::NoBlock([x, y, z]) => key("no-block").with("position", format_args!("{x} {y} {z}")),
+            Self::EmptySlot(slot) => key("empty-slot").with("slot", slot),
+            Self::UnknownCommand(command) => key("unknown-command").with("command", command),
             Self::BadSpeed(speed) => {
                 key("bad-speed").with("speed", speed).with("min", SPEEDS.start()).with("max", SPEEDS.end())
             }

@@ -1,11 +1,13 @@
 //! All placed blocks, and what finds them quickly.
 
+use std::collections::BTreeMap;
+
 use foldhash::{HashMap, HashSet};
 
 use super::block::PlacedBlock;
 use super::error::WorldError;
 use super::unsaved::{Part, Unsaved};
-use crate::{Face, GridId, Grids, IdentityId, Position};
+use crate::{Face, GridId, Grids, IdentityId, Position, Stack};
 
 /// When more blocks than this change their grid at once, it is the grid that is noted as unsaved.
 const MANY: usize = 1000;
@@ -17,7 +19,8 @@ pub(super) struct Blocks {
     pub grids: Grids,
     /// The last number given to a grid or to a machine's key.
     pub next_number: u64,
-    /// Of the whole world. It lies here because a tick borrows nothing else.
+    /// These two are of the whole world. They lie here because the runtime borrows nothing else.
+    pub inventories: BTreeMap<IdentityId, Vec<Option<Stack>>>,
     pub unsaved: Unsaved,
     /// The functional blocks whose change the state has yet to hear of.
     pub changed: HashSet<Position>,

@@ -138,6 +138,7 @@ impl World {
         self.checked(actor, Action::Break, position)?;
         self.blocks.get_mut(position)?.facing = facing;
         self.blocks.unsaved.mark(Part::Facing(position));
+        self.runtime.notify_changed(&mut self.state, position);
         self.wake(position);
         Ok(())
     }

@@ -15,6 +15,7 @@ mod measured_tags;
 mod odds;
 mod patterns;
 mod preference;
+mod reactions;
 mod recipe_extras;
 mod recipes;
 mod registries;
@@ -112,6 +113,7 @@ pub(crate) fn freeze(sources: &mut Sources<'_>, report: &mut Report) -> Frozen {
     machines::warn_of_forgotten_prefixes(sources, &recipes, report);
     let (recipes, superseded) = edits::recipes(sources, &mut resolver, recipes, report);
     let recipes = damage::bound_outputs(sources, &items, &resolver, recipes, report);
+    let reactions = reactions::freeze(sources, &mut resolver, &registries[1], &events, report);
     machines::find_plain_ones(&mut machines, &recipes);
     let frozen = Frozen {
         mods: sources.mods.iter().map(|source| source.info.clone()).collect(),
@@ -132,6 +134,7 @@ pub(crate) fn freeze(sources: &mut Sources<'_>, report: &mut Report) -> Frozen {
         superseded,
         skipped_recipes: Vec::new(),
         events,
+        reactions,
         diagnostics: Vec::new(),
     };
     room::check(&frozen, report);
@@ -203,9 +206,6 @@ fn events(sources: &Sources<'_>, report: &mut Report) -> Vec<Id> {
             if scope.is_game(name, "declare events") {
                 events.extend(scope.own_id(name));
             }
-        }
-        for name in scope.source.all(|d| &d.callbacks.events) {
-            scope.find("event", name, |id| events.contains(id).then_some(()), events.iter().map(Id::as_str)).ok();
         }
     });
     events.into_iter().collect()

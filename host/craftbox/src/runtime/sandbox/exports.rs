@@ -12,7 +12,7 @@ use crate::runtime::identity::Action;
 use crate::runtime::state::News;
 use crate::value::{Data, Hook, Id, Phrase, Stack, excerpt, quoted};
 
-type Answer<T> = Result<Reply<T>, RuntimeError>;
+pub(super) type Answer<T> = Result<Reply<T>, RuntimeError>;
 type Slots<'a> = &'a [Option<Stack>];
 
 pub(crate) enum Amendment {
@@ -58,7 +58,7 @@ fn made_size(craft: &Craft) -> usize {
     craft.produce.iter().map(|stack| stack.data.size()).sum()
 }
 
-fn bad_answer(cause: String) -> wasmtime::Error {
+pub(super) fn bad_answer(cause: String) -> wasmtime::Error {
     FaultCause::BadAnswer(excerpt(&cause, 2000)).into()
 }
 

@@ -36,6 +36,8 @@ pub(crate) struct Environment {
     pub uses_former_ids: Vec<String>,
     pub functions: Arc<BTreeMap<Id, Function>>,
     pub fresh_instances: bool,
+    /// Whether its manifest asks for the `act` permission, granted or not.
+    pub asks_to_act: bool,
 }
 
 impl Environment {

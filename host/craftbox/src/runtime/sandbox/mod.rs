@@ -1,5 +1,6 @@
 //! Running guests. This is the only module that imports wasmtime.
 
+mod acting;
 mod advice;
 mod cache;
 mod call;
@@ -18,6 +19,8 @@ mod item_migration;
 mod logistics;
 mod memory;
 mod output;
+pub(super) mod outside;
+mod reactions;
 mod registry;
 mod spelling;
 mod tanks;

@@ -9,6 +9,7 @@ mod json_path;
 mod logistics;
 mod mapping;
 mod odds;
+mod reaction;
 mod recipe;
 mod rename;
 
@@ -25,6 +26,7 @@ pub use logistics::MoverDef;
 pub(crate) use logistics::{ConduitDef, LogisticsDef};
 pub(crate) use mapping::{AmountPart, Flag, Form, InputPart, ItemPlace, MappingDef, OutputPart};
 pub(crate) use odds::{OddsDef, OddsEdit};
+pub(crate) use reaction::{ReactionsDef, UseDef};
 pub(crate) use recipe::{ExtrasDef, Inputs, StackDef};
 pub use recipe::{IngredientDef, OutputDef, RecipeDef};
 pub(crate) use rename::{Rename, Renamed};
@@ -86,6 +88,7 @@ pub(crate) struct Callbacks {
     pub events: Vec<Name>,
     /// Timer names, with their periods in ticks.
     pub intervals: BTreeMap<String, u32>,
+    pub reactions: ReactionsDef,
 }
 
 /// Content that a game defines in Rust. It is checked at load, like any mod's.
@@ -231,9 +234,9 @@ impl Definitions {
 
     /// How many things are defined, for the limit.
     pub(crate) fn len(&self) -> usize {
-        let Callbacks { processors, handlers, events, intervals, .. } = &self.callbacks;
+        let Callbacks { processors, handlers, events, intervals, reactions, .. } = &self.callbacks;
         let content = self.kinds.len() + self.entries.len() + self.tags.len() + self.categories.len();
-        let callbacks = processors.len() + handlers.len() + events.len() + intervals.len();
+        let callbacks = processors.len() + handlers.len() + events.len() + intervals.len() + reactions.len();
         let edits = self.recipe_edits.len() + self.item_edits.len() + self.tag_edits.len() + self.machine_edits.len();
         let edits = edits + self.odds_edits.len() + self.renames.len();
         let machinery = self.machines.len() + self.refits.len() + self.mappings.len();
