@@ -26,4 +26,6 @@
 #include "craftbox/equipment.c"
 #include "craftbox/registry.c"
 #include "craftbox/host.c"
+#include "craftbox/world.c"
 #include "craftbox/exports.c"
+#include "craftbox/reactions.c"

@@ -34,8 +34,8 @@ void *cb_alloc(size_t count, size_t size);
 const char *cb_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /// Whether two strings are equal. NULL equals nothing.
 bool cb_is(const char *a, const char *b);
-/// The name of the processor, handler or timer, or the id of the event, that is running; else NULL.
-/// With it, one function can serve several.
+/// The name of the processor, handler, timer, command or function, or the id of the event, that is
+/// running; else NULL. With it, one function can serve several.
 const char *cb_called(void);
 
 /// Two arguments: an array of `type`, and its length. Fields that are left out are zero on purpose.
@@ -579,11 +579,19 @@ void cb_before_break(cb_verdict (*hook)(void));
 void cb_after_break(void (*hook)(void));
 /// Asked before anybody does something with a block that its owner allows.
 void cb_access(cb_verdict (*hook)(cb_action action));
+// The same for only these `CB_IDS` of blocks and "#tags". For any other block the mod is not called.
+void cb_before_craft_for(const char *const *blocks, cb_verdict (*hook)(const char *recipe, cb_slots slots, cb_craft planned));
+void cb_after_craft_for(const char *const *blocks, void (*hook)(const char *recipe, cb_slots produced));
+void cb_before_place_for(const char *const *blocks, cb_verdict (*hook)(void));
+void cb_after_place_for(const char *const *blocks, void (*hook)(void));
+void cb_before_break_for(const char *const *blocks, cb_verdict (*hook)(void));
+void cb_after_break_for(const char *const *blocks, void (*hook)(void));
+void cb_access_for(const char *const *blocks, cb_verdict (*hook)(cb_action action));
 /// Runs when a timer that was started under `name` is due.
 void cb_on_timer(const char *name, void (*hook)(void));
 /// Runs at every tick that `ticks` divides. `name` is a timer's name, and is not shared with one.
 void cb_every(uint32_t ticks, const char *name, void (*hook)(void));
-/// Runs for an event that the game declared. It gets a map, and answers a map or `cb_none()`.
+/// Runs for an event of the game or a mod. It gets a map, and answers a map or `cb_none()`.
 void cb_on_event(const char *id, cb_value (*hook)(cb_value arguments));
 /// Runs when the world was saved with another version of the mod: once for the mod's own storage,
 /// and then for each machine on which it has any, with `cb_this_block` set.
@@ -614,6 +622,8 @@ int64_t cb_max_stack(const char *item);
 /// The damage at which an item breaks, 0 if it takes none, or -1 if there is no such item.
 int64_t cb_max_damage(const char *item);
 bool cb_has_tag(const char *item, const char *tag);
+/// Whether an item or a block is one of these `CB_IDS` and "#tags". Former ids count.
+bool cb_is_among(const char *id, const char *const *names);
 /// A tag's items, sorted by id.
 cb_strings cb_tag_items(const char *tag);
 /// A property of an entry of the registry `kind` ("item", "block" or the game's), or `CB_NONE`.
@@ -658,7 +668,7 @@ typedef struct {
     cb_value answer;
 } cb_result;
 
-/// Calls a function that the game declared, with a map of arguments.
+/// Calls a function of the game or of a mod that this one depends on, with a map of arguments.
 cb_result cb_call(const char *function, cb_value arguments);
 
 /// One of the machine's slot groups. Its `count` is 0 if there is no such group.
@@ -708,5 +718,140 @@ cb_strings cb_storage_keys(cb_scope scope, const char *prefix);
 /// Runs the `cb_on_timer` of `name` in `ticks` ticks, in place of any timer of that name.
 void cb_timer_start(cb_scope scope, const char *name, uint32_t ticks);
 void cb_timer_cancel(cb_scope scope, const char *name);
+
+// ---- Uses of items, neighbours, commands, functions and events. Register them in `cb_init`. ----
+
+/// One of a block's six sides. Up is towards greater y, south towards greater z, and east towards
+/// greater x. `CB_NO_FACE` is also their number.
+typedef enum { CB_DOWN, CB_UP, CB_NORTH, CB_SOUTH, CB_WEST, CB_EAST, CB_NO_FACE } cb_face;
+
+cb_face cb_opposite(cb_face face);
+/// Such as "north"; NULL for `CB_NO_FACE`.
+const char *cb_face_name(cb_face face);
+/// The position that touches `from` on that side. Past the end of the world it wraps, and is out of reach.
+cb_point cb_step(cb_point from, cb_face side);
+
+/// Somebody is using an item. If they use it on a block, that is `cb_this_block`.
+typedef struct {
+    /// Where it is in their inventory.
+    int slot;
+    cb_stack held;
+    /// The face of the block that they touch, or `CB_NO_FACE` if the game has not said.
+    cb_face side;
+} cb_item_use;
+
+/// What has come of a use or a command. Make it with the three functions below.
+typedef struct {
+    enum { CB_PASSED, CB_DONE, CB_REFUSED } kind;
+    const char *text;
+} cb_outcome;
+
+/// Leaves a use to the next function or mod, and takes back the requests that were made for it.
+cb_outcome cb_passed(void);
+/// It is dealt with. The text is for the player, and may be empty.
+cb_outcome cb_done(const char *text);
+/// Nothing that the call did takes effect, and the player is told why.
+cb_outcome cb_refused(const char *reason);
+
+/// Runs when somebody uses one of `items` on one of `blocks`, both `CB_IDS` that may have "#tags". With
+/// NULL for `items`, any item counts. With NULL for `blocks`, any block does, and so does using it alone.
+void cb_on_use(const char *const *items, const char *const *blocks, cb_outcome (*hook)(cb_item_use use));
+/// Runs in the tick after a block was placed, broken or turned on that side of one of `blocks`.
+void cb_on_neighbour(const char *const *blocks, void (*hook)(cb_face side));
+/// A command, with one line of help. `run` gets the words that follow its name, and answers `cb_done`
+/// or `cb_refused`.
+void cb_command(const char *name, const char *help, cb_outcome (*run)(cb_strings words));
+/// Offers a function to the mods that depend on this one, which reach it with `cb_call`. `answer` gets
+/// the calling mod's id and a map. It may read storage, but not write it.
+void cb_function(const char *name, cb_result (*answer)(const char *caller, cb_value arguments));
+/// Declares an event of the mod's own, to which any mod can subscribe.
+void cb_declare_event(const char *id);
+/// Not for `cb_init`: sends one with a map, if the call's writes take effect. It is heard in the next tick.
+void cb_emit(const char *id, cb_value arguments);
+
+// ---- The blocks around the call. This is for a use of an item or a command, which act for a person;
+// and for a change of a neighbour, a machine's timer or a mod's event, which act for the block and
+// have its owner's rights. In any other call it is a fault. ----
+
+/// What anybody can see of a block.
+typedef struct {
+    const char *id;
+    cb_face facing;
+    /// Whether it belongs to the one whose rights the call has.
+    bool is_own;
+} cb_placed_block;
+
+typedef struct {
+    const char *name;
+    cb_slots slots;
+} cb_named_slots;
+
+typedef struct {
+    const char *name;
+    cb_level level;
+} cb_named_level;
+
+/// What is in a block. Its slots are numbered from 0: first the inputs, then the outputs, and then each group.
+typedef struct {
+    /// A container's slots count as inputs.
+    cb_slots inputs, outputs;
+    const cb_named_slots *groups;
+    size_t group_count;
+    const cb_named_level *tanks;
+    size_t tank_count;
+} cb_contents;
+
+/// NULL if the position is empty, not loaded or out of reach.
+const cb_placed_block *cb_block_at(cb_point at);
+/// NULL too if the call would not be allowed to take from the block.
+const cb_contents *cb_contents_at(cb_point at);
+/// The inventory of the person for whom the call acts. NULL if it acts for a block.
+const cb_slots *cb_inventory(void);
+
+/// Where items come from or go to. Make it with the four functions below.
+typedef struct {
+    enum { CB_IN_INVENTORY, CB_IN_INVENTORY_SLOT, CB_IN_BLOCK, CB_IN_SLOT } kind;
+    cb_point at;
+    int slot;
+} cb_holder;
+
+cb_holder cb_in_inventory(void);
+cb_holder cb_in_inventory_slot(int slot);
+/// A machine gives from its outputs, and takes into its inputs and slot groups.
+cb_holder cb_in_block(cb_point at);
+cb_holder cb_in_slot(cb_point at, int slot);
+
+// Requests need `permissions = ["act"]` in mod.toml. Each is checked at once. One that is refused has
+// changed nothing, and gives the reason. Those that were granted take effect together when the call
+// returns, unless it fails. `only` is an item, a "#tag", or NULL for any.
+
+typedef struct {
+    /// NULL if the request was granted.
+    const char *error;
+    uint64_t amount;
+} cb_moved;
+
+typedef struct {
+    /// NULL if the request was granted.
+    const char *error;
+    cb_slots stacks;
+} cb_taken;
+
+/// Moves up to `most` items, as far as there is room.
+cb_moved cb_move_items(cb_holder source, cb_holder target, const char *only, uint32_t most);
+/// Moves up to `most` of a measured thing from one block's tanks to another's.
+cb_moved cb_move_amount(cb_point source, cb_point target, const char *id, uint64_t most);
+/// Uses up exactly `count` items.
+cb_taken cb_take_items(cb_holder source, const char *only, uint32_t count);
+/// Makes a stack out of nothing, if all of it fits. This and the next three give NULL if they are granted.
+const char *cb_give(cb_holder target, cb_stack stack);
+/// Places a block, whose item it takes from `source`.
+const char *cb_place_block(cb_holder source, const char *block, cb_point at, cb_face facing);
+/// Breaks a block. Its item and all that it holds go to `target`, which must have room.
+const char *cb_break_block(cb_point at, cb_holder target);
+/// Turns a block, which needs the right to break it.
+const char *cb_turn_block(cb_point at, cb_face facing);
+/// Takes back every request that the call has made so far. Its writes to storage stay.
+void cb_undo(void);
 
 #endif

@@ -10,7 +10,7 @@ import process from "node:process";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
 const SDK = path.dirname(fileURLToPath(import.meta.url));
-const SDK_MODULES = ["console.js", "craftbox.js", "entry.js", "equipment.js", "state.js", "values.js"];
+const SDK_MODULES = ["console.js", "craftbox.js", "entry.js", "equipment.js", "state.js", "values.js", "world.js"];
 const ROOT_MODULE = `
 import "./.craftbox/console.js";
 import { requireInit } from "./.craftbox/state.js";

@@ -5,16 +5,18 @@
 import * as witCatalog from "craftbox:mods/catalog@1.1.0";
 import * as witContext from "craftbox:mods/context@1.1.0";
 import * as witEnvironment from "craftbox:mods/environment@1.1.0";
+import * as witEvents from "craftbox:mods/events@1.1.0";
 import * as registry from "craftbox:mods/registry@1.1.0";
 import * as witStorage from "craftbox:mods/storage@1.1.0";
 import * as witTanks from "craftbox:mods/tanks@1.1.0";
 import * as witTimers from "craftbox:mods/timers@1.1.0";
 import { lowerFuel, lowerMover, lowerSlotGroup, lowerTank, lowerUpgrade, named } from "./equipment.js";
-import { callback, requirePhase, state } from "./state.js";
-import { entries, fields, liftData, liftSlots, liftStack, liftValue, list, quantity, real, show, text, texts, toStack, whole } from "./values.js";
+import { callback, during, requirePhase, state } from "./state.js";
+import { entries, fields, liftData, liftLevel, liftSlots, liftStack, liftValue, list, quantity, real, show, text, texts, toStack, whole } from "./values.js";
 import { lowerData, lowerIngredient, lowerOutput, lowerValue } from "./values.js";
 
 export { Float } from "./values.js";
+export { Refused, faces, opposite, step, world } from "./world.js";
 
 const DAMAGE_KEY = "craftbox:damage";
 // Divides the parts of a phrase, as the WIT's `verdict` describes.
@@ -42,23 +44,6 @@ const RECIPE_CHANGES = [
   ...["removeAmounts", "replaceAmount", "setClosed", ...ADDITIONS.map(([key]) => key)],
 ];
 const STRUCTURES = ["identical", "rotating", "shaped", "shapeless", "subset"];
-
-/**
- * The same functions, each of which first checks the phase.
- * @template {Record<string, Function>} T
- * @param {"init" | "play" | undefined} phase
- * @param {T} functions
- */
-function during(phase, functions) {
-  const guarded = Object.entries(functions).map(([name, action]) => [
-    name,
-    (/** @type {unknown[]} */ ...parameters) => {
-      requirePhase(phase);
-      return action(...parameters);
-    },
-  ]);
-  return /** @type {T} */ (Object.fromEntries(guarded));
-}
 
 /**
  * Drops the handle at once: the host limits how many are live.
@@ -316,6 +301,29 @@ export const handler = (name, amend) => {
   registry.addHandler(text(name, "a name"));
 };
 
+/** @type {typeof Api.command} */
+export const command = (name, help, run) => {
+  requirePhase("init");
+  state.commands.set(name, callback(run));
+  registry.addCommand(text(name, "a name"), text(help, "a command's help"));
+};
+
+/** @type {typeof Api.offer} */
+export const offer = (name, answer) => {
+  requirePhase("init");
+  state.functions.set(name, callback(answer));
+  registry.addFunction(text(name, "a name"));
+};
+
+/** @type {typeof Api.events} */
+export const events = {
+  ...during("init", { declare: (/** @type {string} */ id) => registry.addEvent(text(id, "an id")) }),
+  emit(id, data) {
+    requirePhase("play");
+    witEvents.emit(text(id, "an id"), lowerData(data));
+  },
+};
+
 /** @type {typeof Api.phrase} */
 export const phrase = (fallback, key, values = {}) => {
   const pairs = entries(values).map(([name, value]) => `${name}=${value}`);
@@ -345,6 +353,53 @@ const subscriber = (name) => (hook) => {
   registry.subscribe(name);
 };
 
+/**
+ * The host calls the mod once for all of a hook's functions, and those may have different filters.
+ * @type {(name: string, hook: Function, blocks: string[] | null, items?: string[] | null) => void}
+ */
+const listenFor = (name, hook, blocks, items = null) => {
+  const run = callback(hook);
+  const isAbout = (/** @type {string | null} */ id, /** @type {string[] | null} */ names) =>
+    names === null || (id !== null && witCatalog.isAmong(id, names));
+  /** @param {unknown[]} parameters */
+  const filtered = (...parameters) => {
+    const held = items && /** @type {Api.ItemUse} */ (parameters[0]).held.item;
+    return isAbout(held, items) && isAbout(witContext.block(), blocks) ? run(...parameters) : undefined;
+  };
+  state.hooks.push({ name, run: filtered });
+};
+
+/** @type {(blocks: string[] | null) => Api.BlockHooks["onUse"]} */
+const useSubscriber = (blocks) => (items, hook) => {
+  const names = list(items, "items").length > 0 ? texts(items, "items") : null;
+  listenFor("use", hook, blocks, names);
+  registry.subscribeUse(names, blocks);
+};
+
+/** @type {typeof Api.hooks.forBlocks} */
+const forBlocks = (names) => {
+  const blocks = texts(list(names, "blocks"), "blocks");
+  /** @type {(name: string) => (hook: Function) => void} */
+  const narrowed = (name) => (hook) => {
+    listenFor(name, hook, blocks);
+    registry.subscribeFor(name, blocks);
+  };
+  return during("init", {
+    beforeCraft: narrowed("before-craft"),
+    afterCraft: narrowed("after-craft"),
+    beforePlace: narrowed("before-place"),
+    afterPlace: narrowed("after-place"),
+    beforeBreak: narrowed("before-break"),
+    afterBreak: narrowed("after-break"),
+    access: narrowed("access"),
+    onUse: useSubscriber(blocks),
+    onNeighbour(/** @type {Function} */ hook) {
+      listenFor("neighbour", hook, blocks);
+      registry.subscribeNeighbours(blocks);
+    },
+  });
+};
+
 /** @type {typeof Api.hooks} */
 export const hooks = during("init", {
   checkInventory: subscriber("check-inventory"),
@@ -355,6 +410,8 @@ export const hooks = during("init", {
   beforeBreak: subscriber("before-break"),
   afterBreak: subscriber("after-break"),
   access: subscriber("access"),
+  onUse: useSubscriber(null),
+  forBlocks,
   onTimer(name, hook) {
     state.timers.push({ name, run: callback(hook) });
   },
@@ -367,8 +424,9 @@ export const hooks = during("init", {
     registry.every(period, own);
   },
   onEvent(id, hook) {
-    state.events.push({ name: id, run: callback(hook) });
-    registry.subscribeEvent(text(id, "an id"));
+    const name = text(id, "an id").includes(":") ? id : `${witEnvironment.modId()}:${id}`;
+    state.events.push({ name, run: callback(hook) });
+    registry.subscribeEvent(id);
   },
   onMigrate(hook) {
     state.hooks.push({ name: "migrate", run: callback(hook) });
@@ -392,6 +450,7 @@ export const catalog = during("play", {
   maxStack: (id) => witCatalog.maxStack(text(id, "an id")) ?? undefined,
   maxDamage: (id) => witCatalog.maxDamage(text(id, "an id")) ?? undefined,
   hasTag: (id, tagId) => witCatalog.hasTag(text(id, "an id"), text(tagId, "a tag")),
+  isAmong: (id, names) => witCatalog.isAmong(text(id, "an id"), texts(list(names, "names"), "names")),
   tagItems: (id) => witCatalog.tagItems(text(id, "a tag")),
   odds: (id) => witCatalog.odds(text(id, "an id")).map(([weight, stack]) => [weight, liftStack(stack)]),
   property: (kind, id, name) => liftValue(witCatalog.property(text(kind, "a kind"), text(id, "an id"), text(name, "a name"))),
@@ -466,9 +525,7 @@ export const tanks = during("play", {
   names: () => witTanks.names(),
   get(name) {
     const level = witTanks.get(text(name, "a name"));
-    if (!level) return undefined;
-    const { kind, capacity, id, amount, room } = level;
-    return { kind, capacity: Number(capacity), id: id ?? undefined, amount: Number(amount), room: Number(room) };
+    return level ? liftLevel(level) : undefined;
   },
   drain: (name, most) => Number(witTanks.drain(text(name, "a name"), quantity(most, "an amount"))),
   fill: (name, id, most) => Number(witTanks.fill(text(name, "a name"), text(id, "an id"), quantity(most, "an amount"))),

@@ -5,6 +5,7 @@
 
 import { state } from "./state.js";
 import { fields, liftCraft, liftData, liftSlots, liftStack, lowerCraft, lowerData, show, text } from "./values.js";
+import { Refused, world } from "./world.js";
 
 const MAX_FRAMES = 12;
 
@@ -47,8 +48,8 @@ function reported(action) {
   };
 }
 
-/** The functions that were registered under one of `names`, in order. @type {(from: Listener[], ...names: string[]) => Function[]} */
-const named = (from, ...names) => from.filter(({ name }) => names.includes(name)).map(({ run }) => run);
+/** The functions that were registered under a name, in order. @type {(from: Listener[], wanted: string) => Function[]} */
+const named = (from, wanted) => from.filter(({ name }) => name === wanted).map(({ run }) => run);
 
 /**
  * Runs a hook's functions. Each gets arguments of its own from `lift`, as it may change them.
@@ -74,6 +75,39 @@ function verdict(answer) {
   if (typeof refuse !== "string") throw new TypeError(`expected { refuse: "why" } or nothing, not ${show(answer)}`);
   fields(answer, "a refusal", ["refuse"]);
   return { tag: "refuse", val: text(refuse, "a refusal") };
+}
+
+/** Runs a function that also refuses by letting a refused request pass. @type {(run?: Function, ...parameters: unknown[]) => unknown} */
+const attempt = (run, ...parameters) => {
+  try {
+    return run?.(...parameters);
+  } catch (error) {
+    if (error instanceof Refused) return { refuse: error.message };
+    throw error;
+  }
+};
+
+/**
+ * An export whose WIT type is a `result`. The bindings take whatever it throws for the error, so a
+ * fault has to be an answer that fits no type, on which they trap.
+ * @template {unknown[]} P
+ * @param {(...parameters: P) => unknown} action
+ * @param {(answer: unknown) => unknown} lower
+ * @returns {(...parameters: P) => unknown}
+ */
+function fallible(action, lower) {
+  return (...parameters) => {
+    let reason;
+    try {
+      const answer = action(...parameters) ?? undefined;
+      if (typeof answer !== "object" || !("refuse" in answer)) return lower(answer);
+      reason = verdict(answer).val;
+    } catch (error) {
+      console.error(describe(error));
+      return Symbol("fault");
+    }
+    throw reason;
+  };
 }
 
 export const setup = {
@@ -146,6 +180,37 @@ export const itemMigration = {
   }),
 };
 
+export const useHook = {
+  /** @type {(slot: number, held: Wit.Stack, side: Api.Face | null) => object} */
+  onUse: reported((slot, held, side) => {
+    for (const run of named(state.hooks, "use")) {
+      const answer = attempt(run, { slot, held: liftStack(held), side: side ?? undefined });
+      if (typeof answer === "string") return { tag: "done", val: text(answer, "an answer") };
+      if (answer !== undefined && answer !== null) return verdict(answer);
+      world.undo();
+    }
+    return { tag: "pass" };
+  }),
+};
+
+export const neighbourHook = { onNeighbour: reported((side) => tell("neighbour", () => [side])) };
+
+export const commands = {
+  /** @type {(name: string, words: string[]) => unknown} */
+  runCommand: fallible(
+    (name, words) => attempt(state.commands.get(name), words),
+    (answer = "") => text(answer, "a command's answer"),
+  ),
+};
+
+export const functions = {
+  /** @type {(name: string, caller: string, data: Wit.Nodes) => unknown} */
+  answer: fallible(
+    (name, caller, data) => state.functions.get(name)?.(caller, liftData(data)),
+    (answer) => lowerData(/** @type {Api.Data | undefined} */ (answer)),
+  ),
+};
+
 export const timerHook = {
   /** @type {(name: string) => void} */
   onTimer: reported((name) => {
@@ -159,9 +224,7 @@ export const timerHook = {
 export const eventHook = {
   /** @type {(id: string, data: Wit.Nodes) => Wit.Nodes} */
   onEvent: reported((id, data) => {
-    // The game's own guest may have named it without the prefix.
-    const listeners = named(state.events, id, id.slice(id.indexOf(":") + 1));
-    const answers = listeners.map((run) => lowerData(run(liftData(data)) ?? undefined));
+    const answers = named(state.events, id).map((run) => lowerData(run(liftData(data)) ?? undefined));
     return answers.length === 1 ? answers[0] : lowerData(liftData(answers.flat()));
   }),
 };

@@ -414,6 +414,18 @@ export function processor(name: string, plan: Plan, options?: ProcessorOptions):
 export function handler(name: string, amend: Amend): void;
 
 /**
+ * Registers a command, with one line of help. `run` gets the words that follow its name, and returns text for
+ * the player. After a refusal, nothing that it did takes effect.
+ */
+export function command(name: string, help: string, run: (words: string[]) => string | Verdict): void;
+/**
+ * Offers a function to the mods that depend on this one, which reach it with `context.call`. `answer` gets the
+ * calling mod's id and its arguments. It may read storage, but not write it. An answer with the key `refuse` is
+ * a refusal.
+ */
+export function offer(name: string, answer: (caller: string, data: Data) => Data | Verdict): void;
+
+/**
  * A reason to refuse or to wait, which a player reads in their own language. It is the message `key` of the
  * mod's Fluent files, with these arguments; or `text`, where there is no translation.
  */
@@ -424,18 +436,17 @@ export function damage(stack: Stack): number;
 /** A copy with this damage. At 0 it stacks with new ones again. */
 export function withDamage(stack: StackLike, damage: number): Stack;
 
-/**
- * Being called when something happens. Subscribe in `init`; `context` says who and where.
- *
- * Hooks that answer a verdict need `permissions = ["veto"]` in `mod.toml`. They and `checkInventory`
- * may read storage, but not write it.
- *
- * Several functions for one hook, timer or event run in the order in which they were registered.
- * The first refusal ends the call, and the answers to an event are merged key by key.
- */
-export const hooks: {
-  /** The inventory-full check, asked whether or not the stack fits. Nothing means `"default"`. */
-  checkInventory(hook: (pickup: Pickup) => Carry | undefined | void): void;
+/** Somebody is using an item. If they use it on a block, that is `context.block()`. */
+export interface ItemUse {
+  /** Where it is in their inventory. */
+  slot: number;
+  held: Stack;
+  /** The face of the block that they touch, if the game has said. */
+  side?: Face;
+}
+
+/** The hooks that can be narrowed to certain blocks. */
+export type BlockHooks = {
   /** Asked of each planned craft, with its recipe if it has one. */
   beforeCraft(hook: (recipe: string | undefined, slots: Slots, planned: Craft) => Verdict): void;
   /** Told what a craft made, once its time is up. */
@@ -450,11 +461,36 @@ export const hooks: {
   afterBreak(hook: () => void): void;
   /** Asked before anybody does something with a block that its owner allows. */
   access(hook: (action: Action) => Verdict): void;
+  /**
+   * Runs when somebody uses one of these items and `#tags`; with none, any item. It returns text for the player,
+   * which may be empty, if it has dealt with the use. After a refusal, nothing that it did takes effect. Returning
+   * nothing leaves the use to the next function or mod, and takes back its requests.
+   */
+  onUse(items: string[], hook: (use: ItemUse) => string | Verdict): void;
+};
+
+/**
+ * Being called when something happens. Subscribe in `init`; `context` says who and where.
+ *
+ * Hooks that answer a verdict need `permissions = ["veto"]` in `mod.toml`. They and `checkInventory`
+ * may read storage, but not write it.
+ *
+ * Several functions for one hook, timer or event run in the order in which they were registered.
+ * The first refusal ends the call, and the answers to an event are merged key by key.
+ */
+export const hooks: BlockHooks & {
+  /** The inventory-full check, asked whether or not the stack fits. Nothing means `"default"`. */
+  checkInventory(hook: (pickup: Pickup) => Carry | undefined | void): void;
+  /** The same hooks, and one more, for these blocks and `#tags` alone. For any other block the mod is not called. */
+  forBlocks(blocks: string[]): BlockHooks & {
+    /** Runs in the tick after a block was placed, broken or turned on that side of one of these. */
+    onNeighbour(hook: (side: Face) => void): void;
+  };
   /** Runs when a timer that was started under `name` is due. */
   onTimer(name: string, hook: () => void): void;
   /** Runs at every tick that `ticks` divides. `name` is a timer's name, and is not shared with one. */
   every(ticks: number, name: string, hook: () => void): void;
-  /** Runs for an event that the game declared. The game says what it carries, and what it makes of the answer. */
+  /** Runs for an event that the game or a mod declared. Only the game makes anything of the answer. */
   onEvent(id: string, hook: (data: Data) => Data | undefined | void): void;
   /**
    * Runs when the world was saved with another version of the mod: once for the mod's own storage,
@@ -486,6 +522,8 @@ export const catalog: {
   /** The damage at which an item breaks, 0 if it takes none; nothing if there is no such item. */
   maxDamage(item: string): number | undefined;
   hasTag(item: string, tag: string): boolean;
+  /** Whether an item or a block is one of `names`, each an id or a `#tag`. Former ids count. */
+  isAmong(id: string, names: string[]): boolean;
   /** A tag's items, sorted by id. */
   tagItems(tag: string): string[];
   /** A processor's odds with every mod's edits, ready for `context.draw`. They never change, so they may be kept. */
@@ -511,7 +549,7 @@ export const context: {
   random<N extends number | bigint>(below: N): N extends bigint ? bigint : number;
   /** One of `choices`, drawn by weight with one call of `random`; nothing if no weight is above 0. */
   draw<T>(choices: [weight: number, choice: T][]): T | undefined;
-  /** Calls a function that the game declared. Throws the game's error. */
+  /** Calls a function of the game, or of a mod that this one depends on. Throws its error. */
   call(name: string, data?: Data): Data;
   /** One of the machine's slot groups. */
   slotGroup(name: string): Slots | undefined;
@@ -552,4 +590,78 @@ export const tanks: {
   drain(name: string, most: number): number;
   /** Puts up to `most` of the thing `id` in an output or a store at the craft's end, and says how much. */
   fill(name: string, id: string, most: number): number;
+};
+
+/** The mod's own events, to which any mod can subscribe with `hooks.onEvent`. */
+export const events: {
+  /** Declares one, in `init`. */
+  declare(id: string): void;
+  /** Sends one, if the call's writes take effect. Its subscribers hear of it in the next tick. */
+  emit(id: string, data?: Data): void;
+};
+
+/** All six. */
+export const faces: readonly Face[];
+/** The face on the other side. */
+export function opposite(face: Face): Face;
+/** The position that touches `from` on that side. Past the end of the world it wraps, and is out of reach. */
+export function step(from: Position, side: Face): Position;
+
+/** What anybody can see of a block. */
+export interface PlacedBlock {
+  id: string;
+  facing: Face;
+  /** Whether it belongs to the one whose rights the call has. */
+  isOwn: boolean;
+}
+
+/** What is in a block. Its slots are numbered from 0: first the inputs, then the outputs, and then each group. */
+export interface Contents {
+  /** A container's slots, or a machine's grid. */
+  inputs: Slots;
+  outputs: Slots;
+  groups: Record<string, Slots>;
+  tanks: Record<string, Level>;
+}
+
+/**
+ * Where items come from or go to: the inventory of the person for whom the call acts, a block, or one slot of
+ * either. A machine gives from its outputs, and takes into its inputs and slot groups.
+ */
+export type Holder = "inventory" | Position | { of: "inventory" | Position; slot: number };
+
+/** A request is refused, and has changed nothing. If a use or a command lets it pass, the player is told why. */
+export class Refused extends Error {}
+
+/**
+ * Reading and changing the blocks around the call. This is for a use of an item or a command, which act for a
+ * person; and for a change of a neighbour, a machine's timer or a mod's event, which act for the block and have its
+ * owner's rights. In any other call it is a fault.
+ *
+ * The functions that change something need `permissions = ["act"]` in `mod.toml`. Each is checked at once, and throws
+ * {@link Refused} if it is not allowed. Those that were granted take effect together when the call returns.
+ */
+export const world: {
+  /** The block at a position, unless that is empty, not loaded or out of reach. */
+  blockAt(at: Position): PlacedBlock | undefined;
+  /** What the block at a position holds, if the call would be allowed to take from it. */
+  contentsAt(at: Position): Contents | undefined;
+  /** The inventory of the person for whom the call acts. A block has none. */
+  inventory(): Slots | undefined;
+  /** Moves up to `most` items as far as there is room, and says how many. `only` is an item or a `#tag`. */
+  moveItems(source: Holder, target: Holder, most: number, only?: string): number;
+  /** Moves up to `most` of a measured thing from one block's tanks to another's, and says how much. */
+  moveAmount(source: Position, target: Position, id: string, most: number): number;
+  /** Makes a stack out of nothing, if all of it fits. */
+  give(target: Holder, stack: StackLike): void;
+  /** Uses up exactly `count` items, and says what they were. `only` is an item or a `#tag`. */
+  take(source: Holder, count: number, only?: string): Stack[];
+  /** Places a block, whose item it takes from `source`. */
+  placeBlock(source: Holder, block: string, at: Position, facing: Face): void;
+  /** Breaks a block. Its item and all that it holds go to `target`, which must have room. */
+  breakBlock(at: Position, target: Holder): void;
+  /** Turns a block, which needs the right to break it. */
+  turnBlock(at: Position, facing: Face): void;
+  /** Takes back every request that the call has made so far. Its writes to storage stay. */
+  undo(): void;
 };

@@ -15,6 +15,10 @@ export const state = {
   processors: new Map(),
   /** @type {Map<string, Api.Amend>} */
   handlers: new Map(),
+  /** @type {Map<string, Function>} */
+  commands: new Map(),
+  /** @type {Map<string, Function>} */
+  functions: new Map(),
   /** @type {Listener[]} */
   timers: [],
   /** The first period that each repeating timer's name was given. @type {Map<string, number>} */
@@ -67,4 +71,21 @@ export function requirePhase(phase) {
       ? "things can be registered only during init"
       : "there is no world or catalog during init: move this call into a processor, handler or hook",
   );
+}
+
+/**
+ * The same functions, each of which first checks the phase.
+ * @template {Record<string, Function>} T
+ * @param {"init" | "play" | undefined} phase
+ * @param {T} functions
+ */
+export function during(phase, functions) {
+  const guarded = Object.entries(functions).map(([name, action]) => [
+    name,
+    (/** @type {unknown[]} */ ...parameters) => {
+      requirePhase(phase);
+      return action(...parameters);
+    },
+  ]);
+  return /** @type {T} */ (Object.fromEntries(guarded));
 }

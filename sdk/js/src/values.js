@@ -167,13 +167,22 @@ export const toStack = (stack) => {
 };
 
 /** @type {(stack: Api.StackLike) => Wit.Stack} */
-const lowerStack = (stack) => {
+export const lowerStack = (stack) => {
   const { item, count, data } = toStack(stack);
   return { item, count: whole(count, "a stack's count"), data: lowerData(data) };
 };
 
 /** @type {(stack: Wit.Stack) => Api.Stack} */
 export const liftStack = ({ item, count, data }) => ({ item, count, data: liftData(data) });
+
+/** @type {(level: Wit.Level) => Api.Level} */
+export const liftLevel = ({ kind, capacity, id, amount, room }) => ({
+  kind,
+  capacity: Number(capacity),
+  id: id ?? undefined,
+  amount: Number(amount),
+  room: Number(room),
+});
 
 /** @extends {Array<Api.Stack | undefined>} */
 class Slots extends Array {

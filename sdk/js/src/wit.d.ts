@@ -25,6 +25,13 @@ declare namespace Wit {
   type Fuel = { category: string; gives: string; leaves: string | null };
   type Upgrade = { category: string | null; speed: number; draw: number; extraYield: number; onlyWith: string | null };
   type Mover = { kind: string; amount: bigint; every: number } & Record<"fromFaces" | "toFaces" | "filter" | "excluded", string[]>;
+  type Face = import("./index.js").Face;
+  type Holder =
+    | { tag: "inventory" }
+    | { tag: "inventory-slot"; val: number }
+    | { tag: "block"; val: Position }
+    | { tag: "slot"; val: [Position, number] };
+  type Contents = { inputs: Slots; outputs: Slots; groups: [string, Slots][]; tanks: [string, Level][] };
   type Level = { kind: string; capacity: bigint; id: string | null; amount: bigint; room: bigint };
 }
 
@@ -133,6 +140,12 @@ declare module "craftbox:mods/registry@1.1.0" {
   function addProcessor(name: string): Processor;
   function addHandler(name: string): void;
   function subscribe(hook: string): void;
+  function subscribeFor(hook: string, blocks: string[]): void;
+  function subscribeUse(items: string[] | null, blocks: string[] | null): void;
+  function subscribeNeighbours(blocks: string[]): void;
+  function addCommand(name: string, help: string): void;
+  function addFunction(name: string): void;
+  function addEvent(id: string): void;
   function subscribeEvent(id: string): void;
   function every(ticks: number, name: string): void;
 }
@@ -149,6 +162,7 @@ declare module "craftbox:mods/catalog@1.1.0" {
   function maxDamage(item: string): number | null;
   function hasTag(item: string, tag: string): boolean;
   function odds(id: string): [number, Wit.Stack][];
+  function isAmong(id: string, names: string[]): boolean;
   function tagItems(tag: string): string[];
   function property(kind: string, id: string, name: string): Wit.Nodes | null;
 }
@@ -185,6 +199,27 @@ declare module "craftbox:mods/tanks@1.1.0" {
   function get(name: string): Wit.Level | null;
   function drain(name: string, most: bigint): bigint;
   function fill(name: string, id: string, most: bigint): bigint;
+}
+
+declare module "craftbox:mods/surroundings@1.1.0" {
+  function blockAt(at: Wit.Position): import("./index.js").PlacedBlock | null;
+  function contentsAt(at: Wit.Position): Wit.Contents | null;
+  function inventory(): Wit.Slots | null;
+}
+
+declare module "craftbox:mods/requests@1.1.0" {
+  function moveItems(source: Wit.Holder, target: Wit.Holder, only: string | null, most: number): number;
+  function moveAmount(source: Wit.Position, target: Wit.Position, id: string, most: bigint): bigint;
+  function give(target: Wit.Holder, stack: Wit.Stack): void;
+  function take(source: Wit.Holder, only: string | null, count: number): Wit.Stack[];
+  function placeBlock(source: Wit.Holder, block: string, at: Wit.Position, facing: Wit.Face): void;
+  function breakBlock(at: Wit.Position, target: Wit.Holder): void;
+  function turnBlock(at: Wit.Position, facing: Wit.Face): void;
+  function undo(): void;
+}
+
+declare module "craftbox:mods/events@1.1.0" {
+  function emit(id: string, data: Wit.Nodes): void;
 }
 
 declare module "wasi:cli/stdout@0.2.12" {

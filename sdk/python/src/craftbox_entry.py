@@ -5,16 +5,19 @@ import importlib.util
 import random
 import sys
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import partial, wraps
 from typing import Any, TypeVar
 
+from componentize_py_types import Err
 from wit_world import exports
+from wit_world.exports import use_hook
 from wit_world.imports import types as wit
 
-from craftbox import Craft, Data, Pickup, Refuse, _report, _state
+from craftbox import Craft, Data, ItemUse, Pickup, Refuse, _report, _state, environment, world
 from craftbox import _check as check
 from craftbox._craft import lift_craft, lift_slots, lift_stack, lower_craft
 from craftbox._data import lift_data, lower_data
+from craftbox._place import lift_face
 from craftbox._state import callbacks
 
 T = TypeVar("T")
@@ -29,6 +32,29 @@ def _call(function: Callable[..., Any], lower: Callable[[Any], T], *arguments: o
         if isinstance(error, ModuleNotFoundError):
             error.add_note("Import it at the top of the file: a mod holds only what it imported when it was built.")
         _report.fail(error, function)
+
+
+def _attempt(function: Callable[..., Any], lower: Callable[[Any], T], *arguments: object) -> T | Refuse:
+    """The same for a function that may refuse, which it also does by letting a refused request pass."""
+
+    @wraps(function)
+    def attempt() -> Any:
+        try:
+            return function(*arguments)
+        except world.Refused as error:
+            return Refuse(str(error))
+
+    return _call(attempt, lambda answer: answer if isinstance(answer, Refuse) else lower(answer))
+
+
+def _result(answer: T | Refuse) -> T:
+    if isinstance(answer, Refuse):
+        raise Err(answer.reason)
+    return answer
+
+
+def _reply(answer: object) -> str | None:
+    return check.optional_text(answer, "an answer other than a Refuse or None")
 
 
 def _ask(name: str, lower: Callable[[Any], T], lift: Callable[[], tuple[object, ...]]) -> Iterator[T]:
@@ -51,7 +77,7 @@ def _first_refusal(name: str, lift: Callable[[], tuple[object, ...]] = tuple) ->
 
 def _nothing(answer: object) -> None:
     if isinstance(answer, Refuse):
-        raise TypeError("only a handler, a `before` hook or `access` can refuse")
+        raise TypeError("this kind of function cannot refuse")
 
 
 def _plan(answer: object) -> wit.Craft | None:
@@ -167,12 +193,41 @@ class TimerHook(exports.TimerHook):
 
 class EventHook(exports.EventHook):
     def on_event(self, id: str, arguments: list[wit.Node]) -> list[wit.Node]:
-        # The game's own guest may have named it without the prefix.
-        functions = callbacks.get(("event", id), []) + callbacks.get(("event", id.partition(":")[2]), [])
+        # A mod may name its own events without the prefix.
+        names = [id, id.removeprefix(f"{environment.mod_id()}:")]
+        functions = [function for name in dict.fromkeys(names) for function in callbacks.get(("event", name), [])]
         answers = [_call(function, lower_data, lift_data(arguments)) for function in functions]
         if len(answers) == 1:
             return answers[0]
         return lower_data({key: value for answer in answers for key, value in lift_data(answer).items()})
+
+
+class UseHook(exports.UseHook):
+    def on_use(self, slot: int, held: wit.Stack, side: wit.Face | None) -> use_hook.UseOutcome:
+        for function in callbacks.get(("hook", "on_use"), ()):
+            use = ItemUse(slot, lift_stack(held), None if side is None else lift_face(side))
+            answer = _attempt(function, _reply, use)
+            if isinstance(answer, Refuse):
+                return use_hook.UseOutcome_Refuse(answer.reason)
+            if answer is not None:
+                return use_hook.UseOutcome_Done(answer)
+            world.undo()
+        return use_hook.UseOutcome_Pass()
+
+
+class NeighbourHook(exports.NeighbourHook):
+    def on_neighbour(self, side: wit.Face) -> None:
+        _tell("on_neighbour", lambda: (lift_face(side),))
+
+
+class Commands(exports.Commands):
+    def run_command(self, name: str, arguments: list[str]) -> str:
+        return _result(_attempt(callbacks["command", name][0], _reply, arguments)) or ""
+
+
+class Functions(exports.Functions):
+    def answer(self, name: str, caller: str, arguments: list[wit.Node]) -> list[wit.Node]:
+        return _result(_attempt(callbacks["function", name][0], lower_data, caller, lift_data(arguments)))
 
 
 class Migration(exports.Migration):

@@ -7,6 +7,8 @@ typedef struct callback {
     // Of a repeating timer; else 0.
     uint32_t period;
     bool is_after_init;
+    // What it is narrowed to, or NULL.
+    const char *const *blocks, *const *items;
     union {
         bool (*plan)(cb_slots, cb_craft *);
         cb_amendment (*amend)(const char *, cb_slots, cb_craft);
@@ -18,12 +20,16 @@ typedef struct callback {
         void (*notice)(void);
         cb_value (*event)(cb_value);
         void (*migrate)(const char *);
+        cb_outcome (*use)(cb_item_use);
+        void (*neighbour)(cb_face);
+        cb_outcome (*command)(cb_strings);
+        cb_result (*function)(const char *, cb_value);
         cb_value (*migrate_item)(const char *, const char *, cb_value);
     };
 } callback;
 
 // Each list has the newest first.
-static callback *processors, *handlers, *hooks, *timers, *events;
+static callback *processors, *handlers, *hooks, *timers, *events, *commands, *functions;
 static bool is_init_over;
 
 // Not in the arena: `cb_on_timer` asks nothing of the host, which cannot refuse it in a later call.
@@ -40,13 +46,14 @@ static const callback *find_callback(const callback *list, const char *name) {
     return list;
 }
 
-// Those that have either name, oldest first and ended by NULL.
-static const callback **all_callbacks(const callback *list, const char *name, const char *other_name) {
+// Those that have this name and are meant for this block, oldest first and ended by NULL. The host calls
+// the mod once for all of a hook's functions, and those may have different filters.
+static const callback **all_callbacks(const callback *list, const char *name) {
     size_t most = 0;
     for (const callback *each = list; each; each = each->previous) most++;
     const callback **room = cb_alloc(most + 1, sizeof *room), **found = room + most;
     for (; list; list = list->previous) {
-        if (!cb_is(list->name, name) && !cb_is(list->name, other_name)) continue;
+        if (!cb_is(list->name, name) || (list->blocks && !cb_is_among(cb_this_block(), list->blocks))) continue;
         *--found = list;
         // Or a mod that sets a timer's function each time that it starts it would pile them up.
         if (list->is_after_init) break;
@@ -54,7 +61,7 @@ static const callback **all_callbacks(const callback *list, const char *name, co
     return found;
 }
 
-#define EACH_HOOK(each, name) for (const callback **each = all_callbacks(hooks, name, NULL); *each; each++)
+#define EACH_HOOK(each, name) for (const callback **each = all_callbacks(hooks, name); *each; each++)
 
 #define HOOK(name, NAME, member, answer, ...)                    \
     void cb_##name(answer (*hook)(__VA_ARGS__)) {                \
@@ -62,14 +69,37 @@ static const callback **all_callbacks(const callback *list, const char *name, co
         REGISTRY(subscribe)(CRAFTBOX_MODS_REGISTRY_HOOK_##NAME); \
     }
 
+// For `cb_init`, whose arena lasts.
+static const char *const *copy_ids(const char *const *ids) {
+    if (!ids) return NULL;
+    size_t count = lower_ids(ids).len;
+    const char **copy = cb_alloc(count + 1, sizeof *copy);
+    for (size_t i = 0; i < count; i++) copy[i] = copy_text(ids[i]);
+    return copy;
+}
+
+static callback *add_hook_for(const char *name, const char *const *blocks) {
+    callback *added = add_callback(&hooks, name);
+    added->blocks = copy_ids(blocks);
+    return added;
+}
+
+#define BLOCK_HOOK(name, NAME, member, answer, ...)                                   \
+    HOOK(name, NAME, member, answer, __VA_ARGS__)                                     \
+    void cb_##name##_for(const char *const *blocks, answer (*hook)(__VA_ARGS__)) {    \
+        if (!blocks) MISUSE("cb_" #name "_for needs CB_IDS of blocks");               \
+        add_hook_for(#name, blocks)->member = hook;                                   \
+        REGISTRY(subscribe_for)(CRAFTBOX_MODS_REGISTRY_HOOK_##NAME, STRINGS(blocks)); \
+    }
+
 HOOK(check_inventory, CHECK_INVENTORY, check_inventory, cb_carry, cb_pickup)
-HOOK(before_craft, BEFORE_CRAFT, before_craft, cb_verdict, const char *, cb_slots, cb_craft)
-HOOK(after_craft, AFTER_CRAFT, after_craft, void, const char *, cb_slots)
-HOOK(before_place, BEFORE_PLACE, veto, cb_verdict, void)
-HOOK(after_place, AFTER_PLACE, notice, void, void)
-HOOK(before_break, BEFORE_BREAK, veto, cb_verdict, void)
-HOOK(after_break, AFTER_BREAK, notice, void, void)
-HOOK(access, ACCESS, access, cb_verdict, cb_action)
+BLOCK_HOOK(before_craft, BEFORE_CRAFT, before_craft, cb_verdict, const char *, cb_slots, cb_craft)
+BLOCK_HOOK(after_craft, AFTER_CRAFT, after_craft, void, const char *, cb_slots)
+BLOCK_HOOK(before_place, BEFORE_PLACE, veto, cb_verdict, void)
+BLOCK_HOOK(after_place, AFTER_PLACE, notice, void, void)
+BLOCK_HOOK(before_break, BEFORE_BREAK, veto, cb_verdict, void)
+BLOCK_HOOK(after_break, AFTER_BREAK, notice, void, void)
+BLOCK_HOOK(access, ACCESS, access, cb_verdict, cb_action)
 
 void cb_on_timer(const char *name, void (*hook)(void)) { add_callback(&timers, name)->notice = hook; }
 void cb_on_migrate(void (*hook)(const char *)) { add_callback(&hooks, "migrate")->migrate = hook; }
@@ -93,6 +123,6 @@ void cb_every(uint32_t ticks, const char *name, void (*hook)(void)) {
 }
 
 void cb_on_event(const char *id, cb_value (*hook)(cb_value)) {
-    add_callback(&events, id)->event = hook;
+    add_callback(&events, strchr(id, ':') ? id : cb_format("%s:%s", cb_mod_id(), id))->event = hook;
     REGISTRY(subscribe_event)(STRING(id));
 }

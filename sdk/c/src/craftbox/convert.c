@@ -96,6 +96,11 @@ static cb_craft lift_craft(TYPE(craft) craft) {
     return lifted;
 }
 
+static cb_level lift_level(craftbox_mods_tanks_level_t level) {
+    const char *id = level.id.is_some ? lift_string(level.id.val) : NULL;
+    return (cb_level){lift_string(level.kind), level.capacity, id, level.amount, level.room};
+}
+
 static const cb_identity *lift_identity(bool (*ask)(TYPE(identity) *)) {
     TYPE(identity) who;
     if (!ask(&who)) return NULL;

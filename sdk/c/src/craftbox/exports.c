@@ -93,7 +93,7 @@ void EXPORT(access_hook_access)(TYPE(action) action, TYPE(verdict) *answer) {
 
 void EXPORT(timer_hook_on_timer)(guest_string_t *name) {
     const char *due = lift_string(*name);
-    const callback **each = all_callbacks(timers, due, NULL);
+    const callback **each = all_callbacks(timers, due);
     // A saved timer may outlive the version of the mod that knew it.
     if (!*each) fprintf(stderr, "the timer `%s` is due, and there is no `cb_on_timer` for it\n", due);
     for (; *each; each++) {
@@ -111,10 +111,8 @@ static cb_value merge_answers(cb_value earlier, cb_value later) {
 
 void EXPORT(event_hook_on_event)(guest_string_t *id, TYPE(data) *arguments, TYPE(data) *answer) {
     called = lift_string(*id);
-    // The game's own guest may have named it without the prefix.
-    const char *colon = strchr(called, ':');
     cb_value lifted = lift_data(*arguments), merged = cb_none();
-    for (const callback **each = all_callbacks(events, called, colon ? colon + 1 : NULL); *each; each++) {
+    for (const callback **each = all_callbacks(events, called); *each; each++) {
         merged = merge_answers(merged, (*each)->event(lifted));
     }
     *answer = lower_data(heap_alloc, merged);

@@ -36,6 +36,10 @@ bool cb_has_tag(const char *item, const char *tag) {
     return item && craftbox_mods_catalog_has_tag(STRING(item), STRING(tag));
 }
 
+bool cb_is_among(const char *id, const char *const *names) {
+    return id && craftbox_mods_catalog_is_among(STRING(id), STRINGS(names));
+}
+
 cb_strings cb_tag_items(const char *tag) {
     guest_list_string_t items;
     craftbox_mods_catalog_tag_items(STRING(tag), &items);
@@ -113,8 +117,7 @@ cb_strings cb_tank_names(void) {
 const cb_level *cb_tank_get(const char *name) {
     craftbox_mods_tanks_level_t level;
     if (!craftbox_mods_tanks_get(STRING(name), &level)) return NULL;
-    const char *id = level.id.is_some ? lift_string(level.id.val) : NULL;
-    cb_level lifted = {lift_string(level.kind), level.capacity, id, level.amount, level.room};
+    cb_level lifted = lift_level(level);
     return copy_array(&lifted, 1, sizeof lifted, 1);
 }
 

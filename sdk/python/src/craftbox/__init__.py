@@ -12,7 +12,7 @@ Memory is disposable: the host may start a new instance at any time, and `init` 
 the same things. Keep what must last in `storage`.
 """
 
-from . import catalog, context, environment, hooks, storage, tanks, timers
+from . import catalog, context, environment, events, hooks, storage, tanks, timers, world
 from ._craft import Craft, Refuse, Slots, Stack
 from ._data import Data, Value
 from ._edits import (
@@ -29,11 +29,13 @@ from ._edits import (
 from ._equipment import Fuel, SlotGroup, Tank, Upgrade
 from ._ingredient import Example, Ingredient, Odds, Output
 from ._logistics import Conduit, Mover
+from ._offers import command, function
 from ._phrase import phrase
+from ._place import Face
 from ._registry import Structure, block, category, entry, handler, init, item, machine, processor, recipe, tag
 from ._renames import rename_category, rename_data_key, rename_tag
 from .context import GameError, Identity, Position
-from .hooks import Action, Carry, Pickup
+from .hooks import Action, Carry, ItemUse, Pickup
 from .storage import Scope
 
 __all__ = [
@@ -43,10 +45,12 @@ __all__ = [
     "Craft",
     "Data",
     "Example",
+    "Face",
     "Fuel",
     "GameError",
     "Identity",
     "Ingredient",
+    "ItemUse",
     "Mover",
     "Odds",
     "Output",
@@ -67,11 +71,14 @@ __all__ = [
     "block",
     "catalog",
     "category",
+    "command",
     "context",
     "edit_item",
     "edit_recipes",
     "entry",
     "environment",
+    "events",
+    "function",
     "handler",
     "hooks",
     "init",
@@ -91,4 +98,5 @@ __all__ = [
     "tag",
     "tanks",
     "timers",
+    "world",
 ]

@@ -50,7 +50,7 @@ def fail(error: BaseException, culprit: object = None) -> NoReturn:
         for frame, line in traceback.walk_tb(error.__traceback__)
         if _is_own(frame.f_code.co_filename)
     ]
-    code = getattr(culprit, "__code__", None)
+    code = getattr(getattr(culprit, "__wrapped__", culprit), "__code__", None)
     if not places and code and _is_own(code.co_filename):
         places = [(code.co_filename, code.co_firstlineno, code.co_name)]
     report = "Traceback (most recent call last):\n" if places else ""

@@ -61,8 +61,8 @@ def callback(kind: str, name: str, announce: Callable[[], object] | None = None)
     def decorate(function: F) -> F:
         if not callable(function):
             raise check.wrong(f"the {kind}", "a function", function)
-        # The host knows a processor or a handler by its name, so there can be only one.
-        if kind in ("processor", "handler") and (kind, name) in callbacks:
+        # The host knows each of these by its name, so there can be only one.
+        if kind in ("processor", "handler", "command", "function") and (kind, name) in callbacks:
             raise ValueError(f"the {kind} `{name}` has a function already")
         at_init(announce or (lambda: None))
         callbacks.setdefault((kind, name), []).append(function)

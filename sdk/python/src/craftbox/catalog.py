@@ -1,5 +1,6 @@
 """Questions about what the mods registered. Not for `init`."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from wit_world.imports import catalog as wit
@@ -26,6 +27,12 @@ def max_damage(item: str) -> int | None:
 def has_tag(item: str, tag: str) -> bool:
     """Whether a tag, with or without its `#`, holds an item."""
     return wit.has_tag(check.text(item, "item"), check.text(tag, "tag"))
+
+
+@only_in("play")
+def is_among(id: str, names: Iterable[str]) -> bool:
+    """Whether an item or a block is one of `names`, each an id or a `#tag`. Former ids count."""
+    return wit.is_among(check.text(id, "id"), check.texts(names, "names"))
 
 
 @only_in("play")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from componentize_py_types import Err
 from wit_world.imports import context as wit
@@ -11,6 +11,7 @@ from wit_world.imports import types
 from . import _check as check
 from ._craft import Slots, lift_slots
 from ._data import Data, Value, lift_data, lift_value, lower_data
+from ._place import Position as Position
 from ._state import only_in
 
 T = TypeVar("T")
@@ -26,16 +27,8 @@ class Identity:
     faction: str | None
 
 
-class Position(NamedTuple):
-    """A place in the world, in blocks."""
-
-    x: int
-    y: int
-    z: int
-
-
 class GameError(Exception):
-    """A function of the game failed, or the game has no such function."""
+    """A function of the game or of another mod failed, or there is no such function."""
 
 
 def _identity(who: types.Identity | None) -> Identity | None:
@@ -110,7 +103,7 @@ def draw(choices: Iterable[tuple[int, T]]) -> T | None:
 
 @only_in("play")
 def call(function: str, arguments: Mapping[str, Value] | None = None) -> Data:
-    """Calls a function that the game declared, by its full id. Raises `GameError` if that fails."""
+    """Calls a function of the game or of a dependency, by its full id. Raises `GameError` if that fails."""
     try:
         return lift_data(wit.call(check.text(function, "function"), lower_data(arguments)))
     except Err as error:

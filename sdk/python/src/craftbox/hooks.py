@@ -7,15 +7,18 @@ Several functions for one hook, timer or event run in the order in which they we
 The first refusal ends the call, and the answers to an event are merged key by key.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Literal, TypeAlias, TypeVar
+from functools import wraps
+from typing import Any, Literal, TypeAlias, TypeVar
 
 from wit_world.imports import registry as wit
 
 from . import _check as check
+from . import catalog, context
 from ._craft import Craft, Refuse, Slots, Stack
 from ._data import Data, Value
+from ._place import Face
 from ._state import F, callback
 
 Action: TypeAlias = Literal["use", "insert", "take", "break", "transfer"]
@@ -37,6 +40,19 @@ class Pickup:
     """How many would be filled afterwards."""
 
 
+@dataclass
+class ItemUse:
+    """Somebody is using an item. If they use it on a block, that is `context.block()`."""
+
+    slot: int
+    """Where it is in their inventory."""
+    held: Stack
+    side: Face | None
+    """The face of the block that they touch, if the game has said."""
+
+
+_Use = TypeVar("_Use", bound=Callable[[ItemUse], str | Refuse | None])
+_Neighbour = TypeVar("_Neighbour", bound=Callable[[Face], None])
 _Inventory = TypeVar("_Inventory", bound=Callable[[Pickup], Carry | None])
 _BeforeCraft = TypeVar("_BeforeCraft", bound=Callable[[str | None, Slots, Craft], Refuse | None])
 _AfterCraft = TypeVar("_AfterCraft", bound=Callable[[str | None, list[Stack]], None])
@@ -95,6 +111,89 @@ def access(function: _Access) -> _Access:
     return _subscribe(wit.Hook.ACCESS, function)
 
 
+def _is_about(blocks: list[str] | None) -> bool:
+    return blocks is None or ((block := context.block()) is not None and catalog.is_among(block, blocks))
+
+
+def _subscribe_if(name: str, is_meant: Callable[..., bool], announce: Callable[[], object], function: F) -> F:
+    """The host calls the mod once for all of a hook's functions, and those may have different filters."""
+    if not callable(function):
+        raise check.wrong("the hook", "a function", function)
+
+    @wraps(function)
+    def filtered(*arguments: object) -> Any:
+        return function(*arguments) if is_meant(*arguments) else None
+
+    callback("hook", name, announce)(filtered)
+    return function
+
+
+def _subscribe_use(items: Iterable[str], blocks: list[str] | None) -> Callable[[_Use], _Use]:
+    if callable(items):
+        raise TypeError('on_use needs brackets, for the items that it is about: (["wrench"])')
+    names = check.texts(items, "items") or None
+
+    def is_meant(use: ItemUse) -> bool:
+        return (names is None or catalog.is_among(use.held.item, names)) and _is_about(blocks)
+
+    return lambda function: _subscribe_if("on_use", is_meant, lambda: wit.subscribe_use(names, blocks), function)
+
+
+def on_use(items: Iterable[str] = ()) -> Callable[[_Use], _Use]:
+    """Runs when somebody uses one of these items and `#tags`, alone or on a block. With none, any item counts.
+
+    It gives text for the player, which may be empty, if it has dealt with the use. After a `Refuse`, nothing that
+    it did takes effect. None leaves the use to the next function or mod, and takes back its requests.
+    """
+    return _subscribe_use(items, None)
+
+
+class ForBlocks:
+    """Hooks that are called only for certain blocks. Each is like the function of the same name."""
+
+    def __init__(self, blocks: Iterable[str]) -> None:
+        self._blocks = check.texts(blocks, "blocks")
+
+    def _is_meant(self, *_arguments: object) -> bool:
+        return _is_about(self._blocks)
+
+    def _subscribe(self, hook: wit.Hook, function: F) -> F:
+        return _subscribe_if(hook.name.lower(), self._is_meant, lambda: wit.subscribe_for(hook, self._blocks), function)
+
+    def before_craft(self, function: _BeforeCraft) -> _BeforeCraft:
+        return self._subscribe(wit.Hook.BEFORE_CRAFT, function)
+
+    def after_craft(self, function: _AfterCraft) -> _AfterCraft:
+        return self._subscribe(wit.Hook.AFTER_CRAFT, function)
+
+    def before_place(self, function: _Veto) -> _Veto:
+        return self._subscribe(wit.Hook.BEFORE_PLACE, function)
+
+    def after_place(self, function: _Notice) -> _Notice:
+        return self._subscribe(wit.Hook.AFTER_PLACE, function)
+
+    def before_break(self, function: _Veto) -> _Veto:
+        return self._subscribe(wit.Hook.BEFORE_BREAK, function)
+
+    def after_break(self, function: _Notice) -> _Notice:
+        return self._subscribe(wit.Hook.AFTER_BREAK, function)
+
+    def access(self, function: _Access) -> _Access:
+        return self._subscribe(wit.Hook.ACCESS, function)
+
+    def on_use(self, items: Iterable[str] = ()) -> Callable[[_Use], _Use]:
+        return _subscribe_use(items, self._blocks)
+
+    def on_neighbour(self, function: _Neighbour) -> _Neighbour:
+        """Runs in the tick after a block was placed, broken or turned on that side of one of these."""
+        return _subscribe_if("on_neighbour", self._is_meant, lambda: wit.subscribe_neighbours(self._blocks), function)
+
+
+def for_blocks(blocks: Iterable[str]) -> ForBlocks:
+    """Narrows a hook to these blocks and `#tags`, as in `@hooks.for_blocks(["mill"]).after_place`."""
+    return ForBlocks(blocks)
+
+
 def on_timer(name: str) -> Callable[[_Notice], _Notice]:
     """Runs when a timer from `timers.start` is due. For a machine's, the call is about that machine."""
     return callback("timer", name)
@@ -110,7 +209,7 @@ def every(ticks: int, name: str) -> Callable[[_Notice], _Notice]:
 
 
 def on_event(id: str) -> Callable[[_Event], _Event]:
-    """Runs for an event of the game, given by its full id. It gets a dict, and may answer with one."""
+    """Runs for an event of the game or a mod, given by its full id. It gets a dict, and may answer with one."""
     return callback("event", id, lambda: wit.subscribe_event(id))
 
 
