@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::sync::LazyLock;
 
-use craftbox::{Loader, Package};
+use craftbox::{Loader, Package, Permission};
 
 use crate::packages::{Files, manifest, read_folder};
 use crate::{root, scratch};
@@ -62,9 +62,9 @@ pub fn example_files() -> Files {
     files
 }
 
-/// The `base` game, with a compile cache that all tests share.
+/// The `base` game, with a compile cache that all tests share. It lets mods act.
 pub fn base() -> Loader {
-    Loader::new(root().join("guest-examples/base")).cache(scratch("guests/compiled"))
+    Loader::new(root().join("guest-examples/base")).cache(scratch("guests/compiled")).grant(Permission::Act)
 }
 
 pub fn example(name: &str) -> Package {
@@ -103,4 +103,10 @@ pub fn renamed_pan(id: &str) -> Package {
         id,
         [("mod.toml", manifest.into()), ("gold_pan.wasm", [component("gold_pan"), custom_section].concat())],
     )
+}
+
+/// The test guest in `tests/guests/meddler`, under any id. `rest` ends its `mod.toml`.
+pub fn meddler(id: &str, rest: &str) -> Package {
+    let manifest = manifest(id, &format!("component = 'meddler.wasm'\n{rest}"));
+    Package::from_files(id, [("mod.toml", manifest.into()), ("meddler.wasm", component("meddler"))])
 }

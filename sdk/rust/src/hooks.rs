@@ -14,7 +14,7 @@ use crate::data::Data;
 use crate::dispatch::register;
 use crate::wit::registry::{self as wit, Hook};
 pub use crate::wit::types::Verdict;
-use crate::{Action, Carry};
+use crate::{Action, Carry, Face, catalog, context, environment, world};
 
 /// Somebody is about to pick up a stack.
 #[derive(Debug, Clone, PartialEq)]
@@ -27,6 +27,105 @@ pub struct Pickup {
     pub capacity: u32,
     /// How many would be filled afterwards.
     pub needed: u32,
+}
+
+/// Somebody is using an item. If they use it on a block, that is [`context::block`].
+#[derive(Debug, Clone, PartialEq)]
+pub struct ItemUse {
+    /// Where it is in their inventory.
+    pub slot: usize,
+    /// The stack in that slot.
+    pub held: Stack,
+    /// The face of the block that they touch, if the game has said.
+    pub side: Option<Face>,
+}
+
+/// What has come of a use of an item, unless it is refused.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Used {
+    /// Nothing. It is left to the next function or mod, and the call's requests are taken back.
+    Pass,
+    /// It is dealt with. The text is for the player, and may be empty.
+    Done(String),
+}
+
+/// Hooks that are called only for certain blocks. Make one with [`for_blocks`].
+#[derive(Debug, Clone)]
+pub struct ForBlocks(Rc<[String]>);
+
+/// Narrows hooks to these blocks and `#tags`. For any other block the mod is not called, which costs nothing.
+pub fn for_blocks(blocks: impl IntoIterator<Item = impl Into<String>>) -> ForBlocks {
+    ForBlocks(blocks.into_iter().map(Into::into).collect())
+}
+
+macro_rules! filtered {
+    ($($name:ident: $hook:ident($($argument:ident: $type:ty),*) $(-> $answer:ty)? = $otherwise:expr;)*) => {$(
+        #[doc = concat!("Like [`", stringify!($name), "`], for these blocks.")]
+        pub fn $name(&self, hook: impl Fn($($type),*) $(-> $answer)? + 'static) -> &Self {
+            let blocks = self.clone();
+            let hook = move |$($argument: $type),*| if blocks.include_this() { hook($($argument),*) } else { $otherwise };
+            register(|callbacks| callbacks.hooks.$name.push(Rc::new(hook)));
+            wit::subscribe_for(Hook::$hook, &self.0);
+            self
+        }
+    )*};
+}
+
+impl ForBlocks {
+    /// The host calls the mod once for all of its functions, and those may have different filters.
+    fn include_this(&self) -> bool {
+        context::block().is_some_and(|block| catalog::is_among(&block, &self.0))
+    }
+
+    filtered! {
+        before_craft: BeforeCraft(recipe: Option<&str>, slots: &Slots, craft: &Craft) -> Verdict = Verdict::NoObjection;
+        after_craft: AfterCraft(recipe: Option<&str>, made: &[Stack]) = {};
+        before_place: BeforePlace() -> Verdict = Verdict::NoObjection;
+        after_place: AfterPlace() = {};
+        before_break: BeforeBreak() -> Verdict = Verdict::NoObjection;
+        after_break: AfterBreak() = {};
+        access: Access(action: Action) -> Verdict = Verdict::NoObjection;
+    }
+
+    /// Like [`on_use`], for items that are used on these blocks.
+    pub fn on_use(&self, items: &[&str], hook: impl Fn(&ItemUse) -> Result<Used, String> + 'static) -> &Self {
+        subscribe_use(items, Some(self.clone()), hook);
+        self
+    }
+
+    /// Runs in the tick after a block was placed, broken or turned on that side of one of these.
+    pub fn on_neighbour(&self, hook: impl Fn(Face) + 'static) -> &Self {
+        let blocks = self.clone();
+        let hook = move |side| {
+            if blocks.include_this() {
+                hook(side);
+            }
+        };
+        register(|callbacks| callbacks.neighbours.push(Rc::new(hook)));
+        wit::subscribe_neighbours(&self.0);
+        self
+    }
+}
+
+/// Runs when somebody uses one of these items and `#tags`, alone or on a block. With none, any item counts. An error
+/// refuses the use, and then nothing that the call did takes effect.
+pub fn on_use(items: &[&str], hook: impl Fn(&ItemUse) -> Result<Used, String> + 'static) {
+    subscribe_use(items, None, hook);
+}
+
+fn subscribe_use(items: &[&str], blocks: Option<ForBlocks>, hook: impl Fn(&ItemUse) -> Result<Used, String> + 'static) {
+    let items: Option<Vec<String>> = (!items.is_empty()).then(|| items.iter().map(|&item| item.into()).collect());
+    wit::subscribe_use(items.as_deref(), blocks.as_ref().map(|blocks| &*blocks.0));
+    let hook = move |used: &ItemUse| {
+        let is_meant = items.as_ref().is_none_or(|items| catalog::is_among(&used.held.item, items))
+            && blocks.as_ref().is_none_or(ForBlocks::include_this);
+        let outcome = if is_meant { hook(used) } else { Ok(Used::Pass) };
+        if outcome == Ok(Used::Pass) {
+            world::undo();
+        }
+        outcome
+    };
+    register(|callbacks| callbacks.uses.push(Rc::new(hook)));
 }
 
 macro_rules! hooks {
@@ -83,10 +182,11 @@ pub fn every(ticks: u32, name: &str, hook: impl Fn() + 'static) {
     wit::every(ticks, &name);
 }
 
-/// Runs for an event that the game declared, given by its full id. The game says what it carries,
-/// and what it makes of the answer.
+/// Runs for an event that the game or a mod declared, given by its full id. The game says what its events carry,
+/// and what it makes of the answer. The answer to a mod's event is ignored.
 pub fn on_event(id: &str, hook: impl Fn(&Data) -> Data + 'static) {
-    register(|callbacks| callbacks.events.push((id.into(), Rc::new(hook))));
+    let full_id = if id.contains(':') { id.into() } else { format!("{}:{id}", environment::mod_id()) };
+    register(|callbacks| callbacks.events.push((full_id, Rc::new(hook))));
     wit::subscribe_event(id);
 }
 

@@ -16,7 +16,7 @@ pub mod environment {
 pub mod catalog {
     use crate::data::{Value, lift_value};
     use crate::wit::catalog as wit;
-    pub use crate::wit::catalog::{has_tag, max_damage, max_stack, tag_items};
+    pub use crate::wit::catalog::{has_tag, is_among, max_damage, max_stack, tag_items};
 
     /// A property of an entry of the registry `kind`: `item`, `block` or one of the game's.
     pub fn property(kind: &str, id: &str, name: &str) -> Option<Value> {
@@ -54,7 +54,7 @@ pub mod context {
         None
     }
 
-    /// Calls a function that the game declared, by its full id.
+    /// Calls a function of the game, or of a mod that this one depends on, by its full id.
     pub fn call(function: &str, arguments: Data) -> Result<Data, String> {
         wit::call(function, &lower_data(arguments)).map(lift_data)
     }

@@ -27,7 +27,9 @@ pub mod hooks;
 mod host;
 mod ingredient;
 mod mover;
+mod offers;
 mod registry;
+pub mod world;
 
 pub use craft::{Amendment, Craft, Slots, Stack};
 pub use data::{Data, Value};
@@ -35,23 +37,26 @@ pub use equipment::{Fuel, SlotGroup, Tank, Upgrade};
 pub use host::{catalog, context, environment, storage, tanks, timers};
 pub use ingredient::{Ingredient, Output};
 pub use mover::Mover;
+pub use offers::{command, events, function};
 pub use registry::{
     Entry, Machine, Processor, Recipe, RecipeEdit, add_draw, add_tank, add_to_machine, block, category, edit_item,
     edit_recipes, entry, handler, item, machine, processor, recipe, remove_from_tag, set_handler, set_speed, tag,
     tag_of_kind,
 };
 pub use wit::registry::Structure;
-pub use wit::types::{Action, Carry, Identity, Position, Scope};
+pub use wit::types::{Action, Carry, Face, Identity, Position, Scope};
 
 /// All that a mod usually needs.
 pub mod prelude {
-    pub use crate::hooks::Verdict;
+    pub use crate::hooks::{Used, Verdict};
+    pub use crate::world::Holder;
     pub use crate::{
         Action, Amendment, Carry, Craft, Data, Fuel, Ingredient, Mover, Output, Scope, SlotGroup, Slots, Stack,
         Structure, Tank, Upgrade, Value, add_draw, add_tank, add_to_machine, block, catalog, category, context,
         edit_item, edit_recipes, entry, environment, handler, hooks, item, machine, processor, recipe, remove_from_tag,
         set_handler, set_speed, storage, tag, tag_of_kind, tanks, timers,
     };
+    pub use crate::{Face, command, events, function, world};
 }
 
 #[allow(missing_docs, unsafe_code, clippy::all, reason = "generated from the WIT")]

@@ -14,6 +14,11 @@ craftbox_sdk::init!(|| {
     recipe("nether_gold_pan", "base:crafting", Structure::Shapeless)
         .row(["gold_pan", "4 base:quartz"])
         .output("nether_gold_pan");
+
+    // For add-ons: the weight of each item that gravel can give.
+    function("gravel_odds", |_caller, _arguments| {
+        Ok(drops("gravel_drops").into_iter().map(|(weight, item)| (item, weight.into())).collect())
+    });
 });
 
 fn pan(id: &str, name: &str, inputs: &'static [&str], drops_setting: &str) {

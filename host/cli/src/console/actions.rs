@@ -25,22 +25,22 @@ fn moved(verb: &str, count: u32) -> Reply {
 }
 
 /// Which stacks a command means.
-struct Wanted {
+pub(super) struct Wanted {
     item: Option<ItemId>,
     data: Option<Data>,
 }
 
 impl Wanted {
-    fn new(item: Option<ItemId>, with: &With) -> Result<Self> {
+    pub fn new(item: Option<ItemId>, with: &With) -> Result<Self> {
         Ok(Self { item, data: with.data.as_deref().map(|text| data(Some(text))).transpose()? })
     }
 
-    fn covers(&self, stack: &Stack) -> bool {
+    pub fn covers(&self, stack: &Stack) -> bool {
         self.item.is_none_or(|item| stack.item() == item) && self.data.as_ref().is_none_or(|data| stack.data() == data)
     }
 
     /// The library does not know that it was the data that did not fit.
-    fn explain(&self, error: WorldError) -> anyhow::Error {
+    pub fn explain(&self, error: WorldError) -> anyhow::Error {
         match (&error, &self.data) {
             (WorldError::NotHeld(_) | WorldError::NothingToMove, Some(data)) => {
                 anyhow!("{error} with exactly the data {}", json!(data))

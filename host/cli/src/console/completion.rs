@@ -37,6 +37,7 @@ impl Completion {
                 blocks.flat_map(Block::tanks).map(|tank| tank.name().into()).collect()
             }
             "group" => catalog.machines().iter().flat_map(Machine::slot_groups).map(|it| it.name().into()).collect(),
+            "mod_command" => catalog.commands().map(|command| command.id().to_string()).collect(),
             "event" => catalog.events().iter().map(ToString::to_string).collect(),
             "mod_id" => catalog.mods().iter().map(|info| info.id().into()).collect(),
             "name" => self.agents.clone(),

@@ -5,6 +5,7 @@ mod command;
 mod completion;
 mod condition;
 mod controls;
+mod mods;
 mod stalls;
 mod tanks;
 mod views;
@@ -179,6 +180,13 @@ impl Console {
             Command::Fill(flow) => self.fill(&flow),
             Command::Drain(flow) => self.drain(&flow),
             Command::Use { at, times } => self.craft(at.into(), times.unwrap_or(1)),
+            Command::UseItem { item, on, face, with } => {
+                self.use_item(&item, &with, on.and_then(|on| on.try_into().ok()), face)
+            }
+            Command::Run { mod_command: None, .. } => Ok(self.list_mod_commands()),
+            Command::Run { mod_command: Some(name), words, at } => {
+                self.run_mod_command(&name, &words, at.and_then(|at| at.try_into().ok()))
+            }
             Command::Why(at) => self.why(at.into()),
             Command::Choose { at, recipe } => self.choose(at.into(), &recipe),
             Command::Lock { at, recipe } => self.lock(at.into(), &recipe),

@@ -168,3 +168,9 @@ fn lay_out(
     }
     grid
 }
+
+/// The console's command for it.
+pub fn give(stack: &NamedStack) -> String {
+    let data = if stack.data.is_empty() { String::new() } else { format!(" {}", json!(stack.data)) };
+    format!("give {} {}{data}", stack.count, stack.item)
+}

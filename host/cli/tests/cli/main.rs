@@ -1,5 +1,6 @@
 //! The `craftbox` command, run as a user would.
 
+mod acting;
 mod amounts;
 mod as_saved;
 mod commands;

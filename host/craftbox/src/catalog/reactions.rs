@@ -10,12 +10,11 @@ use crate::value::{Hook, Id, ItemId, closest};
 
 /// Some items, or the blocks that they place. Without a choice it is empty, as when all that it names are an absent mod's.
 #[derive(Debug, Default)]
-pub(crate) struct Filter(pub Option<Arc<Choice>>);
+pub(crate) struct ItemFilter(pub Option<Arc<Choice>>);
 
-impl Filter {
+impl ItemFilter {
     pub fn has(&self, item: Option<ItemId>) -> bool {
-        let Some((choice, item)) = self.0.as_ref().zip(item) else { return false };
-        choice.items.binary_search_by_key(&item.0, |each| each.0).is_ok()
+        self.0.as_ref().zip(item).is_some_and(|(choice, item)| choice.holds(item))
     }
 
     fn written(&self) -> BTreeSet<&str> {
@@ -46,11 +45,11 @@ impl ModCommand {
 #[derive(Debug, Default)]
 pub(crate) struct Reactions {
     /// For the hooks that are called only for certain blocks.
-    pub hook_blocks: BTreeMap<Hook, Filter>,
+    pub hook_blocks: BTreeMap<Hook, ItemFilter>,
     /// Items, and the blocks that they are used on. `None` is any.
-    pub uses: Vec<[Option<Filter>; 2]>,
+    pub uses: Vec<[Option<ItemFilter>; 2]>,
     /// The blocks whose neighbours it watches.
-    pub neighbours: Filter,
+    pub neighbours: ItemFilter,
     pub commands: BTreeMap<Id, ModCommand>,
     /// By name, without the prefix.
     pub functions: BTreeMap<String, Callback>,
@@ -111,8 +110,8 @@ impl Catalog {
         let Reactions { hook_blocks, uses, neighbours, commands, functions, events, dependencies: _ } =
             &self.0.reactions[place];
         let uses = uses.iter().map(|[items, blocks]| UseView {
-            items: items.as_ref().map(Filter::written),
-            blocks: blocks.as_ref().map(Filter::written),
+            items: items.as_ref().map(ItemFilter::written),
+            blocks: blocks.as_ref().map(ItemFilter::written),
         });
         Some(ReactionsView {
             hook_blocks: hook_blocks.iter().map(|(hook, blocks)| (hook.name(), blocks.written())).collect(),

@@ -37,6 +37,7 @@ use std::fmt;
 
 pub use acting::{Target, Used};
 pub use commit::Crafted;
+pub use controls::NamedSlots;
 pub use editor::{NewBlock, WorldEditor};
 pub use grids::{GridId, Grids};
 pub use hooks::EventAnswer;

@@ -223,7 +223,9 @@ impl<'a, 'g> Planner<'a, 'g> {
     fn by_processor(&mut self, processor: &Callback) -> Result<Option<Craft>, NoPlan> {
         let Some(guest) = self.guests.places[processor.mod_index] else { return Ok(None) };
         let call = self.call(guest);
-        let reply = self.guests.enter(guest, self.state, Some(self.machine), |guest| guest.process(self.catalog, call, processor, self.inputs))?;
+        let reply = self.guests.enter(guest, self.state, Some(self.machine), |guest| {
+            guest.process(self.catalog, call, processor, self.inputs)
+        })?;
         Ok(self.keep(guest, reply)?.flatten())
     }
 
@@ -233,8 +235,9 @@ impl<'a, 'g> Planner<'a, 'g> {
         for handler in [&recipe.handler, &self.kind.outfit.handler].into_iter().flatten() {
             let Some(guest) = self.guests.places[handler.mod_index] else { continue };
             let call = self.call(guest);
-            let reply =
-                self.guests.enter(guest, self.state, Some(self.machine), |guest| guest.handle(self.catalog, call, handler, recipe.id(), self.inputs, &craft))?;
+            let reply = self.guests.enter(guest, self.state, Some(self.machine), |guest| {
+                guest.handle(self.catalog, call, handler, recipe.id(), self.inputs, &craft)
+            })?;
             match self.keep(guest, reply)? {
                 None => return Ok(None),
                 Some(Amendment::Keep) => {}

@@ -4,7 +4,8 @@ use super::block::Layout;
 use super::unsaved::Part;
 use super::{Blocks, GridId, INVENTORY_SLOTS, PlacedBlock, World, WorldError};
 use crate::{
-    Block, Data, Face, IdentityId, MachineKey, ModCommand, NewBlock, Position, RuntimeError, Stack, Target, Used, WorldEditor,
+    Block, Data, Face, IdentityId, MachineKey, ModCommand, NewBlock, Position, RuntimeError, Stack, Target, Used,
+    WorldEditor,
 };
 
 impl WorldEditor for Blocks {
@@ -34,7 +35,8 @@ impl WorldEditor for Blocks {
         let grid = self.grids.to_join(ownership.builder(), position);
         let grid = grid.unwrap_or_else(|| GridId(self.take_number()));
         let (id, layout) = (block.entry().id().clone(), Layout::of(catalog, block));
-        let (machine, slots) = (block.has_state().then(|| self.take_number()), vec![None; layout.inputs + layout.outputs]);
+        let (machine, slots) =
+            (block.has_state().then(|| self.take_number()), vec![None; layout.inputs + layout.outputs]);
         self.insert(PlacedBlock { id, position, facing, grid, ownership, data, machine, slots, layout });
         self.merge_at(position);
         machine.map(Into::into)
@@ -77,6 +79,8 @@ impl World {
         arguments: &[&str],
         target: Target,
     ) -> Result<String, WorldError> {
-        self.runtime.run_command(&mut self.state, &mut self.blocks, actor, command, arguments, target).map_err(about_block)
+        self.runtime
+            .run_command(&mut self.state, &mut self.blocks, actor, command, arguments, target)
+            .map_err(about_block)
     }
 }

@@ -27,8 +27,7 @@ pub use save::{
 };
 
 use crate::{
-    Catalog, Context, Data, EventAnswer, GridId, IdentityId, IdentityKind, Position, Recipe, Runtime, SaveTables,
-    State,
+    Catalog, Context, Data, EventAnswer, GridId, IdentityId, IdentityKind, Position, Recipe, Runtime, SaveTables, State,
 };
 
 /// How many filled slots an inventory may have, unless a mod allows more.

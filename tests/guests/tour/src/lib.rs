@@ -1,5 +1,7 @@
 //! Uses every function of the WIT. Each SDK has a port of it, which must behave exactly alike.
 
+mod acting;
+
 use craftbox_sdk::Identity;
 use craftbox_sdk::prelude::*;
 
@@ -12,6 +14,7 @@ craftbox_sdk::init!(|| {
     handler("amend", amend);
     processor("pump", pump);
     handler("gauge", gauge);
+    acting::subscribe();
 });
 
 fn define() {
@@ -71,7 +74,10 @@ fn define_works() {
     block("duct").conduit("fluid", 5_000_000_000);
     block("chute")
         .slots(2)
-        .mover("drop", Mover::new(3).from("self").from("back").to("down").every(4).filter("base:stone").except("base:coal"))
+        .mover(
+            "drop",
+            Mover::new(3).from("self").from("back").to("down").every(4).filter("base:stone").except("base:coal"),
+        )
         .faces("slots", &["up", "sides"]);
     machine("still")
         .mover("vent", Mover::new(5_000_000_000).kind("fluid").to("up"))

@@ -132,7 +132,9 @@ impl Runtime {
     /// Has the next tick look at a machine that could do anything by itself.
     fn wake_if_active(&self, state: &mut State, key: &MachineKey) {
         let Some(machine) = state.machine(key) else { return };
-        if machine.job().is_some() || self.catalog.machine(machine.kind.as_str()).is_some_and(|kind| kind.is_automatic()) {
+        if machine.job().is_some()
+            || self.catalog.machine(machine.kind.as_str()).is_some_and(|kind| kind.is_automatic())
+        {
             state.wake(key);
         }
     }

@@ -94,11 +94,19 @@ impl Runtime {
         }
     }
 
-    fn tell_of_neighbour(&mut self, guest: usize, state: &mut State, world: &mut dyn SlotSource, at: Position, side: Face) {
+    fn tell_of_neighbour(
+        &mut self,
+        guest: usize,
+        state: &mut State,
+        world: &mut dyn SlotSource,
+        at: Position,
+        side: Face,
+    ) {
         let Some(view) = self.watched_block(guest, world, at) else { return };
         let (block, context) = (view.id.clone(), by_itself(&view, at));
         let occasion = Occasion::for_block(guest, Some(&block), &context);
-        self.act(state, world, occasion, |guest, catalog, call| guest.on_neighbour(catalog, call, side), |()| true).ok();
+        self.act(state, world, occasion, |guest, catalog, call| guest.on_neighbour(catalog, call, side), |()| true)
+            .ok();
     }
 
     fn tell_of_event(&mut self, guest: usize, state: &mut State, world: &mut dyn SlotSource, event: &Event) {
@@ -110,18 +118,27 @@ impl Runtime {
         let is_same = |view: &BlockView<'_>| {
             Some(view.id) == event.block.as_ref() && Some(view.ownership.builder()) == event.builder
         };
-        let context = event.position.map_or_else(Context::new, |position| match world.block(position).filter(is_same) {
-            Some(view) => by_itself(&view, position),
-            None => Context::new().at(position),
-        });
+        let context =
+            event.position.map_or_else(Context::new, |position| match world.block(position).filter(is_same) {
+                Some(view) => by_itself(&view, position),
+                None => Context::new().at(position),
+            });
         let occasion = Occasion::for_block(guest, event.block.as_ref(), &context);
         let Event { id, arguments, .. } = event;
-        self.act(state, world, occasion, |guest, catalog, call| guest.on_event(catalog, call, id, arguments), |_| true).ok();
+        self.act(state, world, occasion, |guest, catalog, call| guest.on_event(catalog, call, id, arguments), |_| true)
+            .ok();
     }
 
     /// For a machine's timer.
-    pub(in crate::runtime) fn ring(&mut self, guest: usize, state: &mut State, world: &mut dyn SlotSource, notice: &Notice) {
+    pub(in crate::runtime) fn ring(
+        &mut self,
+        guest: usize,
+        state: &mut State,
+        world: &mut dyn SlotSource,
+        notice: &Notice,
+    ) {
         let occasion = Occasion::for_block(guest, notice.block.as_ref(), &notice.context);
-        self.act(state, world, occasion, |guest, catalog, call| guest.tell(catalog, call, &notice.news), |()| true).ok();
+        self.act(state, world, occasion, |guest, catalog, call| guest.tell(catalog, call, &notice.news), |()| true)
+            .ok();
     }
 }

@@ -1,7 +1,7 @@
 //! What a player does through mods: using an item, and running a command.
 
 use super::Occasion;
-use crate::catalog::{Filter, ModCommand};
+use crate::catalog::{ItemFilter, ModCommand};
 use crate::runtime::Runtime;
 use crate::runtime::error::RuntimeError;
 use crate::runtime::identity::{Action, IdentityId};
@@ -69,7 +69,7 @@ impl Runtime {
         let held = held.ok_or(RuntimeError::EmptySlot(slot))?;
         let (block, context) = aim(world, actor, target)?;
         let block_item = block.as_ref().and_then(|id| self.catalog.item_id(id.as_str()));
-        let fits = |[items, blocks]: &[Option<Filter>; 2]| {
+        let fits = |[items, blocks]: &[Option<ItemFilter>; 2]| {
             items.as_ref().is_none_or(|items| items.has(Some(held.item)))
                 && blocks.as_ref().is_none_or(|blocks| blocks.has(block_item))
         };

@@ -70,7 +70,12 @@ pub(super) fn padded(slots: &[Option<Stack>], capacity: usize) -> Slots {
 }
 
 impl<'a> Stage<'a> {
-    pub fn new(runtime: &'a mut Runtime, state: &'a State, world: &'a mut dyn SlotSource, occasion: Occasion<'a>) -> Self {
+    pub fn new(
+        runtime: &'a mut Runtime,
+        state: &'a State,
+        world: &'a mut dyn SlotSource,
+        occasion: Occasion<'a>,
+    ) -> Self {
         let Context { actor, limited_by, .. } = occasion.context;
         let who = Context { actor: *actor, limited_by: limited_by.clone(), ..Context::new() };
         let allowance = runtime.guests.allowance(occasion.guest);
@@ -147,7 +152,9 @@ impl<'a> Stage<'a> {
                 true
             }
             Opened::Inventory(..) => false,
-            Opened::Block(block) => slot < block.row.slots.len() && (action == Action::Take || !block.row.is_output(slot)),
+            Opened::Block(block) => {
+                slot < block.row.slots.len() && (action == Action::Take || !block.row.is_output(slot))
+            }
         };
         if has_slot { Ok(opened) } else { Err(refusal(format!("there is no slot {slot} that can be used so"))) }
     }
@@ -182,7 +189,13 @@ impl<'a> Stage<'a> {
     }
 
     /// All of it or none.
-    fn pick_up(&mut self, id: IdentityId, slots: &mut Slots, capacity: usize, stack: Option<Stack>) -> Result<u32, Refusal> {
+    fn pick_up(
+        &mut self,
+        id: IdentityId,
+        slots: &mut Slots,
+        capacity: usize,
+        stack: Option<Stack>,
+    ) -> Result<u32, Refusal> {
         let Some(stack) = stack else { return Ok(0) };
         self.check_allowance()?;
         self.spend(COPY_BYTES * slots.len())?;

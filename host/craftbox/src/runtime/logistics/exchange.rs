@@ -114,7 +114,10 @@ impl<'a, S: Stock, B: SlotSource> Exchange<'a, S, B> {
             let mut questions = [(&*leave, action)].into_iter().chain(consent.iter().map(|leave| (leave, counterpart)));
             questions.all(|(Leave(block, context), action)| {
                 let guests = &self.runtime.guests;
-                guests.subscribers(Hook::Access).iter().all(|&guest| guests.may_call(guest))
+                guests
+                    .subscribers(Hook::Access)
+                    .iter()
+                    .all(|&guest| guests.may_call(guest) || !guests.is_concerned(guest, Hook::Access, Some(block)))
                     && self.runtime.check_access(self.state, action, block, context).is_ok()
             })
         });

@@ -60,7 +60,9 @@ impl Host {
         let prefix = function.split_once(':').map_or("", |(prefix, _)| prefix);
         let is_game = self.catalog.as_ref().is_some_and(|catalog| catalog.game() == prefix);
         Err(match self.environment.version_of(prefix) {
-            Some(_) if !is_game => format!("no dependency of `{}` offers the function {}", self.prefix(), quoted(function)),
+            Some(_) if !is_game => {
+                format!("no dependency of `{}` offers the function {}", self.prefix(), quoted(function))
+            }
             _ => format!("the game has no function {}", quoted(function)),
         })
     }
