@@ -8,6 +8,8 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::project::Project;
 
+pub const PERMISSIONS: [Permission; 3] = [Permission::Veto, Permission::Edit, Permission::Act];
+
 const BASE_GAME: &[u8] = include_bytes!("../embedded/base.zip");
 const EXAMPLE_MODS: &[u8] = include_bytes!("../embedded/examples.zip");
 
@@ -37,7 +39,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME=NUMBER", value_parser = parse_limit)]
     limit: Vec<(String, u64)>,
     /// Refuse every mod a permission
-    #[arg(long, value_name = "PERMISSION", value_parser = ["veto", "edit"])]
+    #[arg(long, value_name = "PERMISSION", value_parser = ["veto", "edit", "act"])]
     refuse: Vec<String>,
     /// Load this mod, or this .wasm file, in place of the mod MOD
     #[arg(long, value_name = "MOD=PATH", value_parser = parse_swap)]
@@ -141,8 +143,10 @@ impl Args {
         for (mod_id, name, value) in &self.setting {
             loader = loader.setting(mod_id, name, value.clone());
         }
-        for permission in &self.refuse {
-            loader = loader.refuse(if permission == "veto" { Permission::Veto } else { Permission::Edit });
+        // It is the author's own game.
+        loader = loader.grant(Permission::Act);
+        for permission in PERMISSIONS.into_iter().filter(|permission| self.refuse.contains(&permission.to_string())) {
+            loader = loader.refuse(permission);
         }
         for (mod_id, path) in &self.swap {
             loader = match is_component(path) {

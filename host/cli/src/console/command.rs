@@ -1,9 +1,10 @@
 //! The console's grammar.
 
 use anyhow::anyhow;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
-use craftbox::{Catalog, Position};
+use craftbox::{Catalog, Face, Position};
 
 /// About six days of a game at 20 ticks a second.
 const MOST_TICKS: i64 = 10_000_000;
@@ -30,6 +31,10 @@ pub enum Mode {
 
 fn count() -> clap::builder::RangedI64ValueParser<u32> {
     clap::value_parser!(u32).range(1..)
+}
+
+fn face() -> impl TypedValueParser<Value = Face> {
+    PossibleValuesParser::new(Face::ALL.map(Face::name)).map(|name| Face::from_name(&name).unwrap_or_default())
 }
 
 #[derive(Parser)]
@@ -123,6 +128,27 @@ pub enum Command {
         at: At,
         #[arg(value_parser = count().range(..=1_000_000))]
         times: Option<u32>,
+    },
+    /// Use an item from the inventory, alone or on a block
+    UseItem {
+        item: String,
+        #[arg(num_args = 3, value_names = ["X", "Y", "Z"], action = clap::ArgAction::Set)]
+        on: Option<Vec<i32>>,
+        /// Touch this face of the block
+        #[arg(long, requires = "on", value_parser = face())]
+        face: Option<Face>,
+        #[command(flatten)]
+        with: With,
+    },
+    /// Run a command that a mod has added, or with no name list those
+    Run {
+        #[arg(value_name = "COMMAND")]
+        mod_command: Option<String>,
+        /// Its arguments. In double quotes one may have spaces, and after `--` it may start with a dash
+        words: Vec<String>,
+        /// Point at this block, or stand at this place
+        #[arg(long, num_args = 3, value_names = ["X", "Y", "Z"], action = clap::ArgAction::Set)]
+        at: Option<Vec<i32>>,
     },
     /// Set the recipe that a machine prefers when several match, or `none`
     Choose {

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use craftbox::{Catalog, Machine, Permission};
+use craftbox::{Catalog, Machine};
 use serde_json::{Value as Json, json};
 
 use super::renames::Renames;
+use crate::load::PERMISSIONS;
 use crate::show;
 
 /// The kinds of definition that are no registry. A game may give a registry one of these names too.
@@ -53,13 +54,13 @@ fn describe(catalog: &Catalog) -> Described {
     };
     // A version is expected to differ.
     for info in catalog.mods() {
-        let permissions = [Permission::Veto, Permission::Edit].into_iter().filter(|&permission| info.may(permission));
+        let permissions = PERMISSIONS.into_iter().filter(|&permission| info.may(permission));
         let permissions: Vec<_> = permissions.map(|permission| permission.to_string()).collect();
-        add(
-            "mod",
-            &info.id(),
-            json!({ "side": info.side(), "permissions": permissions, "settings": info.settings().collect::<BTreeMap<_, _>>() }),
-        );
+        let mut view = json!(catalog.reactions_view(info.id()));
+        view["side"] = json!(info.side());
+        view["permissions"] = json!(permissions);
+        view["settings"] = json!(info.settings().collect::<BTreeMap<_, _>>());
+        add("mod", &info.id(), view);
     }
     for event in catalog.events() {
         add("event", event, json!({}));

@@ -6,7 +6,8 @@ use fastrand::Rng;
 use serde_json::json;
 
 use super::findings::{Finding, Likeness, Outcome, is_news, shrink};
-use super::inputs::Source;
+use super::inputs::{Source, give};
+use super::reactions::Triggers;
 use super::renames::Renames;
 use super::supplies;
 use crate::console::Console;
@@ -15,15 +16,11 @@ use crate::supplies::Supply;
 
 const SCENES: usize = 8;
 
-fn give(stack: &craftbox::NamedStack) -> String {
-    let data = if stack.data.is_empty() { String::new() } else { format!(" {}", json!(stack.data)) };
-    format!("give {} {}{data}", stack.count, stack.item)
-}
-
-fn generate(source: &Source<'_>, rng: &mut Rng) -> Vec<String> {
+fn generate(source: &Source<'_>, triggers: Option<&Triggers<'_>>, rng: &mut Rng) -> Vec<String> {
     let (catalog, blocks) = (&source.catalogs[0], source.blocks());
     let of_mods: Vec<_> = blocks.iter().copied().filter(|id| id.prefix() != catalog.game()).collect();
     let mut script = vec!["agent other".to_owned()];
+    script.extend(triggers.into_iter().flat_map(|triggers| triggers.scene(rng)));
     for _ in 0..SCENES {
         let at = format!("{} 0 0", rng.u8(..4));
         let candidates = if of_mods.is_empty() || rng.bool() { &blocks } else { &of_mods };
@@ -136,8 +133,9 @@ impl Players<'_> {
 /// The shortest scripts that it finds the two to differ on, or both to fault on.
 pub fn search(runtimes: [Runtime; 2], source: &Source<'_>, scripts: usize, rng: &mut Rng) -> Result<Vec<Finding>> {
     let (mut players, mut found) = (Players { runtimes: runtimes.map(Some), renames: source.renames }, Vec::new());
+    let triggers = Triggers::find(source);
     for _ in 0..scripts {
-        let (seed, script) = (rng.u64(..1 << 20), generate(source, rng));
+        let (seed, script) = (rng.u64(..1 << 20), generate(source, triggers.as_ref(), rng));
         for (place, answers) in players.play(seed, &script)?.into_iter().enumerate() {
             let likeness = Likeness::of(&answers);
             if is_news(&found, likeness) {

@@ -119,7 +119,8 @@ impl Consulting<'_> {
     fn ask(&mut self, callee: usize, function: &Callback, arguments: &Data, call: &mut Call) -> Result<Data, String> {
         let Self { guests, state, machine, caller, allowance } = self;
         guests.check_allowance(*allowance)?;
-        let depth = allowance.depth.checked_sub(1).ok_or("the calls are nested deeper than the limit `function_depth`")?;
+        let depth =
+            allowance.depth.checked_sub(1).ok_or("the calls are nested deeper than the limit `function_depth`")?;
         let (catalog, caller_id) = (guests.catalog.clone(), guests.running[*caller].info().id.clone());
         let inner = Call {
             tick: call.tick,

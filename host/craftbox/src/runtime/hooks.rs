@@ -73,7 +73,8 @@ impl Runtime {
             let subject = Subject::block(state, None, context);
             let subject = Subject { block: subject.machine.map(|machine| &machine.kind), ..subject };
             let call = Call { may_write: true, ..guests.call(guest, state, subject) };
-            let reply = guests.enter(guest, state, subject.machine, |guest| guest.on_event(catalog, call, &id, arguments));
+            let reply =
+                guests.enter(guest, state, subject.machine, |guest| guest.on_event(catalog, call, &id, arguments));
             if let Ok(reply) = reply {
                 let (data, info) =
                     (guests.conclude(guest, state, context.machine.as_ref(), reply), guests.running[guest].info());
@@ -163,7 +164,8 @@ impl Runtime {
             is_about_machine: notice.serial.is_some(),
             ..self.guests.call(guest, state, subject)
         };
-        let reply = self.guests.enter(guest, state, subject.machine, |guest| guest.tell(&self.catalog, call, &notice.news));
+        let reply =
+            self.guests.enter(guest, state, subject.machine, |guest| guest.tell(&self.catalog, call, &notice.news));
         if let Ok(reply) = reply {
             self.guests.conclude(guest, state, key, reply);
         }

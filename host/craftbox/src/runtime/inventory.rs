@@ -43,7 +43,8 @@ impl Runtime {
             let guest = guests.subscribers(Hook::CheckInventory)[place];
             let subject = Subject::block(state, None, context);
             let call = guests.call(guest, state, subject);
-            let reply = guests.enter(guest, state, subject.machine, |guest| guest.check_inventory(catalog, call, &pickup));
+            let reply =
+                guests.enter(guest, state, subject.machine, |guest| guest.check_inventory(catalog, call, &pickup));
             let answer = reply.map(|reply| reply.answer);
             let info = guests.running[guest].info();
             match answer {

@@ -59,7 +59,12 @@ impl Runtime {
     }
 
     /// The same, for a block that keeps its contents and a copy of its state that has no job.
-    pub(super) fn pack(state: &State, block: &Block, machine: &MachineState, data: &Data) -> Result<Data, RuntimeError> {
+    pub(super) fn pack(
+        state: &State,
+        block: &Block,
+        machine: &MachineState,
+        data: &Data,
+    ) -> Result<Data, RuntimeError> {
         let (mut data, now) = (data.clone(), state.current_tick());
         let tanks = machine.equipment.iter().flat_map(|equipment| equipment.tanks.iter()).map(|(name, held)| {
             let amount = i64::try_from(held.amount).unwrap_or(i64::MAX);

@@ -57,7 +57,8 @@ impl Guests {
             Ok(Some(Phrase::new(BUILTIN_PREFIX, "catching-up", text)))
         } else {
             let call = self.call(guest, state, subject);
-            self.enter(guest, state, subject.machine, |guest| guest.ask(catalog, call, question)).map(|reply| reply.answer)
+            self.enter(guest, state, subject.machine, |guest| guest.ask(catalog, call, question))
+                .map(|reply| reply.answer)
         };
         match answer {
             Ok(None) => Ok(()),

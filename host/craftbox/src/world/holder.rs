@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Position, World, WorldError};
-use crate::{Action, Catalog, Id, Machine, NamedSlots, SlotRole, Stack};
+use crate::{Action, Catalog, Id, Machine, NamedSlots, Stack};
 
 /// Where items come from, or go.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -76,29 +76,13 @@ impl Row {
             }
             (Holder::Slot(..) | Holder::Group(..), _) => self.add_to_groups(catalog, machine, range, stack),
             (_, Some(machine)) if !self.groups.is_empty() => {
-                let all = 0..self.slots.len();
-                let (is_ingredient, is_fuel) = self.uses(catalog, machine, stack);
-                if is_ingredient {
-                    let rest = catalog.add_to_slots(&mut self.slots[..self.inputs], stack)?;
-                    return self.add_to_groups(catalog, Some(machine), &all, &rest);
-                }
-                let rest = self.add_to_groups(catalog, Some(machine), &all, stack)?;
-                // More fuel than fits would only jam the inputs.
-                if is_fuel { Some(rest) } else { catalog.add_to_slots(&mut self.slots[..self.inputs], &rest) }
+                let (own, mut rest) = self.slots.split_at_mut(self.own);
+                let groups = self.groups.iter().filter_map(|(_, range)| rest.split_off_mut(..range.len()));
+                let locked_to = self.locked_to.as_ref().and_then(|id| catalog.recipe(id.as_str()));
+                catalog.add_to_machine(machine, locked_to, &mut own[..self.inputs], groups, stack)
             }
             _ => catalog.add_to_slots(&mut self.slots[..self.inputs], stack),
         }
-    }
-
-    /// Whether the machine wants the item in its inputs before all else, and whether it can burn it.
-    fn uses(&self, catalog: &Catalog, machine: &Machine, stack: &Stack) -> (bool, bool) {
-        let mut groups = machine.slot_groups().iter().filter(|group| group.role() == SlotRole::Fuel);
-        let is_fuel = catalog.item(stack.item()).is_some_and(|item| groups.any(|group| group.accepts(item)));
-        let is_ingredient = match self.locked_to.as_ref().and_then(|id| catalog.recipe(id.as_str())) {
-            Some(recipe) => recipe.ingredients().iter().any(|each| each.items().contains(&stack.item())),
-            None => is_fuel && catalog.is_fuel_also_ingredient(machine, stack.item()),
-        };
-        (is_ingredient, is_fuel)
     }
 
     fn add_to_groups(

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::ingredients::Resolver;
 use super::{Scope, Sources};
-use crate::catalog::{Callback, Filter, ModCommand, Reactions, Registry};
+use crate::catalog::{Callback, ItemFilter, ModCommand, Reactions, Registry};
 use crate::source::definitions::{Name, ReactionsDef};
 use crate::value::{HashMap, Id, Report, Side, excerpt};
 
@@ -46,7 +46,9 @@ fn dependencies(scope: &Scope<'_>, places: &HashMap<&str, usize>) -> Vec<usize> 
 }
 
 fn check_side(def: &ReactionsDef, scope: &mut Scope<'_>) {
-    for (what, is_used) in [("subscribe to uses of items", !def.uses.is_empty()), ("declare events", !def.events.is_empty())] {
+    for (what, is_used) in
+        [("subscribe to uses of items", !def.uses.is_empty()), ("declare events", !def.events.is_empty())]
+    {
         if is_used && scope.source.info.side == Side::Client {
             let diagnostic = scope.report.error("wrong-side", format!("a client-only mod cannot {what}"));
             diagnostic.at(&scope.source.manifest.origin).remedy("set `side = \"server\"` in mod.toml");
@@ -55,7 +57,7 @@ fn check_side(def: &ReactionsDef, scope: &mut Scope<'_>) {
 }
 
 /// With `blocks`, the names that are not tags must be among them.
-fn filter(names: &[Name], blocks: Option<&Registry>, resolver: &mut Resolver<'_>, scope: &mut Scope<'_>) -> Filter {
+fn filter(names: &[Name], blocks: Option<&Registry>, resolver: &mut Resolver<'_>, scope: &mut Scope<'_>) -> ItemFilter {
     let mut is_sound = |name: &&Name| match blocks {
         Some(blocks) if !name.text.starts_with('#') => {
             scope.find("block", name, |id| blocks.get(id), blocks.ids()).is_ok()
@@ -63,7 +65,7 @@ fn filter(names: &[Name], blocks: Option<&Registry>, resolver: &mut Resolver<'_>
         _ => true,
     };
     let names: Vec<_> = names.iter().filter(&mut is_sound).cloned().collect();
-    Filter(names.first().and_then(|first| resolver.choice(&names, first, scope).ok()))
+    ItemFilter(names.first().and_then(|first| resolver.choice(&names, first, scope).ok()))
 }
 
 fn add_filters(

@@ -18,7 +18,8 @@ impl Outside for Stage<'_> {
     fn consult(&mut self, function: &str, arguments: &Data, call: &mut Call) -> Option<Result<Data, String>> {
         let machine = self.occasion.context.machine.as_ref().and_then(|key| self.state.machine(key));
         let (guests, caller) = (&mut self.runtime.guests, self.occasion.guest);
-        Consulting { guests, state: self.state, machine, caller, allowance: self.allowance }.consult(function, arguments, call)
+        Consulting { guests, state: self.state, machine, caller, allowance: self.allowance }
+            .consult(function, arguments, call)
     }
 
     fn scene(&mut self) -> Option<&mut dyn Scene> {
@@ -43,7 +44,11 @@ fn remove(source: &mut Opened, slot: Option<usize>, only: &Only, mut count: u32)
 impl Stage<'_> {
     fn seen(&self, id: &Id, facing: Face, ownership: Ownership) -> SeenBlock {
         let holder = if ownership.is_functional() { ownership.owner() } else { Some(ownership.builder()) };
-        SeenBlock { id: id.clone(), facing, is_own: holder.is_some() && holder == self.who.actor && ownership.giver().is_none() }
+        SeenBlock {
+            id: id.clone(),
+            facing,
+            is_own: holder.is_some() && holder == self.who.actor && ownership.giver().is_none(),
+        }
     }
 
     fn tanks_of(&self, block: &BlockCopy) -> Vec<Tank> {
@@ -91,7 +96,7 @@ impl Scene for Stage<'_> {
 
     fn contents_at(&mut self, at: Position) -> Option<SeenContents> {
         let block = self.checked(at, Action::Take).ok()?;
-        let (inputs, outputs) = block.row.own_slots().split_at(block.row.inputs());
+        let (inputs, outputs) = block.row.own_slots().split_at(block.row.inputs);
         let with_level = |tank: Tank| {
             let held = block.tanks.get(tank.name()).cloned();
             (tank, held)
@@ -143,7 +148,9 @@ impl Scene for Stage<'_> {
         };
         for tank in &giving {
             let Some(held) = source.tanks.get(tank.name()).filter(is_meant) else { continue };
-            let Some(home) = target.tanks.home_for(taking.iter().filter(|tank| tank.role.supplies()), held) else { continue };
+            let Some(home) = target.tanks.home_for(taking.iter().filter(|tank| tank.role.supplies()), held) else {
+                continue;
+            };
             let amount = target.tanks.room(home, held).min(most - moved);
             if let Some(part) = source.tanks.take(tank.name(), amount) {
                 target.tanks.add(&home.name, &part);
@@ -170,7 +177,8 @@ impl Scene for Stage<'_> {
 
     fn take(&mut self, from: Store, only: &Only, count: u32) -> Result<Vec<Stack>, Refusal> {
         let mut source = self.open(from, Action::Take)?;
-        let taken = remove(&mut source, from.slot, only, count).ok_or_else(|| refusal("there are not enough such items"))?;
+        let taken =
+            remove(&mut source, from.slot, only, count).ok_or_else(|| refusal("there are not enough such items"))?;
         self.keep([source])?;
         self.changes.taken.extend(taken.iter().cloned().map(Some));
         Ok(taken)
@@ -178,7 +186,8 @@ impl Scene for Stage<'_> {
 
     fn place_block(&mut self, from: Store, id: &Id, at: Position, facing: Face) -> Result<(), Refusal> {
         self.check_reach(at)?;
-        let builder = self.who.actor.ok_or_else(|| refusal("a block that has no owner, or waits to be claimed, cannot build"))?;
+        let builder =
+            self.who.actor.ok_or_else(|| refusal("a block that has no owner, or waits to be claimed, cannot build"))?;
         let catalog = self.runtime.catalog.clone();
         let block = catalog.block(id.as_str()).ok_or_else(|| refusal(format!("no loaded mod has the block `{id}`")))?;
         if self.block_at(at).is_some() {
@@ -196,7 +205,8 @@ impl Scene for Stage<'_> {
         let item = remove(&mut source, from.slot, &only, 1).and_then(|mut taken| taken.pop());
         let data = item.ok_or_else(|| refusal(format!("there is no `{id}` to place")))?.data;
         let rest = self.runtime.unpacked(block, &data);
-        let rest = rest.ok_or_else(|| refusal(format!("this `{id}` is from another version, and must be placed by hand")))?;
+        let rest =
+            rest.ok_or_else(|| refusal(format!("this `{id}` is from another version, and must be placed by hand")))?;
         let ownership = Ownership::new(block, builder);
         self.check_allowance()?;
         self.runtime.check_place(self.state, id, &self.who.clone().at(at).owned(ownership))?;

@@ -128,7 +128,8 @@ impl wit::catalog::Host for Host {
         let is_absent = |name: &str| {
             let prefix = name.split_once(':').map(|(prefix, _)| prefix);
             let is_known = question.catalog.item_id(name).is_some();
-            !is_known && prefix.is_some_and(|id| !id.starts_with('#') && question.host.environment.version_of(id).is_none())
+            !is_known
+                && prefix.is_some_and(|id| !id.starts_with('#') && question.host.environment.version_of(id).is_none())
         };
         let has_item = |name: &String| question.items(name).binary_search_by_key(&item.0, |each| each.0).is_ok();
         Ok(names.iter().filter(|name| !is_absent(name)).any(has_item))

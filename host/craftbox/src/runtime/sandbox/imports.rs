@@ -9,8 +9,8 @@ use super::wit::{self, Identity, Node, Position};
 use super::{Deferral, FunctionCall};
 use crate::catalog::slots::data_size;
 use crate::runtime::error::FaultCause;
-use crate::source::definitions::BLOCK;
 use crate::runtime::state::{Event, Scope, Transaction};
+use crate::source::definitions::BLOCK;
 use crate::source::package::{FileError, tidy_path};
 use crate::value::{Data, Id, Value, quoted};
 
@@ -61,7 +61,9 @@ impl Host {
         let prefix = function.split_once(':').map_or("", |(prefix, _)| prefix);
         let is_game = self.catalog.as_ref().is_some_and(|catalog| catalog.game() == prefix);
         Err(match self.environment.version_of(prefix) {
-            Some(_) if !is_game => format!("no dependency of `{}` offers the function {}", self.prefix(), quoted(function)),
+            Some(_) if !is_game => {
+                format!("no dependency of `{}` offers the function {}", self.prefix(), quoted(function))
+            }
             _ => format!("the game has no function {}", quoted(function)),
         })
     }

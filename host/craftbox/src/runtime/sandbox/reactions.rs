@@ -33,7 +33,9 @@ impl Guest {
                 let arguments = (slot as u32, wit::lower_stack(catalog, held), side.map(Into::into));
                 Ok(match exports.on_use.call(store, arguments)?.0 {
                     wit::UseOutcome::Pass => None,
-                    wit::UseOutcome::Done(text) => store.data_mut().charge(text.len()).map(|()| Some(Ok(reply(&text))))?,
+                    wit::UseOutcome::Done(text) => {
+                        store.data_mut().charge(text.len()).map(|()| Some(Ok(reply(&text))))?
+                    }
                     wit::UseOutcome::Refuse(text) => Some(Err(reason(store.data_mut(), &text)?)),
                 })
             },
@@ -41,7 +43,12 @@ impl Guest {
     }
 
     pub fn on_neighbour(&mut self, catalog: &Catalog, call: Call, side: Face) -> Answer<()> {
-        self.enter(catalog, || "on-neighbour".into(), call, |store, exports| exports.on_neighbour.call(store, (side.into(),)))
+        self.enter(
+            catalog,
+            || "on-neighbour".into(),
+            call,
+            |store, exports| exports.on_neighbour.call(store, (side.into(),)),
+        )
     }
 
     pub fn run_command(
@@ -76,14 +83,16 @@ impl Guest {
             catalog,
             || format!("answer({}), called by {caller}", function.id),
             call,
-            |store, exports| {
-                match exports.answer.call(store, (&function.registered_as, caller, wit::lower_data(arguments)))?.0 {
-                    Ok(answer) => {
-                        store.data_mut().charge(wit::nodes_size(&answer))?;
-                        wit::lift_data(answer, store.data().prefix()).map(Ok).map_err(bad_answer)
-                    }
-                    Err(text) => reason(store.data_mut(), &text).map(|reason| Err(reason.to_string())),
+            |store, exports| match exports
+                .answer
+                .call(store, (&function.registered_as, caller, wit::lower_data(arguments)))?
+                .0
+            {
+                Ok(answer) => {
+                    store.data_mut().charge(wit::nodes_size(&answer))?;
+                    wit::lift_data(answer, store.data().prefix()).map(Ok).map_err(bad_answer)
                 }
+                Err(text) => reason(store.data_mut(), &text).map(|reason| Err(reason.to_string())),
             },
         )
     }

@@ -10,7 +10,8 @@ use super::wit::{self, Node};
 use super::{equipment, logistics};
 use crate::runtime::error::FaultCause;
 use crate::source::definitions::{
-    Amend, BLOCK, Definitions, EntryDef, ITEM, IngredientDef, MachineDef, OddsDef, OutputDef, ProcessorDef, RecipeDef, StackDef, UseDef,
+    Amend, BLOCK, Definitions, EntryDef, ITEM, IngredientDef, MachineDef, OddsDef, OutputDef, ProcessorDef, RecipeDef,
+    StackDef, UseDef,
 };
 use crate::value::{Hook, Structure, Usage, quoted};
 

@@ -13,7 +13,9 @@ wasmtime::component::bindgen!({ path: "wit", world: "imports", imports: { defaul
 pub use self::craftbox::mods::types::{
     Action, Amendment, Carry, Content, Face, Identity, Node, Position, Scope, Stack, Take, Verdict,
 };
-pub use self::craftbox::mods::{catalog, context, environment, events, registry, requests, storage, surroundings, tanks, timers, types};
+pub use self::craftbox::mods::{
+    catalog, context, environment, events, registry, requests, storage, surroundings, tanks, timers, types,
+};
 
 /// What a guest sees in place of an item whose mod is not loaded.
 pub const UNKNOWN_ITEM: &str = "craftbox:unknown";
