@@ -64,7 +64,7 @@ fn each_malformed_recipe_names_its_cause() {
         ("structure = 'subset', inputs = [{ item = '2 stick', count = 3 }]", "bad-value", "given twice"),
         ("structure = 'subset', inputs = [{ item = 'stick', keep = true, wear = 1 }]", "bad-value", "not both"),
         ("structure = 'subset', inputs = ['#stiks']", "missing-tag", "did you mean `#g:sticks`?"),
-        ("structure = 'subset', inputs = ['stick'], outputs = ['#sticks']", "bad-recipe", "is a tag"),
+        ("structure = 'subset', inputs = ['stick'], outputs = ['#twigs']", "missing-tag", "nothing is in the tag"),
         (
             "structure = 'subset', inputs = ['stick'], outputs = [{ item = 'stick', chance = 25 }]",
             "bad-value",

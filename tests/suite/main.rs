@@ -51,6 +51,7 @@ mod readme;
 mod registries;
 mod save_files;
 mod saves;
+mod scale;
 mod shipped;
 mod site;
 mod slips;

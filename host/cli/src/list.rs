@@ -15,6 +15,8 @@ enum What {
     Kinds,
     /// Machines, with their grids, categories, tanks and slot groups
     Machines,
+    /// Processors' odds, which edits can change
+    Odds,
     /// Recipes
     Recipes,
     /// Tags, with their items or measured things
@@ -43,6 +45,11 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
                 &["id", "width", "height", "automatic", "categories", "processor", "equipment"],
                 catalog.machines().iter().map(|machine| row(catalog, machine)).collect(),
             )
+        }
+        What::Odds => {
+            let row = if out.json { recipe_json } else { recipe_text };
+            let rows = catalog.odds().iter().map(|odds| as_odds(row(catalog, odds)));
+            ("odds", &["id", "processor", "inputs", "outputs", "edited_by"], rows.collect())
         }
         What::Tags => ("tags", &["id", "items", "kind", "members"], tags(catalog)),
         What::Recipes => {
@@ -198,6 +205,12 @@ fn recipe_text(catalog: &Catalog, recipe: &Recipe) -> Json {
         "inputs": show::joined(inputs), "outputs": show::joined(outputs),
         "edited_by": recipe.edited_by().collect::<Vec<_>>(), "details": details(notes.into_iter().chain(properties)),
     })
+}
+
+/// Keeps what odds have of a recipe's row.
+fn as_odds(mut row: Json) -> Json {
+    let kept = ["id", "mod", "inputs", "outputs", "edited_by"].map(|key| (key, row[key].take()));
+    kept.into_iter().chain([("processor", row["category"].take())]).collect()
 }
 
 fn recipe_json(catalog: &Catalog, recipe: &Recipe) -> Json {

@@ -5,6 +5,7 @@ mod console;
 mod demo;
 mod diagnostics;
 mod diff;
+mod drops;
 mod examples;
 mod faults;
 mod goal;

@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 
 use crate::goal::Goal;
 use crate::skipped::Skipped;
-use crate::{Out, Verdict, load, show};
+use crate::{Out, Verdict, drops, load, show};
 
 /// Deeper branches are drawn at this depth.
 const DEEPEST: usize = 30;
@@ -53,6 +53,10 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
             if !skipped.making(tally.item()).is_empty() {
                 json["skipped"] = skipped.json(tally.item());
             }
+            let sources = drops::of(catalog, tally.item());
+            if !sources.is_empty() {
+                json["odds"] = sources.iter().map(drops::Source::json).collect();
+            }
             json
         };
         let materials: Vec<_> = tree.materials().iter().map(material).collect();
@@ -92,6 +96,14 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
         list("drawn while the machines run", &[], tree.draws())?;
     }
     list("leftovers", tree.leftovers(), tree.measured_leftovers())?;
+    let drawn = |tally: &Tally| {
+        let likeliest = drops::of(catalog, tally.item()).into_iter().next()?;
+        Some(format!("  {} {}: {}", tally.count(), name(catalog, tally.item()), likeliest.text(tally.count())))
+    };
+    let drawn: Vec<_> = tree.materials().iter().filter_map(drawn).collect();
+    if !drawn.is_empty() {
+        out.line(format_args!("\ncounted as raw, though a machine can make them by chance:\n{}", drawn.join("\n")))?;
+    }
     let note =
         |tally: &Tally| Some(format!("  {} is made by {}", name(catalog, tally.item()), skipped.text(tally.item())?));
     let notes: Vec<_> = tree.materials().iter().filter_map(note).collect();

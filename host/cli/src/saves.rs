@@ -54,7 +54,7 @@ pub fn run(command: &Command, out: &mut Out) -> Verdict {
         let migrations: Vec<_> =
             report.migrations.iter().map(|m| json!({ "mod": m.mod_id, "from": m.from, "to": m.to })).collect();
         let backup = backup.as_ref().map(|path| path.to_string_lossy());
-        out.json_line(&json!({ "entries": mods, "missing_mods": report.missing_mods, "migrations": migrations, "backup": backup }))?;
+        out.json_line(&json!({ "entries": mods, "missing_mods": report.missing_mods, "migrations": migrations, "migrated_stacks": report.migrated_stacks, "backup": backup }))?;
         return Ok(true);
     }
     let needs_a_look =
@@ -113,8 +113,10 @@ pub fn summary(report: &SaveReport, backup: Option<&Path>) -> Vec<String> {
         report.missing_mods.iter().map(|(id, version)| format!("{id} {version} is not loaded; what it left is {fate}"));
     let migrated =
         report.migrations.iter().map(|m| format!("{}: storage brought from {} to {}", m.mod_id, m.from, m.to));
+    let items = (report.migrated_stacks > 0)
+        .then(|| format!("the data of {} brought up to date", counted(report.migrated_stacks, "stack")));
     let purged = backup.map(|path| format!("purged what was missing; the save as it was is in {}", path.display()));
-    entries.chain(missing).chain(migrated).chain(purged).map(|line| printable(&line).into()).collect()
+    entries.chain(missing).chain(migrated).chain(items).chain(purged).map(|line| printable(&line).into()).collect()
 }
 
 fn inspect(file: &Path, out: &mut Out) -> Verdict {

@@ -29,7 +29,7 @@ fn each_mistake_is_named_with_its_line() {
         (recipe, "needs = ['5 base:watr']", "unknown-measured", "base:water"),
         (recipe, "needs = ['0 base:water']", "bad-value", "cannot be 0"),
         (recipe, "needs = ['99999999999999999999999 base:water']", "bad-value", "is more than"),
-        (recipe, "yields = ['5 #coolants']", "bad-value", "cannot be a tag"),
+        (recipe, "yields = ['5 #coolants | base:water']", "bad-value", "cannot be a choice"),
         (recipe, "draws = ['5 base:power']", "bad-value", "the recipe takes none"),
         (recipe, "draws = ['1000000000000000 base:power']\nticks = 2", "bad-value", "its sum over 2 ticks"),
     ];

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use craftbox::{Catalog, Machine, Permission};
+use craftbox::{Catalog, Id, Machine, Permission};
 use serde_json::{Value as Json, json};
 
 use super::renames::Renames;
 use crate::show;
 
 /// The kinds of definition that are no registry. A game may give a registry one of these names too.
-const OTHER_KINDS: [&str; 7] = ["mod", "tag", "category", "recipe", "machine", "processor", "event"];
+const OTHER_KINDS: [&str; 8] = ["mod", "tag", "category", "recipe", "machine", "processor", "event", "odds"];
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct Key {
@@ -82,6 +82,10 @@ fn describe(catalog: &Catalog) -> Described {
     for recipe in catalog.recipes() {
         add("recipe", recipe.id(), json!(recipe.view(catalog)));
     }
+    // What they hold shows in their processor's examples.
+    for odds in catalog.odds() {
+        add("odds", odds.id(), json!({ "processor": odds.category() }));
+    }
     for machine in catalog.machines() {
         add("machine", machine.id(), machine_json(catalog, machine));
         if let Some(processor) = machine.processor() {
@@ -89,6 +93,16 @@ fn describe(catalog: &Catalog) -> Described {
         }
     }
     all
+}
+
+/// For what is in no registry.
+fn declared_heir(key: &Key, catalog: &Catalog) -> Option<Id> {
+    match key.kind.as_str() {
+        "category" => Some(catalog.category(&key.id)?.id().clone()),
+        "recipe" => Some(catalog.recipe(&key.id)?.id().clone()),
+        kind if kind == "tag" || kind.ends_with(" tag") => catalog.renamed_tag(&key.id),
+        _ => None,
+    }
 }
 
 /// What the old definition `key` has become in the new catalog.
@@ -101,8 +115,10 @@ fn heir(key: &Key, [old, new]: &[Described; 2], catalog: &Catalog, renames: &Ren
         with_id(catalog.registry(&key.kind)?.get(&key.id)?.id().to_string())
     } else if key.kind == "machine" {
         with_id(catalog.machine(&key.id)?.id().to_string())
+    } else if let Some(present) = declared_heir(key, catalog) {
+        with_id(present.to_string())
     } else {
-        // These have no `renamed_from`. They go with their mod, or with the entry that they are named after.
+        // Without a `renamed_from`, they go with their mod, or with the entry that they are named after.
         let mut candidates = [renames.of_mod(&key.id), renames.of_id(&key.id)].into_iter().map(with_id);
         candidates.find(|heir| new.contains_key(heir) && !old.contains_key(heir))?
     };

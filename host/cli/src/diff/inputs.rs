@@ -82,6 +82,7 @@ impl<'a> Source<'a> {
         }
         for stack in grids.iter_mut().flatten().flatten() {
             stack.item = self.renames.former_item(&stack.item).clone();
+            stack.data = self.renames.former_data(&stack.data);
         }
         grids
     }

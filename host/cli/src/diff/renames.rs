@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use craftbox::{Catalog, Id};
+use craftbox::{Catalog, Data, Id};
 use serde_json::{Map, Value as Json};
 
 pub struct Renames {
@@ -12,6 +12,9 @@ pub struct Renames {
     entries: BTreeMap<String, String>,
     /// From the present ids of renamed items to the former.
     former_items: BTreeMap<Id, Id>,
+    /// The same for the data keys that the old recipes use.
+    former_keys: BTreeMap<Id, Id>,
+    new: Catalog,
 }
 
 /// Whether both ids also name things of another kind. A change from the one to the other may then be no rename.
@@ -49,7 +52,32 @@ impl Renames {
                 }
             }
         }
-        Self { mods, entries, former_items }
+        let tags =
+            old.tags().map(|(id, _)| id).chain(old.registries().iter().flat_map(|each| each.tags()).map(|(id, _)| id));
+        let tags = tags.map(|id| (id, new.renamed_tag(id.as_str())));
+        let categories = old
+            .categories()
+            .iter()
+            .map(|each| (each.id(), new.category(each.id().as_str()).map(|heir| heir.id().clone())));
+        let recipes =
+            old.recipes().iter().map(|each| (each.id(), new.recipe(each.id().as_str()).map(|heir| heir.id().clone())));
+        for (former, present) in categories.chain(tags).chain(recipes) {
+            if let Some(present) =
+                present.filter(|present| !are_distinct(new, [former.as_str(), present.as_str()]) && present != former)
+            {
+                entries.entry(former.to_string()).or_insert_with(|| present.to_string());
+            }
+        }
+        let wanted = old.recipes().iter().flat_map(|recipe| recipe.ingredients()).flat_map(|each| each.data().iter());
+        let former_keys =
+            wanted.filter_map(|(key, _)| Some((new.renamed_data_key(key.as_str())?, key.clone()))).collect();
+        Self { mods, entries, former_items, former_keys, new: new.clone() }
+    }
+
+    /// `data` as the old mods would have it.
+    pub fn former_data(&self, data: &Data) -> Data {
+        let entries = data.iter().map(|(key, value)| (self.former_keys.get(key).unwrap_or(key).clone(), value.clone()));
+        Data::from_entries(entries).unwrap_or_else(|_| data.clone())
     }
 
     /// What the old mods call an item of the new ones.
@@ -70,6 +98,9 @@ impl Renames {
 
     /// `text`, with each id in it brought up to date.
     pub fn in_text(&self, text: &str) -> String {
+        if self.mods.is_empty() && self.entries.is_empty() {
+            return text.into();
+        }
         let mut renamed = String::new();
         for part in text.split_inclusive(|c| !is_in_id(c)) {
             let id = part.trim_end_matches(|c| !is_in_id(c) || c == ':' || c == '.');
@@ -82,7 +113,6 @@ impl Renames {
     /// `json`, with each id in it brought up to date. Both sides go through this, since the new may use former ids too.
     pub fn in_json(&self, json: &Json) -> Json {
         match json {
-            _ if self.mods.is_empty() && self.entries.is_empty() => json.clone(),
             Json::String(text) => self.in_text(text).into(),
             Json::Array(list) => list.iter().map(|each| self.in_json(each)).collect(),
             Json::Object(fields) => fields.iter().map(|(key, value)| self.in_field(fields, key, value)).collect(),
@@ -92,9 +122,13 @@ impl Renames {
 
     fn in_field(&self, fields: &Map<String, Json>, key: &str, value: &Json) -> (String, Json) {
         let value = match (key, value) {
-            // Saved stacks keep their data's keys through a rename, so other keys are a real difference.
+            // Saved stacks keep their data's keys unless those are renamed too, so other keys are a real difference.
             ("data", Json::Object(data)) => {
-                data.iter().map(|(key, value)| (key.clone(), self.in_json(value))).collect()
+                let present = |key: &String| {
+                    let renamed = self.new.renamed_data_key(key).filter(|renamed| !data.contains_key(renamed.as_str()));
+                    renamed.map_or_else(|| key.clone(), |renamed| renamed.to_string())
+                };
+                data.iter().map(|(key, value)| (present(key), self.in_json(value))).collect()
             }
             // What players read is no id.
             ("name", _) => value.clone(),

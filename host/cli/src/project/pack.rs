@@ -42,8 +42,12 @@ fn contents(project: &Project) -> Result<BTreeMap<String, PathBuf>> {
                 .map(walkdir::DirEntry::into_path),
         );
     }
+    for name in &project.content {
+        paths.extend(content_files(project, name)?);
+    }
     let name_of = |path: &Path| {
-        let parts = path.strip_prefix(&project.folder).ok()?.iter().map(|part| part.to_str());
+        let parts =
+            path.strip_prefix(&project.folder).ok()?.iter().filter(|part| *part != ".").map(|part| part.to_str());
         Some(parts.collect::<Option<Vec<_>>>()?.join("/"))
     };
     paths
@@ -52,6 +56,25 @@ fn contents(project: &Project) -> Result<BTreeMap<String, PathBuf>> {
             Ok((name_of(&path).with_context(|| format!("the name of {} is not Unicode", path.display()))?, path))
         })
         .collect()
+}
+
+/// The file that the manifest lists as `name`, or the TOML files in that folder.
+fn content_files(project: &Project, name: &str) -> Result<Vec<PathBuf>> {
+    let is_read = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() == 0 || !name.starts_with('.') && name != "__MACOSX"
+    };
+    let walk = walkdir::WalkDir::new(project.folder.join(name)).follow_root_links(false);
+    let mut paths = Vec::new();
+    for entry in walk.into_iter().filter_entry(is_read) {
+        let entry = entry.with_context(|| format!("cannot read the content in {}", craftbox::printable(name)))?;
+        let is_toml = entry.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+        paths.extend((is_toml && !entry.file_type().is_dir()).then(|| entry.into_path()));
+    }
+    if paths.is_empty() {
+        bail!("mod.toml lists {} as content, and that has no .toml file", craftbox::printable(name));
+    }
+    Ok(paths)
 }
 
 pub fn run(args: &Args, out: &mut Out) -> Verdict {

@@ -15,6 +15,7 @@ mod play;
 mod renames;
 mod rust_builds;
 mod saves;
+mod scale;
 mod scenarios;
 mod skipped;
 mod slips;

@@ -104,6 +104,10 @@ impl Registry {
         }
     }
 
+    pub(crate) fn has_former_ids(&self) -> bool {
+        self.by_id.len() > self.entries.len()
+    }
+
     pub(crate) fn replace(&mut self, place: usize, entry: Entry) {
         self.entries[place] = entry;
     }

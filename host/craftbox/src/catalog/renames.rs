@@ -25,6 +25,10 @@ fn moved(prefixes: &Prefixes, id: &str) -> Option<Id> {
 }
 
 impl Renames {
+    pub fn is_empty(&self) -> bool {
+        self.mods.is_empty() && self.ids.iter().all(BTreeMap::is_empty)
+    }
+
     pub fn of_mod<'a>(&'a self, id: &'a str) -> &'a str {
         self.mods.get(id).map_or(id, AsRef::as_ref)
     }

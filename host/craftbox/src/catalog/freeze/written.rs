@@ -18,6 +18,8 @@ pub(super) fn gather<'a>(sources: &Sources<'_>, yielded: impl Iterator<Item = &'
 }
 
 fn follow_renames(written: &mut Written, renames: &Renames) {
+    let conditions = written.conditions.iter_mut().flat_map(|each| each.if_mod.iter_mut().chain(&mut each.unless_mod));
+    conditions.for_each(|(name, _)| name.text = renames.of_mod(&name.text).into());
     for (what, mentions, ids) in [
         (Renamed::Tag, &mut written.filled_tags, &mut written.used_tags),
         (Renamed::Category, &mut written.listed_categories, &mut written.filled_categories),

@@ -46,13 +46,15 @@ impl Guest {
             || format!("migrate-item({item})"),
             call,
             |store, exports| {
-                let shown = (previous_version, spelling.item(item), wit::lower_data(&spelling.data(catalog, data)));
-                let (answer,) = exports.migrate_item.call(store, shown)?;
+                let shown = spelling.data(catalog, data);
+                let arguments = (previous_version, spelling.item(item), wit::lower_data(&shown));
+                let (answer,) = exports.migrate_item.call(store, arguments)?;
                 let host = store.data_mut();
                 host.charge(wit::nodes_size(&answer))?;
+                // It is judged before its keys are renamed, which may be another mod's doing.
                 let checked = wit::lift_data(answer, host.prefix()).and_then(|after| {
-                    let after = catalog.0.renames.in_data(&after);
-                    flaw(catalog, &host.environment.info, item, data, &after).map_or(Ok(after), Err)
+                    let flaw = flaw(catalog, &host.environment.info, item, &shown, &after);
+                    flaw.map_or_else(|| Ok(catalog.0.renames.in_data(&after)), Err)
                 });
                 checked.map_err(|cause| FaultCause::BadAnswer(excerpt(&cause, 2000)).into())
             },

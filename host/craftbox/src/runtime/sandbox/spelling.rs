@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, Registry};
 use crate::source::definitions::{Definitions, ITEM, Name, TagStep};
 use crate::value::{Data, HashMap, Id, ModInfo};
 
@@ -90,6 +90,9 @@ impl Spelling {
         [dependencies, listed]: [&[String]; 2],
         definitions: &Definitions,
     ) -> Self {
+        if catalog.0.renames.is_empty() && !catalog.registries().iter().any(Registry::has_former_ids) {
+            return Self::default();
+        }
         let (named, mut formers) = (named_in(definitions, info.id()), Formers::default());
         listed.iter().for_each(|former| formers.add_mod(catalog, former));
 
