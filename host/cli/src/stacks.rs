@@ -44,6 +44,11 @@ pub fn grid(catalog: &Catalog, machine: &Machine, text: &str) -> Result<Vec<Opti
     Ok(slots)
 }
 
+/// Lets people type the former keys of item data, as they may type former ids.
+pub fn with_present_keys(catalog: &Catalog, stack: &Stack) -> Stack {
+    catalog.resolve_stack(&catalog.name_stack(stack))
+}
+
 /// Such as `2 stick`, or `iron_pickaxe {"craftbox:damage": 3}`.
 pub struct Pattern {
     pub stack: Stack,
@@ -54,7 +59,7 @@ pub struct Pattern {
 impl Pattern {
     pub fn parse(catalog: &Catalog, text: &str) -> Result<Self> {
         let (head, data) = text.find('{').map_or((text, None), |start| (&text[..start], Some(&text[start..])));
-        let stack = catalog.parse_stack(head)?.with_data(parse_data(data)?);
+        let stack = with_present_keys(catalog, &catalog.parse_stack(head)?.with_data(parse_data(data)?));
         Ok(Self { stack, has_count: head.split_whitespace().count() > 1, has_data: data.is_some() })
     }
 

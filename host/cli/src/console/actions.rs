@@ -77,6 +77,7 @@ impl Console {
 
     pub(super) fn give(&mut self, count: u32, item: &str, data_text: Option<&str>) -> Result<Reply> {
         let stack = self.world.catalog().parse_stack(&format!("{count} {item}"))?.with_data(data(data_text)?);
+        let stack = crate::stacks::with_present_keys(self.world.catalog(), &stack);
         self.world.give(self.actor, &stack)?;
         Ok(self.stacks_reply("got", &[stack]))
     }

@@ -22,7 +22,7 @@ fn are_distinct(catalog: &Catalog, ids: [&str; 2]) -> bool {
     let is_in =
         |registry: &craftbox::Registry, id: &str| registry.get(id).is_some_and(|entry| entry.id().as_str() == id);
     catalog.registries().iter().any(|registry| ids.iter().all(|id| is_in(registry, id)))
-        || ids.iter().all(|id| catalog.category(id).is_some())
+        || ids.iter().all(|id| catalog.category(id).is_some_and(|category| category.id() == *id))
 }
 
 fn is_in_id(c: char) -> bool {
