@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow, ensure};
 use craftbox::{Catalog, Machine, Stack};
 use serde_json::json;
 
-use crate::console::parse_data;
+use crate::console::{parse_data, with_present_keys};
 
 /// Splits at `separator`, except inside a JSON object.
 pub fn split<'a>(text: &'a str, separator: &str) -> Vec<&'a str> {
@@ -42,11 +42,6 @@ pub fn grid(catalog: &Catalog, machine: &Machine, text: &str) -> Result<Vec<Opti
         }
     }
     Ok(slots)
-}
-
-/// Lets people type the former keys of item data, as they may type former ids.
-pub fn with_present_keys(catalog: &Catalog, stack: &Stack) -> Stack {
-    catalog.resolve_stack(&catalog.name_stack(stack))
 }
 
 /// Such as `2 stick`, or `iron_pickaxe {"craftbox:damage": 3}`.

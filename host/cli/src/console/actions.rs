@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, anyhow, bail};
 use craftbox::{
-    Data, GridId, Holder, ItemId, Position, RuntimeError, Share, SlotGroup, Stack, TickEvent, Value, WorldError,
-    printable,
+    Catalog, Data, GridId, Holder, ItemId, Position, RuntimeError, Share, SlotGroup, Stack, TickEvent, Value,
+    WorldError, printable,
 };
 use serde_json::json;
 
@@ -77,7 +77,7 @@ impl Console {
 
     pub(super) fn give(&mut self, count: u32, item: &str, data_text: Option<&str>) -> Result<Reply> {
         let stack = self.world.catalog().parse_stack(&format!("{count} {item}"))?.with_data(data(data_text)?);
-        let stack = crate::stacks::with_present_keys(self.world.catalog(), &stack);
+        let stack = with_present_keys(self.world.catalog(), &stack);
         self.world.give(self.actor, &stack)?;
         Ok(self.stacks_reply("got", &[stack]))
     }
@@ -269,4 +269,9 @@ impl Console {
         let by_mod: BTreeMap<_, _> = answers.into_iter().map(|answer| (answer.mod_id, answer.data)).collect();
         Ok(Reply::new(json!({ "answers": by_mod }), text))
     }
+}
+
+/// Lets people type the former keys of item data, as they may type former ids.
+pub fn with_present_keys(catalog: &Catalog, stack: &Stack) -> Stack {
+    catalog.resolve_stack(&catalog.name_stack(stack))
 }

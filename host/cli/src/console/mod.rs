@@ -11,7 +11,7 @@ mod views;
 mod why;
 mod words;
 
-pub use actions::data as parse_data;
+pub use actions::{data as parse_data, with_present_keys};
 use anyhow::{Result, anyhow, bail};
 pub use completion::Completion;
 pub use condition::STATUSES;
