@@ -52,6 +52,7 @@ mod readme;
 mod registries;
 mod save_files;
 mod saves;
+mod scale;
 mod shipped;
 mod site;
 mod slips;

@@ -16,6 +16,7 @@ mod play;
 mod renames;
 mod rust_builds;
 mod saves;
+mod scale;
 mod scenarios;
 mod skipped;
 mod slips;
