@@ -37,8 +37,8 @@ pub use catalog::{
 pub use load::{Assets, LoadError, Loader};
 #[cfg(feature = "runtime")]
 pub use runtime::{
-    BlockView, Crafted, EventAnswer, GridId, Grids, MachineSlots, Migration, Network, Plan, Runtime, SlotSource,
-    Status, TankLevel, TickEvent,
+    BlockView, Crafted, EventAnswer, GridId, Grids, MachineSlots, Migration, NamedSlots, Network, Plan, Runtime,
+    SlotSource, Status, TankLevel, TickEvent,
     error::{Fault, FaultCause, ModStatus, RuntimeError},
     identity::{Action, Identity, IdentityId, IdentityKind, Ownership, Share},
     key::MachineKey,

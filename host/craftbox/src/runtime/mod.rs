@@ -33,6 +33,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 pub use commit::Crafted;
+pub use controls::NamedSlots;
 pub use grids::{GridId, Grids};
 pub use hooks::EventAnswer;
 pub use logistics::Network;
