@@ -33,6 +33,7 @@ mod jobs;
 mod later_contracts;
 mod load_order;
 mod log;
+mod logistics;
 mod matcher;
 mod matcher_properties;
 mod misbehaving_calls;

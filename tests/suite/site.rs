@@ -138,6 +138,7 @@ impl Site {
                 (
                     b.id(),
                     b.position(),
+                    b.facing(),
                     b.grid(),
                     b.ownership(),
                     b.data(),

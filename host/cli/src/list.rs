@@ -89,6 +89,18 @@ fn slot_group(group: &SlotGroup) -> Option<String> {
     Some(format!("{} group {}: {}{only}{wear}", group.role(), group.name(), show::counted(group.slots(), "slot")))
 }
 
+fn mover(view: &Json) -> Option<String> {
+    let faces = |key: &str| Some(show::joined(view[key].as_array()?.iter().filter_map(Json::as_str)));
+    let period = show::counted(view["every"].as_u64()? as usize, "tick");
+    Some(format!(
+        "moves {} {} from {} to {} in {period}",
+        view["amount"],
+        view["kind"].as_str()?,
+        faces("from")?,
+        faces("to")?
+    ))
+}
+
 fn kinds(catalog: &Catalog) -> Vec<Json> {
     let row = |registry: &Registry| {
         let entries = registry.entries().len();
@@ -100,9 +112,11 @@ fn kinds(catalog: &Catalog) -> Vec<Json> {
 fn entry_details(catalog: &Catalog, registry: &Registry, entry: &Entry) -> Json {
     let id = entry.id().as_str();
     if let Some(block) = catalog.block(id).filter(|_| registry.kind() == "block") {
-        return details(
-            block.tanks().iter().map(tank).chain([block.keeps_contents().then(|| "keeps its contents".into())]),
-        );
+        let keeps = block.keeps_contents().then(|| "keeps its contents".into());
+        let conduit = block.conduit().map(|conduit| format!("carries {} {} a tick", conduit.rate(), conduit.kind()));
+        let view = json!(block.view(catalog));
+        let movers = view["movers"].as_array().into_iter().flatten().map(mover);
+        return details(block.tanks().iter().map(tank).chain([keeps, conduit]).chain(movers));
     }
     let Some(item) = catalog.item_id(id).and_then(|item| catalog.item(item)).filter(|_| registry.kind() == "item")
     else {

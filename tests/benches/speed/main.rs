@@ -3,6 +3,7 @@
 mod bare;
 mod factories;
 mod guests;
+mod logistics;
 mod lookup;
 #[cfg(feature = "luau")]
 mod luau;
@@ -41,6 +42,7 @@ fn main() {
         ("pan", pan::run),
         ("tick", ticks::run),
         ("power", power::run),
+        ("logistics", logistics::run),
         ("load", guests::loading),
         ("load", factories::loading),
         ("translate", saves::translating),

@@ -1,9 +1,10 @@
 //! The console's grammar.
 
 use anyhow::anyhow;
+use clap::builder::TypedValueParser;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
-use craftbox::{Catalog, Position};
+use craftbox::{Catalog, Face, Position};
 
 /// About six days of a game at 20 ticks a second.
 const MOST_TICKS: i64 = 10_000_000;
@@ -30,6 +31,11 @@ pub enum Mode {
 
 fn count() -> clap::builder::RangedI64ValueParser<u32> {
     clap::value_parser!(u32).range(1..)
+}
+
+fn face() -> impl TypedValueParser<Value = Face> {
+    clap::builder::PossibleValuesParser::new(Face::ALL.map(Face::name))
+        .map(|name| Face::from_name(&name).unwrap_or_default())
 }
 
 #[derive(Parser)]
@@ -73,6 +79,13 @@ pub enum Command {
     },
     /// Break a block, and pick up all that it holds
     Break(At),
+    /// Turn a block to face another way
+    Turn {
+        #[command(flatten)]
+        at: At,
+        #[arg(value_parser = face())]
+        face: Face,
+    },
     /// Show a block, its owner, its slots, its tanks, its job and why it has stalled
     Inspect(At),
     /// Put items in a block, or in one of its slots

@@ -1,6 +1,7 @@
 //! Commands over a world, each answered as text and as JSON.
 
 mod actions;
+mod automation;
 mod command;
 mod completion;
 mod condition;
@@ -166,6 +167,7 @@ impl Console {
             Command::Inventory => self.inventory(),
             Command::Place { block, at, grid, with } => self.place(&block, &with, at.into(), grid),
             Command::Break(at) => self.break_block(at.into()),
+            Command::Turn { at, face } => self.turn(at.into(), face),
             Command::Inspect(at) => self.inspect(at.into()),
             Command::Insert { count, item, at, slot, group, with } => {
                 self.insert(count, &item, &with, self.holder(at.into(), slot, group.as_deref())?)

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, anyhow, bail};
-use craftbox::{MachineState, PlacedBlock, Position, Stack, WorldError, printable};
+use craftbox::{Face, MachineState, PlacedBlock, Position, Stack, WorldError, printable};
 use serde_json::{Value as Json, json};
 
+use super::automation::describe_network;
 use super::condition::Condition;
 use super::stalls::Stall;
 use super::{Console, NONE, Reply, command, spot};
@@ -41,7 +42,7 @@ impl Console {
     fn block_json(&self, block: &PlacedBlock) -> Json {
         let ownership = block.ownership();
         json!({
-            "block": block.id(), "position": block.position(), "grid": block.grid().0,
+            "block": block.id(), "position": block.position(), "facing": block.facing(), "grid": block.grid().0,
             "owner": ownership.owner().map(|owner| self.name(owner)), "built_by": self.name(ownership.builder()),
             "share": ownership.owner().map(|_| ownership.share()),
         })
@@ -50,6 +51,7 @@ impl Console {
     pub(super) fn inspect(&mut self, position: Position) -> Result<Reply> {
         // Only a machine of a loaded mod has one.
         let condition = self.condition(position).ok();
+        let network = self.world.network(position);
         let (catalog, block) = (self.world.catalog(), self.world.block(position).ok_or(WorldError::NoBlock(position))?);
         let mut json = self.block_json(block);
         let word = |key: &str| printable(json[key].as_str().unwrap_or(NONE)).into_owned();
@@ -58,6 +60,9 @@ impl Console {
             Some(_) => text += &format!(", owned by {}, shared with {}", word("owner"), word("share")),
             None if block.ownership().is_functional() => text += ", with no owner",
             None => {}
+        }
+        if block.facing() != Face::default() {
+            text += &format!(", facing {}", block.facing());
         }
         if catalog.block(block.id().as_str()).is_none() {
             json["missing"] = true.into();
@@ -85,6 +90,7 @@ impl Console {
         }
         (json["inputs"], json["outputs"]) = (self.slots_json(block.inputs()), self.slots_json(block.outputs()));
         let mut reply = Reply::new(json, text);
+        describe_network(network, &mut reply);
         self.describe_groups(block, &mut reply)?;
         self.describe_tanks(position, &mut reply)?;
         if let Some(machine) = block.machine_key().and_then(|key| self.world.state().machine(&key)) {
