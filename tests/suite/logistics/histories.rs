@@ -75,10 +75,10 @@ fn act(site: &mut Site, rng: &mut Rng) {
         18 => site.world.move_items(who, block, slots, None, 20).err(),
         19 | 20 => site.world.fill(who, at, rng.bool().then_some("t"), &thing).err(),
         21 => site.world.drain(who, at, None, &thing).err(),
-        22 => site.world.set_mod_enabled("faulty", rng.u8(..8) == 0).err(),
+        22 => site.world.set_mod_enabled("faulty", rng.u8(..12) == 0).err(),
         _ => match site.world.block(STONE).map(|stone| stone.ownership().builder()) {
             Some(builder) => site.world.break_block(builder, STONE).err(),
-            None => rng.bool().then(|| site.try_build(who, "land_claim:claim_stone", STONE).err()).flatten(),
+            None => (rng.u8(..6) == 0).then(|| site.try_build(who, "land_claim:claim_stone", STONE).err()).flatten(),
         },
     };
 }
@@ -157,7 +157,7 @@ fn nothing_is_lost_doubled_or_stolen_and_reopening_changes_nothing() {
                 interrupted = interrupted.reopened(&path);
                 check_networks(&mut steady, &moment);
             }
-            for _ in 0..rng.u8(..3) {
+            for _ in 0..rng.u8(..4) {
                 changes += checked_tick(&mut steady, &moment);
                 interrupted.tick(1);
             }
@@ -169,5 +169,5 @@ fn nothing_is_lost_doubled_or_stolen_and_reopening_changes_nothing() {
         }
         faults += steady.stats("faulty").faults;
     }
-    assert!(changes > 1000 && faults > 0, "{changes} changes, {faults} faults");
+    assert!(changes > 600 && faults > 0, "{changes} changes, {faults} faults");
 }

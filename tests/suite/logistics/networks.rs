@@ -64,13 +64,11 @@ fn stores_take_the_surplus_and_cover_a_shortfall_but_do_not_fill_each_other() {
 #[test]
 fn a_machine_is_kept_running_and_is_not_given_its_own_product() {
     let mut site = piped("m:source m:still m:vat");
-    site.supply(ADA, "210 water", above(0)).tick(100);
-    let vat = &site.world.tanks(above(2)).unwrap()[0];
-    assert_eq!(amounts::<3>(&site).into_iter().sum::<u64>(), 210);
-    // The vat took the surplus of water first, and brine only once it was empty.
-    assert_eq!(vat.id.as_ref().unwrap(), "m:brine");
-    let inlet = &site.world.tanks(above(1)).unwrap()[0];
-    assert!(inlet.id.as_ref().is_none_or(|id| id == "base:water"));
+    // 210 water are ten jobs of 7 ticks, with never a pause. The vat is kept for brine.
+    site.supply(ADA, "210 water", above(0)).supply(ADA, "1 m:brine", above(2)).tick(71);
+    assert_eq!(amounts(&site), [0, 3, 208]);
+    site.tick(1);
+    assert_eq!(amounts(&site), [0, 0, 211]);
 }
 
 #[test]
