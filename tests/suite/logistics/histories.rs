@@ -44,14 +44,38 @@ fn rings(site: &mut Site) {
     for ([a, b], facing) in sides {
         let corner = facing.step([a, 0, b]).unwrap();
         site.build(ADA, "m:arm", [a, 0, b]).face(ADA, [a, 0, b], facing).build(ADA, "chest", corner);
-        site.fill(ADA, "9 stone", corner).build(ADA, "pipe", [a, 1, b]).build(ADA, "pipe", [corner[0], 1, corner[2]]);
+        site.fill(ADA, ["9 stone", "9 coal"][a as usize % 2], corner).build(ADA, "pipe", [a, 1, b]).build(
+            ADA,
+            "pipe",
+            [corner[0], 1, corner[2]],
+        );
     }
     site.build(ADA, "m:source", [1, 1, 1]).supply(ADA, "9000 water", [1, 1, 1]).build(ADA, "m:still", [1, 2, 0]);
 }
 
+/// Fills the gaps with blocks of all three owners, most of them open to all and holding something.
+fn crowd(site: &mut Site, rng: &mut Rng) {
+    for at in (0..48).map(|n| [n % 4, n / 4 % 3, n / 12]) {
+        let (who, block) =
+            ([ADA, BOB, EVE][rng.usize(..3)], rng.choice(BLOCKS.split(' ').collect::<Vec<_>>()).unwrap());
+        if site.try_build(who, block, at).is_err() {
+            continue;
+        }
+        site.face(who, at, Face::ALL[rng.usize(..6)]);
+        site.world
+            .share(who, at, [Share::Everybody, Share::Everybody, Share::Faction, Share::Nobody][rng.usize(..4)])
+            .unwrap();
+        match block {
+            "m:source" | "m:vat" => site.supply(who, "900 water", at),
+            "chest" | "m:sprayer" | "hopper" => site.fill(who, "70 stone", at),
+            _ => site,
+        };
+    }
+}
+
 fn act(site: &mut Site, rng: &mut Rng) {
     let anybody = |rng: &mut Rng| [ADA, BOB, EVE][rng.usize(..3)];
-    let at = [rng.i32(0..4), rng.i32(0..3), rng.i32(0..3)];
+    let at = [rng.i32(0..4), rng.i32(0..3), rng.i32(0..4)];
     let who = site.world.block(at).and_then(|it| it.ownership().owner()).filter(|_| rng.u8(..5) > 0);
     let who = who.unwrap_or_else(|| if rng.bool() { ADA } else { anybody(rng) });
     let (block, slots) = (Holder::Block(at), Holder::Inventory);
@@ -140,17 +164,18 @@ fn check_networks(site: &mut Site, moment: &str) {
 fn nothing_is_lost_doubled_or_stolen_and_reopening_changes_nothing() {
     let loader = loader("").mods(example("land_claim")).mods(hooked("faulty", &["access"], "panic"));
     let (mut changes, mut faults) = (0, 0);
-    for seed in 0..std::env::var("CRAFTBOX_HISTORIES").map_or(6, |count| count.parse().unwrap()) {
+    for seed in 0..std::env::var("CRAFTBOX_HISTORIES").map_or(12, |count| count.parse().unwrap()) {
         let folder = tempfile::tempdir().unwrap();
         let (path, mut rng) = (folder.path().join("world"), Rng::with_seed(seed));
         let [mut steady, mut interrupted] = [(); 2].map(|()| {
             let mut site = Site::new(&loader);
             site.world.set_mod_enabled("faulty", false).unwrap();
             rings(&mut site);
+            crowd(&mut site, &mut Rng::with_seed(!seed));
             site
         });
         interrupted.world.save_as(&path).unwrap();
-        for step in 0..300 {
+        for step in 0..120 {
             let (moment, own_seed) = (format!("seed {seed}, step {step}"), rng.u64(..));
             [&mut steady, &mut interrupted].into_iter().for_each(|site| act(site, &mut Rng::with_seed(own_seed)));
             if rng.u8(..6) == 0 {
