@@ -1,6 +1,6 @@
 // Two pans, each a processor that turns one block into one drop, drawn by weight.
 
-import { catalog, context, environment, init, item, machine, processor, recipe } from "craftbox";
+import { catalog, context, environment, init, item, machine, offer, processor, recipe } from "craftbox";
 
 init(() => {
   item("sifted_ore", { name: "Sifted Ore" });
@@ -21,6 +21,14 @@ init(() => {
     structure: "shapeless",
     inputs: ["gold_pan", "4 base:quartz"],
     outputs: ["nether_gold_pan"],
+  });
+
+  // For add-ons: the weight of each item that gravel can give.
+  offer("gravel_odds", () => {
+    /** @type {Record<string, number>} */
+    const odds = {};
+    for (const [weight, stack] of catalog.odds("gravel_drops")) odds[stack.item] = (odds[stack.item] ?? 0) + weight;
+    return odds;
   });
 });
 

@@ -8,10 +8,12 @@ from craftbox import (
     Craft,
     Data,
     Example,
+    Face,
     Fuel,
     GameError,
     Identity,
     Ingredient,
+    ItemUse,
     Mover,
     Odds,
     Output,
@@ -27,10 +29,12 @@ from craftbox import (
     catalog,
     context,
     environment,
+    events,
     hooks,
     storage,
     tanks,
     timers,
+    world,
 )
 
 
@@ -414,3 +418,101 @@ def gauge(recipe: str, _slots: Slots, _planned: Craft) -> None:
     water = tanks.get("water")
     if recipe == "tour:melt" and water is not None and water.amount >= 20:
         context.pass_()
+
+
+# The part that reads and changes the world, and that other mods and players call.
+
+
+@craftbox.init
+def define_bell() -> None:
+    craftbox.item("wand")
+    craftbox.block("bell")
+    events.declare("rung")
+
+
+BELL_OR_PLANKS = hooks.for_blocks(["bell", "#base:planks"])
+
+
+@BELL_OR_PLANKS.before_place
+def not_too_deep() -> Refuse | None:
+    at = context.position()
+    return Refuse("too deep") if at is not None and at.y < 0 else None
+
+
+@BELL_OR_PLANKS.on_neighbour
+def neighbour(side: Face) -> None:
+    storage.set("mod", "neighbour", [side, situation()])
+
+
+@hooks.for_blocks(["bell"]).on_use()
+def ring_bell(use: ItemUse) -> str | None:
+    """Any item but the wand rings a bell. For the wand it passes, which takes its gift back."""
+    world.give("inventory", "base:gold_nugget")
+    if catalog.is_among(use.held.item, ["wand"]):
+        return None
+    events.emit("rung", {"with": use.held.item})
+    return ""
+
+
+@hooks.on_use(["wand"])
+def wave(use: ItemUse) -> str | Refuse:
+    if use.side is None:
+        return Refuse("touch a face")
+    return f"{use.held.count} {use.held.item} from slot {use.slot} on {use.side}"
+
+
+@hooks.on_event("rung")
+def rung(arguments: Data) -> None:
+    storage.set("mod", "rung", [arguments, situation()])
+
+
+def items(slots: Slots) -> str:
+    stacks = " ".join(f"{slot}={stack.count} {stack.item}" for slot, stack in slots.filled())
+    return f"{len(slots)}[{stacks}]"
+
+
+@craftbox.command("survey", "Lists what is here")
+def survey(words: list[str]) -> str | Refuse:
+    if words == ["badly"]:
+        raise ValueError("it fails on purpose")
+    if (at := context.position()) is None:
+        return Refuse("point at something")
+    if (inventory := world.inventory()) is None:
+        return Refuse("no inventory")
+    parts = ["+".join(words), items(inventory)]
+    if block := world.block_at(at):
+        parts.append(f"{block.id} {block.facing} {str(block.is_own).lower()}")
+    if contents := world.contents_at(at):
+        parts += [items(contents.inputs), items(contents.outputs)]
+        parts += [f"{name} {items(slots)}" for name, slots in contents.groups.items()]
+        parts += [f"{name} {tank.amount}/{tank.capacity}" for name, tank in contents.tanks.items()]
+    return "; ".join(parts)
+
+
+@craftbox.command("shuffle", "Makes every kind of request")
+def shuffle(_words: list[str]) -> str | Refuse:
+    """For a still with water in it, a vat to its east, and a bell in the first slot of the inventory."""
+    if (still := context.position()) is None:
+        return Refuse("point at a still")
+    vat, above = still.step("east"), still.step("up")
+    world.give("inventory", "base:cake")
+    world.undo()
+    world.give("inventory", Stack("base:stick", 5, {"mark": True}))
+    moved = world.move_items("inventory", world.Slot(still, 0), 3, only="base:stick")
+    taken = world.take(world.Slot(still, 0), 1)
+    poured = world.move_amount(still, vat, "base:water", 7)
+    world.turn_block(still, world.opposite("west"))
+    world.place_block(world.Slot("inventory", 0), "bell", above, "down")
+    world.break_block(vat, "inventory")
+    refusal = None
+    try:
+        world.give(vat, "base:stick")
+    except world.Refused as error:
+        refusal = str(error)
+    storage.set("mod", "shuffled", [taken[0].data, or_false(refusal)])
+    return f"moved {moved}, poured {poured}"
+
+
+@craftbox.function("echo")
+def answer(caller: str, arguments: Data) -> Data | Refuse:
+    return {"base:text": caller, "echo": arguments} if arguments else Refuse("nothing to echo")

@@ -68,11 +68,12 @@ fn the_shipped_english_has_exactly_the_keys_that_the_library_uses() {
     let mut used = BTreeSet::new();
     for bytes in craftbox_tests::packages::read_folder(&root().join("host/craftbox/src")).into_values() {
         let source = String::from_utf8(bytes).unwrap();
-        let starts: &[_] = match source.contains("`lang/en.ftl` has a message") {
-            true => &["key(\"", " at(\""],
-            false => &["Phrase::new(BUILTIN_PREFIX, \""],
+        let squeezed: String = source.split_whitespace().collect();
+        let starts: &[_] = match source.contains("`lang/en.ftl` has a message for every key") {
+            true => &["key(\"", ">at(\""],
+            false => &["Phrase::new(BUILTIN_PREFIX,\"", "refusal(\"", "refusal_at(\""],
         };
-        let keys = starts.iter().flat_map(|start| source.split(start).skip(1));
+        let keys = starts.iter().flat_map(|start| squeezed.split(start).skip(1));
         used.extend(keys.map(|rest| rest.split('"').next().unwrap().to_owned()));
     }
     let lines = Translations::ENGLISH.lines().filter(|line| line.starts_with(char::is_alphabetic));

@@ -78,6 +78,13 @@ pub enum Command {
     },
     /// Break a block, and pick up all that it holds
     Break(At),
+    /// Turn a block to face another way
+    Turn {
+        #[command(flatten)]
+        at: At,
+        #[arg(value_parser = face())]
+        face: Face,
+    },
     /// Show a block, its owner, its slots, its tanks, its job and why it has stalled
     Inspect(At),
     /// Put items in a block, or in one of its slots

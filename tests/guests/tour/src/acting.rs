@@ -22,7 +22,7 @@ pub fn subscribe() {
     command("shuffle", "Makes every kind of request", |_| shuffle());
     function("echo", |caller, arguments| match arguments.is_empty() {
         true => Err("nothing to echo".into()),
-        false => Ok(Data::from([("caller".into(), caller.into()), ("echo".into(), arguments.clone().into())])),
+        false => Ok(Data::from([("base:text".into(), caller.into()), ("echo".into(), arguments.clone().into())])),
     });
 }
 
@@ -47,6 +47,7 @@ fn items(slots: &Slots) -> String {
 }
 
 fn survey(words: &[String]) -> Result<String, String> {
+    assert!(words != ["badly"], "it fails on purpose");
     let at = context::position().ok_or("point at something")?;
     let mut parts = vec![words.join("+"), items(&world::inventory().ok_or("no inventory")?)];
     parts.extend(world::block_at(at).map(|block| format!("{} {} {}", block.id, block.facing.name(), block.is_own)));

@@ -1,14 +1,14 @@
 //! Each read and request of a guest. A request works on copies, and keeps them only once nothing can refuse it.
 
 use super::changes::{BlockCopy, Changes, Placed};
-use super::stage::{Opened, Stage, padded, refusal, spot};
+use super::stage::{Opened, Stage, padded, refusal_at};
 use crate::catalog::Tank;
 use crate::runtime::Runtime;
 use crate::runtime::consulting::Consulting;
 use crate::runtime::identity::{Action, Ownership};
 use crate::runtime::kept::strip_forged;
 use crate::runtime::sandbox::Call;
-use crate::runtime::sandbox::outside::{Only, Outside, Refusal, Scene, SeenBlock, SeenContents, Slots, Store};
+use crate::runtime::sandbox::outside::{Only, Outside, Refusal, Scene, SeenBlock, SeenContents, Slots, Store, refusal};
 use crate::value::{Data, Face, Id, ItemId, Position, Quantity, Stack};
 
 /// What placing or breaking a block is charged as, for the work of the game and of the state.
@@ -60,7 +60,7 @@ impl Stage<'_> {
         let block = self.checked(at, Action::Break)?;
         match self.editor()?.may_break(at) {
             true => Ok(block),
-            false => Err(refusal(format!("the game does not let the block at {} be changed", spot(at)))),
+            false => Err(refusal_at("protected", "the game does not let the block at {} be changed", at)),
         }
     }
 
@@ -116,7 +116,7 @@ impl Scene for Stage<'_> {
 
     fn move_items(&mut self, from: Store, to: Store, only: &Only, most: u32) -> Result<u32, Refusal> {
         if from.block == to.block {
-            return Err(refusal("items cannot be moved within one block or inventory"));
+            return Err(refusal("same-holder", "items cannot be moved within one block or inventory"));
         }
         let (mut source, mut target) = (self.open(from, Action::Take)?, self.open(to, Action::Insert)?);
         let (giving, mut moved) = (source.giving(from.slot), 0);
@@ -136,7 +136,7 @@ impl Scene for Stage<'_> {
     fn move_amount(&mut self, from: Position, to: Position, id: &Id, most: u64) -> Result<u64, Refusal> {
         self.editor()?;
         if from == to {
-            return Err(refusal("nothing can be moved within one block"));
+            return Err(refusal("same-block", "nothing can be moved within one block"));
         }
         let (mut source, mut target) = (self.checked(from, Action::Take)?, self.checked(to, Action::Insert)?);
         let (mut giving, taking, mut moved) = (self.tanks_of(&source), self.tanks_of(&target), 0);
@@ -166,7 +166,7 @@ impl Scene for Stage<'_> {
     fn give(&mut self, to: Store, mut stack: Stack) -> Result<(), Refusal> {
         let max_damage = self.runtime.catalog.item(stack.item).map_or(0, |item| item.max_damage());
         if let Some(flaw) = stack.data.written_damage().and_then(|_| stack.data.damage_flaw(max_damage)) {
-            return Err(refusal(format!("the item would have {flaw}")));
+            return Err(refusal("bad-stack", format!("the item would have {flaw}")).with("detail", flaw));
         }
         self.spend(self.changes.taken.len())?;
         strip_forged(std::slice::from_mut(&mut stack), &self.changes.taken);
@@ -177,8 +177,8 @@ impl Scene for Stage<'_> {
 
     fn take(&mut self, from: Store, only: &Only, count: u32) -> Result<Vec<Stack>, Refusal> {
         let mut source = self.open(from, Action::Take)?;
-        let taken =
-            remove(&mut source, from.slot, only, count).ok_or_else(|| refusal("there are not enough such items"))?;
+        let taken = remove(&mut source, from.slot, only, count)
+            .ok_or_else(|| refusal("too-few", "there are not enough such items"))?;
         self.keep([source])?;
         self.changes.taken.extend(taken.iter().cloned().map(Some));
         Ok(taken)
@@ -186,27 +186,36 @@ impl Scene for Stage<'_> {
 
     fn place_block(&mut self, from: Store, id: &Id, at: Position, facing: Face) -> Result<(), Refusal> {
         self.check_reach(at)?;
-        let builder =
-            self.who.actor.ok_or_else(|| refusal("a block that has no owner, or waits to be claimed, cannot build"))?;
+        let builder = self
+            .who
+            .actor
+            .ok_or_else(|| refusal("no-builder", "a block that has no owner, or waits to be claimed, cannot build"))?;
         let catalog = self.runtime.catalog.clone();
-        let block = catalog.block(id.as_str()).ok_or_else(|| refusal(format!("no loaded mod has the block `{id}`")))?;
+        let block = catalog
+            .block(id.as_str())
+            .ok_or_else(|| refusal("missing-block", format!("no loaded mod has the block `{id}`")).with("block", id))?;
         if self.block_at(at).is_some() {
-            return Err(refusal(format!("there is already a block at {}", spot(at))));
+            return Err(refusal_at("occupied", "there is already a block at {}", at));
         }
         // The game is asked only about places that are empty to it.
         if self.changes.broken.contains_key(&at) {
-            return Err(refusal(format!("the block at {} has only just been broken", spot(at))));
+            return Err(refusal_at("just-broken", "the block at {} has only just been broken", at));
         }
         if !self.editor()?.may_place(block, at) {
-            return Err(refusal(format!("the game does not allow `{id}` at {}", spot(at))));
+            return Err(refusal_at("not-allowed-there", &format!("the game does not allow `{id}` at {{}}"), at)
+                .with("block", id));
         }
         let mut source = self.open(from, Action::Take)?;
         let only = Only::Among(catalog.item_id(id.as_str()).into_iter().collect());
         let item = remove(&mut source, from.slot, &only, 1).and_then(|mut taken| taken.pop());
-        let data = item.ok_or_else(|| refusal(format!("there is no `{id}` to place")))?.data;
+        let data = item
+            .ok_or_else(|| refusal("nothing-to-place", format!("there is no `{id}` to place")).with("block", id))?
+            .data;
         let rest = self.runtime.unpacked(block, &data);
-        let rest =
-            rest.ok_or_else(|| refusal(format!("this `{id}` is from another version, and must be placed by hand")))?;
+        let rest = rest.ok_or_else(|| {
+            refusal("other-version", format!("this `{id}` is from another version, and must be placed by hand"))
+                .with("block", id)
+        })?;
         let ownership = Ownership::new(block, builder);
         self.check_allowance()?;
         self.runtime.check_place(self.state, id, &self.who.clone().at(at).owned(ownership))?;
@@ -218,7 +227,7 @@ impl Scene for Stage<'_> {
 
     fn break_block(&mut self, at: Position, to: Store) -> Result<(), Refusal> {
         if to.block == Some(at) {
-            return Err(refusal("a block cannot be broken into itself"));
+            return Err(refusal("broken-into-itself", "a block cannot be broken into itself"));
         }
         let block = self.breakable(at)?;
         let mut target = self.open(to, Action::Insert)?;

@@ -3,7 +3,7 @@
 use wasmtime::Result;
 
 use super::host::{ELEMENT_BYTES, Host, misuse};
-use super::outside::{Only, Refusal, Scene, Store, with_outside};
+use super::outside::{Only, Refusal, Scene, Store, refusal, with_outside};
 use super::wit::requests::{self, Holder};
 use super::wit::surroundings::{self, Contents, PlacedBlock};
 use super::wit::tanks::Level;
@@ -11,6 +11,7 @@ use super::wit::{self, Face, Position};
 use crate::catalog::Catalog;
 use crate::catalog::slots::data_size;
 use crate::runtime::error::FaultCause;
+use crate::source::definitions::BLOCK;
 use crate::value::{self, Id, Permission, Stack, closest, quoted};
 
 /// What finding a block, or checking a request, is charged as.
@@ -65,17 +66,18 @@ impl Host {
             return Err(FaultCause::Limit("requests_per_call").into());
         }
         let is_granted = self.environment.info.may(Permission::Act);
-        self.in_scene(function, |scene| match is_granted {
-            true => work(scene).map_err(|refusal| refusal.0),
-            false => Err("the game does not let this mod change the world".into()),
-        })
+        let answer = self.in_scene(function, |scene| match is_granted {
+            true => work(scene),
+            false => Err(refusal("may-not-act", "the game does not let this mod change the world")),
+        })?;
+        Ok(answer.map_err(|Refusal(phrase)| self.call.last_refusal.insert(phrase).to_string()))
     }
 
     fn shown_slots(&mut self, catalog: &Catalog, slots: &[Option<Stack>]) -> Result<Vec<Option<wit::Stack>>> {
         let data_bytes = data_size(slots);
         self.call.data_bytes = self.call.data_bytes.saturating_add(data_bytes);
         self.charge(ELEMENT_BYTES * (slots.len() + slots.iter().flatten().count()) + 2 * data_bytes)?;
-        Ok(slots.iter().map(|slot| Some(wit::lower_stack(catalog, slot.as_ref()?).into())).collect())
+        Ok(slots.iter().map(|slot| Some(wit::lower_stack(catalog, &self.spelling, slot.as_ref()?).into())).collect())
     }
 
     fn only(&mut self, function: &'static str, only: Option<String>) -> Result<Only> {
@@ -91,15 +93,21 @@ impl Host {
 impl surroundings::Host for Host {
     fn block_at(&mut self, at: Position) -> Result<Option<PlacedBlock>> {
         let seen = self.read("block-at", |scene| scene.block_at(position(at)))?;
-        Ok(seen.map(|seen| PlacedBlock { id: seen.id.to_string(), facing: seen.facing.into(), is_own: seen.is_own }))
+        Ok(seen.map(|seen| PlacedBlock {
+            id: self.spelling.entry(BLOCK, &seen.id).into(),
+            facing: seen.facing.into(),
+            is_own: seen.is_own,
+        }))
     }
 
     fn contents_at(&mut self, at: Position) -> Result<Option<Contents>> {
         let Some(seen) = self.read("contents-at", |scene| scene.contents_at(position(at)))? else { return Ok(None) };
         let catalog = &self.after_init("contents-at", 4 * ELEMENT_BYTES * seen.tanks.len())?.clone();
+        let spelling = self.spelling.clone();
         let tanks = seen.tanks.into_iter().map(|(tank, held)| {
             let (capacity, amount) = (tank.capacity(), held.as_ref().map_or(0, |held| held.amount));
-            let (id, room) = (held.map(|held| held.id.to_string()), capacity.saturating_sub(amount));
+            let (id, room) =
+                (held.map(|held| spelling.entry(tank.kind(), &held.id).into()), capacity.saturating_sub(amount));
             (tank.name().into(), Level { kind: tank.kind().into(), capacity, id, amount, room })
         });
         let (inputs, outputs) = (self.shown_slots(catalog, &seen.inputs)?, self.shown_slots(catalog, &seen.outputs)?);

@@ -81,7 +81,8 @@ fn checked_craft(
 
 pub(super) fn reason(host: &mut Host, text: &str) -> wasmtime::Result<Phrase> {
     host.charge(text.len())?;
-    Ok(Phrase::from_guest(host.environment.info.id(), text))
+    let passed_on = host.call.last_refusal.take().filter(|refusal| refusal.to_string() == text);
+    Ok(passed_on.unwrap_or_else(|| Phrase::from_guest(host.environment.info.id(), text)))
 }
 
 impl Guest {

@@ -142,6 +142,8 @@ impl Guest {
             spare: None,
             digest: self.digest.clone(),
             has_migration: self.has_migration,
+            migrates_items: self.migrates_items,
+            spelling: self.spelling.clone(),
             stats: ModStats { status: self.status(), ..ModStats::default() },
             faults_since_enabled: 0,
             spent_in_tick: 0,

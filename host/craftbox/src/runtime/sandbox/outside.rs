@@ -2,13 +2,15 @@
 //!
 //! A store cannot hold a borrow, so the runtime is lent through the thread for as long as the call lasts.
 
+use std::fmt;
 use std::sync::Arc;
 
 use scoped_tls_hkt::scoped_thread_local;
 
 use super::Call;
 use crate::catalog::Tank;
-use crate::value::{Data, Face, Id, ItemId, Position, Quantity, Stack};
+use crate::runtime::error::RuntimeError;
+use crate::value::{BUILTIN_PREFIX, Data, Face, Id, ItemId, Phrase, Position, Quantity, Stack};
 
 pub(crate) type Slots = Vec<Option<Stack>>;
 
@@ -49,12 +51,23 @@ impl Only {
     }
 }
 
-/// Why a request is refused, in words that are safe to print.
-pub(crate) struct Refusal(pub String);
+/// Why a request is refused.
+pub(crate) struct Refusal(pub Phrase);
 
-impl<E: std::error::Error> From<E> for Refusal {
+/// `lang/en.ftl` has a message for the key.
+pub(crate) fn refusal(key: &str, text: impl fmt::Display) -> Refusal {
+    Refusal(Phrase::new(BUILTIN_PREFIX, key, text))
+}
+
+impl Refusal {
+    pub fn with(self, name: &str, value: impl fmt::Display) -> Self {
+        Self(self.0.with(name, value))
+    }
+}
+
+impl<E: Into<RuntimeError>> From<E> for Refusal {
     fn from(error: E) -> Self {
-        Self(error.to_string())
+        Self(error.into().phrase())
     }
 }
 
