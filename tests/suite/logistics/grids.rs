@@ -68,7 +68,8 @@ fn with_one_builder_grids_and_networks_are_the_blocks_that_touch() {
     for seed in 0..4 {
         let (mut site, mut rng) = (site(), fastrand::Rng::with_seed(seed));
         for step in 0..600 {
-            let at = [rng.i32(0..14), rng.i32(0..2), rng.i32(0..14)];
+            // Around the origin, eight of the library's cells meet.
+            let at = [rng.i32(-7..7), rng.i32(-1..1), rng.i32(-7..7)];
             match site.world.block(at) {
                 Some(_) => drop(site.world.break_block(ADA, at).unwrap()),
                 None => drop(site.build(ADA, "cable", at)),
@@ -80,6 +81,25 @@ fn with_one_builder_grids_and_networks_are_the_blocks_that_touch() {
                 assert_eq!(site.conduits(near), touching.len(), "seed {seed}, step {step}");
                 assert_eq!(grid, Vec::from_iter(touching), "seed {seed}, step {step}");
             }
+        }
+    }
+}
+
+#[test]
+fn which_piece_keeps_a_grids_id_does_not_depend_on_reopening() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut rng, mut steady, mut interrupted) =
+        (folder.path().join("world"), fastrand::Rng::with_seed(1), site(), site());
+    interrupted.world.save_as(&path).unwrap();
+    for step in 0..1500 {
+        let (who, at) = (if rng.u8(..5) == 0 { EVE } else { ADA }, [rng.i32(-5..5), 0, rng.i32(-5..5)]);
+        let block = ["stone", "stone", "cable"][rng.usize(..3)];
+        for site in [&mut steady, &mut interrupted] {
+            site.try_build(who, block, at).or_else(|_| site.world.break_block(who, at).map(drop)).ok();
+        }
+        if step % 50 == 49 {
+            interrupted = interrupted.reopened(&path);
+            assert!(interrupted.snapshot() == steady.snapshot(), "at step {step}");
         }
     }
 }

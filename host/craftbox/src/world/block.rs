@@ -1,6 +1,41 @@
 //! One block in the world.
 
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
 use crate::{Context, Data, Face, GridId, Id, IdentityId, MachineKey, Ownership, Position, Stack};
+
+/// A block's copy of its grid. After a large merge or split it is brought up to date only when the block is handed out.
+#[derive(Debug)]
+pub(super) struct GridCell(AtomicU64);
+
+impl GridCell {
+    pub fn new(grid: GridId) -> Self {
+        Self(grid.0.into())
+    }
+
+    pub fn get(&self) -> GridId {
+        GridId(self.0.load(Relaxed))
+    }
+
+    pub fn set(&self, grid: GridId) {
+        self.0.store(grid.0, Relaxed);
+    }
+}
+
+impl Clone for GridCell {
+    fn clone(&self) -> Self {
+        Self::new(self.get())
+    }
+}
+
+impl PartialEq for GridCell {
+    fn eq(&self, other: &Self) -> bool {
+        self.get() == other.get()
+    }
+}
+
+impl Eq for GridCell {}
 
 /// A block in a [`World`](crate::World).
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -8,7 +43,7 @@ pub struct PlacedBlock {
     pub(super) id: Id,
     pub(super) position: Position,
     pub(super) facing: Face,
-    pub(super) grid: GridId,
+    pub(super) grid: GridCell,
     pub(super) ownership: Ownership,
     /// That of the item that placed it, which breaking gives back.
     pub(super) data: Data,
@@ -56,7 +91,7 @@ impl PlacedBlock {
 
     /// The grid that it belongs to.
     pub fn grid(&self) -> GridId {
-        self.grid
+        self.grid.get()
     }
 
     /// Who built it and who owns it.

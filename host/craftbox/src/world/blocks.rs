@@ -7,14 +7,16 @@ use super::error::WorldError;
 use super::unsaved::{Part, Unsaved};
 use crate::{Face, GridId, Grids, IdentityId, Position};
 
-/// When more blocks than this change their grid at once, it is the grid that is noted as unsaved.
+/// When more blocks than this change their grid at once, they are not gone through.
 const MANY: usize = 1000;
 
 #[derive(Debug, Default)]
 pub(super) struct Blocks {
-    pub at: HashMap<Position, PlacedBlock>,
+    at: HashMap<Position, PlacedBlock>,
     pub machines: HashMap<u64, Position>,
     pub grids: Grids,
+    /// Whether a block's own copy of its grid may be out of date.
+    has_stale_grids: bool,
     /// The last number given to a grid or to a machine's key.
     pub next_number: u64,
     /// Of the whole world. It lies here because a tick borrows nothing else.
@@ -24,11 +26,27 @@ pub(super) struct Blocks {
 }
 
 impl Blocks {
-    pub fn get(&self, position: Position) -> Result<&PlacedBlock, WorldError> {
-        self.at.get(&position).ok_or(WorldError::NoBlock(position))
+    fn refreshed<'a>(&self, block: &'a PlacedBlock) -> &'a PlacedBlock {
+        if self.has_stale_grids {
+            self.grids.at(block.position).into_iter().for_each(|grid| block.grid.set(grid));
+        }
+        block
     }
 
-    /// To change a block's owner or grid, remove it and insert it again.
+    pub fn find(&self, position: Position) -> Option<&PlacedBlock> {
+        self.at.get(&position).map(|block| self.refreshed(block))
+    }
+
+    pub fn get(&self, position: Position) -> Result<&PlacedBlock, WorldError> {
+        self.find(position).ok_or(WorldError::NoBlock(position))
+    }
+
+    /// In no particular order.
+    pub fn all(&self) -> impl Iterator<Item = &PlacedBlock> {
+        self.at.values().map(|block| self.refreshed(block))
+    }
+
+    /// To change a block's owner or grid, insert it again.
     pub fn get_mut(&mut self, position: Position) -> Result<&mut PlacedBlock, WorldError> {
         self.changed.insert(position);
         self.lend(position)
@@ -60,7 +78,7 @@ impl Blocks {
     pub fn insert(&mut self, block: PlacedBlock) {
         self.mark(&block);
         self.machines.extend(block.machine.map(|number| (number, block.position)));
-        self.grids.set(block.position, block.grid, block.ownership);
+        self.grids.set(block.position, block.grid(), block.ownership);
         self.at.insert(block.position, block);
     }
 
@@ -80,24 +98,26 @@ impl Blocks {
             GridId(self.next_number)
         });
         self.remove(position);
-        for grid in pieces {
-            self.regroup(&self.grids.positions(grid).collect::<Vec<_>>(), grid);
-        }
+        pieces.into_iter().for_each(|grid| self.regroup(grid, grid));
     }
 
     /// Merges the grids that a new block joins, where it may.
     pub fn merge_at(&mut self, position: Position) {
-        let moved = self.grids.merge_at(position);
-        self.grids.at(position).into_iter().for_each(|grid| self.regroup(&moved, grid));
+        while let Some((gone, kept)) = self.grids.to_merge(position) {
+            self.regroup(gone, kept);
+            self.grids.merge(gone, kept);
+        }
     }
 
-    fn regroup(&mut self, positions: &[Position], grid: GridId) {
-        for position in positions {
-            self.at.get_mut(position).into_iter().for_each(|block| block.grid = grid);
+    /// Notes that the blocks which are in `grid` belong to `to` from now on.
+    fn regroup(&mut self, grid: GridId, to: GridId) {
+        if self.grids.size(grid) > MANY {
+            self.has_stale_grids = true;
+            return self.unsaved.mark(Part::Grid(to));
         }
-        match positions.len() {
-            ..=MANY => positions.iter().for_each(|&position| self.unsaved.mark(Part::Block(position))),
-            _ => self.unsaved.mark(Part::Grid(grid)),
+        for position in self.grids.positions(grid) {
+            self.at.get(&position).into_iter().for_each(|block| block.grid.set(to));
+            self.unsaved.mark(Part::Block(position));
         }
     }
 
@@ -105,6 +125,6 @@ impl Blocks {
     pub fn in_grid(&self, grid: GridId) -> impl Iterator<Item = &PlacedBlock> {
         let mut positions: Vec<_> = self.grids.positions(grid).collect();
         positions.sort_unstable();
-        positions.into_iter().filter_map(|position| self.at.get(&position))
+        positions.into_iter().filter_map(|position| self.find(position))
     }
 }

@@ -17,7 +17,7 @@ impl SlotSource for Blocks {
     }
 
     fn block(&self, position: Position) -> Option<BlockView<'_>> {
-        let block = self.at.get(&position)?;
+        let block = self.find(position)?;
         let view = BlockView::new(&block.id, block.ownership).facing(block.facing).key(block.machine_key());
         Some(view.slots(block.inputs(), block.outputs()))
     }

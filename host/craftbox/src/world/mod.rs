@@ -138,13 +138,13 @@ impl World {
 
     /// The block at a position.
     pub fn block(&self, position: Position) -> Option<&PlacedBlock> {
-        self.blocks.at.get(&position)
+        self.blocks.find(position)
     }
 
     /// Every block, by grid and then by position.
     pub fn blocks(&self) -> impl Iterator<Item = &PlacedBlock> {
-        let mut blocks: Vec<_> = self.blocks.at.values().collect();
-        blocks.sort_unstable_by_key(|block| (block.grid, block.position));
+        let mut blocks: Vec<_> = self.blocks.all().collect();
+        blocks.sort_unstable_by_key(|block| (block.grid(), block.position));
         blocks.into_iter()
     }
 

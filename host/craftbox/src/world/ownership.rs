@@ -69,12 +69,12 @@ impl World {
         position: Position,
         owner: Option<IdentityId>,
     ) -> Result<(), WorldError> {
-        let grid = self.checked(actor, Action::Transfer, position)?.grid;
+        let grid = self.checked(actor, Action::Transfer, position)?.grid();
         let leaves_grid = owner.is_some() && self.blocks.grids.is_closed_to(grid, actor);
         self.change_owners(&[position], owner, |ownership| ownership.give(actor, owner))?;
         if leaves_grid && let Some(block) = self.blocks.remove(position) {
-            let grid = GridId(self.blocks.take_number());
-            self.blocks.insert(PlacedBlock { grid, ..block });
+            block.grid.set(GridId(self.blocks.take_number()));
+            self.blocks.insert(block);
         }
         Ok(())
     }
@@ -118,7 +118,7 @@ impl World {
     ) -> Result<usize, WorldError> {
         owner.map(|owner| self.state.identity(owner)).transpose()?;
         for &position in positions {
-            let mut block = self.blocks.remove(position).ok_or(WorldError::NoBlock(position))?;
+            let mut block = self.blocks.get(position)?.clone();
             change(&mut block.ownership);
             self.blocks.insert(block);
             // It acts as its owner, and mods may answer the new one differently.

@@ -1,6 +1,6 @@
 //! Placing and breaking.
 
-use super::block::Layout;
+use super::block::{GridCell, Layout};
 use super::unsaved::Part;
 use super::{GridId, PlacedBlock, Position, World, WorldError};
 use crate::{Action, Block, Data, Face, IdentityId, Machine, Ownership, RuntimeError, Stack};
@@ -11,7 +11,7 @@ impl World {
     ///
     /// It joins `grid`, which it must touch. With `None` it joins the oldest grid in which it
     /// touches a block that the actor built or owns, or else starts a new one. It never joins
-    /// [somebody else's](WorldError::ForeignGrid). With `None`, the grids that it touches also [merge](crate::Grids::merge_at).
+    /// [somebody else's](WorldError::ForeignGrid). With `None`, the grids that it touches also [merge](crate::Grids::to_merge).
     pub fn place(
         &mut self,
         actor: IdentityId,
@@ -102,12 +102,21 @@ impl World {
         let (id, layout) = (block.entry().id(), Layout::of(&catalog, block));
         let (ownership, slots) = (Ownership::new(block, actor), vec![None; layout.inputs + layout.outputs]);
         let (facing, machine) = (Face::default(), None);
-        let mut placed =
-            PlacedBlock { id: id.clone(), position, facing, grid: GridId(0), ownership, data, machine, slots, layout };
+        let mut placed = PlacedBlock {
+            id: id.clone(),
+            position,
+            facing,
+            grid: GridCell::new(GridId(0)),
+            ownership,
+            data,
+            machine,
+            slots,
+            layout,
+        };
         self.runtime.check_place(&self.state, id, &placed.context(Some(actor)))?;
 
         let last_number = self.blocks.next_number;
-        placed.grid = grid.unwrap_or_else(|| GridId(self.blocks.take_number()));
+        placed.grid.set(grid.unwrap_or_else(|| GridId(self.blocks.take_number())));
         if block.has_state() {
             let number = self.add_state(block)?;
             placed.machine = Some(number);
@@ -128,7 +137,7 @@ impl World {
         if named.is_none() {
             self.blocks.merge_at(position);
         }
-        let grid = self.blocks.get(position)?.grid;
+        let grid = self.blocks.get(position)?.grid();
         self.runtime.notify_placed(&mut self.state, id, &context);
         Ok(grid)
     }

@@ -74,11 +74,11 @@ impl<S: Stock, B: SlotSource> Exchange<'_, S, B> {
         if network.offering.is_empty() || network.wanting.is_empty() {
             return Some(false);
         }
-        let rate = network.rate();
         let larger = if is_offer_smaller { &mut network.wanting } else { &mut network.offering };
         larger.shrink_to(2 * larger.len());
         let others: Vec<_> = larger.difference(&smaller).copied().collect();
         self.gather(number, others);
+        let rate = self.state.traffic.networks.rate(number);
         let has_both = self.parties.iter().any(|party| party.gives) && self.parties.iter().any(|party| party.gets);
         Some(has_both && self.run(NETWORK_ORDER, rate, |_| true))
     }
@@ -101,7 +101,10 @@ impl Runtime {
         self.survey(state, blocks);
         let networks = &state.traffic.networks;
         let number = networks.number_at(position)?;
-        let network = networks.get(number)?;
-        Some(Network { kind: network.kind.clone(), rate: network.rate(), conduits: networks.size(number) })
+        Some(Network {
+            kind: networks.get(number)?.kind.clone(),
+            rate: networks.rate(number),
+            conduits: networks.size(number),
+        })
     }
 }

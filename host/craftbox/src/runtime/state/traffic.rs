@@ -78,7 +78,7 @@ impl Traffic {
                 let mover = self.movers.get(&position)?.movers.get(place)?;
                 Some((mover.every.into(), scatter(position).wrapping_add(1 + place as u64)))
             }
-            Carrier::Network(number) => Some((1, self.networks.get(number)?.identity)),
+            Carrier::Network(number) => Some((1, self.networks.identity(number)?)),
         }
     }
 

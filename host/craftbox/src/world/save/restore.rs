@@ -1,6 +1,6 @@
 //! From a save's contents to blocks and inventories that suit the loaded mods.
 
-use super::super::block::Layout;
+use super::super::block::{GridCell, Layout};
 use super::super::unsaved::Part;
 use super::super::{GridId, PlacedBlock, World};
 use super::records::Contents;
@@ -56,7 +56,7 @@ impl World {
             id,
             position,
             facing,
-            grid: GridId(grid),
+            grid: GridCell::new(GridId(grid)),
             ownership,
             data,
             machine,

@@ -89,7 +89,7 @@ impl World {
     }
 
     pub(super) fn turned_blocks(&self) -> impl Iterator<Item = (Position, Face)> {
-        let turned = self.blocks.at.values().filter(|block| block.facing != Face::default());
+        let turned = self.blocks.all().filter(|block| block.facing != Face::default());
         turned.map(|block| (block.position, block.facing))
     }
 
@@ -103,7 +103,7 @@ impl World {
         Ok(Some(StoredBlock {
             position,
             block: block.ok_or_else(|| SaveProblem::Damaged(format!("its table lacks the block `{}`", placed.id)))?,
-            grid: placed.grid.0,
+            grid: placed.grid().0,
             ownership: placed.ownership,
             slots: self.pack(&placed.slots)?,
             data: placed.data,
