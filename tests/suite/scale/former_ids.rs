@@ -1,11 +1,12 @@
 //! What compiled code is shown of things that have been renamed since it was built.
 
-use craftbox::{Data, Loader, Value};
+use craftbox::{Data, Loader, Target, Value};
 use craftbox_tests::guests::base;
 use craftbox_tests::packages::data_mod;
 
 use super::{EDIT, keeper};
 use crate::bench::Bench;
+use crate::site::{ADA, Site};
 
 /// What the mirror tells of a stack. It must come back as it went in.
 fn shown(loader: &Loader, item: &str, key: Option<&str>) -> String {
@@ -62,4 +63,27 @@ fn a_renamed_mods_own_code_may_still_spell_out_its_former_prefix() {
     };
     assert_eq!(shown(&with("j:cell"), "k:cell", None), "j:cell");
     assert_eq!(shown(&with("cell"), "k:cell", None), "k:cell");
+}
+
+#[test]
+fn commands_events_and_the_blocks_around_follow_a_rename_even_through_a_save() {
+    let with = |sender: &str, rest: &str| {
+        let listener = keeper("a", "1.0.0", "[dependencies]\nk = '1'\n[settings]\nhears = 'k:ping'", "");
+        base().mods(keeper(sender, "1.0.0", &format!("{rest}\n[settings]\nsends = 'k:ping'"), "")).mods(listener)
+    };
+    let send = |site: &mut Site| {
+        let command = site.catalog.parse_command("k:send").unwrap();
+        site.world.run_command(ADA, command, &[], Target::Place([0, 1, 0])).unwrap();
+    };
+    let (folder, mut site) = (tempfile::tempdir().unwrap(), Site::new(&with("k", "")));
+    send(site.build(ADA, "k:mirror", [0; 3]));
+    site.world.save_as(folder.path().join("w")).unwrap();
+    drop(site);
+
+    let mut site = Site::open(&with("n", &format!("{EDIT}\nrenamed_from = 'k'")), &folder.path().join("w"));
+    send(&mut site);
+    site.tick(2);
+    let heard: Vec<_> = site.world.state().storage("a").filter_map(|(_, block)| block.as_text()).collect();
+    assert_eq!(heard, ["k:mirror", "k:mirror"]);
+    assert_eq!(site.world.block([0; 3]).unwrap().id().as_str(), "n:mirror");
 }

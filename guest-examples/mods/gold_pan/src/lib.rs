@@ -1,6 +1,7 @@
 //! Two pans, each a processor that turns one block into one drop, drawn by weight.
 
 use std::cell::LazyCell;
+use std::collections::BTreeMap;
 
 use craftbox_sdk::prelude::*;
 
@@ -19,7 +20,11 @@ craftbox_sdk::init!(|| {
 
     // For add-ons: the weight of each item that gravel can give.
     function("gravel_odds", |_caller, _arguments| {
-        Ok(drops("gravel_drops").into_iter().map(|(weight, item)| (item, weight.into())).collect())
+        let mut weights = BTreeMap::<String, i64>::new();
+        for (weight, stack) in catalog::odds("gravel_drops") {
+            *weights.entry(stack.item).or_default() += i64::from(weight);
+        }
+        Ok(weights.into_iter().map(|(item, weight)| (item, weight.into())).collect())
     });
 });
 

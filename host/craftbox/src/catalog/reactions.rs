@@ -88,7 +88,7 @@ impl Catalog {
 
     /// Finds a command as a person types it. The prefix may be left out if only one mod has a command of that name.
     pub fn parse_command(&self, text: &str) -> Result<&ModCommand, LookupError> {
-        let id = Id::qualify(text.trim(), self.game())?;
+        let id = self.0.renames.with_present_prefix(Id::qualify(text.trim(), self.game())?);
         if let Some(command) = self.commands().find(|command| *command.id() == id) {
             return Ok(command);
         }

@@ -38,7 +38,11 @@ impl Renames {
         moved(&self.mods, id)
     }
 
-    /// The same, for what may keep a former prefix.
+    pub fn with_present_prefix(&self, id: Id) -> Id {
+        self.of_prefix(id.as_str()).unwrap_or(id)
+    }
+
+    /// Like [`of_prefix`](Self::of_prefix), for what may keep a former prefix.
     pub fn of_prefix_for(&self, what: Renamed, id: &str) -> Option<Id> {
         moved(if what == Renamed::DataKey { &self.data_prefixes } else { &self.mods }, id)
     }

@@ -214,7 +214,7 @@ impl Runtime {
             let place = guests.running.len();
             callbacks.hooks.into_iter().for_each(|hook| guests.hooks[hook as usize].push(place));
             for event in callbacks.events.iter().filter_map(|name| Id::qualify(&name.text, guest.info().id()).ok()) {
-                let subscribers = guests.events.entry(event).or_default();
+                let subscribers = guests.events.entry(catalog.0.renames.with_present_prefix(event)).or_default();
                 subscribers.extend((subscribers.last() != Some(&place)).then_some(place));
             }
             guests.intervals.extend(callbacks.intervals.into_iter().map(|(name, ticks)| (place, name, ticks)));

@@ -11,6 +11,21 @@ craftbox_sdk::init!(|| {
     machine("mirror").processor("reflect");
     processor("reflect", reflect).example(setting("names").as_deref(), ["base:paper"]);
     hooks::on_migrate_item(migrate);
+    if let Some(event) = setting("sends") {
+        events::declare(&event);
+        command("send", "Sends its event", move |_| {
+            events::emit(&event, Data::new());
+            Ok(String::new())
+        });
+    }
+    if let Some(event) = setting("hears") {
+        hooks::on_event(&event, |_| {
+            let block = world::block_at(craftbox_sdk::Position { x: 0, y: 0, z: 0 }).map(|block| block.id);
+            let heard = storage::keys(Scope::Mod, "").len();
+            storage::set(Scope::Mod, &heard.to_string(), block.unwrap_or_default());
+            Data::new()
+        });
+    }
 });
 
 /// Passes a stack on as it was shown, with a paper that tells how that was.

@@ -118,7 +118,7 @@ pub(super) fn check(
     sources.each_editor(report, |scope| {
         for (what, former, present) in declared(scope.source) {
             let Ok(id) = Id::qualify(&former.text, scope.source.info.id()) else { continue };
-            let id = sources.renames.of_prefix(id.as_str()).unwrap_or(id);
+            let id = sources.renames.with_present_prefix(id);
             let is_defined = match what {
                 Renamed::Tag | Renamed::DataKey => continue,
                 _ if !sources.renames.ids[what as usize].contains_key(&id) => continue,

@@ -12,7 +12,7 @@ use crate::catalog::faces::Faces;
 use crate::catalog::logistics::{Conduit, Filter, INPUTS, Logistics, Mover, OUTPUTS, SLOTS};
 use crate::catalog::{Block, Machine, Registry, Table};
 use crate::source::definitions::{BLOCK, ConduitDef, ITEM, IngredientDef, LogisticsDef, MoverDef, Name};
-use crate::value::{Id, Report, quoted};
+use crate::value::{Report, quoted};
 
 /// An hour, at 20 ticks a second.
 const MAX_PERIOD: u32 = 72_000;
@@ -145,7 +145,7 @@ pub(super) fn freeze(
         for (name, def) in entries.map(|def| (&def.id, &def.logistics)).chain(of_machines) {
             let Some(def) = def else { continue };
             // A bad or foreign id has been reported with its definition.
-            let id = Id::qualify(&name.text, scope.source.info.id()).ok().filter(|id| scope.may_define(id));
+            let id = scope.defined_id(name);
             let Some(block) = id.and_then(|id| registry.place(id.as_str())).map(|place| &mut blocks[place]) else {
                 continue;
             };

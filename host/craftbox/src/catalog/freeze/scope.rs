@@ -139,7 +139,7 @@ impl Scope<'_> {
         let id = self.id(name).ok_or(Unresolved::Wrong)?;
         let present = || match what {
             "category" => self.sources.renames.present(Renamed::Category, id.as_str()),
-            "processor" | "handler" => self.sources.renames.of_prefix(id.as_str()),
+            "processor" | "handler" | "event" => self.sources.renames.of_prefix(id.as_str()),
             _ => None,
         };
         if let Some(found) = lookup(id.as_str()).or_else(|| lookup(present()?.as_str())) {

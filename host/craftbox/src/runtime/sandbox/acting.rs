@@ -11,6 +11,7 @@ use super::wit::{self, Face, Position};
 use crate::catalog::Catalog;
 use crate::catalog::slots::data_size;
 use crate::runtime::error::FaultCause;
+use crate::source::definitions::BLOCK;
 use crate::value::{self, Id, Permission, Stack, closest, quoted};
 
 /// What finding a block, or checking a request, is charged as.
@@ -91,15 +92,21 @@ impl Host {
 impl surroundings::Host for Host {
     fn block_at(&mut self, at: Position) -> Result<Option<PlacedBlock>> {
         let seen = self.read("block-at", |scene| scene.block_at(position(at)))?;
-        Ok(seen.map(|seen| PlacedBlock { id: seen.id.to_string(), facing: seen.facing.into(), is_own: seen.is_own }))
+        Ok(seen.map(|seen| PlacedBlock {
+            id: self.spelling.entry(BLOCK, &seen.id).into(),
+            facing: seen.facing.into(),
+            is_own: seen.is_own,
+        }))
     }
 
     fn contents_at(&mut self, at: Position) -> Result<Option<Contents>> {
         let Some(seen) = self.read("contents-at", |scene| scene.contents_at(position(at)))? else { return Ok(None) };
         let catalog = &self.after_init("contents-at", 4 * ELEMENT_BYTES * seen.tanks.len())?.clone();
+        let spelling = self.spelling.clone();
         let tanks = seen.tanks.into_iter().map(|(tank, held)| {
             let (capacity, amount) = (tank.capacity(), held.as_ref().map_or(0, |held| held.amount));
-            let (id, room) = (held.map(|held| held.id.to_string()), capacity.saturating_sub(amount));
+            let (id, room) =
+                (held.map(|held| spelling.entry(tank.kind(), &held.id).into()), capacity.saturating_sub(amount));
             (tank.name().into(), Level { kind: tank.kind().into(), capacity, id, amount, room })
         });
         let (inputs, outputs) = (self.shown_slots(catalog, &seen.inputs)?, self.shown_slots(catalog, &seen.outputs)?);

@@ -223,12 +223,13 @@ impl Guest {
 
     pub fn on_event(&mut self, catalog: &Catalog, call: Call, event: &Id, arguments: &Data) -> Answer<Data> {
         let call = Call { data_bytes: arguments.size(), ..call };
+        let spelling = self.spelling.clone();
         self.enter(
             catalog,
             || format!("on-event({event})"),
             call,
             |store, exports| {
-                let (answer,) = exports.on_event.call(store, (event.as_str(), wit::lower_data(arguments)))?;
+                let (answer,) = exports.on_event.call(store, (spelling.event(event), wit::lower_data(arguments)))?;
                 store.data_mut().charge(wit::nodes_size(&answer))?;
                 wit::lift_data(answer, store.data().prefix()).map_err(bad_answer)
             },

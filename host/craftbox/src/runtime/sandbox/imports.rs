@@ -282,6 +282,7 @@ impl wit::events::Host for Host {
         let bytes = id.len() + wit::nodes_size(&arguments);
         let id = Id::qualify(&id, self.prefix()).map_err(|error| misuse(error.to_string()))?;
         let catalog = self.frozen("emit")?;
+        let id = catalog.0.renames.with_present_prefix(id);
         let own = catalog.mods().iter().position(|info| info.id() == self.prefix());
         if own.is_none_or(|own| !catalog.0.reactions[own].events.contains(&id)) {
             return Err(misuse(format!("it sent the event `{id}`, which it has not declared")));

@@ -16,6 +16,7 @@ struct Formers {
     entries: HashMap<String, HashMap<Id, Id>>,
     recipes: HashMap<Id, Id>,
     keys: HashMap<Id, Id>,
+    events: HashMap<Id, Id>,
     mods: BTreeMap<String, String>,
 }
 
@@ -23,7 +24,7 @@ struct Formers {
 #[derive(Clone, Default)]
 pub(super) struct Spelling(Option<Arc<Formers>>);
 
-/// The items and data keys that a guest's recipes, examples, odds and tags name.
+/// The items and data keys that a guest's recipes, examples, odds, tags and filters on hooks name.
 fn named_in(definitions: &Definitions, prefix: &str) -> BTreeSet<Id> {
     let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
     for recipe in &definitions.recipes {
@@ -40,6 +41,9 @@ fn named_in(definitions: &Definitions, prefix: &str) -> BTreeSet<Id> {
     let steps = definitions.tags.iter().flat_map(|tag| &tag.steps);
     let members = steps.filter_map(|step| if let TagStep::Add(name) = step { Some(name) } else { None });
     let names = inputs.iter().flat_map(|input| &input.any_of).chain(stacks().map(|stack| &stack.item)).chain(members);
+    let reactions = &definitions.callbacks.reactions;
+    let of_uses = reactions.uses.iter().flat_map(|each| each.items.iter().chain(&each.blocks));
+    let names = names.chain(of_uses.chain(reactions.hook_blocks.values()).flatten()).chain(&reactions.neighbours);
     let data = inputs.iter().map(|input| &input.data).chain(stacks().map(|stack| &stack.data));
     let keys = data.flat_map(Data::iter).map(|(key, _)| key.clone());
     names.filter_map(|name| Id::qualify(&name.text, prefix).ok()).chain(keys).collect()
@@ -111,8 +115,13 @@ impl Spelling {
         }
         listed.iter().filter_map(|text| text.parse().ok()).for_each(|former| formers.add_id(catalog, &former));
 
-        let Formers { entries, recipes, keys, mods } = &formers;
-        let is_needed = !(entries.is_empty() && recipes.is_empty() && keys.is_empty() && mods.is_empty());
+        for event in definitions.callbacks.events.iter().filter_map(|name| name.text.parse::<Id>().ok()) {
+            formers.events.extend(catalog.0.renames.of_prefix(event.as_str()).map(|present| (present, event)));
+        }
+
+        let Formers { entries, recipes, keys, events, mods } = &formers;
+        let is_needed =
+            !entries.is_empty() || !mods.is_empty() || [recipes, keys, events].iter().any(|ids| !ids.is_empty());
         Self(is_needed.then(|| Arc::new(formers)))
     }
 
@@ -128,6 +137,11 @@ impl Spelling {
 
     pub fn recipe<'a>(&'a self, id: &'a Id) -> &'a str {
         self.0.as_ref().and_then(|formers| formers.recipes.get(id)).unwrap_or(id).as_str()
+    }
+
+    /// As the guest subscribed to it.
+    pub fn event<'a>(&'a self, id: &'a Id) -> &'a str {
+        self.0.as_ref().and_then(|formers| formers.events.get(id)).unwrap_or(id).as_str()
     }
 
     #[inline]

@@ -60,6 +60,11 @@ impl Mail {
         self.sent.extend(events);
     }
 
+    /// Those that it has sent, and those that it is to hear.
+    pub(super) fn events_mut(&mut self) -> impl Iterator<Item = &mut Event> {
+        self.sent.iter_mut().chain(&mut self.events)
+    }
+
     pub fn take_sent(&mut self) -> Vec<Event> {
         self.sent_cost = 0;
         std::mem::take(&mut self.sent)

@@ -1,4 +1,4 @@
-//! Keeping the recipes and the item data that a state holds in step with the mods.
+//! Keeping the recipes, events and item data that a state holds in step with the mods.
 
 use super::changes::Record;
 use super::{MachineState, News, State};
@@ -42,6 +42,23 @@ impl State {
                 if let News::Crafted(Some(recipe), _) = &mut notice.news
                     && rename(recipe)
                 {
+                    self.changed.mark(|| Record::Mod(mod_id.clone()));
+                }
+            }
+        }
+    }
+
+    /// In the events that are on their way.
+    pub(super) fn follow_event_renames(&mut self, catalog: &Catalog) {
+        for (mod_id, own) in &mut self.mods {
+            for event in own.mail.events_mut() {
+                let id = catalog.0.renames.with_present_prefix(event.id.clone());
+                let block = event
+                    .block
+                    .as_ref()
+                    .map(|id| catalog.block(id.as_str()).map_or(id, |block| block.entry().id()).clone());
+                if id != event.id || block != event.block {
+                    (event.id, event.block) = (id, block);
                     self.changed.mark(|| Record::Mod(mod_id.clone()));
                 }
             }

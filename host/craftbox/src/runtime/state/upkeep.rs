@@ -105,6 +105,7 @@ impl State {
     /// Writes the present names over former ones, so that a later release may forget those.
     pub(crate) fn follow_renames(&mut self, catalog: &Catalog) {
         self.follow_recipe_renames(catalog);
+        self.follow_event_renames(catalog);
         for info in catalog.mods() {
             let former = info.renamed_from.iter().find(|former| self.mods.contains_key(*former));
             // With storage under both names there is no telling which is meant, and both stay.

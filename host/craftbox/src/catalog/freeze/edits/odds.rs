@@ -40,8 +40,7 @@ pub(in crate::catalog::freeze) fn odds(
 
 /// The place of the odds, if this mod may change them.
 fn target(name: &Name, odds: &Table<Recipe>, scope: &mut Scope<'_>) -> Option<usize> {
-    let written = scope.id(name)?;
-    let id = scope.sources.renames.of_prefix(written.as_str()).unwrap_or(written);
+    let id = scope.sources.renames.with_present_prefix(scope.id(name)?);
     let Some(place) = odds.place(id.as_str()) else {
         if !scope.expects_absence(&id) {
             let spelling = scope.report.spelling(id.as_str(), odds.ids());
