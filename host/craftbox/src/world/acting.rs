@@ -1,6 +1,6 @@
 //! Using items and running commands, and what lets mods change this world.
 
-use super::block::Layout;
+use super::block::{GridCell, Layout};
 use super::unsaved::Part;
 use super::{Blocks, GridId, INVENTORY_SLOTS, PlacedBlock, World, WorldError};
 use crate::{
@@ -27,13 +27,13 @@ impl WorldEditor for Blocks {
     }
 
     fn block_data(&self, position: Position) -> Data {
-        self.at.get(&position).map(|block| block.data.clone()).unwrap_or_default()
+        self.find(position).map(|block| block.data.clone()).unwrap_or_default()
     }
 
     fn add_block(&mut self, new: NewBlock<'_>) -> Option<MachineKey> {
         let NewBlock { catalog, block, position, facing, ownership, data, .. } = new;
         let grid = self.grids.to_join(ownership.builder(), position);
-        let grid = grid.unwrap_or_else(|| GridId(self.take_number()));
+        let grid = GridCell::new(grid.unwrap_or_else(|| GridId(self.take_number())));
         let (id, layout) = (block.entry().id().clone(), Layout::of(catalog, block));
         let (machine, slots) =
             (block.has_state().then(|| self.take_number()), vec![None; layout.inputs + layout.outputs]);
