@@ -1,6 +1,6 @@
 //! Blocks in numbered groups, which merge and split. Grids and networks are both such groups.
 //!
-//! A group is made of *patches*, each of which has blocks that are connected within one cell of 32 by 32 by 32. To merge or
+//! A group is made of *patches*, each of which has blocks that are connected within one cell of 64 by 64, and 32 high. To merge or
 //! split groups is to move whole patches, so it does not go through their blocks.
 
 mod pieces;
@@ -13,8 +13,8 @@ use tally::Tally;
 use super::collections::HashMap;
 use super::face::{Face, Position};
 
-fn cell(position: Position) -> Position {
-    position.map(|each| each >> 5)
+fn cell([x, y, z]: Position) -> Position {
+    [x >> 6, y >> 5, z >> 6]
 }
 
 #[derive(Debug, Clone, Copy)]
