@@ -1,6 +1,7 @@
 //! End-to-end tests of the library, through its public API. One program, as linking is slow.
 
 mod access;
+mod acting;
 mod allocations;
 mod analysis;
 mod analysis_at_size;
@@ -33,6 +34,7 @@ mod jobs;
 mod later_contracts;
 mod load_order;
 mod log;
+mod logistics;
 mod matcher;
 mod matcher_properties;
 mod misbehaving_calls;
@@ -51,6 +53,7 @@ mod readme;
 mod registries;
 mod save_files;
 mod saves;
+mod scale;
 mod shipped;
 mod site;
 mod slips;
@@ -59,3 +62,4 @@ mod stored_forms;
 mod swaps;
 mod tag_edits;
 mod tech;
+mod translations;

@@ -3,7 +3,7 @@
 use craftbox::{Catalog, Entry, Machine, Recipe, Registry, SlotGroup, Tank};
 use serde_json::{Value as Json, json};
 
-use crate::{Out, Verdict, load, show};
+use crate::{Out, Verdict, language, load, show};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum What {
@@ -15,6 +15,8 @@ enum What {
     Kinds,
     /// Machines, with their grids, categories, tanks and slot groups
     Machines,
+    /// Processors' odds, which edits can change
+    Odds,
     /// Recipes
     Recipes,
     /// Tags, with their items or measured things
@@ -25,6 +27,8 @@ enum What {
 pub struct Args {
     /// What to list
     what: What,
+    #[command(flatten)]
+    language: language::Args,
     #[command(flatten)]
     load: load::Args,
 }
@@ -44,6 +48,11 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
                 catalog.machines().iter().map(|machine| row(catalog, machine)).collect(),
             )
         }
+        What::Odds => {
+            let row = if out.json { recipe_json } else { recipe_text };
+            let rows = catalog.odds().iter().map(|odds| as_odds(row(catalog, odds)));
+            ("odds", &["id", "processor", "inputs", "outputs", "edited_by"], rows.collect())
+        }
         What::Tags => ("tags", &["id", "items", "kind", "members"], tags(catalog)),
         What::Recipes => {
             let row = if out.json { recipe_json } else { recipe_text };
@@ -54,6 +63,17 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
             )
         }
     };
+    if let Some(translations) = args.language.read(&args.load, catalog)? {
+        for row in &mut rows {
+            let kind = match args.what {
+                What::Mods => "mod".to_owned(),
+                What::Machines => "block".to_owned(),
+                What::Ids => row["kind"].as_str().unwrap_or_default().to_owned(),
+                _ => break,
+            };
+            language::translate(row, &kind, &translations);
+        }
+    }
     let measured = matches!(args.what, What::Tags).then(|| measured_tags(catalog));
     if out.json {
         let mut json = json!({ key: rows });
@@ -89,6 +109,18 @@ fn slot_group(group: &SlotGroup) -> Option<String> {
     Some(format!("{} group {}: {}{only}{wear}", group.role(), group.name(), show::counted(group.slots(), "slot")))
 }
 
+fn mover(view: &Json) -> Option<String> {
+    let faces = |key: &str| Some(show::joined(view[key].as_array()?.iter().filter_map(Json::as_str)));
+    let period = show::counted(view["every"].as_u64()? as usize, "tick");
+    Some(format!(
+        "moves {} {} from {} to {} in {period}",
+        view["amount"],
+        view["kind"].as_str()?,
+        faces("from")?,
+        faces("to")?
+    ))
+}
+
 fn kinds(catalog: &Catalog) -> Vec<Json> {
     let row = |registry: &Registry| {
         let entries = registry.entries().len();
@@ -100,9 +132,11 @@ fn kinds(catalog: &Catalog) -> Vec<Json> {
 fn entry_details(catalog: &Catalog, registry: &Registry, entry: &Entry) -> Json {
     let id = entry.id().as_str();
     if let Some(block) = catalog.block(id).filter(|_| registry.kind() == "block") {
-        return details(
-            block.tanks().iter().map(tank).chain([block.keeps_contents().then(|| "keeps its contents".into())]),
-        );
+        let keeps = block.keeps_contents().then(|| "keeps its contents".into());
+        let conduit = block.conduit().map(|conduit| format!("carries {} {} a tick", conduit.rate(), conduit.kind()));
+        let view = json!(block.view(catalog));
+        let movers = view["movers"].as_array().into_iter().flatten().map(mover);
+        return details(block.tanks().iter().map(tank).chain([keeps, conduit]).chain(movers));
     }
     let Some(item) = catalog.item_id(id).and_then(|item| catalog.item(item)).filter(|_| registry.kind() == "item")
     else {
@@ -198,6 +232,12 @@ fn recipe_text(catalog: &Catalog, recipe: &Recipe) -> Json {
         "inputs": show::joined(inputs), "outputs": show::joined(outputs),
         "edited_by": recipe.edited_by().collect::<Vec<_>>(), "details": details(notes.into_iter().chain(properties)),
     })
+}
+
+/// Keeps what odds have of a recipe's row.
+fn as_odds(mut row: Json) -> Json {
+    let kept = ["id", "mod", "inputs", "outputs", "edited_by"].map(|key| (key, row[key].take()));
+    kept.into_iter().chain([("processor", row["category"].take())]).collect()
 }
 
 fn recipe_json(catalog: &Catalog, recipe: &Recipe) -> Json {

@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow, ensure};
 use craftbox::{Catalog, Machine, Stack};
 use serde_json::json;
 
-use crate::console::parse_data;
+use crate::console::{parse_data, with_present_keys};
 
 /// Splits at `separator`, except inside a JSON object.
 pub fn split<'a>(text: &'a str, separator: &str) -> Vec<&'a str> {
@@ -54,7 +54,7 @@ pub struct Pattern {
 impl Pattern {
     pub fn parse(catalog: &Catalog, text: &str) -> Result<Self> {
         let (head, data) = text.find('{').map_or((text, None), |start| (&text[..start], Some(&text[start..])));
-        let stack = catalog.parse_stack(head)?.with_data(parse_data(data)?);
+        let stack = with_present_keys(catalog, &catalog.parse_stack(head)?.with_data(parse_data(data)?));
         Ok(Self { stack, has_count: head.split_whitespace().count() > 1, has_data: data.is_some() })
     }
 

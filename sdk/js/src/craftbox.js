@@ -5,29 +5,34 @@
 import * as witCatalog from "craftbox:mods/catalog@1.1.0";
 import * as witContext from "craftbox:mods/context@1.1.0";
 import * as witEnvironment from "craftbox:mods/environment@1.1.0";
+import * as witEvents from "craftbox:mods/events@1.1.0";
 import * as registry from "craftbox:mods/registry@1.1.0";
 import * as witStorage from "craftbox:mods/storage@1.1.0";
 import * as witTanks from "craftbox:mods/tanks@1.1.0";
 import * as witTimers from "craftbox:mods/timers@1.1.0";
-import { lowerFuel, lowerSlotGroup, lowerTank, lowerUpgrade, named } from "./equipment.js";
-import { callback, requirePhase, state } from "./state.js";
-import { entries, fields, liftData, liftSlots, liftValue, list, quantity, real, show, text, texts, toStack, whole } from "./values.js";
+import { lowerFuel, lowerMover, lowerSlotGroup, lowerTank, lowerUpgrade, named } from "./equipment.js";
+import { callback, during, requirePhase, state } from "./state.js";
+import { entries, fields, liftData, liftLevel, liftSlots, liftStack, liftValue, list, quantity, real, show, text, texts, toStack, whole } from "./values.js";
 import { lowerData, lowerIngredient, lowerOutput, lowerValue } from "./values.js";
 
 export { Float } from "./values.js";
+export { Refused, faces, opposite, step, world } from "./world.js";
 
 const DAMAGE_KEY = "craftbox:damage";
+// Divides the parts of a phrase, as the WIT's `verdict` describes.
+const SEPARATOR = "\x1f";
 const ENTRY_OPTIONS = ["name", "renamedFrom", "properties"];
 const ITEM_OPTIONS = [...ENTRY_OPTIONS, "maxStack", "maxDamage", "remainder", "fuel", "upgrade"];
-const BLOCK_OPTIONS = [...ENTRY_OPTIONS, "slots", "tanks", "keepsContents"];
+const BLOCK_OPTIONS = [...ENTRY_OPTIONS, "slots", "tanks", "keepsContents", "movers", "faces", "conduit"];
 const MACHINE_OPTIONS = [
   ...["name", "grid", "outputSlots", "categories", "processor", "automatic", "parameters", "renamedFrom"],
-  ...["speed", "tanks", "slotGroups", "draws", "handler", "keepsContents"],
+  ...["speed", "tanks", "slotGroups", "draws", "handler", "keepsContents", "movers", "faces"],
 ];
 const AMOUNT_LISTS = /** @type {const} */ (["needs", "draws", "yields", "gives"]);
 const RECIPE_FLAGS = /** @type {const} */ (["mirrored", "guideOnly", "fixedYield", "closed", "withoutInputs", "withoutOutputs"]);
 const RECIPE_OPTIONS = [
   ...["category", "structure", "inputs", "outputs", "ticks", "priority", "dataFrom", "handler", "catalysts", "properties"],
+  ...["forEach", "renamedFrom"],
   ...AMOUNT_LISTS,
   ...RECIPE_FLAGS,
 ];
@@ -39,23 +44,6 @@ const RECIPE_CHANGES = [
   ...["removeAmounts", "replaceAmount", "setClosed", ...ADDITIONS.map(([key]) => key)],
 ];
 const STRUCTURES = ["identical", "rotating", "shaped", "shapeless", "subset"];
-
-/**
- * The same functions, each of which first checks the phase.
- * @template {Record<string, Function>} T
- * @param {"init" | "play" | undefined} phase
- * @param {T} functions
- */
-function during(phase, functions) {
-  const guarded = Object.entries(functions).map(([name, action]) => [
-    name,
-    (/** @type {unknown[]} */ ...parameters) => {
-      requirePhase(phase);
-      return action(...parameters);
-    },
-  ]);
-  return /** @type {T} */ (Object.fromEntries(guarded));
-}
 
 /**
  * Drops the handle at once: the host limits how many are live.
@@ -87,6 +75,12 @@ const addTanks = (handle, options) => {
   if (options.keepsContents) handle.keepsContents();
 };
 
+/** @type {(handle: registry.Entry | registry.Machine, options: Api.AutomationOptions) => void} */
+const addAutomation = (handle, options) => {
+  for (const { name, part } of named(options.movers)) handle.mover(name, lowerMover(part));
+  for (const { name, part } of named(options.faces)) handle.faces(name, texts(part, "a part's faces"));
+};
+
 /** @type {(add: () => registry.Entry, options: Api.ItemOptions & Api.BlockOptions) => void} */
 const addEntry = (add, { name, renamedFrom = [], properties = {}, maxStack, maxDamage, remainder, slots, ...rest }) => {
   requirePhase("init");
@@ -101,6 +95,11 @@ const addEntry = (add, { name, renamedFrom = [], properties = {}, maxStack, maxD
     if (rest.fuel !== undefined) handle.fuel(lowerFuel(rest.fuel));
     if (rest.upgrade !== undefined) handle.upgrade(lowerUpgrade(rest.upgrade));
     addTanks(handle, rest);
+    addAutomation(handle, rest);
+    if (rest.conduit !== undefined) {
+      const { kind, rate } = fields(rest.conduit, "a conduit", ["kind", "rate"]);
+      handle.conduit(text(kind, "a conduit's kind"), quantity(rate, "a conduit's rate"));
+    }
   });
 };
 
@@ -151,6 +150,7 @@ export const machine = (id, options = {}) => {
     if (options.speed !== undefined) handle.speed(real(options.speed, "speed"));
     addTanks(handle, options);
     for (const group of named(options.slotGroups)) handle.slotGroup(group.name, lowerSlotGroup(group.part));
+    addAutomation(handle, options);
     for (const amount of texts(options.draws, "draws")) handle.draws(amount);
     if (options.handler !== undefined) handle.handler(text(options.handler, "handler"));
   });
@@ -185,6 +185,8 @@ export const recipe = (id, options) => {
     for (const key of AMOUNT_LISTS) for (const amount of texts(options[key], key)) handle[key](amount);
     for (const amount of texts(options.catalysts, "catalysts")) handle.catalyst(amount);
     for (const [key, value] of entries(properties)) handle.property(text(key, "a key"), lowerValue(value));
+    if (options.forEach !== undefined) handle.forEach(text(options.forEach, "forEach"));
+    for (const old of texts(options.renamedFrom, "renamedFrom")) handle.renamedFrom(old);
     if (dataFrom !== undefined) handle.dataFrom(whole(dataFrom, "dataFrom"));
     if (options.handler !== undefined) handle.handler(text(options.handler, "handler"));
   });
@@ -259,15 +261,35 @@ export const setHandler = (id, name) => {
   registry.setHandler(text(id, "a machine"), text(name, "a handler"));
 };
 
+/** @type {typeof Api.setOdds} */
+export const setOdds = (odds, stack, weight) => {
+  requirePhase("init");
+  registry.setOdds(text(odds, "an id"), text(stack, "an item"), whole(weight, "a weight"));
+};
+
+/** @type {(name: "renameCategory" | "renameTag" | "renameDataKey") => (former: string, present: string) => void} */
+const renamer = (name) => (former, present) => {
+  requirePhase("init");
+  registry[name](text(former, "an id"), text(present, "an id"));
+};
+
+export const renameCategory = renamer("renameCategory");
+export const renameTag = renamer("renameTag");
+export const renameDataKey = renamer("renameDataKey");
+
 /** @type {typeof Api.processor} */
 export const processor = (name, plan, options = {}) => {
   requirePhase("init");
-  const { examples = [] } = fields(options, "a processor's options", ["examples"]);
+  const { examples = [], odds } = fields(options, "a processor's options", ["examples", "odds"]);
   state.processors.set(name, callback(plan));
   withHandle(registry.addProcessor(text(name, "a name")), (handle) => {
     for (const example of list(examples, "examples")) {
       const { inputs, outputs } = fields(example, "an example", ["inputs", "outputs"]);
       handle.example(list(inputs, "inputs").map(lowerIngredient), list(outputs, "outputs").map(lowerOutput));
+    }
+    for (const each of named(odds)) {
+      const { inputs, pool } = fields(each.part, "odds", ["inputs", "pool"]);
+      handle.odds(each.name, list(inputs, "inputs").map(lowerIngredient), lowerOutput({ pool }).choices);
     }
   });
 };
@@ -277,6 +299,36 @@ export const handler = (name, amend) => {
   requirePhase("init");
   state.handlers.set(name, callback(amend));
   registry.addHandler(text(name, "a name"));
+};
+
+/** @type {typeof Api.command} */
+export const command = (name, help, run) => {
+  requirePhase("init");
+  state.commands.set(name, callback(run));
+  registry.addCommand(text(name, "a name"), text(help, "a command's help"));
+};
+
+/** @type {typeof Api.offer} */
+export const offer = (name, answer) => {
+  requirePhase("init");
+  state.functions.set(name, callback(answer));
+  registry.addFunction(text(name, "a name"));
+};
+
+/** @type {typeof Api.events} */
+export const events = {
+  ...during("init", { declare: (/** @type {string} */ id) => registry.addEvent(text(id, "an id")) }),
+  emit(id, data) {
+    requirePhase("play");
+    witEvents.emit(text(id, "an id"), lowerData(data));
+  },
+};
+
+/** @type {typeof Api.phrase} */
+export const phrase = (fallback, key, values = {}) => {
+  const pairs = entries(values).map(([name, value]) => `${name}=${value}`);
+  const parts = [text(fallback, "a phrase's text"), text(key, "a key"), ...pairs];
+  return parts.map((part) => part.replaceAll(SEPARATOR, " ")).join(SEPARATOR);
 };
 
 /** @type {typeof Api.damage} */
@@ -301,6 +353,53 @@ const subscriber = (name) => (hook) => {
   registry.subscribe(name);
 };
 
+/**
+ * The host calls the mod once for all of a hook's functions, and those may have different filters.
+ * @type {(name: string, hook: Function, blocks: string[] | null, items?: string[] | null) => void}
+ */
+const listenFor = (name, hook, blocks, items = null) => {
+  const run = callback(hook);
+  const isAbout = (/** @type {string | null} */ id, /** @type {string[] | null} */ names) =>
+    names === null || (id !== null && witCatalog.isAmong(id, names));
+  /** @param {unknown[]} parameters */
+  const filtered = (...parameters) => {
+    const held = items && /** @type {Api.ItemUse} */ (parameters[0]).held.item;
+    return isAbout(held, items) && isAbout(witContext.block(), blocks) ? run(...parameters) : undefined;
+  };
+  state.hooks.push({ name, run: filtered });
+};
+
+/** @type {(blocks: string[] | null) => Api.BlockHooks["onUse"]} */
+const useSubscriber = (blocks) => (items, hook) => {
+  const names = list(items, "items").length > 0 ? texts(items, "items") : null;
+  listenFor("use", hook, blocks, names);
+  registry.subscribeUse(names, blocks);
+};
+
+/** @type {typeof Api.hooks.forBlocks} */
+const forBlocks = (names) => {
+  const blocks = texts(list(names, "blocks"), "blocks");
+  /** @type {(name: string) => (hook: Function) => void} */
+  const narrowed = (name) => (hook) => {
+    listenFor(name, hook, blocks);
+    registry.subscribeFor(name, blocks);
+  };
+  return during("init", {
+    beforeCraft: narrowed("before-craft"),
+    afterCraft: narrowed("after-craft"),
+    beforePlace: narrowed("before-place"),
+    afterPlace: narrowed("after-place"),
+    beforeBreak: narrowed("before-break"),
+    afterBreak: narrowed("after-break"),
+    access: narrowed("access"),
+    onUse: useSubscriber(blocks),
+    onNeighbour(/** @type {Function} */ hook) {
+      listenFor("neighbour", hook, blocks);
+      registry.subscribeNeighbours(blocks);
+    },
+  });
+};
+
 /** @type {typeof Api.hooks} */
 export const hooks = during("init", {
   checkInventory: subscriber("check-inventory"),
@@ -311,6 +410,8 @@ export const hooks = during("init", {
   beforeBreak: subscriber("before-break"),
   afterBreak: subscriber("after-break"),
   access: subscriber("access"),
+  onUse: useSubscriber(null),
+  forBlocks,
   onTimer(name, hook) {
     state.timers.push({ name, run: callback(hook) });
   },
@@ -323,11 +424,16 @@ export const hooks = during("init", {
     registry.every(period, own);
   },
   onEvent(id, hook) {
-    state.events.push({ name: id, run: callback(hook) });
-    registry.subscribeEvent(text(id, "an id"));
+    const name = text(id, "an id").includes(":") ? id : `${witEnvironment.modId()}:${id}`;
+    state.events.push({ name, run: callback(hook) });
+    registry.subscribeEvent(id);
   },
   onMigrate(hook) {
     state.hooks.push({ name: "migrate", run: callback(hook) });
+  },
+  onMigrateItem(hook) {
+    state.hooks.push({ name: "migrate-item", run: callback(hook) });
+    registry.migrateItems();
   },
 });
 
@@ -344,7 +450,9 @@ export const catalog = during("play", {
   maxStack: (id) => witCatalog.maxStack(text(id, "an id")) ?? undefined,
   maxDamage: (id) => witCatalog.maxDamage(text(id, "an id")) ?? undefined,
   hasTag: (id, tagId) => witCatalog.hasTag(text(id, "an id"), text(tagId, "a tag")),
+  isAmong: (id, names) => witCatalog.isAmong(text(id, "an id"), texts(list(names, "names"), "names")),
   tagItems: (id) => witCatalog.tagItems(text(id, "a tag")),
+  odds: (id) => witCatalog.odds(text(id, "an id")).map(([weight, stack]) => [weight, liftStack(stack)]),
   property: (kind, id, name) => liftValue(witCatalog.property(text(kind, "a kind"), text(id, "an id"), text(name, "a name"))),
 });
 
@@ -417,9 +525,7 @@ export const tanks = during("play", {
   names: () => witTanks.names(),
   get(name) {
     const level = witTanks.get(text(name, "a name"));
-    if (!level) return undefined;
-    const { kind, capacity, id, amount, room } = level;
-    return { kind, capacity: Number(capacity), id: id ?? undefined, amount: Number(amount), room: Number(room) };
+    return level ? liftLevel(level) : undefined;
   },
   drain: (name, most) => Number(witTanks.drain(text(name, "a name"), quantity(most, "an amount"))),
   fill: (name, id, most) => Number(witTanks.fill(text(name, "a name"), text(id, "an id"), quantity(most, "an amount"))),

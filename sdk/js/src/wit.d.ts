@@ -24,6 +24,14 @@ declare namespace Wit {
   type SlotGroup = { role: string; slots: number; categories: string[]; filter: string[]; wear: number };
   type Fuel = { category: string; gives: string; leaves: string | null };
   type Upgrade = { category: string | null; speed: number; draw: number; extraYield: number; onlyWith: string | null };
+  type Mover = { kind: string; amount: bigint; every: number } & Record<"fromFaces" | "toFaces" | "filter" | "excluded", string[]>;
+  type Face = import("./index.js").Face;
+  type Holder =
+    | { tag: "inventory" }
+    | { tag: "inventory-slot"; val: number }
+    | { tag: "block"; val: Position }
+    | { tag: "slot"; val: [Position, number] };
+  type Contents = { inputs: Slots; outputs: Slots; groups: [string, Slots][]; tanks: [string, Level][] };
   type Level = { kind: string; capacity: bigint; id: string | null; amount: bigint; room: bigint };
 }
 
@@ -36,10 +44,13 @@ declare module "craftbox:mods/registry@1.1.0" {
     maxDamage(damage: number): void;
     remainder(item: string): void;
     slots(count: number): void;
+    conduit(kind: string, rate: bigint): void;
     fuel(fuel: Wit.Fuel): void;
     upgrade(upgrade: Wit.Upgrade): void;
     tank(name: string, tank: Wit.Tank): void;
     keepsContents(): void;
+    mover(name: string, mover: Wit.Mover): void;
+    faces(part: string, faces: string[]): void;
   }
   interface Machine extends Disposable {
     name(name: string): void;
@@ -54,6 +65,8 @@ declare module "craftbox:mods/registry@1.1.0" {
     handler(id: string): void;
     tank(name: string, tank: Wit.Tank): void;
     keepsContents(): void;
+    mover(name: string, mover: Wit.Mover): void;
+    faces(part: string, faces: string[]): void;
     parameter(name: string, value: Wit.Nodes): void;
     renamedFrom(id: string): void;
   }
@@ -75,6 +88,8 @@ declare module "craftbox:mods/registry@1.1.0" {
     property(name: string, value: Wit.Nodes): void;
     withoutInputs(): void;
     withoutOutputs(): void;
+    forEach(pattern: string): void;
+    renamedFrom(id: string): void;
     handler(id: string): void;
   }
   interface RecipeEdit extends Disposable {
@@ -99,6 +114,7 @@ declare module "craftbox:mods/registry@1.1.0" {
   }
   interface Processor extends Disposable {
     example(inputs: Wit.Ingredient[], outputs: Wit.Output[]): void;
+    odds(id: string, inputs: Wit.Ingredient[], choices: Wit.Output["choices"]): void;
   }
   function addItem(id: string): Entry;
   function addBlock(id: string): Entry;
@@ -116,9 +132,20 @@ declare module "craftbox:mods/registry@1.1.0" {
   function addDraw(machine: string, amount: string): void;
   function setSpeed(machine: string, speed: number): void;
   function setHandler(machine: string, handler: string): void;
+  function setOdds(odds: string, item: string, weight: number): void;
+  function renameCategory(former: string, present: string): void;
+  function renameTag(former: string, present: string): void;
+  function renameDataKey(former: string, present: string): void;
+  function migrateItems(): void;
   function addProcessor(name: string): Processor;
   function addHandler(name: string): void;
   function subscribe(hook: string): void;
+  function subscribeFor(hook: string, blocks: string[]): void;
+  function subscribeUse(items: string[] | null, blocks: string[] | null): void;
+  function subscribeNeighbours(blocks: string[]): void;
+  function addCommand(name: string, help: string): void;
+  function addFunction(name: string): void;
+  function addEvent(id: string): void;
   function subscribeEvent(id: string): void;
   function every(ticks: number, name: string): void;
 }
@@ -134,6 +161,8 @@ declare module "craftbox:mods/catalog@1.1.0" {
   function maxStack(item: string): number | null;
   function maxDamage(item: string): number | null;
   function hasTag(item: string, tag: string): boolean;
+  function odds(id: string): [number, Wit.Stack][];
+  function isAmong(id: string, names: string[]): boolean;
   function tagItems(tag: string): string[];
   function property(kind: string, id: string, name: string): Wit.Nodes | null;
 }
@@ -170,6 +199,27 @@ declare module "craftbox:mods/tanks@1.1.0" {
   function get(name: string): Wit.Level | null;
   function drain(name: string, most: bigint): bigint;
   function fill(name: string, id: string, most: bigint): bigint;
+}
+
+declare module "craftbox:mods/surroundings@1.1.0" {
+  function blockAt(at: Wit.Position): import("./index.js").PlacedBlock | null;
+  function contentsAt(at: Wit.Position): Wit.Contents | null;
+  function inventory(): Wit.Slots | null;
+}
+
+declare module "craftbox:mods/requests@1.1.0" {
+  function moveItems(source: Wit.Holder, target: Wit.Holder, only: string | null, most: number): number;
+  function moveAmount(source: Wit.Position, target: Wit.Position, id: string, most: bigint): bigint;
+  function give(target: Wit.Holder, stack: Wit.Stack): void;
+  function take(source: Wit.Holder, only: string | null, count: number): Wit.Stack[];
+  function placeBlock(source: Wit.Holder, block: string, at: Wit.Position, facing: Wit.Face): void;
+  function breakBlock(at: Wit.Position, target: Wit.Holder): void;
+  function turnBlock(at: Wit.Position, facing: Wit.Face): void;
+  function undo(): void;
+}
+
+declare module "craftbox:mods/events@1.1.0" {
+  function emit(id: string, data: Wit.Nodes): void;
 }
 
 declare module "wasi:cli/stdout@0.2.12" {

@@ -8,13 +8,17 @@ use std::rc::Rc;
 use crate::bindings::exports::craftbox::mods as exports;
 use crate::craft::{Amendment, Craft, Slots, Stack};
 use crate::data::{Data, lift_data, lower_data};
-use crate::hooks::{Hooks, Pickup, Verdict};
+use crate::hooks::{Hooks, ItemUse, Pickup, Used, Verdict};
 use crate::wit::types as wit;
 
 type Named<F> = Vec<(String, Rc<F>)>;
 type Plan = dyn Fn(&Slots) -> Option<Craft>;
 type Amend = dyn Fn(&str, &Slots, Craft) -> Amendment;
 type Migrate = dyn Fn(&str);
+type MigrateItem = dyn Fn(&str, &str, &mut Data);
+type OnUse = dyn Fn(&ItemUse) -> Result<Used, String>;
+type Run = dyn Fn(&[String]) -> Result<String, String>;
+type Answer = dyn Fn(&str, &Data) -> Result<Data, String>;
 
 #[derive(Default)]
 pub(crate) struct Callbacks {
@@ -23,7 +27,12 @@ pub(crate) struct Callbacks {
     pub timers: Named<dyn Fn()>,
     pub events: Named<dyn Fn(&Data) -> Data>,
     pub migrate: Vec<Rc<Migrate>>,
+    pub migrate_item: Vec<Rc<MigrateItem>>,
     pub hooks: Hooks,
+    pub uses: Vec<Rc<OnUse>>,
+    pub neighbours: Vec<Rc<dyn Fn(wit::Face)>>,
+    pub commands: Named<Run>,
+    pub functions: Named<Answer>,
     /// The first period that each repeating timer's name was given.
     pub periods: BTreeMap<String, u32>,
     pub is_init_over: bool,
@@ -43,10 +52,10 @@ fn named<F: ?Sized>(name: &str, list: fn(&Callbacks) -> &Named<F>) -> Option<Rc<
     })
 }
 
-/// Every function that was registered under one of `names`, in order.
-fn all_named<F: ?Sized>(names: &[&str], list: fn(&Callbacks) -> &Named<F>) -> Vec<Rc<F>> {
+/// Every function that was registered under `name`, in order.
+fn all_named<F: ?Sized>(name: &str, list: fn(&Callbacks) -> &Named<F>) -> Vec<Rc<F>> {
     CALLBACKS.with_borrow(|callbacks| {
-        let found = list(callbacks).iter().filter(|(known, _)| names.contains(&known.as_str()));
+        let found = list(callbacks).iter().filter(|(known, _)| known == name);
         found.map(|(_, function)| function.clone()).collect()
     })
 }
@@ -155,7 +164,7 @@ impl exports::access_hook::Guest for Dispatcher {
 
 impl exports::timer_hook::Guest for Dispatcher {
     fn on_timer(name: String) {
-        let hooks = all_named(&[&name], |callbacks| &callbacks.timers);
+        let hooks = all_named(&name, |callbacks| &callbacks.timers);
         // A saved timer may outlive the version of the mod that knew it.
         if hooks.is_empty() {
             eprintln!("the timer `{name}` is due, and there is no `hooks::on_timer` for it");
@@ -166,13 +175,55 @@ impl exports::timer_hook::Guest for Dispatcher {
 
 impl exports::event_hook::Guest for Dispatcher {
     fn on_event(id: String, arguments: Vec<wit::Node>) -> Vec<wit::Node> {
-        // The game's own guest may have named it without the prefix.
-        let bare = id.split_once(':').map_or(&*id, |(_, name)| name);
         let (arguments, mut answer) = (lift_data(arguments), Data::new());
-        for hook in all_named(&[&id, bare], |callbacks| &callbacks.events) {
+        for hook in all_named(&id, |callbacks| &callbacks.events) {
             answer.extend(hook(&arguments));
         }
         lower_data(answer)
+    }
+}
+
+impl exports::item_migration::Guest for Dispatcher {
+    fn migrate_item(previous_version: String, item: String, data: Vec<wit::Node>) -> Vec<wit::Node> {
+        let mut data = lift_data(data);
+        for hook in CALLBACKS.with_borrow(|callbacks| callbacks.migrate_item.clone()) {
+            hook(&previous_version, &item, &mut data);
+        }
+        lower_data(data)
+    }
+}
+
+impl exports::use_hook::Guest for Dispatcher {
+    fn on_use(slot: u32, held: wit::Stack, side: Option<wit::Face>) -> exports::use_hook::UseOutcome {
+        use exports::use_hook::UseOutcome;
+        let used = ItemUse { slot: slot as usize, held: Stack::lift(held), side };
+        for hook in CALLBACKS.with_borrow(|callbacks| callbacks.uses.clone()) {
+            match hook(&used) {
+                Ok(Used::Pass) => {}
+                Ok(Used::Done(text)) => return UseOutcome::Done(text),
+                Err(reason) => return UseOutcome::Refuse(reason),
+            }
+        }
+        UseOutcome::Pass
+    }
+}
+
+impl exports::neighbour_hook::Guest for Dispatcher {
+    fn on_neighbour(side: wit::Face) {
+        CALLBACKS.with_borrow(|callbacks| callbacks.neighbours.clone()).iter().for_each(|hook| hook(side));
+    }
+}
+
+impl exports::commands::Guest for Dispatcher {
+    fn run_command(name: String, arguments: Vec<String>) -> Result<String, String> {
+        named(&name, |callbacks| &callbacks.commands).ok_or("there is no such command")?(&arguments)
+    }
+}
+
+impl exports::functions::Guest for Dispatcher {
+    fn answer(name: String, caller: String, arguments: Vec<wit::Node>) -> Result<Vec<wit::Node>, String> {
+        let answer = named(&name, |callbacks| &callbacks.functions).ok_or("there is no such function")?;
+        answer(&caller, &lift_data(arguments)).map(lower_data)
     }
 }
 

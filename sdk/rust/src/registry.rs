@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use crate::craft::{Amendment, Craft, Slots};
+use crate::craft::{Amendment, Craft, Slots, Stack};
 use crate::data::{Value, lower_value};
 use crate::dispatch::register;
 use crate::equipment::{Fuel, SlotGroup, Tank, Upgrade};
 use crate::ingredient::{Ingredient, Output};
+use crate::mover::Mover;
 use crate::wit::registry::{self as wit, Structure};
 
 /// Methods that pass their arguments on to the host, and can be chained.
@@ -53,6 +54,8 @@ impl Entry {
         remainder(item: &str);
         /// For a block: makes it a container with this many slots.
         slots(count: u32);
+        /// For a block: makes it a pipe or a cable, whose network carries up to `rate` of a kind in a tick.
+        conduit(kind: &str, rate: u64);
         /// For a block: keeps its tanks, and what the mod stores on it, in the item that breaking it gives.
         keeps_contents();
     }
@@ -66,6 +69,18 @@ impl Entry {
     /// For an item: lets it change the machine in whose upgrade slot it lies.
     pub fn upgrade(&self, upgrade: Upgrade) -> &Self {
         self.0.upgrade(&upgrade.0);
+        self
+    }
+
+    /// For a block: has it move things by itself, as a hopper does. The name is a plain word.
+    pub fn mover(&self, name: &str, mover: Mover) -> &Self {
+        self.0.mover(name, &mover.0);
+        self
+    }
+
+    /// For a block: lets movers and conduits reach its `slots`, or a tank, only through these [faces](Mover).
+    pub fn faces(&self, part: &str, faces: &[&str]) -> &Self {
+        self.0.faces(part, &faces.iter().map(|&face| face.into()).collect::<Vec<_>>());
         self
     }
 
@@ -130,6 +145,18 @@ impl Machine {
         handler(id: &str);
         /// Keeps its tanks, and what the mod stores on it, in the item that breaking it gives.
         keeps_contents();
+    }
+
+    /// Has it push its outputs or pull its inputs by itself. The name is a plain word.
+    pub fn mover(&self, name: &str, mover: Mover) -> &Self {
+        self.0.mover(name, &mover.0);
+        self
+    }
+
+    /// Lets movers and conduits reach its `inputs`, its `outputs`, a slot group or a tank only through these [faces](Mover).
+    pub fn faces(&self, part: &str, faces: &[&str]) -> &Self {
+        self.0.faces(part, &faces.iter().map(|&face| face.into()).collect::<Vec<_>>());
+        self
     }
 
     /// Adds a tank, whose name is a plain word.
@@ -205,6 +232,11 @@ impl Recipe {
         without_inputs();
         /// Says that it is meant to make nothing, as an incinerator does.
         without_outputs();
+        /// Makes it stand for one recipe for each tag that fits a pattern such as `c:ores/*`. What
+        /// the `*` matches replaces each `*` in the recipe, and is added to its id after a slash.
+        for_each(pattern: &str);
+        /// Adds an id that it used to have, so that saves and edits follow the rename.
+        renamed_from(id: &str);
     }
 
     /// Sets a property whose meaning is the game's.
@@ -323,6 +355,24 @@ impl Processor {
         self.0.example(&Ingredient::lower_all(inputs), &outputs.into_iter().map(Output::lower).collect::<Vec<_>>());
         self
     }
+
+    /// Declares the weighted stacks of which it draws one for `inputs`. Other mods can edit them
+    /// by `id`, so draw from [`catalog::odds`](crate::catalog::odds). They count as an example too.
+    pub fn odds(
+        &self,
+        id: &str,
+        inputs: impl IntoIterator<Item = impl Into<Ingredient>>,
+        choices: impl IntoIterator<Item = (u32, impl Into<Stack>)>,
+    ) -> &Self {
+        self.0.odds(id, &Ingredient::lower_all(inputs), &Output::lower(Output::pool(choices)).choices);
+        self
+    }
+}
+
+/// Sets an item's weight in a processor's [odds](Processor::odds), adding the item if it is not
+/// there. 0 takes it out. With a count, as in `"2 base:flint"`, it means only that choice.
+pub fn set_odds(odds: &str, item: &str, weight: u32) {
+    wit::set_odds(odds, item, weight);
 }
 
 /// Registers a function that may amend or refuse the crafts of the recipes and machines that name

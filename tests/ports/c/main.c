@@ -54,7 +54,13 @@ static void define_works(void) {
     cb_edit_item("base:paper", .fuel = {.category = "solid", .gives = "3 base:power"});
     cb_edit_item("base:quartz", .upgrade = {.speed = 1});
     cb_block("vat", .tanks = CB_TANKS({"held", "fluid", 5000000000, CB_TANK_STORE, CB_IDS("#wet")}), .keeps_contents = true);
+    cb_block("duct", .conduit = {"fluid", 5000000000});
+    cb_block("chute", .slots = 2, .faces = CB_PARTS({"slots", CB_FACES("up", "sides")}),
+             .movers = CB_MOVERS({"drop", 3, CB_FACES("self", "back"), CB_FACES("down"), .every = 4,
+                                  .filter = CB_IDS("base:stone"), .except = CB_IDS("base:coal")}));
     cb_machine("still", .categories = CB_IDS("boiling"), .processor = "pump", .handler = "gauge", .speed = 2,
+               .movers = CB_MOVERS({"vent", 5000000000, .kind = "fluid", .to = CB_FACES("up")}),
+               .faces = CB_PARTS({"cogs", CB_FACES("front")}),
                .tanks = CB_TANKS({"water", "fluid", 100, CB_TANK_STORE, CB_IDS("base:water")},
                                  {"steam", "fluid", 5000000000, CB_TANK_OUTPUT}),
                .slot_groups = CB_SLOT_GROUPS({"cogs", CB_SLOTS_UPGRADE, 2, .categories = CB_IDS("cogs")}),
@@ -93,6 +99,48 @@ static void define_works(void) {
     cb_add_machine_draw("engine", "1 steam");
     cb_set_machine_speed("engine", 0.5);
     cb_set_machine_handler("engine", "amend");
+}
+
+// Turns wheat into all that its odds hold, each with its weight.
+static bool sift(cb_slots slots, cb_craft *craft) {
+    int slot = cb_find(slots, "base:wheat");
+    if (slot < 0) return false;
+    cb_yield finds = cb_odds("finds");
+    assert(cb_odds("absent").count == 0);
+    cb_consume(craft, slot, 1);
+    for (size_t i = 0; i < finds.count; i++) {
+        cb_stack stack = finds.choices[i].stack;
+        stack.data = cb_with(stack.data, "tour:weight", cb_integer(finds.choices[i].weight));
+        cb_produce_stack(craft, stack);
+    }
+    return true;
+}
+
+static cb_value migrate_item(const char *previous, const char *item, cb_value data) {
+    if (cb_get(data, "tour:grit").kind == CB_NONE) return data;
+    return cb_with(data, "tour:grit", cb_text(cb_format("%s from %s", item, previous)));
+}
+
+// A pattern, renames, odds and the migration of items.
+static void define_sieve(void) {
+    cb_tag("ores/iron", "base:iron_ore");
+    cb_tag("ores/stone", "base:stone");
+    cb_tag("old_bits", "base:iron_nugget", "base:gold_nugget");
+    cb_rename_tag("old_bits", "bits/iron");
+    cb_rename_category("old_sifting", "sifting");
+    cb_rename_data_key("old_grit", "grit");
+    cb_machine("sieve", .categories = CB_IDS("sifting"), .processor = "sift");
+    cb_recipe_ref pattern =
+        cb_recipe("sift", "old_sifting", CB_SHAPELESS, .for_each = "ores/*", .renamed_from = CB_IDS("old_sift"));
+    cb_row(pattern, {"#ores/*"});
+    cb_output_yield(pattern, cb_just((cb_stack){"#bits/*", 2, cb_map({"tour:old_grit", cb_integer(1)})}));
+
+    cb_stack coal = {"base:coal", 2, cb_map({"tour:grit", cb_integer(2)})};
+    cb_add_odds(cb_processor("sift", sift), "finds", CB_INPUTS({"base:wheat"}),
+                CB_CHOICES({3, cb_stack_of("base:flint")}, {1, coal}));
+    cb_set_odds("finds", "base:flint", 5);
+    cb_set_odds("finds", "3 base:string", 2);
+    cb_on_migrate_item(migrate_item);
 }
 
 static cb_value or_false(cb_value value) { return value.kind == CB_NONE ? cb_flag(false) : value; }
@@ -164,7 +212,10 @@ static bool report(cb_slots slots, cb_craft *craft) {
 }
 
 static cb_amendment amend(const char *recipe, cb_slots slots, cb_craft planned) {
-    if (cb_find(slots, "base:salt") >= 0) return cb_refuse(cb_format("no salt in %s", recipe));
+    if (cb_find(slots, "base:salt") >= 0) {
+        cb_value arguments = cb_map({"recipe", cb_text(recipe)}, {"most", cb_integer(0)});
+        return cb_refuse(cb_phrase(cb_format("no salt in %s", recipe), "no-salt", arguments));
+    }
     int coal = cb_find(slots, "base:coal");
     if (coal < 0) return cb_keep();
     cb_consume(&planned, coal, 1);
@@ -278,9 +329,109 @@ static void subscribe_again(void) {
     cb_on_event("base:player_joined", echo_again);
 }
 
+static cb_verdict not_too_deep(void) { return cb_position() && cb_position()->y < 0 ? "too deep" : CB_NO_OBJECTION; }
+static void neighbour(cb_face side) { cb_storage_set(CB_MOD, "neighbour", cb_list(cb_text(cb_face_name(side)), situation())); }
+
+// Any item but the wand rings a bell. For the wand it passes, which takes its gift back.
+static cb_outcome ring_bell(cb_item_use use) {
+    const char *error = cb_give(cb_in_inventory(), cb_stack_of("base:gold_nugget"));
+    if (error) return cb_refused(error);
+    if (cb_is_among(use.held.item, CB_IDS("wand"))) return cb_passed();
+    cb_emit("rung", cb_map({"with", cb_text(use.held.item)}));
+    return cb_done("");
+}
+
+static cb_outcome wave(cb_item_use use) {
+    if (use.side == CB_NO_FACE) return cb_refused("touch a face");
+    return cb_done(cb_format("%u %s from slot %d on %s", use.held.count, use.held.item, use.slot, cb_face_name(use.side)));
+}
+
+static cb_value rung(cb_value arguments) {
+    cb_storage_set(CB_MOD, "rung", cb_list(arguments, situation()));
+    return cb_none();
+}
+
+static const char *items(cb_slots slots) {
+    const char *stacks = "";
+    for (int slot = 0; slot < slots.count; slot++) {
+        cb_stack stack = slots.at[slot];
+        if (stack.item) stacks = cb_format("%s%s%d=%u %s", stacks, *stacks ? " " : "", slot, stack.count, stack.item);
+    }
+    return cb_format("%d[%s]", slots.count, stacks);
+}
+
+static cb_outcome survey(cb_strings words) {
+    if (words.count == 1 && cb_is(words.at[0], "badly")) CB_FAIL("it fails on purpose");
+    const cb_point *at = cb_position();
+    if (!at) return cb_refused("point at something");
+    const cb_slots *inventory = cb_inventory();
+    if (!inventory) return cb_refused("no inventory");
+    const char *text = "";
+    for (size_t i = 0; i < words.count; i++) text = cb_format("%s%s%s", text, i ? "+" : "", words.at[i]);
+    text = cb_format("%s; %s", text, items(*inventory));
+    const cb_placed_block *block = cb_block_at(*at);
+    if (block) text = cb_format("%s; %s %s %s", text, block->id, cb_face_name(block->facing), block->is_own ? "true" : "false");
+    const cb_contents *contents = cb_contents_at(*at);
+    if (!contents) return cb_done(text);
+    text = cb_format("%s; %s; %s", text, items(contents->inputs), items(contents->outputs));
+    for (size_t i = 0; i < contents->group_count; i++) {
+        text = cb_format("%s; %s %s", text, contents->groups[i].name, items(contents->groups[i].slots));
+    }
+    for (size_t i = 0; i < contents->tank_count; i++) {
+        cb_named_level tank = contents->tanks[i];
+        text = cb_format("%s; %s %" PRIu64 "/%" PRIu64, text, tank.name, tank.level.amount, tank.level.capacity);
+    }
+    return cb_done(text);
+}
+
+// For a still with water in it, a vat to its east, and a bell in the first slot of the inventory.
+static cb_outcome shuffle(cb_strings words) {
+    (void)words;
+    if (!cb_position()) return cb_refused("point at a still");
+    cb_point still = *cb_position(), vat = cb_step(still, CB_EAST), above = cb_step(still, CB_UP);
+    const char *error = cb_give(cb_in_inventory(), cb_stack_of("base:cake"));
+    cb_undo();
+    if (!error) error = cb_give(cb_in_inventory(), (cb_stack){"base:stick", 5, cb_map({"mark", cb_flag(true)})});
+    if (error) return cb_refused(error);
+    cb_moved moved = cb_move_items(cb_in_inventory(), cb_in_slot(still, 0), "base:stick", 3);
+    if (moved.error) return cb_refused(moved.error);
+    cb_taken taken = cb_take_items(cb_in_slot(still, 0), NULL, 1);
+    if (taken.error) return cb_refused(taken.error);
+    cb_moved poured = cb_move_amount(still, vat, "base:water", 7);
+    error = poured.error;
+    if (!error) error = cb_turn_block(still, cb_opposite(CB_WEST));
+    if (!error) error = cb_place_block(cb_in_inventory_slot(0), "bell", above, CB_DOWN);
+    if (!error) error = cb_break_block(vat, cb_in_inventory());
+    if (error) return cb_refused(error);
+    const char *refusal = cb_give(cb_in_block(vat), cb_stack_of("base:stick"));
+    cb_storage_set(CB_MOD, "shuffled", cb_list(taken.stacks.at[0].data, or_false(cb_text(refusal))));
+    return cb_done(cb_format("moved %" PRIu64 ", poured %" PRIu64, moved.amount, poured.amount));
+}
+
+static cb_result answer(const char *caller, cb_value arguments) {
+    if (arguments.length == 0) return (cb_result){.error = "nothing to echo"};
+    return (cb_result){.answer = cb_map({"base:text", cb_text(caller)}, {"echo", arguments})};
+}
+
+// The part that reads and changes the world, and that other mods and players call.
+static void subscribe_to_acts(void) {
+    cb_item("wand");
+    cb_block("bell");
+    cb_before_place_for(CB_IDS("bell", "#base:planks"), not_too_deep);
+    cb_on_neighbour(CB_IDS("bell", "#base:planks"), neighbour);
+    cb_on_use(NULL, CB_IDS("bell"), ring_bell);
+    cb_on_use(CB_IDS("wand"), NULL, wave);
+    cb_declare_event("rung");
+    cb_on_event("rung", rung);
+    cb_command("survey", "Lists what is here", survey);
+    cb_command("shuffle", "Makes every kind of request", shuffle);
+    cb_function("echo", answer);
+}
+
 void cb_init(void) {
     define();
     define_works();
+    define_sieve();
     cb_check_inventory(check_inventory);
     cb_before_craft(before_craft);
     cb_before_place(before_place);
@@ -299,4 +450,5 @@ void cb_init(void) {
     cb_handler("amend", amend);
     cb_processor("pump", pump);
     cb_handler("gauge", gauge);
+    subscribe_to_acts();
 }

@@ -1,14 +1,17 @@
 // Uses every function of the WIT, and must behave exactly like tests/guests/tour.
 
-/** @import { Amend, Identity, Plan, Scope } from "craftbox" */
+/** @import { Amend, Identity, ItemUse, Plan, Scope, Slots } from "craftbox" */
 
 import { addDraw, addTank, addToMachine, editItem, editRecipes, removeFromTag, setHandler, setSpeed } from "craftbox";
 import { block, catalog, category, context, entry, environment, handler, hooks, init, item } from "craftbox";
 import { machine, processor, recipe, storage, tag, tagOfKind, tanks, timers } from "craftbox";
+import { phrase, renameCategory, renameDataKey, renameTag, setOdds } from "craftbox";
+import { Refused, command, events, offer, opposite, step, world } from "craftbox";
 
 init(() => {
   define();
   defineWorks();
+  defineSieve();
   subscribe();
   subscribeAgain();
   processor("report", report, {
@@ -17,6 +20,7 @@ init(() => {
   handler("amend", amend);
   processor("pump", pump);
   handler("gauge", gauge);
+  subscribeToActs();
 });
 
 function define() {
@@ -87,7 +91,15 @@ function defineWorks() {
   editItem("base:paper", { fuel: { category: "solid", gives: "3 base:power" } });
   editItem("base:quartz", { upgrade: { speed: 1 } });
   block("vat", { tanks: { held: { kind: "fluid", capacity: 5e9, role: "store", filter: ["#wet"] } }, keepsContents: true });
+  block("duct", { conduit: { kind: "fluid", rate: 5e9 } });
+  block("chute", {
+    slots: 2,
+    movers: { drop: { amount: 3, from: ["self", "back"], to: ["down"], every: 4, filter: ["base:stone"], except: ["base:coal"] } },
+    faces: { slots: ["up", "sides"] },
+  });
   machine("still", {
+    movers: { vent: { amount: 5e9, kind: "fluid", to: ["up"] } },
+    faces: { cogs: ["front"] },
     categories: ["boiling"],
     processor: "pump",
     handler: "gauge",
@@ -134,6 +146,42 @@ function defineWorks() {
   setSpeed("engine", 0.5);
   setHandler("engine", "amend");
 }
+
+/** A pattern, renames, odds and the migration of items. */
+function defineSieve() {
+  tag("ores/iron", ["base:iron_ore"]);
+  tag("ores/stone", ["base:stone"]);
+  tag("old_bits", ["base:iron_nugget", "base:gold_nugget"]);
+  renameTag("old_bits", "bits/iron");
+  renameCategory("old_sifting", "sifting");
+  renameDataKey("old_grit", "grit");
+  machine("sieve", { categories: ["sifting"], processor: "sift" });
+  recipe("sift", {
+    category: "old_sifting",
+    structure: "shapeless",
+    forEach: "ores/*",
+    inputs: ["#ores/*"],
+    outputs: [{ item: "#bits/*", count: 2, data: { "tour:old_grit": 1 } }],
+    renamedFrom: ["old_sift"],
+  });
+
+  const coal = { item: "base:coal", count: 2, data: { "tour:grit": 2 } };
+  processor("sift", sift, { odds: { finds: { inputs: ["base:wheat"], pool: [[3, "base:flint"], [1, coal]] } } });
+  setOdds("finds", "base:flint", 5);
+  setOdds("finds", "3 base:string", 2);
+  hooks.onMigrateItem((previous, id, data) => {
+    if ("tour:grit" in data) data["tour:grit"] = `${id} from ${previous}`;
+  });
+}
+
+/** Turns wheat into all that its odds hold, each with its weight. @type {Plan} */
+const sift = (slots) => {
+  const slot = slots.slotOf("base:wheat");
+  if (slot === undefined) return;
+  const finds = [...catalog.odds("finds"), ...catalog.odds("absent")];
+  const produce = finds.map(([weight, stack]) => ({ ...stack, data: { ...stack.data, "tour:weight": weight } }));
+  return { consume: [{ slot }], produce };
+};
 
 /** @param {string} name */
 function level(name) {
@@ -225,7 +273,7 @@ const report = (slots) => {
 
 /** @type {Amend} */
 const amend = (id, slots, planned) => {
-  if (slots.slotOf("base:salt") !== undefined) return { refuse: `no salt in ${id}` };
+  if (slots.slotOf("base:salt") !== undefined) return { refuse: phrase(`no salt in ${id}`, "no-salt", { recipe: id, most: 0 }) };
   const slot = slots.slotOf("base:coal");
   if (slot === undefined) return;
   return { ...planned, consume: [...planned.consume, { slot }], produce: [...planned.produce, "base:torch"] };
@@ -271,4 +319,79 @@ function subscribeAgain() {
   hooks.onTimer("ring", () => storage.set("mod", "rang", storage.get("machine", "rang") !== undefined));
   hooks.every(4, "ten", () => storage.set("mod", "four", context.tick()));
   hooks.onEvent("base:player_joined", () => ({ "tour:second": true }));
+}
+
+/** The part that reads and changes the world, and that other mods and players call. */
+function subscribeToActs() {
+  item("wand");
+  block("bell");
+  const bellOrPlanks = hooks.forBlocks(["bell", "#base:planks"]);
+  bellOrPlanks.beforePlace(() => refuseIf((context.position()?.y ?? 0) < 0, "too deep"));
+  bellOrPlanks.onNeighbour((side) => storage.set("mod", "neighbour", [side, situation()]));
+  hooks.forBlocks(["bell"]).onUse([], ring);
+  hooks.onUse(["wand"], ({ held, slot, side }) =>
+    side ? `${held.count} ${held.item} from slot ${slot} on ${side}` : { refuse: "touch a face" },
+  );
+  events.declare("rung");
+  hooks.onEvent("rung", (data) => storage.set("mod", "rung", [data, situation()]));
+  command("survey", "Lists what is here", survey);
+  command("shuffle", "Makes every kind of request", shuffle);
+  offer("echo", (caller, echo) => (Object.keys(echo).length > 0 ? { "base:text": caller, echo } : { refuse: "nothing to echo" }));
+}
+
+/** Any item but the wand rings a bell. For the wand it passes, which takes its gift back. @param {ItemUse} use */
+function ring({ held }) {
+  world.give("inventory", "base:gold_nugget");
+  if (catalog.isAmong(held.item, ["wand"])) return;
+  events.emit("rung", { with: held.item });
+  return "";
+}
+
+/** @param {Slots} slots */
+function items(slots) {
+  const stacks = slots.filled().map(({ slot, stack }) => `${slot}=${stack.count} ${stack.item}`);
+  return `${slots.length}[${stacks.join(" ")}]`;
+}
+
+/** @param {string[]} words */
+function survey(words) {
+  if (words.length === 1 && words[0] === "badly") throw new Error("it fails on purpose");
+  const at = context.position();
+  if (!at) return { refuse: "point at something" };
+  const inventory = world.inventory();
+  if (!inventory) return { refuse: "no inventory" };
+  const parts = [words.join("+"), items(inventory)];
+  const [placed, contents] = [world.blockAt(at), world.contentsAt(at)];
+  if (placed) parts.push(`${placed.id} ${placed.facing} ${placed.isOwn}`);
+  if (contents) {
+    parts.push(items(contents.inputs), items(contents.outputs));
+    for (const [name, slots] of Object.entries(contents.groups)) parts.push(`${name} ${items(slots)}`);
+    for (const [name, tank] of Object.entries(contents.tanks)) parts.push(`${name} ${tank.amount}/${tank.capacity}`);
+  }
+  return parts.join("; ");
+}
+
+/** For a still with water in it, a vat to its east, and a bell in the first slot of the inventory. */
+function shuffle() {
+  const still = context.position();
+  if (!still) return { refuse: "point at a still" };
+  const [vat, above] = [step(still, "east"), step(still, "up")];
+  world.give("inventory", "base:cake");
+  world.undo();
+  world.give("inventory", { item: "base:stick", count: 5, data: { mark: true } });
+  const moved = world.moveItems("inventory", { of: still, slot: 0 }, 3, "base:stick");
+  const taken = world.take({ of: still, slot: 0 }, 1);
+  const poured = world.moveAmount(still, vat, "base:water", 7);
+  world.turnBlock(still, opposite("west"));
+  world.placeBlock({ of: "inventory", slot: 0 }, "bell", above, "down");
+  world.breakBlock(vat, "inventory");
+  let refusal;
+  try {
+    world.give(vat, "base:stick");
+  } catch (error) {
+    if (!(error instanceof Refused)) throw error;
+    refusal = error.message;
+  }
+  storage.set("mod", "shuffled", [taken[0].data, refusal ?? false]);
+  return `moved ${moved}, poured ${poured}`;
 }

@@ -4,13 +4,18 @@ import craftbox
 from craftbox import (
     Action,
     Carry,
+    Conduit,
     Craft,
     Data,
     Example,
+    Face,
     Fuel,
     GameError,
     Identity,
     Ingredient,
+    ItemUse,
+    Mover,
+    Odds,
     Output,
     Pickup,
     Refuse,
@@ -24,10 +29,12 @@ from craftbox import (
     catalog,
     context,
     environment,
+    events,
     hooks,
     storage,
     tanks,
     timers,
+    world,
 )
 
 
@@ -98,8 +105,15 @@ def define_works() -> None:
     craftbox.edit_item("base:paper", fuel=Fuel("solid", "3 base:power"))
     craftbox.edit_item("base:quartz", upgrade=Upgrade(speed=1))
     craftbox.block("vat", tanks={"held": Tank("fluid", 5_000_000_000, "store", filter=["#wet"])}, keeps_contents=True)
+    craftbox.block("duct", conduit=Conduit("fluid", 5_000_000_000))
+    drop = Mover(
+        3, from_faces=["self", "back"], to_faces=["down"], every=4, filter=["base:stone"], excluded=["base:coal"]
+    )
+    craftbox.block("chute", slots=2, movers={"drop": drop}, faces={"slots": ["up", "sides"]})
     craftbox.machine(
         "still",
+        movers={"vent": Mover(5_000_000_000, kind="fluid", to_faces=["up"])},
+        faces={"cogs": ["front"]},
         categories=["boiling"],
         processor="pump",
         handler="gauge",
@@ -153,6 +167,48 @@ def define_works() -> None:
     craftbox.add_draw("engine", "1 steam")
     craftbox.set_speed("engine", 0.5)
     craftbox.set_handler("engine", "amend")
+
+
+@craftbox.init
+def define_sieve() -> None:
+    """A pattern, renames, odds and the migration of items."""
+    craftbox.tag("ores/iron", ["base:iron_ore"])
+    craftbox.tag("ores/stone", ["base:stone"])
+    craftbox.tag("old_bits", ["base:iron_nugget", "base:gold_nugget"])
+    craftbox.rename_tag("old_bits", "bits/iron")
+    craftbox.rename_category("old_sifting", "sifting")
+    craftbox.rename_data_key("old_grit", "grit")
+    craftbox.machine("sieve", categories=["sifting"], processor="sift")
+    craftbox.recipe(
+        "sift",
+        "old_sifting",
+        "shapeless",
+        for_each="ores/*",
+        inputs=["#ores/*"],
+        outputs=[Stack("#bits/*", 2, {"tour:old_grit": 1})],
+        renamed_from=["old_sift"],
+    )
+    craftbox.set_odds("finds", "base:flint", 5)
+    craftbox.set_odds("finds", "3 base:string", 2)
+
+
+@craftbox.processor(
+    "sift", odds={"finds": Odds(["base:wheat"], [(3, "base:flint"), (1, Stack("base:coal", 2, {"tour:grit": 2}))])}
+)
+def sift(slots: Slots) -> Craft | None:
+    """Turns wheat into all that its odds hold, each with its weight."""
+    slot = slots.find("base:wheat")
+    if slot is None:
+        return None
+    finds = catalog.odds("finds") + catalog.odds("absent")
+    produce = [Stack(stack.item, stack.count, {**stack.data, "tour:weight": weight}) for weight, stack in finds]
+    return Craft(consume={slot: 1}, produce=produce)
+
+
+@hooks.on_migrate_item
+def migrate_item(previous: str, item: str, data: Data) -> None:
+    if "tour:grit" in data:
+        data["tour:grit"] = f"{item} from {previous}"
 
 
 def or_false(value: Value | None) -> Value:
@@ -323,7 +379,7 @@ def report(slots: Slots) -> Craft | None:
 @craftbox.handler("amend")
 def amend(recipe: str, slots: Slots, planned: Craft) -> Craft | Refuse | None:
     if slots.find("base:salt") is not None:
-        return Refuse(f"no salt in {recipe}")
+        return Refuse(craftbox.phrase(f"no salt in {recipe}", "no-salt", recipe=recipe, most=0))
     coal = slots.find("base:coal")
     if coal is None:
         return None
@@ -362,3 +418,101 @@ def gauge(recipe: str, _slots: Slots, _planned: Craft) -> None:
     water = tanks.get("water")
     if recipe == "tour:melt" and water is not None and water.amount >= 20:
         context.pass_()
+
+
+# The part that reads and changes the world, and that other mods and players call.
+
+
+@craftbox.init
+def define_bell() -> None:
+    craftbox.item("wand")
+    craftbox.block("bell")
+    events.declare("rung")
+
+
+BELL_OR_PLANKS = hooks.for_blocks(["bell", "#base:planks"])
+
+
+@BELL_OR_PLANKS.before_place
+def not_too_deep() -> Refuse | None:
+    at = context.position()
+    return Refuse("too deep") if at is not None and at.y < 0 else None
+
+
+@BELL_OR_PLANKS.on_neighbour
+def neighbour(side: Face) -> None:
+    storage.set("mod", "neighbour", [side, situation()])
+
+
+@hooks.for_blocks(["bell"]).on_use()
+def ring_bell(use: ItemUse) -> str | None:
+    """Any item but the wand rings a bell. For the wand it passes, which takes its gift back."""
+    world.give("inventory", "base:gold_nugget")
+    if catalog.is_among(use.held.item, ["wand"]):
+        return None
+    events.emit("rung", {"with": use.held.item})
+    return ""
+
+
+@hooks.on_use(["wand"])
+def wave(use: ItemUse) -> str | Refuse:
+    if use.side is None:
+        return Refuse("touch a face")
+    return f"{use.held.count} {use.held.item} from slot {use.slot} on {use.side}"
+
+
+@hooks.on_event("rung")
+def rung(arguments: Data) -> None:
+    storage.set("mod", "rung", [arguments, situation()])
+
+
+def items(slots: Slots) -> str:
+    stacks = " ".join(f"{slot}={stack.count} {stack.item}" for slot, stack in slots.filled())
+    return f"{len(slots)}[{stacks}]"
+
+
+@craftbox.command("survey", "Lists what is here")
+def survey(words: list[str]) -> str | Refuse:
+    if words == ["badly"]:
+        raise ValueError("it fails on purpose")
+    if (at := context.position()) is None:
+        return Refuse("point at something")
+    if (inventory := world.inventory()) is None:
+        return Refuse("no inventory")
+    parts = ["+".join(words), items(inventory)]
+    if block := world.block_at(at):
+        parts.append(f"{block.id} {block.facing} {str(block.is_own).lower()}")
+    if contents := world.contents_at(at):
+        parts += [items(contents.inputs), items(contents.outputs)]
+        parts += [f"{name} {items(slots)}" for name, slots in contents.groups.items()]
+        parts += [f"{name} {tank.amount}/{tank.capacity}" for name, tank in contents.tanks.items()]
+    return "; ".join(parts)
+
+
+@craftbox.command("shuffle", "Makes every kind of request")
+def shuffle(_words: list[str]) -> str | Refuse:
+    """For a still with water in it, a vat to its east, and a bell in the first slot of the inventory."""
+    if (still := context.position()) is None:
+        return Refuse("point at a still")
+    vat, above = still.step("east"), still.step("up")
+    world.give("inventory", "base:cake")
+    world.undo()
+    world.give("inventory", Stack("base:stick", 5, {"mark": True}))
+    moved = world.move_items("inventory", world.Slot(still, 0), 3, only="base:stick")
+    taken = world.take(world.Slot(still, 0), 1)
+    poured = world.move_amount(still, vat, "base:water", 7)
+    world.turn_block(still, world.opposite("west"))
+    world.place_block(world.Slot("inventory", 0), "bell", above, "down")
+    world.break_block(vat, "inventory")
+    refusal = None
+    try:
+        world.give(vat, "base:stick")
+    except world.Refused as error:
+        refusal = str(error)
+    storage.set("mod", "shuffled", [taken[0].data, or_false(refusal)])
+    return f"moved {moved}, poured {poured}"
+
+
+@craftbox.function("echo")
+def answer(caller: str, arguments: Data) -> Data | Refuse:
+    return {"base:text": caller, "echo": arguments} if arguments else Refuse("nothing to echo")

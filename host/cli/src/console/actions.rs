@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, anyhow, bail};
 use craftbox::{
-    Data, GridId, Holder, ItemId, Position, RuntimeError, Share, SlotGroup, Stack, TickEvent, Value, WorldError,
-    printable,
+    Catalog, Data, GridId, Holder, ItemId, Position, RuntimeError, Share, SlotGroup, Stack, TickEvent, Value,
+    WorldError, printable,
 };
 use serde_json::json;
 
@@ -25,22 +25,22 @@ fn moved(verb: &str, count: u32) -> Reply {
 }
 
 /// Which stacks a command means.
-struct Wanted {
+pub(super) struct Wanted {
     item: Option<ItemId>,
     data: Option<Data>,
 }
 
 impl Wanted {
-    fn new(item: Option<ItemId>, with: &With) -> Result<Self> {
+    pub fn new(item: Option<ItemId>, with: &With) -> Result<Self> {
         Ok(Self { item, data: with.data.as_deref().map(|text| data(Some(text))).transpose()? })
     }
 
-    fn covers(&self, stack: &Stack) -> bool {
+    pub fn covers(&self, stack: &Stack) -> bool {
         self.item.is_none_or(|item| stack.item() == item) && self.data.as_ref().is_none_or(|data| stack.data() == data)
     }
 
     /// The library does not know that it was the data that did not fit.
-    fn explain(&self, error: WorldError) -> anyhow::Error {
+    pub fn explain(&self, error: WorldError) -> anyhow::Error {
         match (&error, &self.data) {
             (WorldError::NotHeld(_) | WorldError::NothingToMove, Some(data)) => {
                 anyhow!("{error} with exactly the data {}", json!(data))
@@ -77,6 +77,7 @@ impl Console {
 
     pub(super) fn give(&mut self, count: u32, item: &str, data_text: Option<&str>) -> Result<Reply> {
         let stack = self.world.catalog().parse_stack(&format!("{count} {item}"))?.with_data(data(data_text)?);
+        let stack = with_present_keys(self.world.catalog(), &stack);
         self.world.give(self.actor, &stack)?;
         Ok(self.stacks_reply("got", &[stack]))
     }
@@ -219,7 +220,7 @@ impl Console {
         let mut text = format!("tick {tick}: {started} started, {delivered} delivered");
         let mut stalls = Vec::new();
         for (at, stall) in stalled {
-            text += &format!("\nthe machine at {} stalled: {}", spot(at), stall.cause);
+            text += &format!("\nthe machine at {} stalled: {}", spot(at), self.cause_of(&stall));
             let mut json = stall.to_json();
             json["position"] = json!(at);
             stalls.push(json);
@@ -268,4 +269,9 @@ impl Console {
         let by_mod: BTreeMap<_, _> = answers.into_iter().map(|answer| (answer.mod_id, answer.data)).collect();
         Ok(Reply::new(json!({ "answers": by_mod }), text))
     }
+}
+
+/// Lets people type the former keys of item data, as they may type former ids.
+pub fn with_present_keys(catalog: &Catalog, stack: &Stack) -> Stack {
+    catalog.resolve_stack(&catalog.name_stack(stack))
 }

@@ -1,22 +1,26 @@
 //! Commands over a world, each answered as text and as JSON.
 
 mod actions;
+mod automation;
 mod command;
 mod completion;
 mod condition;
 mod controls;
+mod mods;
 mod stalls;
 mod tanks;
+mod translated;
 mod views;
 mod why;
 mod words;
 
-pub use actions::data as parse_data;
+pub use actions::{data as parse_data, with_present_keys};
 use anyhow::{Result, anyhow, bail};
 pub use completion::Completion;
 pub use condition::STATUSES;
 use craftbox::{
-    Fault, Identity, IdentityId, IdentityKind, Position, Runtime, SaveProblem, SaveReport, Stack, World, printable,
+    Fault, Identity, IdentityId, IdentityKind, Position, Runtime, SaveProblem, SaveReport, Stack, Translations, World,
+    printable,
 };
 use serde_json::{Value as Json, json};
 
@@ -51,6 +55,8 @@ pub struct Console {
     saves_on_leaving: bool,
     stalls: Stalls,
     faults: Vec<Fault>,
+    /// For the text of answers. Their JSON is the same in every language.
+    pub translations: Option<Translations>,
 }
 
 pub fn spot([x, y, z]: Position) -> String {
@@ -73,6 +79,7 @@ impl Console {
             saves_on_leaving: has_file,
             stalls: Stalls::default(),
             faults: Vec::new(),
+            translations: None,
         })
     }
 
@@ -166,6 +173,7 @@ impl Console {
             Command::Inventory => self.inventory(),
             Command::Place { block, at, grid, with } => self.place(&block, &with, at.into(), grid),
             Command::Break(at) => self.break_block(at.into()),
+            Command::Turn { at, face } => self.turn(at.into(), face),
             Command::Inspect(at) => self.inspect(at.into()),
             Command::Insert { count, item, at, slot, group, with } => {
                 self.insert(count, &item, &with, self.holder(at.into(), slot, group.as_deref())?)
@@ -179,6 +187,13 @@ impl Console {
             Command::Fill(flow) => self.fill(&flow),
             Command::Drain(flow) => self.drain(&flow),
             Command::Use { at, times } => self.craft(at.into(), times.unwrap_or(1)),
+            Command::UseItem { item, on, face, with } => {
+                self.use_item(&item, &with, on.and_then(|on| on.try_into().ok()), face)
+            }
+            Command::Run { mod_command: None, .. } => Ok(self.list_mod_commands()),
+            Command::Run { mod_command: Some(name), words, at } => {
+                self.run_mod_command(&name, &words, at.and_then(|at| at.try_into().ok()))
+            }
             Command::Why(at) => self.why(at.into()),
             Command::Choose { at, recipe } => self.choose(at.into(), &recipe),
             Command::Lock { at, recipe } => self.lock(at.into(), &recipe),

@@ -82,6 +82,7 @@ impl<'a> Source<'a> {
         }
         for stack in grids.iter_mut().flatten().flatten() {
             stack.item = self.renames.former_item(&stack.item).clone();
+            stack.data = self.renames.former_data(&stack.data);
         }
         grids
     }
@@ -167,4 +168,10 @@ fn lay_out(
         }
     }
     grid
+}
+
+/// The console's command for it.
+pub fn give(stack: &NamedStack) -> String {
+    let data = if stack.data.is_empty() { String::new() } else { format!(" {}", json!(stack.data)) };
+    format!("give {} {}{data}", stack.count, stack.item)
 }

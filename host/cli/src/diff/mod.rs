@@ -4,6 +4,7 @@ mod crafts;
 mod definitions;
 mod findings;
 mod inputs;
+mod reactions;
 mod renames;
 mod scripts;
 mod supplies;

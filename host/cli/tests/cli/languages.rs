@@ -2,6 +2,7 @@
 //! so they run only with `--ignored`.
 
 use craftbox::{Context, FunctionCall, State, Value};
+use craftbox_tests::packages::manifest;
 use craftbox_tests::root;
 use serde_json::json;
 
@@ -179,6 +180,22 @@ fn report_with_a_game_function(tour: &str) -> String {
     json!(plan.products()[0].data()).to_string()
 }
 
+/// What no scenario of the tour alone can show: a translated phrase, a call from another mod, and a command's fault.
+fn check_among_other_mods(folder: &Folder, tour: &str) {
+    folder.write("m/mod.toml", manifest("m", "component = 'm.wasm'\n[dependencies]\ntour = '*'"));
+    folder.write("m/m.wasm", craftbox_tests::guests::component("meddler"));
+    folder
+        .write("m/assets/lang/de/tour.ftl", "no-salt = { $most ->\n [0] kein\n *[other] wenig\n } Salz in { $recipe }");
+    let typed = "place tour:desk 0 0 0\ngive 1 sugar\ngive 1 salt\ninsert 1 sugar 0 0 0\ninsert 1 salt 0 0 0\nuse 0 0 0\n\
+        run m:do call tour:echo\nrun survey badly\nrun shuffle --at 0 0 0";
+    let said = craftbox(&["play", tour, &folder.path("m"), "--language", "de"], typed).stdout;
+    // The last is the host's refusal of a request, which the tour passes on.
+    for part in ["kein Salz in tour:handled\nm\n", "run-command(tour:survey)", "abgelehnt: bei 1 0 0 steht kein Block"]
+    {
+        assert!(said.contains(part), "{tour} lacks {part:?}: {said}");
+    }
+}
+
 #[test]
 #[ignore = "needs toolchains"]
 fn each_sdk_covers_the_whole_wit() {
@@ -186,6 +203,7 @@ fn each_sdk_covers_the_whole_wit() {
     let tours = in_all_languages(&folder, "tour", "tests/guests/tour", |language| format!("tests/ports/{language}"));
     let report = report_with_a_game_function(&tours[0]);
     assert!(report.contains(r#"{"base:answer":[true,"é"],"tour:x":1}"#), "{report}");
+    tours.iter().for_each(|tour| check_among_other_mods(&folder, tour));
     for (language, port) in ["python", "js", "c"].iter().zip(&tours[1..]) {
         let found = diff(&[&tours[0], port, "--inputs", "500"]);
         assert_eq!(found["definitions"], json!([]));
@@ -201,10 +219,12 @@ fn each_sdk_covers_the_whole_wit() {
         let world = folder.path(&format!("{language}.db"));
         let run = craftbox(
             &["play", port, "--world", &world],
-            "place tour:desk 0 0 0\ngive 1 stone\ninsert 1 stone 0 0 0\nuse 0 0 0",
+            "place tour:desk 0 0 0\ngive 1 stone\ninsert 1 stone 0 0 0\nuse 0 0 0\ngive 1 coal {\"tour:grit\": 1}",
         );
         assert!(run.stderr.contains("reporting on slot 0"), "{language} prints: {}", run.stderr);
         folder.edit(&format!("{language}/mod.toml"), "1.0.0", "1.1.0");
-        assert_eq!(crate::play::play(&[port, "--world", &world], "storage tour")[0]["storage"]["from"], "1.0.0");
+        let migrated = crate::play::play(&[port, "--world", &world], "storage tour\ninventory");
+        assert_eq!(migrated[0]["storage"]["from"], "1.0.0");
+        assert_eq!(migrated[1]["inventory"][0]["data"]["tour:grit"], "base:coal from 1.0.0", "{language}");
     }
 }

@@ -1,5 +1,6 @@
 //! The `craftbox` command, run as a user would.
 
+mod acting;
 mod amounts;
 mod as_saved;
 mod commands;
@@ -15,6 +16,7 @@ mod play;
 mod renames;
 mod rust_builds;
 mod saves;
+mod scale;
 mod scenarios;
 mod skipped;
 mod slips;
@@ -22,6 +24,7 @@ mod stalls;
 mod tanks;
 #[cfg(unix)]
 mod terminal;
+mod translations;
 mod trials;
 
 use std::io::Write;

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::item_uses::{Fuel, Upgrade};
+use super::logistics::{Conduit, Logistics, Mover};
+use super::renames::Renames;
 use super::tank::Tank;
+use crate::source::definitions::Renamed;
 use crate::value::{HashMap, Id, ItemId, Value};
 
 /// An entry's integer in one [`Catalog`](crate::Catalog)'s default registry.
@@ -73,6 +76,7 @@ pub struct Registry {
     pub(crate) is_measured: bool,
     /// For a measured kind. The members are sorted.
     pub(crate) tags: BTreeMap<Id, Arc<[Id]>>,
+    pub(crate) renames: Arc<Renames>,
 }
 
 impl Registry {
@@ -83,13 +87,26 @@ impl Registry {
             by_integer[entry.integer.0 as usize] = place;
         }
         let by_id = entries.iter().map(|entry| entry.id.clone()).zip(0..).collect();
-        Self { kind, max, entries, by_id, by_integer, is_measured: false, tags: BTreeMap::new() }
+        Self {
+            kind,
+            max,
+            entries,
+            by_id,
+            by_integer,
+            is_measured: false,
+            tags: BTreeMap::new(),
+            renames: Arc::default(),
+        }
     }
 
     pub(crate) fn add_former_id(&mut self, former: Id, present: &Id) {
         if let Some(&place) = self.by_id.get(present) {
             self.by_id.insert(former, place);
         }
+    }
+
+    pub(crate) fn has_former_ids(&self) -> bool {
+        self.by_id.len() > self.entries.len()
     }
 
     pub(crate) fn replace(&mut self, place: usize, entry: Entry) {
@@ -106,9 +123,9 @@ impl Registry {
         self.is_measured
     }
 
-    /// For a measured kind: the entries that a tag holds, sorted. The id has no `#`.
+    /// For a measured kind: the entries that a tag holds, sorted. The id has no `#`, and may be a former one.
     pub fn tag(&self, id: &str) -> Option<&[Id]> {
-        self.tags.get(id).map(AsRef::as_ref)
+        self.renames.look_up(Renamed::Tag, id, |id| self.tags.get(id)).map(AsRef::as_ref)
     }
 
     /// For a measured kind: every tag over its entries, sorted by id. Items' tags are the [catalog's](crate::Catalog::tags).
@@ -206,6 +223,7 @@ pub struct Block {
     pub(crate) is_machine: bool,
     pub(crate) tanks: Arc<[Tank]>,
     pub(crate) keeps_contents: bool,
+    pub(crate) logistics: Option<Arc<Logistics>>,
 }
 
 impl Block {
@@ -234,8 +252,17 @@ impl Block {
         self.is_machine || !self.tanks.is_empty() || self.keeps_contents
     }
 
-    /// Whether it is a container or has state: the blocks that have owners.
+    /// What it carries, if it is a pipe or a cable.
+    pub fn conduit(&self) -> Option<&Conduit> {
+        self.logistics.as_ref()?.conduit.as_ref()
+    }
+
+    pub(crate) fn movers(&self) -> &[Mover] {
+        self.logistics.as_ref().map_or(&[], |logistics| &logistics.movers)
+    }
+
+    /// Whether it is a container, has state, or moves things: the blocks that have owners.
     pub fn is_functional(&self) -> bool {
-        self.has_state() || self.slots > 0
+        self.has_state() || self.slots > 0 || self.conduit().is_some() || !self.movers().is_empty()
     }
 }

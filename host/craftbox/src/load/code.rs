@@ -68,7 +68,9 @@ impl Code {
 
     /// Runs each guest's `init`, in load order. `mods` have the permissions that were granted.
     pub fn start(&self, mods: &[(&Candidate, ModInfo)], report: &mut Report) -> Vec<Option<(Guest, Definitions)>> {
-        let versions = mods.iter().map(|(_, info)| (info.id.clone(), (info.side, info.version.clone())));
+        let versions = mods.iter().flat_map(|(_, info)| {
+            info.renamed_from.iter().chain([&info.id]).map(|id| (id.clone(), (info.side, info.version.clone())))
+        });
         let versions = Arc::new(versions.collect::<BTreeMap<_, _>>());
         let start = |(candidate, info): &(&Candidate, ModInfo)| {
             let compiled = self.compiled.get(&info.id)?.clone();
@@ -78,13 +80,17 @@ impl Code {
                 limits,
                 files,
                 mods: versions.clone(),
+                dependencies: candidate.manifest.dependencies.iter().map(|each| each.written_as.clone()).collect(),
+                uses_former_ids: candidate.manifest.uses_former_ids.clone(),
                 functions: self.functions.clone(),
                 fresh_instances: self.fresh_instances,
+                asks_to_act: candidate.manifest.info.may(Permission::Act),
             };
             report.about(&info.id);
             match Guest::start(compiled, environment) {
                 Ok((guest, mut definitions)) => {
                     check_hooks(candidate, info, &mut definitions.callbacks.hooks, report);
+                    check_acting(candidate, info, report);
                     Some((guest, definitions))
                 }
                 Err(fault) => {
@@ -132,6 +138,20 @@ fn compile_one(loader: &Loader, engine: Result<&Engine, &Unfit>, candidate: &mut
         diagnostic.at(&name.origin);
     }
     None
+}
+
+fn check_acting(candidate: &Candidate, granted: &ModInfo, report: &mut Report) {
+    let diagnostic = match candidate.manifest.info.may(Permission::Act) {
+        true if granted.side == Side::Client => report
+            .error("wrong-side", "a client-only mod cannot have the `act` permission")
+            .remedy("set `side = \"server\"` in mod.toml"),
+        true if !granted.may(Permission::Act) => report.warning(
+            "permission-refused",
+            "its requests to change the world are refused: the game does not grant it the `act` permission",
+        ),
+        _ => return,
+    };
+    diagnostic.at(&candidate.manifest.origin);
 }
 
 fn check_hooks(candidate: &Candidate, granted: &ModInfo, hooks: &mut BTreeSet<Hook>, report: &mut Report) {

@@ -5,6 +5,7 @@ mod attempt;
 mod candidate;
 #[cfg_attr(not(feature = "runtime"), path = "no_code.rs")]
 mod code;
+mod content_files;
 mod order;
 mod settings;
 mod unread;
@@ -74,7 +75,7 @@ impl Loader {
             side: Side::Both,
             limits: Limits::default(),
             mod_options: BTreeMap::new(),
-            refused: BTreeSet::new(),
+            refused: BTreeSet::from([Permission::Act]),
             skips_failed_mods: false,
             reads_modded_recipes: false,
             #[cfg(feature = "runtime")]
@@ -137,9 +138,16 @@ impl Loader {
         self
     }
 
-    /// Refuses `permission` to every mod. By default a mod gets what its manifest asks for.
+    /// Refuses `permission` to every mod. By default a mod gets what its manifest asks for, except
+    /// [`Permission::Act`].
     pub fn refuse(mut self, permission: Permission) -> Self {
         self.refused.insert(permission);
+        self
+    }
+
+    /// Grants `permission` to every mod that asks for it.
+    pub fn grant(mut self, permission: Permission) -> Self {
+        self.refused.remove(&permission);
         self
     }
 
@@ -236,7 +244,8 @@ impl Loader {
 
     /// Loads for level 2. Warnings are in the catalog's [`diagnostics`](Catalog::diagnostics).
     pub fn load(&self) -> Result<crate::runtime::Runtime, LoadError> {
-        let attempt::Loaded { catalog, guests, hook_order } = self.run()?;
+        let attempt::Loaded { catalog, mut guests, hook_order } = self.run()?;
+        guests.iter_mut().flatten().for_each(|(guest, definitions)| guest.keep_former_ids(&catalog, definitions));
         Ok(crate::runtime::Runtime::new(catalog, guests, &hook_order))
     }
 }

@@ -4,7 +4,7 @@ use super::error::RuntimeError;
 use super::sandbox::{Carry, Pickup};
 use super::state::{Context, State};
 use super::{Runtime, Subject};
-use crate::value::{Hook, Permission, Stack};
+use crate::value::{BUILTIN_PREFIX, Hook, Permission, Phrase, Stack};
 
 /// However much mods allow, an inventory has no more slots than this.
 const MAX_INVENTORY_SLOTS: usize = 4096;
@@ -22,7 +22,7 @@ impl Runtime {
         stack: &Stack,
         context: &Context,
     ) -> Result<(), RuntimeError> {
-        let Self { catalog, guests } = self;
+        let Self { catalog, guests, .. } = self;
         state.actor(context)?;
         let mut after = inventory.clone();
         if let Some(rest) = catalog.add_to_slots(&mut after, stack) {
@@ -41,19 +41,19 @@ impl Runtime {
 
         for place in 0..guests.subscribers(Hook::CheckInventory).len() {
             let guest = guests.subscribers(Hook::CheckInventory)[place];
-            let call = guests.call(guest, state, Subject::block(state, None, context));
-            let answer = guests.running[guest].check_inventory(catalog, call, &pickup).map(|reply| reply.answer);
+            let subject = Subject::block(state, None, context);
+            let call = guests.call(guest, state, subject);
+            let reply =
+                guests.enter(guest, state, subject.machine, |guest| guest.check_inventory(catalog, call, &pickup));
+            let answer = reply.map(|reply| reply.answer);
             let info = guests.running[guest].info();
             match answer {
                 Ok(Carry::Default) => {}
                 Ok(Carry::More) => fits = true,
                 _ if !info.may(Permission::Veto) => {}
                 Ok(Carry::NoMore) => {
-                    return Err(RuntimeError::Vetoed {
-                        mod_id: info.id().into(),
-                        reason: "cannot carry more".into(),
-                        fault: None,
-                    });
+                    let reason = Phrase::new(BUILTIN_PREFIX, "cannot-carry-more", "cannot carry more");
+                    return Err(RuntimeError::vetoed(info.id(), reason, None));
                 }
                 Err(error) => guests.refusal(guest, Hook::CheckInventory, error)?,
             }

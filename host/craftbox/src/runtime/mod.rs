@@ -1,16 +1,23 @@
 //! Level 2: a catalog with its running mods, crafting on slots that the game owns.
 
 mod access;
+mod acting;
 mod candidates;
 mod commit;
+mod consulting;
 mod controls;
 mod craft;
+mod editor;
 pub(crate) mod error;
+mod grids;
 mod hooks;
 pub(crate) mod identity;
 mod inventory;
+mod item_migration;
 mod kept;
 pub(crate) mod key;
+mod logistics;
+mod phrases;
 mod plan;
 mod planner;
 mod reads;
@@ -19,6 +26,7 @@ mod reconcile;
 mod rigging;
 pub(crate) mod sandbox;
 mod set_storage;
+mod slot_source;
 pub(crate) mod state;
 mod status;
 pub(crate) mod stop;
@@ -29,21 +37,26 @@ mod veto;
 use std::collections::BTreeMap;
 use std::fmt;
 
+pub use acting::{Target, Used};
 pub use commit::Crafted;
 pub use controls::NamedSlots;
+pub use editor::{NewBlock, WorldEditor};
+pub use grids::{GridId, Grids};
 pub use hooks::EventAnswer;
+pub use logistics::Network;
 pub use plan::Plan;
 pub use reconcile::Migration;
+pub use slot_source::{BlockView, MachineSlots, SlotSource};
 pub use status::Status;
 pub use tanks::TankLevel;
-pub use tick::{MachineSlots, SlotSource, TickEvent};
+pub use tick::TickEvent;
 
-use crate::catalog::{Catalog, Machine};
+use crate::catalog::{Catalog, Machine, Reactions};
 use crate::source::definitions::Definitions;
 use crate::value::{Hook, Id, quoted};
 use error::{ModStatus, RuntimeError};
 use sandbox::{Call, Guest, ModStats};
-use state::{Context, Draft, MachineState, State};
+use state::{Context, Draft, Effects, MachineState, State};
 
 /// A [`Catalog`] and its running mods. Make one with [`Loader::load`](crate::Loader::load).
 ///
@@ -72,6 +85,7 @@ use state::{Context, Draft, MachineState, State};
 pub struct Runtime {
     catalog: Catalog,
     guests: Guests,
+    intake: logistics::Intake,
 }
 
 /// Apart from the catalog, so that a call can borrow both.
@@ -80,6 +94,11 @@ struct Guests {
     running: Vec<Guest>,
     /// For each of the catalog's mods.
     places: Vec<Option<usize>>,
+    /// For each guest, its place among the catalog's mods, and the guests whose functions it may call.
+    mod_indices: Vec<usize>,
+    consultable: Vec<Vec<usize>>,
+    /// The guests that watch their blocks' neighbours.
+    watchers: Vec<usize>,
     /// An array, because a look-up in a map shows in the time that a plan takes.
     hooks: [Vec<usize>; Hook::COUNT],
     events: BTreeMap<Id, Vec<usize>>,
@@ -88,6 +107,10 @@ struct Guests {
     catalog: Catalog,
     /// Budgets hold only for the work that a tick schedules.
     is_ticking: bool,
+    /// The fuel used so far for the call that is under way, if other mods may run during it.
+    tab: Option<u64>,
+    /// The guests whose functions answered during the latest such call, each with what it read.
+    consulted: Vec<(usize, Option<Box<Effects>>)>,
 }
 
 /// What a call is about.
@@ -111,6 +134,16 @@ impl<'a> Subject<'a> {
 impl Guests {
     fn subscribers(&self, hook: Hook) -> &[usize] {
         &self.hooks[hook as usize]
+    }
+
+    fn reactions(&self, guest: usize) -> &Reactions {
+        &self.catalog.0.reactions[self.mod_indices[guest]]
+    }
+
+    /// Whether a subscriber's filter, if it has one, lets this block through.
+    fn is_concerned(&self, guest: usize, hook: Hook, block: Option<&Id>) -> bool {
+        let filter = self.reactions(guest).hook_blocks.get(&hook);
+        filter.is_none_or(|filter| filter.has(block.and_then(|id| self.catalog.item_id(id.as_str()))))
     }
 
     /// Whether it is running again, and has yet to hear of all that it missed.
@@ -149,6 +182,7 @@ impl Guests {
             builder: state.shared_identity(context.ownership.map(|ownership| ownership.builder())),
             is_about_machine: machine.is_some(),
             storage: state.begin(self.running[guest].info().id(), machine),
+            may_consult: !self.consultable[guest].is_empty(),
             ..Call::default()
         }
     }
@@ -164,25 +198,33 @@ impl Runtime {
         let mut guests = Guests {
             running: Vec::new(),
             places,
+            mod_indices: Vec::new(),
+            consultable: Vec::new(),
+            watchers: Vec::new(),
             hooks,
             events,
             intervals: Vec::new(),
             catalog: catalog.clone(),
             is_ticking: false,
+            tab: None,
+            consulted: Vec::new(),
         };
         for &mod_index in hook_order {
             let Some((guest, Definitions { callbacks, .. })) = started[mod_index].take() else { continue };
             let place = guests.running.len();
             callbacks.hooks.into_iter().for_each(|hook| guests.hooks[hook as usize].push(place));
             for event in callbacks.events.iter().filter_map(|name| Id::qualify(&name.text, guest.info().id()).ok()) {
-                let subscribers = guests.events.entry(event).or_default();
+                let subscribers = guests.events.entry(catalog.0.renames.with_present_prefix(event)).or_default();
                 subscribers.extend((subscribers.last() != Some(&place)).then_some(place));
             }
             guests.intervals.extend(callbacks.intervals.into_iter().map(|(name, ticks)| (place, name, ticks)));
             guests.places[mod_index] = Some(place);
             guests.running.push(guest);
+            guests.mod_indices.push(mod_index);
+            guests.consultable.push(guests.find_consultable(place));
+            guests.watchers.extend(guests.reactions(place).neighbours.0.is_some().then_some(place));
         }
-        Self { catalog, guests }
+        Self { intake: logistics::Intake::new(catalog.clone()), catalog, guests }
     }
 
     /// What the mods defined.

@@ -140,7 +140,10 @@ impl<'a, 'g> Planner<'a, 'g> {
         let is_certain = self.kind.is_plain && candidates.first().is_some_and(|first| first.recipe.handler.is_none());
         let handlers = candidates.iter().map(|each| &each.recipe.handler).chain([&self.kind.outfit.handler]);
         let callbacks = handlers.filter_map(Option::as_deref).chain(processor).filter(|_| !is_certain);
-        let hooks = [Hook::BeforeCraft, Hook::Access].into_iter().flat_map(|hook| self.guests.subscribers(hook));
+        let hooks = [Hook::BeforeCraft, Hook::Access].into_iter().flat_map(|hook| {
+            let is_concerned = move |guest: &&usize| self.guests.is_concerned(**guest, hook, Some(&self.machine.kind));
+            self.guests.subscribers(hook).iter().filter(is_concerned)
+        });
         let mut involved =
             callbacks.filter_map(|callback| self.guests.places[callback.mod_index]).chain(hooks.copied());
         involved.find(|&guest| !self.guests.may_call(guest)).map_or(Ok(()), |guest| Err(NoPlan::Deferred(guest)))
@@ -200,6 +203,9 @@ impl<'a, 'g> Planner<'a, 'g> {
         let Reply { answer, random, effects, draft, deferral, has_looked_outside } = reply;
         (self.random, self.draft) = (random, draft);
         self.reads.add_call(guest, effects.as_deref());
+        for (callee, effects) in self.guests.take_consulted(guest) {
+            self.reads.add_call(callee, effects.as_deref());
+        }
         let Some(deferral) = deferral else {
             self.storage.extend(effects.map(|effects| (guest, effects)));
             return Ok(Some(answer));
@@ -210,14 +216,18 @@ impl<'a, 'g> Planner<'a, 'g> {
         self.is_blind |= has_looked_outside;
         match deferral {
             Deferral::Pass => Ok(None),
-            Deferral::Wait(reason) => Err(self.sleep(Stop::Waiting { mod_id: mod_id.to_string(), reason })),
+            Deferral::Wait(phrase) => {
+                Err(self.sleep(Stop::Waiting { mod_id: mod_id.to_string(), reason: phrase.to_string(), phrase }))
+            }
         }
     }
 
     fn by_processor(&mut self, processor: &Callback) -> Result<Option<Craft>, NoPlan> {
         let Some(guest) = self.guests.places[processor.mod_index] else { return Ok(None) };
         let call = self.call(guest);
-        let reply = self.guests.running[guest].process(self.catalog, call, processor, self.inputs)?;
+        let reply = self.guests.enter(guest, self.state, Some(self.machine), |guest| {
+            guest.process(self.catalog, call, processor, self.inputs)
+        })?;
         Ok(self.keep(guest, reply)?.flatten())
     }
 
@@ -227,15 +237,16 @@ impl<'a, 'g> Planner<'a, 'g> {
         for handler in [&recipe.handler, &self.kind.outfit.handler].into_iter().flatten() {
             let Some(guest) = self.guests.places[handler.mod_index] else { continue };
             let call = self.call(guest);
-            let reply =
-                self.guests.running[guest].handle(self.catalog, call, handler, recipe.id(), self.inputs, &craft)?;
+            let reply = self.guests.enter(guest, self.state, Some(self.machine), |guest| {
+                guest.handle(self.catalog, call, handler, recipe.id(), self.inputs, &craft)
+            })?;
             match self.keep(guest, reply)? {
                 None => return Ok(None),
                 Some(Amendment::Keep) => {}
                 Some(Amendment::Replace(other)) => craft = other,
                 Some(Amendment::Refuse(reason)) => {
-                    let mod_id = self.guests.running[guest].info().id().into();
-                    return Err(RuntimeError::Vetoed { mod_id, reason, fault: None }.into());
+                    let mod_id = self.guests.running[guest].info().id();
+                    return Err(RuntimeError::vetoed(mod_id, reason, None).into());
                 }
             }
         }

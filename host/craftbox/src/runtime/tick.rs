@@ -3,35 +3,13 @@
 use super::error::{ModStatus, RuntimeError};
 use super::key::MachineKey;
 use super::planner::{NoPlan, Sleep};
+use super::slot_source::{MachineSlots, SlotSource};
 use super::state::{Context, News, Notice, State, Wait};
 use super::{Crafted, Guests, Runtime, machine_of};
-use crate::value::{Hook, Stack};
+use crate::value::Hook;
 
 /// A refusal can lift without any slot changing, so the machine asks again after this long.
 const RETRY_TICKS: u64 = 20;
-
-/// One machine's slots, lent by the game.
-#[derive(Debug)]
-pub struct MachineSlots<'a> {
-    inputs: &'a mut [Option<Stack>],
-    outputs: &'a mut [Option<Stack>],
-    context: Context,
-}
-
-impl<'a> MachineSlots<'a> {
-    /// `context` gives the machine's position and ownership. Its actor is ignored: an automatic
-    /// machine [acts by itself](Context::by_block).
-    pub fn new(inputs: &'a mut [Option<Stack>], outputs: &'a mut [Option<Stack>], context: Context) -> Self {
-        Self { inputs, outputs, context }
-    }
-}
-
-/// How [`Runtime::tick`] reaches the slots of the machines that have something to do.
-pub trait SlotSource {
-    /// The slots of the machine `key`. With `None`, as for a chunk that is not loaded, the machine
-    /// sleeps until it is [woken](State::wake). Its job still ends on time, and is delivered then.
-    fn slots(&mut self, key: &MachineKey) -> Option<MachineSlots<'_>>;
-}
 
 /// Something that a machine did in a tick.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -58,7 +36,7 @@ impl Guests {
 
 impl Runtime {
     /// Advances `state` by one tick: fires timers, finishes jobs, and starts the automatic machines
-    /// that were [woken](State::wake). Other machines are not looked at.
+    /// that were [woken](State::wake). Other machines are not looked at. Then movers and networks carry what they can.
     ///
     /// Each mod's calls stay within its [`fuel_per_tick`](crate::Limits::fuel_per_tick). Work that
     /// does not fit waits, and goes first in the next tick.
@@ -66,9 +44,11 @@ impl Runtime {
         self.guests.running.iter_mut().for_each(|guest| guest.begin_tick());
         self.guests.is_ticking = true;
         state.advance();
+        self.post_mail(state, machines);
         for guest in 0..self.guests.running.len() {
             self.work_off_backlog(guest, state);
             self.fire_timers(guest, state, machines);
+            self.read_mail(guest, state, machines);
         }
         for place in 0..self.guests.intervals.len() {
             let (guest, name, period) = &self.guests.intervals[place];
@@ -108,6 +88,7 @@ impl Runtime {
                 }
             }
         }
+        self.carry(state, machines);
         self.guests.is_ticking = false;
         self.guests.running.iter_mut().for_each(|guest| guest.end_tick());
         events
@@ -120,10 +101,12 @@ impl Runtime {
             let mut notice = Notice { news: News::Timer(name), block: None, context: Context::new(), serial: None };
             if let Some(machine) = key.as_ref().and_then(|key| state.machine(key)) {
                 let context = machines.slots(&machine.key).map_or_else(Context::new, |slots| slots.context.by_itself());
-                (notice.block, notice.serial) = (Some(machine.kind.clone()), Some(machine.serial));
+                notice.block = Some(machine.kind.clone());
                 notice.context = context.machine(machine.key.clone());
+                self.ring(guest, state, machines, &notice);
+            } else {
+                self.tell(guest, state, &notice);
             }
-            self.tell(guest, state, &notice);
             key.iter().for_each(|key| state.wake(key));
         }
     }

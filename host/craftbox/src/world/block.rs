@@ -1,20 +1,49 @@
 //! One block in the world.
 
-use crate::{Context, Data, Id, IdentityId, MachineKey, Ownership, Stack};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
-/// A place in the world: x, y and z, in blocks.
-pub type Position = [i32; 3];
+use crate::{Context, Data, Face, GridId, Id, IdentityId, MachineKey, Ownership, Position, Stack};
 
-/// Names a grid: blocks that were built onto each other, and can change owner together.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct GridId(pub u64);
+/// A block's copy of its grid. After a large merge or split it is brought up to date only when the block is handed out.
+#[derive(Debug)]
+pub(super) struct GridCell(AtomicU64);
+
+impl GridCell {
+    pub fn new(grid: GridId) -> Self {
+        Self(grid.0.into())
+    }
+
+    pub fn get(&self) -> GridId {
+        GridId(self.0.load(Relaxed))
+    }
+
+    pub fn set(&self, grid: GridId) {
+        self.0.store(grid.0, Relaxed);
+    }
+}
+
+impl Clone for GridCell {
+    fn clone(&self) -> Self {
+        Self::new(self.get())
+    }
+}
+
+impl PartialEq for GridCell {
+    fn eq(&self, other: &Self) -> bool {
+        self.get() == other.get()
+    }
+}
+
+impl Eq for GridCell {}
 
 /// A block in a [`World`](crate::World).
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct PlacedBlock {
     pub(super) id: Id,
     pub(super) position: Position,
-    pub(super) grid: GridId,
+    pub(super) facing: Face,
+    pub(super) grid: GridCell,
     pub(super) ownership: Ownership,
     /// That of the item that placed it, which breaking gives back.
     pub(super) data: Data,
@@ -55,9 +84,14 @@ impl PlacedBlock {
         self.position
     }
 
+    /// Which way it looks: north, until it is [turned](crate::World::turn).
+    pub fn facing(&self) -> Face {
+        self.facing
+    }
+
     /// The grid that it belongs to.
     pub fn grid(&self) -> GridId {
-        self.grid
+        self.grid.get()
     }
 
     /// Who built it and who owns it.

@@ -1,34 +1,62 @@
 //! All placed blocks, and what finds them quickly.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
-use super::block::{GridId, PlacedBlock, Position};
+use super::block::PlacedBlock;
 use super::error::WorldError;
 use super::unsaved::{Part, Unsaved};
-use crate::IdentityId;
+use crate::{Face, GridId, Grids, IdentityId, Position, Stack};
+
+/// When more blocks than this change their grid at once, they are not gone through.
+const MANY: usize = 1000;
 
 #[derive(Debug, Default)]
 pub(super) struct Blocks {
-    pub at: HashMap<Position, PlacedBlock>,
+    at: HashMap<Position, PlacedBlock>,
     pub machines: HashMap<u64, Position>,
-    pub grids: BTreeSet<(GridId, Position)>,
-    /// How many blocks each identity owns in each grid.
-    owners: BTreeMap<(GridId, IdentityId), usize>,
+    pub grids: Grids,
+    /// Whether a block's own copy of its grid may be out of date.
+    has_stale_grids: bool,
     /// The last number given to a grid or to a machine's key.
     pub next_number: u64,
-    /// Of the whole world. It lies here because a tick borrows nothing else.
+    /// These two are of the whole world. They lie here because the runtime borrows nothing else.
+    pub inventories: BTreeMap<IdentityId, Vec<Option<Stack>>>,
     pub unsaved: Unsaved,
+    /// The functional blocks whose change the state has yet to hear of.
+    pub changed: HashSet<Position>,
 }
 
 impl Blocks {
-    pub fn get(&self, position: Position) -> Result<&PlacedBlock, WorldError> {
-        self.at.get(&position).ok_or(WorldError::NoBlock(position))
+    fn refreshed<'a>(&self, block: &'a PlacedBlock) -> &'a PlacedBlock {
+        if self.has_stale_grids {
+            self.grids.at(block.position).into_iter().for_each(|grid| block.grid.set(grid));
+        }
+        block
     }
 
-    /// To change a block's owner or grid, remove it and insert it again.
+    pub fn find(&self, position: Position) -> Option<&PlacedBlock> {
+        self.at.get(&position).map(|block| self.refreshed(block))
+    }
+
+    pub fn get(&self, position: Position) -> Result<&PlacedBlock, WorldError> {
+        self.find(position).ok_or(WorldError::NoBlock(position))
+    }
+
+    /// In no particular order.
+    pub fn all(&self) -> impl Iterator<Item = &PlacedBlock> {
+        self.at.values().map(|block| self.refreshed(block))
+    }
+
+    /// To change a block's owner or grid, insert it again.
     pub fn get_mut(&mut self, position: Position) -> Result<&mut PlacedBlock, WorldError> {
+        self.changed.insert(position);
+        self.lend(position)
+    }
+
+    /// For a change that the runtime makes itself, and so knows of.
+    pub fn lend(&mut self, position: Position) -> Result<&mut PlacedBlock, WorldError> {
         self.unsaved.mark(Part::Block(position));
         self.at.get_mut(&position).ok_or(WorldError::NoBlock(position))
     }
@@ -38,40 +66,68 @@ impl Blocks {
         self.next_number
     }
 
-    pub fn insert(&mut self, block: PlacedBlock) {
+    /// Notes that a block has come or gone.
+    fn mark(&mut self, block: &PlacedBlock) {
         self.unsaved.mark(Part::Block(block.position));
-        self.machines.extend(block.machine.map(|number| (number, block.position)));
-        self.grids.insert((block.grid, block.position));
-        if let Some(owner) = block.ownership.owner() {
-            *self.owners.entry((block.grid, owner)).or_default() += 1;
+        // Most blocks face north, and have no record of it.
+        if block.facing != Face::default() {
+            self.unsaved.mark(Part::Facing(block.position));
         }
+        if block.ownership.is_functional() {
+            self.changed.insert(block.position);
+        }
+    }
+
+    pub fn insert(&mut self, block: PlacedBlock) {
+        self.mark(&block);
+        self.machines.extend(block.machine.map(|number| (number, block.position)));
+        self.grids.set(block.position, block.grid(), block.ownership);
         self.at.insert(block.position, block);
     }
 
+    /// Its grid stays one.
     pub fn remove(&mut self, position: Position) -> Option<PlacedBlock> {
         let block = self.at.remove(&position)?;
-        self.unsaved.mark(Part::Block(position));
+        self.mark(&block);
         block.machine.map(|number| self.machines.remove(&number));
-        self.grids.remove(&(block.grid, position));
-        if let Some(key) = block.ownership.owner().map(|owner| (block.grid, owner)) {
-            let count = self.owners.remove(&key).unwrap_or(0);
-            self.owners.extend((count > 1).then(|| (key, count - 1)));
-        }
+        self.grids.remove(position);
         Some(block)
     }
 
+    /// Splits its grid, if `actor` may.
+    pub fn remove_by(&mut self, actor: IdentityId, position: Position) {
+        let pieces = self.grids.remove_by(actor, position, || {
+            self.next_number += 1;
+            GridId(self.next_number)
+        });
+        self.remove(position);
+        pieces.into_iter().for_each(|grid| self.regroup(grid, grid));
+    }
+
+    /// Merges the grids that a new block joins, where it may.
+    pub fn merge_at(&mut self, position: Position) {
+        while let Some((gone, kept)) = self.grids.to_merge(position) {
+            self.regroup(gone, kept);
+            self.grids.merge(gone, kept);
+        }
+    }
+
+    /// Notes that the blocks which are in `grid` belong to `to` from now on.
+    fn regroup(&mut self, grid: GridId, to: GridId) {
+        if self.grids.size(grid) > MANY {
+            self.has_stale_grids = true;
+            return self.unsaved.mark(Part::Grid(to));
+        }
+        for position in self.grids.positions(grid) {
+            self.at.get(&position).into_iter().for_each(|block| block.grid.set(to));
+            self.unsaved.mark(Part::Block(position));
+        }
+    }
+
+    /// By position.
     pub fn in_grid(&self, grid: GridId) -> impl Iterator<Item = &PlacedBlock> {
-        let positions = self.grids.range((grid, [i32::MIN; 3])..=(grid, [i32::MAX; 3]));
-        positions.filter_map(|(_, position)| self.at.get(position))
-    }
-
-    /// Those who own a block of the grid.
-    pub fn owners(&self, grid: GridId) -> impl Iterator<Item = IdentityId> {
-        self.owners.range((grid, IdentityId(0))..=(grid, IdentityId(u64::MAX))).map(|(&(_, owner), _)| owner)
-    }
-
-    /// Whether the grid has owners, and `actor` is not one of them.
-    pub fn is_closed_to(&self, grid: GridId, actor: IdentityId) -> bool {
-        self.owners(grid).next().is_some() && !self.owners.contains_key(&(grid, actor))
+        let mut positions: Vec<_> = self.grids.positions(grid).collect();
+        positions.sort_unstable();
+        positions.into_iter().filter_map(|position| self.find(position))
     }
 }

@@ -1,6 +1,7 @@
 //! Level 3: placed blocks, inventories and time. It uses only what level 2 exports, so a game with
 //! a world of its own can do all that this does.
 
+mod acting;
 mod block;
 mod blocks;
 mod error;
@@ -9,6 +10,7 @@ mod interventions;
 mod items;
 mod machines;
 mod ownership;
+mod phrases;
 mod placing;
 mod save;
 mod tanks;
@@ -17,7 +19,7 @@ mod unsaved;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use block::{GridId, PlacedBlock, Position};
+pub use block::PlacedBlock;
 use blocks::Blocks;
 pub use error::WorldError;
 pub use holder::Holder;
@@ -25,7 +27,9 @@ pub use save::{
     EntryReport, FailedOpen, OnMissing, OpenedWorld, PendingSave, SaveError, SaveInfo, SaveProblem, SaveReport,
 };
 
-use crate::{Catalog, Context, Data, EventAnswer, IdentityId, IdentityKind, Recipe, Runtime, SaveTables, Stack, State};
+use crate::{
+    Catalog, Context, Data, EventAnswer, GridId, IdentityId, IdentityKind, Position, Recipe, Runtime, SaveTables, State,
+};
 
 /// How many filled slots an inventory may have, unless a mod allows more.
 const INVENTORY_SLOTS: usize = 36;
@@ -57,7 +61,6 @@ pub struct World {
     runtime: Runtime,
     state: State,
     blocks: Blocks,
-    inventories: BTreeMap<IdentityId, Vec<Option<Stack>>>,
     tables: SaveTables,
     /// How many entries the tables had when they were last taken to be saved. Between saves they can only grow.
     saved_entries: Option<usize>,
@@ -77,8 +80,8 @@ impl World {
 
     fn unreconciled(runtime: Runtime, seed: u64) -> Self {
         let (state, tables) = (State::new(seed), SaveTables::new(runtime.catalog()));
-        let (blocks, inventories, absent_mods) = Default::default();
-        Self { runtime, state, blocks, inventories, tables, saved_entries: None, absent_mods, file: None }
+        let (blocks, absent_mods) = Default::default();
+        Self { runtime, state, blocks, tables, saved_entries: None, absent_mods, file: None }
     }
 
     /// What the mods defined.
@@ -135,12 +138,14 @@ impl World {
 
     /// The block at a position.
     pub fn block(&self, position: Position) -> Option<&PlacedBlock> {
-        self.blocks.at.get(&position)
+        self.blocks.find(position)
     }
 
     /// Every block, by grid and then by position.
     pub fn blocks(&self) -> impl Iterator<Item = &PlacedBlock> {
-        self.blocks.grids.iter().filter_map(|&(_, position)| self.block(position))
+        let mut blocks: Vec<_> = self.blocks.all().collect();
+        blocks.sort_unstable_by_key(|block| (block.grid(), block.position));
+        blocks.into_iter()
     }
 
     /// [Sends](Runtime::emit) one of the game's events to the mods.

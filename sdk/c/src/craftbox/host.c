@@ -36,6 +36,10 @@ bool cb_has_tag(const char *item, const char *tag) {
     return item && craftbox_mods_catalog_has_tag(STRING(item), STRING(tag));
 }
 
+bool cb_is_among(const char *id, const char *const *names) {
+    return id && craftbox_mods_catalog_is_among(STRING(id), STRINGS(names));
+}
+
 cb_strings cb_tag_items(const char *tag) {
     guest_list_string_t items;
     craftbox_mods_catalog_tag_items(STRING(tag), &items);
@@ -45,6 +49,15 @@ cb_strings cb_tag_items(const char *tag) {
 cb_value cb_property(const char *kind, const char *id, const char *name) {
     TYPE(value) value;
     return craftbox_mods_catalog_property(STRING(kind), STRING(id), STRING(name), &value) ? lift_value(value) : cb_none();
+}
+
+cb_yield cb_odds(const char *id) {
+    craftbox_mods_catalog_list_tuple2_u32_stack_t odds;
+    craftbox_mods_catalog_odds(STRING(id), &odds);
+    cb_weighted *choices = cb_alloc(odds.len, sizeof *choices);
+    for (size_t i = 0; i < odds.len; i++) choices[i] = (cb_weighted){odds.ptr[i].f0, lift_stack(odds.ptr[i].f1)};
+    RELEASE(odds);
+    return (cb_yield){choices, odds.len, 1};
 }
 
 uint64_t cb_tick(void) { return craftbox_mods_context_tick(); }
@@ -104,8 +117,7 @@ cb_strings cb_tank_names(void) {
 const cb_level *cb_tank_get(const char *name) {
     craftbox_mods_tanks_level_t level;
     if (!craftbox_mods_tanks_get(STRING(name), &level)) return NULL;
-    const char *id = level.id.is_some ? lift_string(level.id.val) : NULL;
-    cb_level lifted = {lift_string(level.kind), level.capacity, id, level.amount, level.room};
+    cb_level lifted = lift_level(level);
     return copy_array(&lifted, 1, sizeof lifted, 1);
 }
 

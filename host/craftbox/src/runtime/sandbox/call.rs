@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::runtime::identity::{Identity, IdentityId};
 use crate::runtime::state::{Draft, Effects, Stream, Transaction};
-use crate::value::{Data, Few, Id, Stack};
+use crate::value::{Data, Few, Id, Phrase, Stack};
 
 /// All that a guest can learn or change during one call. It is moved often, so it is kept small.
 #[derive(Default)]
@@ -28,14 +28,24 @@ pub(crate) struct Call {
     /// Whether a processor or a handler is being asked. Only those may change tanks, wait or pass.
     pub is_craft: bool,
     pub deferral: Option<Deferral>,
+    /// Of the latest request that was refused. The guest gets only its text, and often passes that on.
+    pub last_refusal: Option<Phrase>,
     /// Whether it has read the time or an identity, or called the game. Those answers change with no notice to us.
     pub has_looked_outside: bool,
+    /// Whether it has been lent its dependencies' functions, and whether the world.
+    pub may_consult: bool,
+    pub sees_world: bool,
+    /// Whether it answers another mod.
+    pub is_function: bool,
+    /// How often it has read the world, and asked to change it.
+    pub reads: u32,
+    pub requests: u32,
 }
 
 /// What a processor or a handler says in place of its answer.
 pub(crate) enum Deferral {
-    /// Nothing is to be made until something that it read has changed. The reason is safe to print.
-    Wait(String),
+    /// Nothing is to be made until something that it read has changed.
+    Wait(Phrase),
     /// The next recipe that matches is to be tried.
     Pass,
 }

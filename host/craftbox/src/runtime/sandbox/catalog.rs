@@ -1,14 +1,15 @@
 //! The `catalog` interface. An unknown name gets an empty answer, and a line in the log.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use wasmtime::Result;
 
 use super::advice::unknown;
-use super::host::{ELEMENT_BYTES, Host};
+use super::host::{ELEMENT_BYTES, Host, names_size};
 use super::wit::{self, Node, UNKNOWN_ITEM};
 use crate::catalog::{Catalog, Entry, Item, Registry};
-use crate::value::{Id, ItemId, Value};
+use crate::value::{Id, ItemId, Stack, Value};
 
 /// One call's look-ups.
 struct Question<'a> {
@@ -21,6 +22,11 @@ impl Host {
     fn question(&mut self, function: &'static str, bytes: usize) -> Result<Question<'_>> {
         self.charge(bytes)?;
         Ok(Question { host: self, catalog: self.frozen(function)?, function })
+    }
+
+    /// An item, or those of a `#tag`, by rising integer.
+    pub(super) fn items_named(&mut self, function: &'static str, name: &str) -> Result<Arc<[ItemId]>> {
+        Ok(self.question(function, 2 * ELEMENT_BYTES + name.len())?.items(name))
     }
 }
 
@@ -55,6 +61,24 @@ impl<'a> Question<'a> {
             self.report_unknown("tag", &id, self.catalog.tags().map(|(id, _)| id.as_str()));
             &[]
         })
+    }
+
+    fn odds(&self, id: &str) -> &'a [(u32, Stack)] {
+        let (id, frozen) = (self.in_full(id), &self.catalog.0);
+        let present = frozen.renames.of_prefix(&id);
+        let Some(odds) = frozen.odds.get(present.as_ref().map_or(&id, Id::as_str)) else {
+            self.report_unknown("odds", &id, frozen.odds.ids());
+            return &[];
+        };
+        odds.outputs()[0].choices()
+    }
+
+    fn items(&self, name: &str) -> Arc<[ItemId]> {
+        match name.strip_prefix('#') {
+            Some(_) if self.tag(name).is_empty() => Arc::default(),
+            Some(tag) => self.catalog.0.tags.get(&*self.in_full(tag)).cloned().unwrap_or_default(),
+            None => self.item(name).into_iter().collect(),
+        }
     }
 
     fn property(&self, kind: &str, id: &str, name: &str) -> Option<&'a Value> {
@@ -97,10 +121,24 @@ impl wit::catalog::Host for Host {
         Ok(item.is_some_and(|item| members.binary_search_by_key(&item.0, |member| member.0).is_ok()))
     }
 
+    fn is_among(&mut self, id: String, names: Vec<String>) -> Result<bool> {
+        let question = self.question("is-among", id.len() + 2 * names_size(&names))?;
+        let Some(item) = question.item(&id) else { return Ok(false) };
+        // A filter may name the things of an optional dependency that is not there, which is no slip.
+        let is_absent = |name: &str| {
+            let prefix = name.split_once(':').map(|(prefix, _)| prefix);
+            let is_known = question.catalog.item_id(name).is_some();
+            !is_known
+                && prefix.is_some_and(|id| !id.starts_with('#') && question.host.environment.version_of(id).is_none())
+        };
+        let has_item = |name: &String| question.items(name).binary_search_by_key(&item.0, |each| each.0).is_ok();
+        Ok(names.iter().filter(|name| !is_absent(name)).any(has_item))
+    }
+
     fn tag_items(&mut self, tag: String) -> Result<Vec<String>> {
         let question = self.question("tag-items", tag.len())?;
         let items = question.tag(&tag).iter().filter_map(|&item| question.catalog.item(item));
-        let mut ids: Vec<_> = items.map(|item| item.entry.id.to_string()).collect();
+        let mut ids: Vec<_> = items.map(|item| question.host.spelling.item(&item.entry.id).to_owned()).collect();
         self.charge(ids.iter().map(|id| 4 * ELEMENT_BYTES + id.len()).sum())?;
         ids.sort_unstable();
         Ok(ids)
@@ -110,5 +148,14 @@ impl wit::catalog::Host for Host {
         let question = self.question("property", kind.len() + id.len() + name.len())?;
         let value = question.property(&kind, &id, &name).map(wit::lower_value);
         self.give(value)
+    }
+
+    fn odds(&mut self, id: String) -> Result<Vec<(u32, wit::Stack)>> {
+        let question = self.question("odds", id.len())?;
+        let lower = |stack| wit::Stack::from(wit::lower_stack(question.catalog, &question.host.spelling, stack));
+        let choices: Vec<_> = question.odds(&id).iter().map(|(weight, stack)| (*weight, lower(stack))).collect();
+        let size = |stack: &wit::Stack| 4 * ELEMENT_BYTES + stack.item.len() + 2 * wit::nodes_size(&stack.data);
+        self.charge(choices.iter().map(|(_, stack)| size(stack)).sum())?;
+        Ok(choices)
     }
 }

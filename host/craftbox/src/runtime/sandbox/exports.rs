@@ -10,17 +10,15 @@ use crate::catalog::{Callback, Catalog};
 use crate::runtime::error::{FaultCause, RuntimeError};
 use crate::runtime::identity::Action;
 use crate::runtime::state::News;
-use crate::value::{Data, Hook, Id, Stack, excerpt, quoted};
+use crate::value::{Data, Hook, Id, Phrase, Stack, excerpt, quoted};
 
-const MAX_REASON_BYTES: usize = 1000;
-
-type Answer<T> = Result<Reply<T>, RuntimeError>;
+pub(super) type Answer<T> = Result<Reply<T>, RuntimeError>;
 type Slots<'a> = &'a [Option<Stack>];
 
 pub(crate) enum Amendment {
     Keep,
     Replace(Craft),
-    Refuse(String),
+    Refuse(Phrase),
 }
 
 pub(crate) enum Carry {
@@ -60,7 +58,7 @@ fn made_size(craft: &Craft) -> usize {
     craft.produce.iter().map(|stack| stack.data.size()).sum()
 }
 
-fn bad_answer(cause: String) -> wasmtime::Error {
+pub(super) fn bad_answer(cause: String) -> wasmtime::Error {
     FaultCause::BadAnswer(excerpt(&cause, 2000)).into()
 }
 
@@ -81,9 +79,10 @@ fn checked_craft(
     Ok(craft)
 }
 
-pub(super) fn reason(host: &mut Host, text: &str) -> wasmtime::Result<String> {
+pub(super) fn reason(host: &mut Host, text: &str) -> wasmtime::Result<Phrase> {
     host.charge(text.len())?;
-    Ok(excerpt(text, MAX_REASON_BYTES))
+    let passed_on = host.call.last_refusal.take().filter(|refusal| refusal.to_string() == text);
+    Ok(passed_on.unwrap_or_else(|| Phrase::from_guest(host.environment.info.id(), text)))
 }
 
 impl Guest {
@@ -95,13 +94,15 @@ impl Guest {
         slots: Slots<'_>,
     ) -> Answer<Option<Craft>> {
         let call = Call { data_bytes: data_size(slots), ..call };
+        let spelling = self.spelling.clone();
         self.enter(
             catalog,
             || format!("process({})", processor.id),
             call,
             |store, exports| {
-                let (craft,) =
-                    exports.process.call(store, (&processor.registered_as, &wit::lower_slots(catalog, slots)))?;
+                let (craft,) = exports
+                    .process
+                    .call(store, (&processor.registered_as, &wit::lower_slots(catalog, &spelling, slots)))?;
                 craft.map(|craft| checked_craft(store, catalog, slots, &[], craft)).transpose()
             },
         )
@@ -117,25 +118,33 @@ impl Guest {
         planned: &Craft,
     ) -> Answer<Amendment> {
         let call = Call { data_bytes: data_size(slots) + made_size(planned), ..call };
+        let spelling = self.spelling.clone();
         self.enter(
             catalog,
             || format!("handle({})", handler.id),
             call,
             |store, exports| {
-                let (lent, lent_plan) = (wit::lower_slots(catalog, slots), wit::lower_craft(catalog, planned));
-                Ok(match exports.handle.call(store, (&handler.registered_as, recipe.as_str(), &lent, lent_plan))?.0 {
-                    wit::Amendment::Keep => Amendment::Keep,
-                    wit::Amendment::Replace(craft) => {
-                        Amendment::Replace(checked_craft(store, catalog, slots, &planned.produce, craft)?)
-                    }
-                    wit::Amendment::Refuse(text) => Amendment::Refuse(reason(store.data_mut(), &text)?),
-                })
+                let (lent, lent_plan) =
+                    (wit::lower_slots(catalog, &spelling, slots), wit::lower_craft(catalog, &spelling, planned));
+                Ok(
+                    match exports
+                        .handle
+                        .call(store, (&handler.registered_as, spelling.recipe(recipe), &lent, lent_plan))?
+                        .0
+                    {
+                        wit::Amendment::Keep => Amendment::Keep,
+                        wit::Amendment::Replace(craft) => {
+                            Amendment::Replace(checked_craft(store, catalog, slots, &planned.produce, craft)?)
+                        }
+                        wit::Amendment::Refuse(text) => Amendment::Refuse(reason(store.data_mut(), &text)?),
+                    },
+                )
             },
         )
     }
 
     /// The answer is the reason for refusing, if it does.
-    pub fn ask(&mut self, catalog: &Catalog, call: Call, question: Question<'_>) -> Answer<Option<String>> {
+    pub fn ask(&mut self, catalog: &Catalog, call: Call, question: Question<'_>) -> Answer<Option<Phrase>> {
         let call = Call {
             data_bytes: if let Question::Craft(_, slots, planned) = question {
                 data_size(slots) + made_size(planned)
@@ -144,6 +153,7 @@ impl Guest {
             },
             ..call
         };
+        let spelling = self.spelling.clone();
         self.enter(
             catalog,
             || question.hook().name().into(),
@@ -151,8 +161,11 @@ impl Guest {
             |store, exports| {
                 let (verdict,) = match question {
                     Question::Craft(recipe, slots, planned) => {
-                        let (slots, planned) = (wit::lower_slots(catalog, slots), wit::lower_craft(catalog, planned));
-                        exports.before_craft.call(store, (recipe.map(Id::as_str), &slots, planned))
+                        let (slots, planned) = (
+                            wit::lower_slots(catalog, &spelling, slots),
+                            wit::lower_craft(catalog, &spelling, planned),
+                        );
+                        exports.before_craft.call(store, (recipe.map(|id| spelling.recipe(id)), &slots, planned))
                     }
                     Question::Place => exports.before_place.call(store, ()),
                     Question::Break => exports.before_break.call(store, ()),
@@ -168,14 +181,15 @@ impl Guest {
 
     pub fn check_inventory(&mut self, catalog: &Catalog, call: Call, pickup: &Pickup<'_>) -> Answer<Carry> {
         let call = Call { data_bytes: data_size(pickup.slots) + pickup.incoming.data.size(), ..call };
+        let spelling = self.spelling.clone();
         self.enter(
             catalog,
             || Hook::CheckInventory.name().into(),
             call,
             |store, exports| {
                 let pickup = wit::LentPickup {
-                    slots: &wit::lower_slots(catalog, pickup.slots),
-                    incoming: wit::lower_stack(catalog, pickup.incoming),
+                    slots: &wit::lower_slots(catalog, &spelling, pickup.slots),
+                    incoming: wit::lower_stack(catalog, &spelling, pickup.incoming),
                     capacity: pickup.capacity.try_into().unwrap_or(u32::MAX),
                     needed: pickup.needed.try_into().unwrap_or(u32::MAX),
                 };
@@ -196,10 +210,11 @@ impl Guest {
             News::Timer(name) => format!("on-timer({})", quoted(name)),
         };
         let call = Call { data_bytes: news.data_size(), ..call };
+        let spelling = self.spelling.clone();
         self.enter(catalog, name, call, |store, exports| match news {
             News::Crafted(recipe, produced) => {
-                let produced = produced.iter().map(|stack| wit::lower_named(catalog, stack)).collect();
-                exports.after_craft.call(store, (recipe.as_ref().map(Id::as_str), produced))
+                let produced = produced.iter().map(|stack| wit::lower_named(catalog, &spelling, stack)).collect();
+                exports.after_craft.call(store, (recipe.as_ref().map(|id| spelling.recipe(id)), produced))
             }
             News::Placed => exports.after_place.call(store, ()),
             News::Broken => exports.after_break.call(store, ()),
@@ -209,12 +224,13 @@ impl Guest {
 
     pub fn on_event(&mut self, catalog: &Catalog, call: Call, event: &Id, arguments: &Data) -> Answer<Data> {
         let call = Call { data_bytes: arguments.size(), ..call };
+        let spelling = self.spelling.clone();
         self.enter(
             catalog,
             || format!("on-event({event})"),
             call,
             |store, exports| {
-                let (answer,) = exports.on_event.call(store, (event.as_str(), wit::lower_data(arguments)))?;
+                let (answer,) = exports.on_event.call(store, (spelling.event(event), wit::lower_data(arguments)))?;
                 store.data_mut().charge(wit::nodes_size(&answer))?;
                 wit::lift_data(answer, store.data().prefix()).map_err(bad_answer)
             },

@@ -3,13 +3,15 @@
 use wasmtime::Result;
 use wasmtime::component::Resource;
 
-use super::equipment;
+use super::equipment::names;
 use super::host::{Host, misuse, names_size};
 use super::wit::registry::{self, Entry, Machine, Processor, Recipe, RecipeEdit};
 use super::wit::{self, Node};
+use super::{equipment, logistics};
 use crate::runtime::error::FaultCause;
 use crate::source::definitions::{
-    Amend, BLOCK, Definitions, EntryDef, ITEM, IngredientDef, MachineDef, OutputDef, ProcessorDef, RecipeDef, StackDef,
+    Amend, BLOCK, Definitions, EntryDef, ITEM, IngredientDef, MachineDef, OddsDef, OutputDef, ProcessorDef, RecipeDef,
+    StackDef, UseDef,
 };
 use crate::value::{Hook, Structure, Usage, quoted};
 
@@ -122,6 +124,22 @@ impl registry::HostEntry for Host {
         Ok(())
     }
 
+    fn mover(&mut self, handle: Resource<Entry>, name: String, mover: registry::Mover) -> Result<()> {
+        let (mover, bytes) = logistics::mover(mover);
+        self.entry(handle, name.len() + bytes)?.mover(&name, mover);
+        Ok(())
+    }
+
+    fn faces(&mut self, handle: Resource<Entry>, part: String, faces: Vec<String>) -> Result<()> {
+        self.entry(handle, part.len() + names_size(&faces))?.faces(&part, faces);
+        Ok(())
+    }
+
+    fn conduit(&mut self, handle: Resource<Entry>, kind: String, rate: u64) -> Result<()> {
+        self.entry(handle, kind.len())?.conduit(&kind, rate);
+        Ok(())
+    }
+
     fn tank(&mut self, handle: Resource<Entry>, name: String, tank: registry::Tank) -> Result<()> {
         let (tank, bytes) = equipment::tank(tank);
         self.entry(handle, name.len() + bytes)?.tank(&name, tank);
@@ -139,6 +157,17 @@ impl registry::HostMachine for Host {
     setters!(machine: Machine;
         text: name, category, processor, renamed_from, draws, handler;
         plain: grid(width: u32, height: u32), output_slots(count: u32), automatic(), speed(speed: f64), keeps_contents());
+
+    fn mover(&mut self, handle: Resource<Machine>, name: String, mover: registry::Mover) -> Result<()> {
+        let (mover, bytes) = logistics::mover(mover);
+        self.machine(handle, name.len() + bytes)?.mover(&name, mover);
+        Ok(())
+    }
+
+    fn faces(&mut self, handle: Resource<Machine>, part: String, faces: Vec<String>) -> Result<()> {
+        self.machine(handle, part.len() + names_size(&faces))?.faces(&part, faces);
+        Ok(())
+    }
 
     fn tank(&mut self, handle: Resource<Machine>, name: String, tank: registry::Tank) -> Result<()> {
         let (tank, bytes) = equipment::tank(tank);
@@ -161,7 +190,7 @@ impl registry::HostMachine for Host {
 
 impl registry::HostRecipe for Host {
     setters!(recipe: Recipe;
-        text: handler, needs, draws, yields, gives, catalyst;
+        text: handler, needs, draws, yields, gives, catalyst, for_each, renamed_from;
         plain: ticks(ticks: u32), priority(priority: i32), mirrored(), guide_only(), data_from(ingredient: u32),
             fixed_yield(), closed(), without_inputs(), without_outputs());
 
@@ -228,6 +257,20 @@ impl registry::HostProcessor for Host {
         Ok(())
     }
 
+    fn odds(
+        &mut self,
+        handle: Resource<Processor>,
+        id: String,
+        inputs: Vec<registry::Ingredient>,
+        choices: Vec<registry::Weighted>,
+    ) -> Result<()> {
+        let inputs = inputs.into_iter().map(|input| self.ingredient(input)).collect::<Result<_>>()?;
+        let pool = self.output_def(registry::Output { choices, chance: 1.0 })?;
+        let processors = &mut self.registering(size_of::<RecipeDef>() + id.len())?.callbacks.processors;
+        at(processors, &handle)?.odds.push(OddsDef { id: id.into(), inputs, pool });
+        Ok(())
+    }
+
     fn drop(&mut self, _: Resource<Processor>) -> Result<()> {
         self.charge(0)
     }
@@ -260,6 +303,31 @@ impl registry::Host for Host {
 
     fn add_category(&mut self, id: String, name: String) -> Result<()> {
         self.registering(id.len() + name.len())?.category(&id).name(&name);
+        Ok(())
+    }
+
+    fn rename_category(&mut self, former: String, present: String) -> Result<()> {
+        self.registering(OVERHEAD_BYTES + former.len() + present.len())?.rename_category(&former, &present);
+        Ok(())
+    }
+
+    fn rename_tag(&mut self, former: String, present: String) -> Result<()> {
+        self.registering(OVERHEAD_BYTES + former.len() + present.len())?.rename_tag(&former, &present);
+        Ok(())
+    }
+
+    fn rename_data_key(&mut self, former: String, present: String) -> Result<()> {
+        self.registering(OVERHEAD_BYTES + former.len() + present.len())?.rename_data_key(&former, &present);
+        Ok(())
+    }
+
+    fn migrate_items(&mut self) -> Result<()> {
+        self.registering(0)?.callbacks.migrates_items = true;
+        Ok(())
+    }
+
+    fn set_odds(&mut self, odds: String, item: String, weight: u32) -> Result<()> {
+        self.registering(OVERHEAD_BYTES + odds.len() + item.len())?.set_odds(&odds, &item, weight);
         Ok(())
     }
 
@@ -327,7 +395,7 @@ impl registry::Host for Host {
 
     fn add_processor(&mut self, name: String) -> Result<Resource<Processor>> {
         let processors = &mut self.registering(name.len())?.callbacks.processors;
-        processors.push(ProcessorDef { id: name.into(), examples: Vec::new() });
+        processors.push(ProcessorDef { id: name.into(), examples: Vec::new(), odds: Vec::new() });
         Ok(newest(processors))
     }
 
@@ -337,16 +405,48 @@ impl registry::Host for Host {
     }
 
     fn subscribe(&mut self, hook: registry::Hook) -> Result<()> {
-        self.registering(0)?.callbacks.hooks.insert(match hook {
-            registry::Hook::CheckInventory => Hook::CheckInventory,
-            registry::Hook::BeforeCraft => Hook::BeforeCraft,
-            registry::Hook::BeforePlace => Hook::BeforePlace,
-            registry::Hook::BeforeBreak => Hook::BeforeBreak,
-            registry::Hook::Access => Hook::Access,
-            registry::Hook::AfterCraft => Hook::AfterCraft,
-            registry::Hook::AfterPlace => Hook::AfterPlace,
-            registry::Hook::AfterBreak => Hook::AfterBreak,
-        });
+        let callbacks = &mut self.registering(0)?.callbacks;
+        callbacks.hooks.insert(hook.into());
+        callbacks.reactions.hook_blocks.remove(&hook.into());
+        Ok(())
+    }
+
+    fn subscribe_for(&mut self, hook: registry::Hook, blocks: Vec<String>) -> Result<()> {
+        let (hook, callbacks) = (hook.into(), &mut self.registering(names_size(&blocks))?.callbacks);
+        if hook == Hook::CheckInventory {
+            return Err(misuse("it subscribed to `check-inventory` for certain blocks, and that is about none"));
+        }
+        let filters = &mut callbacks.reactions.hook_blocks;
+        if callbacks.hooks.insert(hook) || filters.contains_key(&hook) {
+            filters.entry(hook).or_default().extend(names(blocks));
+        }
+        Ok(())
+    }
+
+    fn subscribe_use(&mut self, items: Option<Vec<String>>, blocks: Option<Vec<String>>) -> Result<()> {
+        let bytes = items.iter().chain(&blocks).map(|list| names_size(list)).sum();
+        let def = UseDef { items: items.map(names), blocks: blocks.map(names) };
+        self.registering(bytes)?.callbacks.reactions.uses.push(def);
+        Ok(())
+    }
+
+    fn subscribe_neighbours(&mut self, blocks: Vec<String>) -> Result<()> {
+        self.registering(names_size(&blocks))?.callbacks.reactions.neighbours.extend(names(blocks));
+        Ok(())
+    }
+
+    fn add_command(&mut self, name: String, help: String) -> Result<()> {
+        self.registering(name.len() + help.len())?.callbacks.reactions.commands.push((name.into(), help));
+        Ok(())
+    }
+
+    fn add_function(&mut self, name: String) -> Result<()> {
+        self.registering(name.len())?.callbacks.reactions.functions.push(name.into());
+        Ok(())
+    }
+
+    fn add_event(&mut self, id: String) -> Result<()> {
+        self.registering(id.len())?.callbacks.reactions.events.push(id.into());
         Ok(())
     }
 

@@ -1,18 +1,21 @@
 //! The generated bindings, and conversions between their types and ours.
 
-use wasmtime::component::{ComponentType, Lower};
+use wasmtime::component::{ComponentType, Lift, Lower};
 
 use super::Craft;
+use super::spelling::Spelling;
 use crate::catalog::Catalog;
 use crate::runtime::identity;
-use crate::value::{self, Data, Few, Id, IdError, MAX_COUNT, MAX_OUTPUTS, NamedStack, Value};
+use crate::value::{self, Data, Few, Hook, Id, IdError, MAX_COUNT, MAX_OUTPUTS, NamedStack, Value};
 
 wasmtime::component::bindgen!({ path: "wit", world: "imports", imports: { default: trappable } });
 
 pub use self::craftbox::mods::types::{
-    Action, Amendment, Carry, Content, Identity, Node, Position, Scope, Stack, Take, Verdict,
+    Action, Amendment, Carry, Content, Face, Identity, Node, Position, Scope, Stack, Take, Verdict,
 };
-pub use self::craftbox::mods::{catalog, context, environment, registry, storage, tanks, timers, types};
+pub use self::craftbox::mods::{
+    catalog, context, environment, events, registry, requests, storage, surroundings, tanks, timers, types,
+};
 
 /// What a guest sees in place of an item whose mod is not loaded.
 pub const UNKNOWN_ITEM: &str = "craftbox:unknown";
@@ -47,6 +50,18 @@ pub struct LentPickup<'a> {
     pub incoming: LentStack<'a>,
     pub capacity: u32,
     pub needed: u32,
+}
+
+/// It is in an exported interface, for which nothing is generated.
+#[derive(ComponentType, Lift)]
+#[component(variant)]
+pub enum UseOutcome {
+    #[component(name = "pass")]
+    Pass,
+    #[component(name = "done")]
+    Done(String),
+    #[component(name = "refuse")]
+    Refuse(String),
 }
 
 pub type LentSlots<'a> = &'a [Option<LentStack<'a>>];
@@ -100,28 +115,36 @@ pub fn lift_value(nodes: Vec<Node>) -> Result<Value, String> {
     Value::from_nodes(nodes.into_iter().map(Into::into)).map_err(|error| error.to_string())
 }
 
-pub fn lower_stack<'a>(catalog: &'a Catalog, stack: &value::Stack) -> LentStack<'a> {
+pub(super) fn lower_stack<'a>(catalog: &'a Catalog, spelling: &'a Spelling, stack: &value::Stack) -> LentStack<'a> {
     match catalog.item(stack.item) {
-        Some(item) => LentStack { item: item.entry.id.as_str(), count: stack.count(), data: lower_data(&stack.data) },
+        Some(item) => {
+            let data =
+                if stack.data.is_empty() { Vec::new() } else { lower_data(&spelling.data(catalog, &stack.data)) };
+            LentStack { item: spelling.item(&item.entry.id), count: stack.count(), data }
+        }
         None => LentStack { item: UNKNOWN_ITEM, count: stack.count(), data: Vec::new() },
     }
 }
 
-pub fn lower_named<'a>(catalog: &'a Catalog, stack: &NamedStack) -> LentStack<'a> {
-    lower_stack(catalog, &catalog.resolve_stack(stack))
+pub(super) fn lower_named<'a>(catalog: &'a Catalog, spelling: &'a Spelling, stack: &NamedStack) -> LentStack<'a> {
+    lower_stack(catalog, spelling, &catalog.resolve_stack(stack))
 }
 
 #[inline]
-pub fn lower_slots<'a>(catalog: &'a Catalog, slots: &[Option<value::Stack>]) -> Few<Option<LentStack<'a>>> {
+pub(super) fn lower_slots<'a>(
+    catalog: &'a Catalog,
+    spelling: &'a Spelling,
+    slots: &[Option<value::Stack>],
+) -> Few<Option<LentStack<'a>>> {
     let mut lent = Few::with_capacity(slots.len());
-    slots.iter().for_each(|slot| lent.push(slot.as_ref().map(|stack| lower_stack(catalog, stack))));
+    slots.iter().for_each(|slot| lent.push(slot.as_ref().map(|stack| lower_stack(catalog, spelling, stack))));
     lent
 }
 
-pub fn lower_craft<'a>(catalog: &'a Catalog, craft: &Craft) -> LentCraft<'a> {
+pub(super) fn lower_craft<'a>(catalog: &'a Catalog, spelling: &'a Spelling, craft: &Craft) -> LentCraft<'a> {
     LentCraft {
         consume: craft.consume.iter().map(|&(slot, count)| Take { slot: slot as u32, count }).collect(),
-        produce: craft.produce.iter().map(|stack| lower_stack(catalog, stack)).collect(),
+        produce: craft.produce.iter().map(|stack| lower_stack(catalog, spelling, stack)).collect(),
         ticks: craft.ticks,
     }
 }
@@ -166,7 +189,7 @@ pub fn lift_craft(
     Ok(Craft { consume, produce, ticks: craft.ticks })
 }
 
-fn lift_stack(catalog: &Catalog, prefix: &str, Stack { item, count, data }: Stack) -> Result<value::Stack, String> {
+pub fn lift_stack(catalog: &Catalog, prefix: &str, Stack { item, count, data }: Stack) -> Result<value::Stack, String> {
     let found = match catalog.item_id(&item) {
         Some(found) => found,
         None => {
@@ -180,7 +203,7 @@ fn lift_stack(catalog: &Catalog, prefix: &str, Stack { item, count, data }: Stac
     };
     match value::Stack::new(found, count).filter(|_| count <= MAX_COUNT) {
         Some(stack) if data.is_empty() => Ok(stack),
-        Some(stack) => Ok(stack.with_data(lift_data(data, prefix)?)),
+        Some(stack) => Ok(stack.with_data(catalog.0.renames.in_data(&lift_data(data, prefix)?))),
         None => Err(format!("it produces a count of {count} of `{item}`, and counts are from 1 to {MAX_COUNT}")),
     }
 }
@@ -199,6 +222,33 @@ impl From<identity::Action> for Action {
             identity::Action::Take => Self::Take,
             identity::Action::Break => Self::Break,
             identity::Action::Transfer => Self::Transfer,
+        }
+    }
+}
+
+macro_rules! convert_faces {
+    ($from:ty => $to:ty) => {
+        impl From<$from> for $to {
+            fn from(face: $from) -> Self {
+                [Self::Down, Self::Up, Self::North, Self::South, Self::West, Self::East][face as usize]
+            }
+        }
+    };
+}
+convert_faces!(Face => value::Face);
+convert_faces!(value::Face => Face);
+
+impl From<registry::Hook> for Hook {
+    fn from(hook: registry::Hook) -> Self {
+        match hook {
+            registry::Hook::CheckInventory => Self::CheckInventory,
+            registry::Hook::BeforeCraft => Self::BeforeCraft,
+            registry::Hook::BeforePlace => Self::BeforePlace,
+            registry::Hook::BeforeBreak => Self::BeforeBreak,
+            registry::Hook::Access => Self::Access,
+            registry::Hook::AfterCraft => Self::AfterCraft,
+            registry::Hook::AfterPlace => Self::AfterPlace,
+            registry::Hook::AfterBreak => Self::AfterBreak,
         }
     }
 }

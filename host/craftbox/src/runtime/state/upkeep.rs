@@ -104,6 +104,8 @@ impl State {
 
     /// Writes the present names over former ones, so that a later release may forget those.
     pub(crate) fn follow_renames(&mut self, catalog: &Catalog) {
+        self.follow_recipe_renames(catalog);
+        self.follow_event_renames(catalog);
         for info in catalog.mods() {
             let former = info.renamed_from.iter().find(|former| self.mods.contains_key(*former));
             // With storage under both names there is no telling which is meant, and both stay.
@@ -144,6 +146,7 @@ impl State {
 
     /// Learns what the machines can make, and wakes those that might now act, unless the mods are as they were.
     pub(crate) fn adapt_machines(&mut self, catalog: &Catalog, fingerprints: [Fingerprint; 2]) {
+        self.traffic.doubt_everything();
         self.abilities = catalog.machines().iter().map(|kind| (kind.id().clone(), kind.ability())).collect();
         let is_overdue = |machine: &MachineState| {
             self.abilities.contains_key(&machine.kind) && machine.job().is_some_and(|job| job.is_due(self.tick))

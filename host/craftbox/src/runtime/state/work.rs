@@ -124,6 +124,11 @@ impl Work {
         self.pace == Pace::PLAIN && self.draws.is_empty() && lists.iter().all(|list| list.is_empty())
     }
 
+    /// Whether it draws or gives anything of a kind as it goes.
+    pub fn flows(&self, kind: &str) -> bool {
+        self.draws.iter().any(|draw| *draw.kind == *kind) || self.gives.iter().any(|(_, give)| *give.kind == *kind)
+    }
+
     pub fn left(&self) -> u64 {
         self.total - self.done
     }
@@ -165,7 +170,8 @@ impl Work {
         }
         let (draw, missing) = self.lacking(tanks, self.next(1)).next()?;
         let (wanted, held) = (draw.ids.iter().take(3).map(Id::as_str).collect::<Vec<_>>(), draw.held(tanks));
-        Some(Stop::NoPower(Shortage { wanted: wanted.join(" | "), needed: held.saturating_add(missing), held }))
+        let (wanted, kind) = (wanted.join(" | "), draw.kind.clone());
+        Some(Stop::NoPower(Shortage { wanted, kind, needed: held.saturating_add(missing), held }))
     }
 
     /// For how many ticks it can go on.

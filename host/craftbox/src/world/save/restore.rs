@@ -1,12 +1,12 @@
 //! From a save's contents to blocks and inventories that suit the loaded mods.
 
-use super::super::block::Layout;
+use super::super::block::{GridCell, Layout};
 use super::super::unsaved::Part;
 use super::super::{GridId, PlacedBlock, World};
 use super::records::Contents;
 use super::v1::{Slots, StoredBlock};
 use super::{SaveProblem, SaveReport};
-use crate::{ItemId, MachineKey, Stack, TableError, refit_slots};
+use crate::{Face, ItemId, MachineKey, Stack, TableError, refit_slots};
 
 fn damaged(error: TableError) -> SaveProblem {
     SaveProblem::Damaged(error.to_string())
@@ -24,22 +24,33 @@ fn rearrange(mut inputs: Vec<Option<Stack>>, old: Layout, new: Layout) -> Vec<Op
 impl World {
     /// Gives an empty world the contents of a save, which have been reconciled with its runtime.
     pub(super) fn take_contents(&mut self, contents: Contents, report: &SaveReport) -> Result<(), SaveProblem> {
-        let Contents { format: _, header, tables, state, blocks, inventories } = contents;
+        let Contents { format: _, header, tables, state, blocks, facings, inventories } = contents;
         (self.state, self.tables) = (state, tables);
         (self.absent_mods, self.blocks.next_number) = (report.missing_mods.clone(), header.next_number);
         let mut adapted = Vec::new();
         for block in blocks {
             let position = block.position;
-            adapted.extend(self.restore(block)?.then_some(position));
+            let facing = facings.get(&position).copied().unwrap_or_default();
+            adapted.extend(self.restore(block, facing)?.then_some(position));
         }
         self.blocks.unsaved.clear();
         adapted.into_iter().for_each(|position| self.blocks.unsaved.mark(Part::Block(position)));
         for (id, slots) in inventories {
-            self.inventories.insert(id, self.unpack(&slots)?);
+            self.blocks.inventories.insert(id, self.unpack(&slots)?);
+        }
+        if report.migrated_stacks > 0 {
+            self.mark_all_unsaved();
         }
         // A mod that was disabled when the world was saved is running now.
         self.runtime.catch_up(&mut self.state);
         Ok(())
+    }
+
+    /// The next save records the mods' new versions, and so must hold every stack that was migrated to them.
+    fn mark_all_unsaved(&mut self) {
+        let blocks = self.blocks().map(|block| Part::Block(block.position));
+        let parts: Vec<_> = blocks.chain(self.blocks.inventories.keys().copied().map(Part::Inventory)).collect();
+        parts.into_iter().for_each(|part| self.blocks.unsaved.mark(part));
     }
 
     fn unpack(&self, slots: &Slots) -> Result<Vec<Option<Stack>>, SaveProblem> {
@@ -47,14 +58,15 @@ impl World {
     }
 
     /// Adds a block, and says whether it had to be changed.
-    fn restore(&mut self, stored: StoredBlock) -> Result<bool, SaveProblem> {
+    fn restore(&mut self, stored: StoredBlock, facing: Face) -> Result<bool, SaveProblem> {
         let StoredBlock { position, block, grid, ownership, data, machine, width, inputs, outputs, slots } = stored;
         let id = self.tables.id("block", block).map_err(damaged)?.clone();
         let layout = Layout { width: width as usize, inputs: inputs as usize, outputs: outputs as usize };
         let mut placed = PlacedBlock {
             id,
             position,
-            grid: GridId(grid),
+            facing,
+            grid: GridCell::new(GridId(grid)),
             ownership,
             data,
             machine,
@@ -116,8 +128,8 @@ impl World {
                 self.wake(position);
             }
         }
-        self.inventories.values_mut().for_each(clear);
-        self.inventories.keys().for_each(|&id| self.blocks.unsaved.mark(Part::Inventory(id)));
+        self.blocks.inventories.values_mut().for_each(clear);
+        self.blocks.inventories.keys().for_each(|&id| self.blocks.unsaved.mark(Part::Inventory(id)));
         self.state.purge(&catalog);
         self.tables.purge(&catalog);
         self.absent_mods.clear();
