@@ -18,6 +18,7 @@ pub fn files() -> Files {
     let folders = [
         ("wit", "wit"),
         ("templates", "host/cli/templates"),
+        ("schemas", "schemas"),
         ("site", "host/cli/site"),
         ("sdk/rust/src", "sdk/rust/src"),
         ("sdk/python", "sdk/python/src"),

@@ -54,6 +54,7 @@ mod registries;
 mod save_files;
 mod saves;
 mod scale;
+mod schemas;
 mod shipped;
 mod site;
 mod slips;

@@ -1,4 +1,4 @@
-//! The WIT, the SDKs and the templates, which the binary carries so that it needs no checkout.
+//! The WIT, the SDKs, the schemas and the templates, which the binary carries so that it needs no checkout.
 
 use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
@@ -38,12 +38,19 @@ fn unpack(folder: &str, to: &Path) -> Result<()> {
     files(folder)?.iter().try_for_each(|(path, text)| write(&to.join(path), text.as_bytes()))
 }
 
+/// Puts the schemas of the TOML files in the mod's folder, for its editor.
+pub(super) fn install_schemas(mod_folder: &Path) -> Result<()> {
+    let work = mod_folder.join(WORK);
+    unpack("schemas", &work.join("schemas"))?;
+    write(&work.join(".gitignore"), b"*\n")
+}
+
 /// Puts a language's SDK in the mod's folder, for its editor and its toolchain.
 pub(super) fn install_sdk(language: Language, mod_folder: &Path) -> Result<()> {
     let work = mod_folder.join(WORK);
     unpack(&format!("sdk/{}", language.name()), &work)?;
     unpack("wit", &work.join("wit"))?;
-    write(&work.join(".gitignore"), b"*\n")?;
+    install_schemas(mod_folder)?;
     if language == Language::C { super::c::write_bindings(&work) } else { Ok(()) }
 }
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::bail;
 use serde_json::json;
 
-use super::{Language, kit};
+use super::{Language, WORK, kit};
 use crate::{Out, Verdict};
 
 #[derive(clap::Args)]
@@ -41,8 +41,11 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
     for (path, text) in templates {
         // Under their real names, cargo and git would act on these in our own source.
         let path = path.strip_suffix(".in").unwrap_or(&path);
+        let schema = ["mod", "content"].into_iter().find(|name| path == format!("{name}.toml"));
+        let text = schema.map(|name| format!("#:schema ./{WORK}/schemas/{name}.json\n")).unwrap_or_default() + &text;
         kit::write(&folder.join(path), text.replace("MOD_ID", &id).replace("PACKAGE_NAME", &package).as_bytes())?;
     }
+    kit::install_schemas(&folder)?;
     if args.lang != Language::Data {
         kit::install_sdk(args.lang, &folder)?;
     }
