@@ -59,6 +59,18 @@ fn values_that_games_store_alone_have_their_released_forms() {
 
     let limits: Limits = postcard::from_bytes(&Vec::from_iter(1..=20)).unwrap();
     assert_eq!((limits.fuel_to_instantiate, limits.definitions, limits.faults), (1, 11, 20));
+    assert_eq!(postcard::to_stdvec(&limits).unwrap(), Vec::from_iter(1..=20));
+}
+
+#[test]
+fn later_limits_are_stored_amid_a_games_own_data() {
+    let mut changed = Limits::default();
+    (changed.reach, changed.faults) = (5, 3);
+    for settings in [(Limits::default(), 7u8), (changed, 7)] {
+        assert_eq!(postcard::from_bytes::<(Limits, u8)>(&postcard::to_stdvec(&settings).unwrap()).unwrap(), settings);
+        assert_eq!(serde_json::from_value::<(Limits, u8)>(json!(settings)).unwrap(), settings);
+    }
+    assert!(serde_json::from_value::<Limits>(json!({ "raech": 5 })).unwrap_err().to_string().contains("`reach`"));
 }
 
 #[test]

@@ -107,7 +107,7 @@ fn hostile_and_faulting_requests_lose_double_and_steal_nothing() {
     for seed in 0..12 {
         let (mut play, rng) = (set_up(&loader), &mut Rng::with_seed(seed));
         let (counts, untouched) = (census(&play), adas(&play));
-        for step in 0..150 {
+        for step in 0..300 {
             let (eve, at, script, before) = (play.eve, position(rng), script(rng), play.snapshot());
             match rng.u8(..12) {
                 0..6 => match play.command(eve, "m:do", &script, Target::Place(at)) {

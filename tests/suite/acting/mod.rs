@@ -1,6 +1,7 @@
 //! Mods that read and change the world, and that call each other.
 
 mod between_mods;
+mod examples;
 mod histories;
 mod own_world;
 mod reactions;

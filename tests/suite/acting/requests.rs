@@ -1,6 +1,6 @@
 //! Each request, and that a call's requests take effect together or not at all.
 
-use craftbox::{Face, FaultCause, Limits, Permission, Share, Target};
+use craftbox::{Face, FaultCause, Holder, Limits, Permission, Share, Target};
 use craftbox_tests::guests::{base, example, meddler};
 
 use super::{ORIGIN, Play, actor};
@@ -83,6 +83,8 @@ fn fuel_goes_to_its_group() {
         play.run("give 0,0,0/10 1 base:flint; read 0,0,0"),
         "no: there is no room at 0 0 0; [0=1 base:flint][] fuel[0=4 s:peat] power=0/9"
     );
+    // By hand, from the group to the same machine, it would go back where it was.
+    assert!(play.world.move_items(play.ada, Holder::Group(ORIGIN, 0), Holder::Block(ORIGIN), None, 3).is_err());
     assert_eq!(play.listed(&play.world.slot_groups(ORIGIN).unwrap()[0].1), "4 peat");
 }
 
@@ -120,7 +122,7 @@ fn a_gift_cannot_forge_storage_or_damage() {
     assert_eq!(play.run("forge m:robot; give-worn base:hammer 60"), "ok; ok");
     assert!(play.world.inventory(play.ada).unwrap()[0].as_ref().unwrap().data().is_empty());
     for (script, words) in
-        [("give inv 1 base:cole", "did you mean `base:coal`"), ("place inv base:chess 1,0,0 up", "`base:chest`")]
+        [("give inv 1 base:caol", "did you mean `base:coal`"), ("place inv base:chess 1,0,0 up", "`base:chest`")]
     {
         assert!(play.fault_of(script).to_string().contains(words), "{script}");
     }

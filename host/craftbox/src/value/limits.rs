@@ -1,7 +1,5 @@
 //! What a mod may use.
 
-use serde::{Deserialize, Serialize};
-
 /// The widest and tallest grid.
 pub(crate) const MAX_SIDE: usize = 64;
 /// The most slots of a container, or output slots of a machine.
@@ -25,8 +23,7 @@ const MIB: u64 = 1 << 20;
 /// let mut limits = craftbox::Limits::default();
 /// limits.memory_bytes = 32 << 20;
 /// ```
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
     /// Fuel for starting an instance, before `init`. Default: 200 million.

@@ -12,6 +12,7 @@ mod id;
 #[cfg(feature = "runtime")]
 mod lattice;
 mod limits;
+mod limits_form;
 mod mod_info;
 mod permission;
 mod quantity;

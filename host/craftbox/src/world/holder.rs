@@ -39,7 +39,7 @@ pub(super) struct Row {
     pub slots: Vec<Option<Stack>>,
     inputs: usize,
     /// How many are the block's own, and not a group's.
-    own: usize,
+    pub own: usize,
     groups: Vec<(Arc<str>, Range<usize>)>,
     machine: Option<Id>,
     locked_to: Option<Id>,

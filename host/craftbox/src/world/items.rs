@@ -176,7 +176,9 @@ impl World {
         let (mut target, taking) = self.copy_out(who, actor, to, Action::Insert)?;
         let is_one_block = from.position() == to.position();
         let (mut moved, mut obstacle) = (0, WorldError::NothingToMove);
-        for slot in giving.filter(|slot| !(is_one_block && taking.contains(slot))) {
+        // A machine as a whole takes into its groups too, so an item from one could land where it came from.
+        let own = if matches!(to, Holder::Block(_)) { source.own } else { usize::MAX };
+        for slot in giving.filter(|slot| !(is_one_block && (taking.contains(slot) || *slot >= own))) {
             let held = source.slots[slot].clone().filter(&only);
             let Some((part, held)) =
                 held.and_then(|held| Some((held.with_count(held.count().min(most - moved))?, held)))

@@ -57,7 +57,8 @@ impl Runtime {
         let Occasion { guest, block, context, .. } = occasion;
         let (catalog, subject) = (self.catalog.clone(), Subject::block(state, block, context));
         // A machine that has been broken since takes what is written to it with it.
-        let is_about_machine = block.and_then(|id| catalog.block(id.as_str())).is_some_and(|block| block.has_state());
+        let is_about_machine = subject.machine.is_some()
+            || block.and_then(|id| catalog.block(id.as_str())).is_some_and(|block| block.has_state());
         let call =
             Call { may_write: true, sees_world: true, is_about_machine, ..self.guests.call(guest, state, subject) };
 
