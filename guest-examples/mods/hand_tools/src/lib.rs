@@ -14,6 +14,6 @@ craftbox_sdk::init!(|| {
     hooks::on_use(&["wrench"], wrench::on_use);
 
     item("pan").name("Hand-held Gold Pan").max_stack(1);
-    recipe("pan", "base:crafting", Structure::Shapeless).row(["gold_pan:gold_pan", "base:stick"]).output("pan");
+    recipe("pan", "base:crafting", Structure::Shapeless).row(["base:bowl", "base:stick"]).output("pan");
     hooks::on_use(&["pan"], |_| pan::on_use());
 });
