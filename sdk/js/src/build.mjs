@@ -10,7 +10,7 @@ import process from "node:process";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
 const SDK = path.dirname(fileURLToPath(import.meta.url));
-const SDK_MODULES = ["console.js", "craftbox.js", "entry.js", "equipment.js", "state.js", "values.js", "world.js"];
+const SDK_MODULES = ["console.js", "craftbox.js", "engine.js", "entry.js", "equipment.js", "state.js", "values.js", "world.js"];
 const ROOT_MODULE = `
 import "./.craftbox/console.js";
 import { requireInit } from "./.craftbox/state.js";
@@ -18,7 +18,7 @@ import "./main.js";
 export * from "./.craftbox/entry.js";
 requireInit();
 `;
-// The contract, and as much of WASI as console.js uses.
+// The contract, and as much of WASI as engine.js uses.
 const WORLD = `
 package craftbox:javascript;
 

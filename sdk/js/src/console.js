@@ -1,10 +1,7 @@
 // The engine has no `console`. The host logs what a mod writes to its standard streams.
 
-import { getStderr } from "wasi:cli/stderr@0.2.12";
-import { getStdout } from "wasi:cli/stdout@0.2.12";
+import { write } from "./engine.js";
 
-// The most that WASI takes in one blocking write.
-const MAX_WRITE = 4096;
 const MAX_DEPTH = 4;
 
 /** @type {(value: unknown, depth: number) => string} */
@@ -29,18 +26,9 @@ function utf8(text) {
   return bytes;
 }
 
-/** @type {(open: typeof getStdout) => (...values: unknown[]) => void} */
-const printer = (open) => (...values) => {
-  const bytes = utf8(`${values.map((value) => format(value, 0)).join(" ")}\n`);
-  // Opened each time, since a handle from the build would mean nothing to the host.
-  const stream = open();
-  try {
-    for (let at = 0; at < bytes.length; at += MAX_WRITE) stream.blockingWriteAndFlush(bytes.slice(at, at + MAX_WRITE));
-  } finally {
-    stream[Symbol.dispose]();
-  }
-};
+/** @type {(isError: boolean) => (...values: unknown[]) => void} */
+const printer = (isError) => (...values) => write(isError, utf8(`${values.map((value) => format(value, 0)).join(" ")}\n`));
 
-const out = printer(getStdout);
-const error = printer(getStderr);
+const out = printer(false);
+const error = printer(true);
 Object.assign(globalThis, { console: { log: out, info: out, debug: out, warn: error, error } });

@@ -10,6 +10,7 @@ import * as registry from "craftbox:mods/registry@1.1.0";
 import * as witStorage from "craftbox:mods/storage@1.1.0";
 import * as witTanks from "craftbox:mods/tanks@1.1.0";
 import * as witTimers from "craftbox:mods/timers@1.1.0";
+import * as engine from "./engine.js";
 import { lowerFuel, lowerMover, lowerSlotGroup, lowerTank, lowerUpgrade, named } from "./equipment.js";
 import { callback, during, requirePhase, state } from "./state.js";
 import { entries, fields, liftData, liftLevel, liftSlots, liftStack, liftValue, list, quantity, real, show, text, texts, toStack, whole } from "./values.js";
@@ -65,8 +66,14 @@ function toScope(scope) {
 
 /** @type {typeof Api.init} */
 export const init = (register) => {
-  if (state.phase !== "build") throw new Error("call init at the top level of a module");
+  if (!state.isLoading) throw new Error("call init at the top level of a module");
   state.inits.push(callback(register));
+};
+
+/** @type {typeof Api.define} */
+export const define = (content) => {
+  requirePhase("init");
+  engine.define(lowerValue(Object.fromEntries(entries(content))));
 };
 
 /** @type {(handle: registry.Entry | registry.Machine, options: Api.TankOptions) => void} */

@@ -3,31 +3,13 @@
 /** @import * as Api from "./index.js" */
 /** @import { Listener } from "./state.js" */
 
+import { report } from "./engine.js";
 import { state } from "./state.js";
 import { fields, liftCraft, liftData, liftSlots, liftStack, lowerCraft, lowerData, show, text } from "./values.js";
 import { Refused, world } from "./world.js";
 
-const MAX_FRAMES = 12;
-
 // The SDK's own frames count towards the engine's limit.
-Object.assign(Error, { stackTraceLimit: 2 * MAX_FRAMES });
-
-/** The mod's own stack frames. @param {Error | undefined} error */
-function frames(error) {
-  return (error?.stack ?? "")
-    .split("\n")
-    .filter((frame) => frame && !/\.craftbox[/-]|\(native\)/.test(frame))
-    .slice(0, MAX_FRAMES)
-    .map((frame) => frame.replace(/^ *at /, "").replace(/(^|\()\//, "$1").replace(/^<anonymous> \((.*)\)$/, "$1"));
-}
-
-/** @param {unknown} thrown */
-function describe(thrown) {
-  const error = thrown instanceof Error ? thrown : undefined;
-  const places = frames(error).map((frame) => `  at ${frame}`);
-  if (places.length === 0) places.push(`  from the function registered at ${frames(state.site)[0]}`);
-  return [error ? String(error) : `it threw ${show(thrown)}`, ...places].join("\n");
-}
+Object.assign(Error, { stackTraceLimit: 24 });
 
 /**
  * The engine traps on an uncaught exception, but its own report would bury the mod's line among
@@ -42,7 +24,7 @@ function reported(action) {
     try {
       return action(...parameters);
     } catch (error) {
-      console.error(describe(error));
+      report(error, state.site);
       throw "uncaught exception";
     }
   };
@@ -103,7 +85,7 @@ function fallible(action, lower) {
       if (typeof answer !== "object" || !("refuse" in answer)) return lower(answer);
       reason = verdict(answer).val;
     } catch (error) {
-      console.error(describe(error));
+      report(error, state.site);
       return Symbol("fault");
     }
     throw reason;
@@ -112,6 +94,7 @@ function fallible(action, lower) {
 
 export const setup = {
   init: reported(() => {
+    state.isLoading = false;
     state.phase = "init";
     for (const register of state.inits) register();
     state.phase = "play";

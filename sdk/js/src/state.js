@@ -2,6 +2,7 @@
 
 /** @import * as Api from "./index.js" */
 
+import { noteSite } from "./engine.js";
 import { show } from "./values.js";
 
 /** @typedef {{ name: string, run: Function }} Listener */
@@ -9,6 +10,8 @@ import { show } from "./values.js";
 export const state = {
   /** @type {"build" | "init" | "play"} */
   phase: "build",
+  /** Whether the top level is running. That of a script runs during `init`. */
+  isLoading: true,
   /** @type {(() => void)[]} */
   inits: [],
   /** @type {Map<string, Api.Plan>} */
@@ -65,6 +68,7 @@ export function requirePhase(phase) {
     const place = phase === "play" ? "a processor, handler or hook" : "init(() => { ... })";
     throw new Error(`the top level runs while the mod is built, when there is no host: move this call into ${place}`);
   }
+  if (phase === "init" && state.phase === "init") noteSite();
   if (phase === undefined || phase === state.phase) return;
   throw new Error(
     phase === "init"

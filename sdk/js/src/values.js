@@ -16,6 +16,9 @@ export function show(value) {
   return `an instance of ${value.constructor?.name ?? "Object"}`;
 }
 
+/** The first line of an exception's report. @param {unknown} thrown */
+export const headline = (thrown) => (thrown instanceof Error ? String(thrown) : `it threw ${show(thrown)}`);
+
 /** @type {(value: unknown, what: string, least?: number, most?: number) => number} */
 export const whole = (value, what, least = 0, most = 2 ** 32 - 1) => {
   const number = value instanceof Float || typeof value === "bigint" ? Number(value) : value;
