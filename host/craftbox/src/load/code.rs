@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use super::Loader;
 use super::candidate::Candidate;
 use crate::runtime::error::FaultCause;
-use crate::runtime::sandbox::{Compiled, Engine, Environment, Function, Guest, Unfit};
+use crate::runtime::sandbox::{Compiled, Engine, Environment, Function, Guest, Interpreter, Unfit};
 use crate::source::definitions::Definitions;
-use crate::source::package::FileError;
+use crate::source::package::{FileError, ScriptLanguage, Scripts};
 use crate::value::{Hook, Id, ModInfo, Permission, Report, Side, quoted};
 
 pub(super) type Progress = Arc<dyn Fn(usize, usize) + Send + Sync>;
@@ -56,8 +56,13 @@ impl Code {
         if total > 0 {
             progress(0);
             let engine = Engine::new(&loader.limits, loader.code.cache.as_deref());
+            let scripts = with_code.iter().filter_map(|candidate| candidate.manifest.script.as_ref());
+            let languages: BTreeSet<_> = scripts.map(|(_, language)| *language).collect();
+            let interpreter =
+                |language| (language, Interpreter::get(language, &loader.limits, loader.code.cache.as_deref()));
+            let interpreters = languages.into_iter().map(interpreter).collect();
             compiled.par_extend(with_code.into_par_iter().filter_map(|candidate| {
-                let result = compile_one(loader, engine.as_ref(), candidate);
+                let result = compile_one(loader, engine.as_ref(), &interpreters, candidate);
                 candidate.is_incomplete |= result.is_none();
                 progress(1);
                 Some((candidate.manifest.info.id.clone(), result?))
@@ -88,19 +93,24 @@ impl Code {
             };
             report.about(&info.id);
             match Guest::start(compiled, environment) {
-                Ok((guest, mut definitions)) => {
+                Ok((mut guest, mut definitions)) => {
+                    report.diagnostics.append(&mut guest.take_mistakes());
                     check_hooks(candidate, info, &mut definitions.callbacks.hooks, report);
                     check_acting(candidate, info, report);
                     Some((guest, definitions))
                 }
                 Err(fault) => {
-                    let code =
-                        if matches!(fault.cause(), FaultCause::Limit(_)) { "limit-exceeded" } else { "init-failed" };
+                    let code = match fault.cause() {
+                        FaultCause::Limit(_) => "limit-exceeded",
+                        FaultCause::Syntax(_) => "syntax",
+                        _ => "init-failed",
+                    };
                     let remedy = match fault.backtrace() {
+                        [] if candidate.manifest.script.is_some() => "mend the script".into(),
                         [] => "mend the guest's `init`".into(),
                         frames => format!("it was in {}", frames.join(" < ")),
                     };
-                    report.error(code, fault.to_string()).remedy(remedy);
+                    report.error(code, fault.to_string()).at(&fault.0.origin).remedy(remedy);
                     None
                 }
             }
@@ -109,10 +119,40 @@ impl Code {
     }
 }
 
-fn compile_one(loader: &Loader, engine: Result<&Engine, &Unfit>, candidate: &mut Candidate) -> Option<Compiled> {
+type Interpreters = BTreeMap<ScriptLanguage, Result<Interpreter, Unfit>>;
+
+fn read_scripts(
+    engine: Result<&Engine, &Unfit>,
+    interpreters: &Interpreters,
+    candidate: &mut Candidate,
+) -> Option<Compiled> {
     let Candidate { manifest, files, limits, report, .. } = candidate;
-    let name = manifest.component.as_ref()?;
-    let swapped = loader.mod_options.get(manifest.info.id()).and_then(|options| options.component.as_deref());
+    let (name, language) = manifest.script.as_ref()?;
+    let label = format!("{}/{}", files.label, name.text);
+    let diagnostic = match (engine, interpreters.get(language)?, Scripts::read(files, &name.text, *language, limits)) {
+        (Ok(engine), Ok(interpreter), Ok(scripts)) => return Some(interpreter.with(scripts, engine)),
+        (Err(Unfit { cause, remedy }), ..) | (_, Err(Unfit { cause, remedy }), _) => {
+            report.error("bad-component", format!("cannot run {}: {cause}", quoted(&label))).remedy(remedy)
+        }
+        (.., Err(error @ FileError::Missing)) => error.report(&label, report).remedy("check the name"),
+        (.., Err(error)) => error.report(&label, report),
+    };
+    diagnostic.at(&name.origin);
+    None
+}
+
+fn compile_one(
+    loader: &Loader,
+    engine: Result<&Engine, &Unfit>,
+    interpreters: &Interpreters,
+    candidate: &mut Candidate,
+) -> Option<Compiled> {
+    let swapped = loader.mod_options.get(candidate.manifest.info.id()).and_then(|options| options.component.as_deref());
+    if candidate.manifest.script.is_some() && swapped.is_none() {
+        return read_scripts(engine, interpreters, candidate);
+    }
+    let Candidate { manifest, files, limits, report, .. } = candidate;
+    let name = manifest.component.as_ref().or(manifest.script.as_ref().map(|(name, _)| name))?;
     let label = if swapped.is_some() {
         "the component that was swapped in".into()
     } else {

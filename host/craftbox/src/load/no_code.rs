@@ -12,9 +12,9 @@ pub(super) struct Code;
 impl Code {
     pub fn compile(_: &Loader, candidates: &mut [Candidate]) -> Self {
         for Candidate { manifest, report, .. } in candidates {
-            if let Some(component) = &manifest.component {
+            if let Some(code) = manifest.component.as_ref().or(manifest.script.as_ref().map(|(name, _)| name)) {
                 let diagnostic = report.error("bad-component", "it has code, and this game runs none");
-                diagnostic.at(&component.origin).remedy("build the game with craftbox's `runtime` feature");
+                diagnostic.at(&code.origin).remedy("build the game with craftbox's `runtime` feature");
             }
         }
         Self

@@ -7,7 +7,7 @@ use super::identity::{Action, IdentityId};
 use super::key::MachineKey;
 use super::stop::Stop;
 use crate::catalog::matcher::GridError;
-use crate::value::{Id, Phrase, Position, SPEEDS};
+use crate::value::{Id, Location, Origin, Phrase, Position, SPEEDS, excerpt};
 
 /// Why the runtime did not do something. Nothing has changed.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -162,6 +162,12 @@ pub enum FaultCause {
     /// On a new instance, `init` did not register what it had before.
     #[error("`init` registered something else than it did at first")]
     ChangedDefinitions,
+    /// Its script raised an error, and did not catch it.
+    #[error("{0}")]
+    Exception(String),
+    /// One of its scripts has a syntax error.
+    #[error("{0}")]
+    Syntax(String),
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -171,11 +177,12 @@ pub(crate) struct FaultDetails {
     pub cause: FaultCause,
     pub message: Vec<String>,
     pub backtrace: Vec<String>,
+    pub origin: Origin,
 }
 
 /// A guest's failure. The call changed nothing, and the next gets a new instance.
 ///
-/// `{}` prints one line; `{:#}` adds the guest's backtrace.
+/// `{}` prints one line; `{:#}` adds a script's source line, and the guest's backtrace.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Fault(pub(crate) Arc<FaultDetails>);
 
@@ -204,13 +211,30 @@ impl Fault {
     pub fn backtrace(&self) -> &[String] {
         &self.0.backtrace
     }
+
+    /// The line that it was running, if the mod is a script.
+    pub fn location(&self) -> Option<&Location> {
+        self.0.origin.0.as_ref()
+    }
 }
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the mod {} failed in {}: {}", self.mod_id(), self.call(), self.cause())?;
+        write!(f, "the mod {} failed in {}", self.mod_id(), self.call())?;
+        if let Some(location) = self.location() {
+            write!(f, " at {}:{}", location.file(), location.line())?;
+        }
+        write!(f, ": {}", self.cause())?;
         if !self.message().is_empty() {
             write!(f, "; it said: {}", self.message().join(" | "))?;
+        }
+        if let Some(location) = self.location().filter(|_| f.alternate()) {
+            write!(
+                f,
+                "\n    {} | {}",
+                location.line(),
+                excerpt(&location.source()[location.span()].replace('\t', " "), 200)
+            )?;
         }
         let frames = if f.alternate() { self.backtrace() } else { &[] };
         frames.iter().try_for_each(|frame| write!(f, "\n    in {frame}"))

@@ -55,6 +55,16 @@ impl SourceFile {
         Location { file: self.clone(), start: start as u32, end: end as u32 }
     }
 
+    /// A line, counted from 1, without the space around it. Past the end, it is the last line that has text.
+    pub fn line(self: &Arc<Self>, number: usize) -> Location {
+        let starts = self.line_starts();
+        let count = starts.len() - usize::from(self.text.ends_with('\n'));
+        let index = number.clamp(1, count) - 1;
+        let line = &self.text[starts[index]..starts.get(index + 1).copied().unwrap_or(self.text.len())];
+        let start = starts[index] + line.trim_end().len() - line.trim().len();
+        self.at(start..start + line.trim().len())
+    }
+
     /// The first place where `needle` stands, or else the file's start.
     pub fn find(self: &Arc<Self>, needle: &str) -> Location {
         self.at(self.text.find(needle).map_or(0..0, |start| start..start + needle.len()))
@@ -111,6 +121,14 @@ impl fmt::Debug for Location {
 /// Where a definition was written, if in a file. It is no part of what the definition means.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Origin(pub Option<Location>);
+
+impl PartialEq for Origin {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.as_ref().map(|at| (at.file(), at.span())) == other.0.as_ref().map(|at| (at.file(), at.span()))
+    }
+}
+
+impl Eq for Origin {}
 
 impl Hash for Origin {
     fn hash<H: Hasher>(&self, _: &mut H) {}

@@ -19,7 +19,12 @@ pub(super) struct Cache {
 }
 
 impl Cache {
-    pub fn open(folder: &Path, engine: &Engine) -> io::Result<Self> {
+    pub fn open_or_warn(folder: &Path, engine: &Engine) -> Option<Self> {
+        let warn = |error| tracing::warn!("not using the compile cache in {}: {error}", folder.display());
+        Self::open(folder, engine).map_err(warn).ok()
+    }
+
+    fn open(folder: &Path, engine: &Engine) -> io::Result<Self> {
         let mut builder = DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);

@@ -12,6 +12,7 @@ use super::advice::Advice;
 use super::cache::Cache;
 use super::host::Host;
 use super::{Unfit, contract, inspect, wasi, wit};
+use crate::source::package::Scripts;
 use crate::value::Limits;
 
 /// What compilers emit by default, and nothing whose results vary: no threads, no relaxed SIMD.
@@ -34,6 +35,8 @@ pub(crate) struct Engine {
 pub(crate) struct Compiled {
     pub(super) pre: InstancePre<Host>,
     pub(super) source: blake3::Hash,
+    /// If the component is an interpreter, what it is to run.
+    pub(super) scripts: Option<Arc<Scripts>>,
     pub(super) memory_pool: Arc<AtomicU64>,
     pub(super) advice: Arc<Advice>,
 }
@@ -43,6 +46,7 @@ fn operator_cost() -> OperatorCost {
     OperatorCost {
         MemoryGrow: u8::MAX,
         TableGrow: u8::MAX,
+        Throw: u8::MAX,
         TableFill: 100,
         TableCopy: 100,
         TableInit: 100,
@@ -57,23 +61,8 @@ fn operator_cost() -> OperatorCost {
 
 impl Engine {
     pub fn new(limits: &Limits, cache_folder: Option<&Path>) -> Result<Self, Unfit> {
-        let mut config = Config::new();
-        config
-            .wasm_features(WasmFeatures::all(), false)
-            .wasm_features(FEATURES, true)
-            .consume_fuel(true)
-            .operator_cost(operator_cost())
-            .cranelift_nan_canonicalization(true)
-            .max_wasm_stack(stack_bytes(limits.stack_bytes))
-            .async_stack_size(stack_bytes(limits.stack_bytes) + 1)
-            .wasm_backtrace_details(WasmBacktraceDetails::Disable)
-            .wasm_backtrace_max_frames(NonZeroUsize::new(32));
-        let engine = wasmtime::Engine::new(&config)
-            .map_err(|error| Unfit::new(format!("no guest can run: {error:#}"), "check the limit `stack_bytes`"))?;
-        let cache = cache_folder.and_then(|folder| {
-            let warn = |error| tracing::warn!("not using the compile cache in {}: {error}", folder.display());
-            Cache::open(folder, &engine).map_err(warn).ok()
-        });
+        let engine = start(&config(limits))?;
+        let cache = cache_folder.and_then(|folder| Cache::open_or_warn(folder, &engine));
         Ok(Self { engine, cache, memory_pool: Arc::default() })
     }
 
@@ -87,16 +76,43 @@ impl Engine {
             Some(cache) => cache.get_or_compile(&self.engine, source.as_bytes(), compile),
             None => compile(),
         }?;
-        let pre = contract::check(&component, self.link(&component))?;
-        Ok(Compiled { pre, source, memory_pool: self.memory_pool.clone(), advice: Arc::default() })
+        let pre =
+            contract::check(&component, linker(&component).and_then(|linker| linker.instantiate_pre(&component)))?;
+        Ok(Compiled { pre, source, scripts: None, memory_pool: self.memory_pool.clone(), advice: Arc::default() })
     }
 
-    fn link(&self, component: &Component) -> wasmtime::Result<InstancePre<Host>> {
-        let mut linker = Linker::new(&self.engine);
-        wit::Imports::add_to_linker::<_, HasSelf<Host>>(&mut linker, |host| host)?;
-        wasi::link(&mut linker, component)?;
-        linker.instantiate_pre(component)
+    /// Script mods share the pool of memory with all others.
+    pub(super) fn interpret(&self, pre: &InstancePre<Host>, scripts: Scripts) -> Compiled {
+        let (source, scripts) = (scripts.fingerprint(), Some(Arc::new(scripts)));
+        Compiled { pre: pre.clone(), source, scripts, memory_pool: self.memory_pool.clone(), advice: Arc::default() }
     }
+}
+
+pub(super) fn config(limits: &Limits) -> Config {
+    let mut config = Config::new();
+    config
+        .wasm_features(WasmFeatures::all(), false)
+        .wasm_features(FEATURES, true)
+        .consume_fuel(true)
+        .operator_cost(operator_cost())
+        .cranelift_nan_canonicalization(true)
+        .max_wasm_stack(stack_bytes(limits.stack_bytes))
+        .async_stack_size(stack_bytes(limits.stack_bytes) + 1)
+        .wasm_backtrace_details(WasmBacktraceDetails::Disable)
+        .wasm_backtrace_max_frames(NonZeroUsize::new(32));
+    config
+}
+
+pub(super) fn start(config: &Config) -> Result<wasmtime::Engine, Unfit> {
+    wasmtime::Engine::new(config)
+        .map_err(|error| Unfit::new(format!("no guest can run: {error:#}"), "check the limit `stack_bytes`"))
+}
+
+pub(super) fn linker(component: &Component) -> wasmtime::Result<Linker<Host>> {
+    let mut linker = Linker::new(component.engine());
+    wit::Imports::add_to_linker::<_, HasSelf<Host>>(&mut linker, |host| host)?;
+    wasi::link(&mut linker, component)?;
+    Ok(linker)
 }
 
 fn stack_bytes(limit: u64) -> usize {

@@ -15,7 +15,7 @@ use super::{Call, Compiled, Environment, Reply};
 use crate::catalog::Catalog;
 use crate::runtime::error::{Fault, FaultCause, FaultDetails, ModStatus, RuntimeError};
 use crate::source::definitions::Definitions;
-use crate::value::{Limits, ModInfo};
+use crate::value::{Diagnostic, Limits, ModInfo};
 
 /// Even a Python guest reads this much item data with a small part of its fuel.
 const ORDINARY_DATA_BYTES: usize = 4096;
@@ -61,8 +61,8 @@ pub(crate) struct Guest {
     fuel_at_tick_start: u64,
 }
 
-fn fault(environment: &Environment, call: String, Failure { cause, message, backtrace }: Failure) -> Fault {
-    Fault(Arc::new(FaultDetails { mod_id: environment.info.id.clone(), call, cause, message, backtrace }))
+fn fault(environment: &Environment, call: String, Failure { cause, message, backtrace, origin }: Failure) -> Fault {
+    Fault(Arc::new(FaultDetails { mod_id: environment.info.id.clone(), call, cause, message, backtrace, origin }))
 }
 
 impl Guest {
@@ -87,6 +87,12 @@ impl Guest {
             fuel_at_tick_start: 0,
         };
         Ok((guest, definitions))
+    }
+
+    /// What is wrong with the content that its script defined.
+    pub fn take_mistakes(&mut self) -> Vec<Diagnostic> {
+        let mistakes = self.instance.as_mut().map(|instance| std::mem::take(&mut instance.store.data_mut().mistakes));
+        mistakes.unwrap_or_default().diagnostics
     }
 
     /// Works out which renamed things it is to be shown by their former ids. `definitions` are its own.

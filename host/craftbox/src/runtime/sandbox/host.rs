@@ -15,8 +15,8 @@ use super::{Call, Function};
 use crate::catalog::Catalog;
 use crate::runtime::error::FaultCause;
 use crate::source::definitions::Definitions;
-use crate::source::package::Files;
-use crate::value::{Id, Limits, ModInfo, Side, excerpt};
+use crate::source::package::{Files, Scripts};
+use crate::value::{Id, Limits, ModInfo, Report, Side, excerpt};
 
 /// What a call of the host costs, in fuel: about as long as that many instructions take.
 const CALL_FUEL: u64 = 500;
@@ -52,6 +52,9 @@ pub(super) struct Host {
     /// There during `init`.
     pub definitions: Option<Definitions>,
     pub definition_bytes: u64,
+    pub scripts: Option<Arc<Scripts>>,
+    /// What is wrong with the content that a script has defined.
+    pub mistakes: Report,
     /// There after `init`.
     pub catalog: Option<Catalog>,
     pub spelling: Spelling,
@@ -79,6 +82,8 @@ impl Host {
         Self {
             definitions: None,
             definition_bytes: 0,
+            scripts: None,
+            mistakes: Report::default(),
             catalog: None,
             spelling: Spelling::default(),
             call: Call::default(),

@@ -6,12 +6,13 @@ use wasmtime::component::{ComponentNamedList, Lift, Lower, TypedFunc};
 use wasmtime::{Result, Store, Trap, WasmBacktrace};
 
 use super::host::{Host, misuse};
+use super::traceback::{self, ScriptError};
 use super::wit::types::Craft;
 use super::wit::{self, LentCraft, LentPickup, LentSlots, LentStack, Node, Verdict};
 use super::{Compiled, Environment};
 use crate::runtime::error::FaultCause;
-use crate::source::definitions::Definitions;
-use crate::value::{Hook, excerpt};
+use crate::source::definitions::{Definitions, Site};
+use crate::value::{Hook, Origin, excerpt};
 
 pub(super) struct Export<P, R> {
     interface: &'static str,
@@ -128,15 +129,20 @@ pub(super) struct Failure {
     pub cause: FaultCause,
     pub message: Vec<String>,
     pub backtrace: Vec<String>,
+    pub origin: Origin,
 }
 
 impl From<FaultCause> for Failure {
     fn from(cause: FaultCause) -> Self {
-        Self { cause, message: Vec::new(), backtrace: Vec::new() }
+        Self { cause, message: Vec::new(), backtrace: Vec::new(), origin: Origin::default() }
     }
 }
 
 fn cause_of(error: &wasmtime::Error, fuel_limit: &'static str) -> FaultCause {
+    if let Some(ScriptError { is_syntax_error, message, .. }) = error.downcast_ref() {
+        let cause = if *is_syntax_error { FaultCause::Syntax } else { FaultCause::Exception };
+        return cause(excerpt(message, 2000));
+    }
     let text = error.root_cause().to_string();
     match (error.downcast_ref::<FaultCause>(), error.downcast_ref::<Trap>()) {
         (Some(cause), _) => cause.clone(),
@@ -176,7 +182,12 @@ pub(super) fn metered<R>(
         Ok(_) if used > limit.1 => Err(FaultCause::Limit(limit.0).into()),
         Ok(answer) => Ok(answer),
         Err(error) => {
-            Err(Failure { cause: cause_of(&error, limit.0), message: output.last_words(), backtrace: frames(&error) })
+            let message = output.last_words();
+            let (origin, backtrace) = match store.data().scripts.clone() {
+                Some(scripts) => traceback::of(&error, store, &scripts),
+                None => (Origin::default(), frames(&error)),
+            };
+            Err(Failure { cause: cause_of(&error, limit.0), message, backtrace, origin })
         }
     }
 }
@@ -194,7 +205,8 @@ impl Instance {
         spent: &mut u64,
     ) -> Result<(Self, Definitions), Failure> {
         let limits = &environment.limits;
-        let host = Host::new(environment.clone(), compiled.memory_pool.clone(), compiled.advice.clone());
+        let mut host = Host::new(environment.clone(), compiled.memory_pool.clone(), compiled.advice.clone());
+        host.scripts.clone_from(&compiled.scripts);
         let mut store = Store::new(compiled.pre.engine(), host);
         store.limiter(|host| &mut host.memory);
         store.set_hostcall_fuel(limits.bytes_per_call.try_into().unwrap_or(usize::MAX));
@@ -207,7 +219,9 @@ impl Instance {
         store.data_mut().exports_timer_hook = exports.on_timer.exists();
         store.data_mut().definitions = Some(Definitions::new());
         let definitions = metered(&mut store, ("fuel_per_init", limits.fuel_per_init), spent, |store| {
-            exports.init.call(store, ())?;
+            let result = exports.init.call(store, ());
+            Site::set_current(None);
+            result?;
             let definitions = store.data_mut().definitions.take().unwrap_or_default();
             exports.cover(&definitions)?;
             Ok(definitions)

@@ -29,7 +29,7 @@ fn at<'a, T: 'static, D>(list: &'a mut [D], handle: &Resource<T>) -> Result<&'a 
 }
 
 impl Host {
-    fn registering(&mut self, bytes: usize) -> Result<&mut Definitions> {
+    pub(super) fn registering(&mut self, bytes: usize) -> Result<&mut Definitions> {
         self.charge(bytes)?;
         self.definition_bytes += (OVERHEAD_BYTES + bytes) as u64;
         let limits = &self.environment.limits;

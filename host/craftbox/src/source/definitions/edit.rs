@@ -1,6 +1,6 @@
 //! Changes to recipes and tags, which may be other mods'.
 
-use super::{Float, IngredientDef, Name, StackDef, TankDef};
+use super::{Float, IngredientDef, Name, Site, StackDef, TankDef};
 use crate::value::Origin;
 
 /// Items and `#tags` to take out of a tag.
@@ -119,7 +119,7 @@ impl RecipeEdit {
 
     /// Yields `new` in place of the item `old`. The count stays, unless `new` has one: `"8 stick"`.
     pub fn replace_output(&mut self, old: &str, new: &str) -> &mut Self {
-        self.amends.push(Amend::output(old.into(), new, Origin::default()));
+        self.amends.push(Amend::output(old.into(), new, Site::origin_of(new)));
         self
     }
 

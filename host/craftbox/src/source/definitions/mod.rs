@@ -12,6 +12,7 @@ mod odds;
 mod reaction;
 mod recipe;
 mod rename;
+mod site;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -30,6 +31,7 @@ pub(crate) use reaction::{ReactionsDef, UseDef};
 pub(crate) use recipe::{ExtrasDef, Inputs, StackDef};
 pub use recipe::{IngredientDef, OutputDef, RecipeDef};
 pub(crate) use rename::{Rename, Renamed};
+pub(crate) use site::Site;
 
 use crate::value::{Hook, Origin, Value};
 
@@ -45,7 +47,8 @@ pub(crate) struct Name {
 
 impl<T: Into<String>> From<T> for Name {
     fn from(text: T) -> Self {
-        Self { text: text.into(), origin: Origin::default() }
+        let text = text.into();
+        Self { origin: Site::origin_of(&text), text }
     }
 }
 
@@ -230,6 +233,21 @@ impl Definitions {
     /// Declares an event that mods may subscribe to.
     pub fn event(&mut self, id: &str) {
         self.events.push(id.into());
+    }
+
+    /// Adds what a file of content can define.
+    #[cfg(feature = "runtime")]
+    pub(crate) fn append(&mut self, content: Self) {
+        macro_rules! append {
+            ($($list:ident),*) => {
+                let Self { $($list,)* callbacks: _ } = content;
+                $(self.$list.extend($list);)*
+            };
+        }
+        append! {
+            kinds, entries, tags, categories, machines, recipes, events, mappings, recipe_edits, item_edits, tag_edits,
+            odds_edits, renames, machine_edits, refits, conditions, asked_about
+        }
     }
 
     /// How many things are defined, for the limit.

@@ -1,6 +1,6 @@
 //! Definitions of recipes.
 
-use super::{Name, Properties};
+use super::{Name, Properties, Site};
 use crate::value::{Data, Origin, Structure, Usage, Value, split_count};
 
 /// What a recipe needs in one slot. Usually made from text: `"stick"`, `"2 #base:planks"`, or a
@@ -41,7 +41,7 @@ impl IngredientDef {
 
 impl From<&str> for IngredientDef {
     fn from(text: &str) -> Self {
-        Self::parse(text, &Origin::default())
+        Self::parse(text, &Site::origin_of(text))
     }
 }
 
@@ -74,7 +74,7 @@ impl OutputDef {
 
     /// Exactly one of these, drawn by weight: `[(40, "flint"), (5, "2 nugget")]`.
     pub fn pool<'a>(choices: impl IntoIterator<Item = (u32, &'a str)>) -> Self {
-        Self::of(choices.into_iter().map(|(weight, text)| (weight, StackDef::parse(text, Origin::default()))).collect())
+        Self::of(choices.into_iter().map(|(weight, text)| (weight, StackDef::parse(text, Site::origin_of(text)))).collect())
     }
 
     /// Yields it only with this probability, from 0 to 1.

@@ -17,57 +17,63 @@ pub(crate) fn parse(
     is_loaded: IsLoaded<'_>,
     report: &mut Report,
 ) -> Option<Definitions> {
-    Reader::document(file, report, |reader, top| {
-        let (mut all, conditions) = (Definitions::new(), &mut Conditions::new(is_loaded));
-        all.kinds = section(reader, top.get("kinds"), conditions, |reader, name, fields| {
-            let (max, padding) = (reader.number(fields.get("max")), reader.number(fields.get("padding")));
-            Some(KindDef { name, max, padding, is_measured: reader.flag(fields.get("measured")) })
-        });
+    Reader::document(file, report, |reader, top| read(reader, top, prefix, is_loaded))
+}
 
-        let mut registries = vec![(ITEM.into(), top.get("items")), (BLOCK.into(), top.get("blocks"))];
-        registries.extend(reader.entries(top.get("entries")).into_iter().map(|(kind, node)| (kind, Some(node))));
-        for (kind, node) in registries {
-            let read = |reader: &mut Reader<'_>, id, fields: &mut Fields<'_>| {
-                Some(entry_table::read(reader, &kind, id, fields))
-            };
-            all.entries.extend(section(reader, node, conditions, read));
-        }
+pub(super) fn read(
+    reader: &mut Reader<'_>,
+    top: &mut Fields<'_>,
+    prefix: &str,
+    is_loaded: IsLoaded<'_>,
+) -> Option<Definitions> {
+    let (mut all, conditions) = (Definitions::new(), &mut Conditions::new(is_loaded));
+    all.kinds = section(reader, top.get("kinds"), conditions, |reader, name, fields| {
+        let (max, padding) = (reader.number(fields.get("max")), reader.number(fields.get("padding")));
+        Some(KindDef { name, max, padding, is_measured: reader.flag(fields.get("measured")) })
+    });
 
-        for (id, node) in reader.entries(top.get("tags")) {
-            tag(reader, id, node, conditions, &mut all);
-        }
-        let categories = section(reader, top.get("categories"), conditions, |reader, id, fields| {
-            let (name, is_menu) = (reader.string(fields.get("name")), reader.flag(fields.get("menu")));
-            Some((CategoryDef { id, name, is_menu }, reader.names(fields.get("renamed_from"))))
+    let mut registries = vec![(ITEM.into(), top.get("items")), (BLOCK.into(), top.get("blocks"))];
+    registries.extend(reader.entries(top.get("entries")).into_iter().map(|(kind, node)| (kind, Some(node))));
+    for (kind, node) in registries {
+        let read =
+            |reader: &mut Reader<'_>, id, fields: &mut Fields<'_>| Some(entry_table::read(reader, &kind, id, fields));
+        all.entries.extend(section(reader, node, conditions, read));
+    }
+
+    for (id, node) in reader.entries(top.get("tags")) {
+        tag(reader, id, node, conditions, &mut all);
+    }
+    let categories = section(reader, top.get("categories"), conditions, |reader, id, fields| {
+        let (name, is_menu) = (reader.string(fields.get("name")), reader.flag(fields.get("menu")));
+        Some((CategoryDef { id, name, is_menu }, reader.names(fields.get("renamed_from"))))
+    });
+    for (category, formers) in categories {
+        all.add_renames(Renamed::Category, formers, &category.id);
+        all.categories.push(category);
+    }
+    let keys = section(reader, top.get("data_keys"), conditions, |reader, key, fields| {
+        let formers = reader.required(fields, "renamed_from", &key.origin);
+        Some((key, reader.names(formers)))
+    });
+    keys.into_iter().for_each(|(key, formers)| all.add_renames(Renamed::DataKey, formers, &key));
+    all.machines =
+        section(reader, top.get("machines"), conditions, |reader, id, fields| Some(machine(reader, id, fields)));
+    all.recipes = section(reader, top.get("recipes"), conditions, |reader, id, fields| {
+        recipe_table::read(reader, id, fields, prefix)
+    });
+    for (recipe_type, node) in reader.entries(top.get("recipe_types")) {
+        all.mappings.extend(mapping_table::read(reader, recipe_type, node, conditions, prefix));
+    }
+    all.events = section(reader, top.get("events"), conditions, |_, id, _| Some(id));
+    for node in reader.list(top.get("edits")) {
+        reader.fields(node, |reader, fields| {
+            let (applies, mut unused) = (conditions.hold(reader, node, fields), Definitions::new());
+            edit_table::read(reader, node, fields, if applies { &mut all } else { &mut unused });
+            Some(())
         });
-        for (category, formers) in categories {
-            all.add_renames(Renamed::Category, formers, &category.id);
-            all.categories.push(category);
-        }
-        let keys = section(reader, top.get("data_keys"), conditions, |reader, key, fields| {
-            let formers = reader.required(fields, "renamed_from", &key.origin);
-            Some((key, reader.names(formers)))
-        });
-        keys.into_iter().for_each(|(key, formers)| all.add_renames(Renamed::DataKey, formers, &key));
-        all.machines =
-            section(reader, top.get("machines"), conditions, |reader, id, fields| Some(machine(reader, id, fields)));
-        all.recipes = section(reader, top.get("recipes"), conditions, |reader, id, fields| {
-            recipe_table::read(reader, id, fields, prefix)
-        });
-        for (recipe_type, node) in reader.entries(top.get("recipe_types")) {
-            all.mappings.extend(mapping_table::read(reader, recipe_type, node, conditions, prefix));
-        }
-        all.events = section(reader, top.get("events"), conditions, |_, id, _| Some(id));
-        for node in reader.list(top.get("edits")) {
-            reader.fields(node, |reader, fields| {
-                let (applies, mut unused) = (conditions.hold(reader, node, fields), Definitions::new());
-                edit_table::read(reader, node, fields, if applies { &mut all } else { &mut unused });
-                Some(())
-            });
-        }
-        all.conditions = std::mem::take(&mut conditions.seen);
-        Some(all)
-    })
+    }
+    all.conditions = std::mem::take(&mut conditions.seen);
+    Some(all)
 }
 
 /// A table of tables, one for each id.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use semver::{Op, Version, VersionReq};
 
+use super::ScriptLanguage;
 use super::toml_reader::{Fields, Node, Reader};
 use crate::source::definitions::Name;
 use crate::value::{Id, ModInfo, Origin, Permission, Report, Side, SourceFile, quoted};
@@ -57,6 +58,7 @@ pub(crate) struct Manifest {
     pub origin: Origin,
     pub version: Version,
     pub component: Option<Name>,
+    pub script: Option<(Name, ScriptLanguage)>,
     /// Files and folders that hold more of what `content.toml` does.
     pub content: Vec<Name>,
     /// Ids of things and of mods, as its code still expects to be shown them.
@@ -84,6 +86,7 @@ impl Manifest {
             origin: Origin::default(),
             version: Version::new(0, 0, 0),
             component: None,
+            script: None,
             content: Vec::new(),
             uses_former_ids: Vec::new(),
             dependencies: Vec::new(),
@@ -151,12 +154,26 @@ fn read_header<'t>(reader: &mut Reader<'_>, fields: &mut Fields<'t>, node: &'t N
     info.permissions =
         permissions.iter().filter_map(|node| reader.one_of(node, "permission", &Permission::NAMES)).collect();
     manifest.component = fields.get("component").and_then(|node| reader.name(node));
-    info.has_code = manifest.component.is_some();
+    manifest.script = fields.get("script").and_then(|node| script(reader, node, manifest.component.is_some()));
+    info.has_code = manifest.component.is_some() || manifest.script.is_some();
     manifest.content = reader.names(fields.get("content"));
     let formers = reader.names(fields.get("uses_former_ids"));
     manifest.uses_former_ids = formers.into_iter().filter_map(|name| former_id(reader, name)).collect();
     manifest.origin = id?.origin;
     Some(manifest)
+}
+
+fn script(reader: &mut Reader<'_>, node: &Node<'_>, has_component: bool) -> Option<(Name, ScriptLanguage)> {
+    let name = reader.name(node)?;
+    match ScriptLanguage::of(&name.text) {
+        _ if has_component => reader.bad(node, "a mod has a `script` or a `component`, not both", "leave one out"),
+        Some(language) => Some((name, language)),
+        None => reader.bad(
+            node,
+            format!("{} is neither Lua nor JavaScript", quoted(&name.text)),
+            "name a `.lua` or `.js` file; other languages are built into a `component`",
+        ),
+    }
 }
 
 /// A full id, or a mod's.

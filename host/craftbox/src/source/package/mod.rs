@@ -10,6 +10,9 @@ mod logistics_table;
 pub(crate) mod manifest;
 mod mapping_table;
 mod recipe_table;
+mod script;
+#[cfg(feature = "runtime")]
+pub(crate) mod script_content;
 mod search;
 mod toml_reader;
 
@@ -21,6 +24,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use files::{FileError, Files, tidy_path};
+pub(crate) use script::ScriptLanguage;
+#[cfg(feature = "runtime")]
+pub(crate) use script::Scripts;
 pub(crate) use search::{FABRIC_METADATA, FORGE_METADATA, Found, JAR_LIST, QUILT_METADATA, is_data_pack};
 use search::{Search, json_stem};
 

@@ -1,7 +1,7 @@
 //! Reads TOML with the place of every value, and goes on after a mistake so that all are reported.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -17,6 +17,8 @@ pub(super) type Node<'t> = Spanned<DeValue<'t>>;
 pub(super) struct Reader<'a> {
     pub file: &'a Arc<SourceFile>,
     pub report: &'a mut Report,
+    /// Whether the values come from a script. Lua writes an empty list and an empty table alike.
+    pub is_script: bool,
 }
 
 /// A table whose keys are ticked off as they are asked for.
@@ -57,7 +59,7 @@ impl<'a> Reader<'a> {
         report: &'a mut Report,
         read: impl for<'t> FnOnce(&mut Self, &mut Fields<'t>) -> Option<T>,
     ) -> Option<T> {
-        let mut reader = Self { file, report };
+        let mut reader = Self { file, report, is_script: false };
         let (table, errors) = DeTable::parse_recoverable(file.text());
         let mut errors: Vec<_> = errors.iter().map(|error| (file.at(error.span().unwrap_or(0..0)), error)).collect();
         errors.sort_by_key(|(location, _)| location.span().start);
@@ -109,14 +111,22 @@ impl<'a> Reader<'a> {
         self.bad(node, format!("expected {what}, but found {article} {found}"), &format!("write {what} here"))
     }
 
+    fn table<'t>(&mut self, node: &'t Node<'t>) -> Option<&'t DeTable<'t>> {
+        static EMPTY: LazyLock<DeTable<'static>> = LazyLock::new(DeTable::new);
+        match node.get_ref() {
+            DeValue::Table(table) => Some(table),
+            DeValue::Array(list) if self.is_script && list.is_empty() => Some(&EMPTY),
+            _ => self.expected(node, "a table"),
+        }
+    }
+
     /// Hands a table's fields to `read`, then reports the keys that it did not ask for.
     pub fn fields<'t, T>(
         &mut self,
         node: &'t Node<'t>,
         read: impl FnOnce(&mut Self, &mut Fields<'t>) -> Option<T>,
     ) -> Option<T> {
-        let Some(table) = node.get_ref().as_table() else { return self.expected(node, "a table") };
-        let mut fields = Fields { table, known: Vec::new() };
+        let mut fields = Fields { table: self.table(node)?, known: Vec::new() };
         let result = read(self, &mut fields);
         self.finish(fields);
         result
@@ -148,7 +158,7 @@ impl<'a> Reader<'a> {
 
     /// A table whose keys are the author's to choose. Absent means empty.
     pub fn entries<'t>(&mut self, node: Option<&'t Node<'t>>) -> Vec<(Name, &'t Node<'t>)> {
-        let table = node.and_then(|node| node.get_ref().as_table().or_else(|| self.expected(node, "a table")));
+        let table = node.and_then(|node| self.table(node));
         let name = |key: &Spanned<std::borrow::Cow<'_, str>>| Name {
             text: key.get_ref().trim().into(),
             origin: self.origin(key),
@@ -158,7 +168,8 @@ impl<'a> Reader<'a> {
 
     /// Absent means empty.
     pub fn list<'t>(&mut self, node: Option<&'t Node<'t>>) -> &'t [Node<'t>] {
-        let list = node.and_then(|node| node.get_ref().as_array().or_else(|| self.expected(node, "a list in [ ]")));
+        let what = if self.is_script { "a list" } else { "a list in [ ]" };
+        let list = node.and_then(|node| node.get_ref().as_array().or_else(|| self.expected(node, what)));
         list.map_or(&[], |list| list)
     }
 

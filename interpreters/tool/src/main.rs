@@ -1,0 +1,49 @@
+//! The steps of `interpreters/build` that need the WIT. It runs in the root of the checkout.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use wasi_preview1_component_adapter_provider::{
+    WASI_SNAPSHOT_PREVIEW1_ADAPTER_NAME, WASI_SNAPSHOT_PREVIEW1_REACTOR_ADAPTER,
+};
+use wit_bindgen_core::wit_parser::{Resolve, WorldId};
+use wit_component::{ComponentEncoder, StringEncoding};
+
+fn main() -> Result<()> {
+    let mut resolve = Resolve::default();
+    resolve.push_dir("wit")?;
+    let (package, _) = resolve.push_dir("interpreters/wit")?;
+    let world = resolve.select_world(&[package], Some("interpreter"))?;
+
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["c-bindings", folder] => write_c_bindings(resolve, world, Path::new(folder)),
+        ["component", module, output] => Ok(fs::write(output, component(&resolve, world, &fs::read(module)?)?)?),
+        _ => bail!("usage: interpreter-tool c-bindings FOLDER | component MODULE OUTPUT"),
+    }
+}
+
+/// Writes `interpreter.h` and `interpreter.c`.
+fn write_c_bindings(mut resolve: Resolve, world: WorldId, folder: &Path) -> Result<()> {
+    let mut files = wit_bindgen_core::Files::default();
+    let options = wit_bindgen_c::Opts { no_object_file: true, ..Default::default() };
+    options.build().generate(&mut resolve, world, &mut files)?;
+    files.iter().try_for_each(|(name, contents)| Ok(fs::write(folder.join(name), contents)?))
+}
+
+/// Leaves out the custom sections, which hold names and paths that no script's author needs.
+fn component(resolve: &Resolve, world: WorldId, module: &[u8]) -> Result<Vec<u8>> {
+    let mut stripped = wasm_encoder::Module::new();
+    for payload in wasmparser::Parser::new(0).parse_all(module) {
+        if let Some((id, range)) = payload?.as_section().filter(|(id, _)| *id != 0) {
+            stripped.section(&wasm_encoder::RawSection { id, data: &module[range.start as usize..range.end as usize] });
+        }
+    }
+    let mut module = stripped.finish();
+    wit_component::embed_component_metadata(&mut module, resolve, world, StringEncoding::UTF8)?;
+    let mut encoder = ComponentEncoder::default();
+    encoder.validate(true).module(&module)?;
+    encoder.adapter(WASI_SNAPSHOT_PREVIEW1_ADAPTER_NAME, WASI_SNAPSHOT_PREVIEW1_REACTOR_ADAPTER)?;
+    encoder.encode()
+}
