@@ -14,6 +14,7 @@ bin="$tools/node_modules/.bin"
 
 CRAFTBOX_LINT_TOOLS="$tools" "$bin/eslint" --config sdk/js/eslint.config.mjs --max-warnings 0 .
 "$bin/tsc" --project sdk/js
+"$bin/tsc" --project interpreters/js
 "$bin/tsc" --project host/cli/site
 # Apart from the rest, which must not see Node's globals.
 "$bin/tsc" --noEmit --strict --allowJs --checkJs --skipLibCheck --target es2023 --lib es2023 --module nodenext \

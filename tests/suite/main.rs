@@ -30,6 +30,7 @@ mod histories;
 mod hooks;
 mod id_tables;
 mod isolation;
+mod javascript;
 mod jobs;
 mod later_contracts;
 mod load_order;

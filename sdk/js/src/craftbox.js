@@ -73,7 +73,7 @@ export const init = (register) => {
 /** @type {typeof Api.define} */
 export const define = (content) => {
   requirePhase("init");
-  engine.define(lowerValue(Object.fromEntries(entries(content))));
+  engine.define(lowerValue(Object.fromEntries(entries(/** @type {Api.Data} */ (content)))));
 };
 
 /** @type {(handle: registry.Entry | registry.Machine, options: Api.TankOptions) => void} */

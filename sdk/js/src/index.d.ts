@@ -1,5 +1,9 @@
 // The API of the module "craftbox". craftbox.js is checked against it.
 
+import type { Content } from "./content.js";
+
+export type { Content };
+
 /**
  * One value in item data, a parameter, a setting or storage.
  *
@@ -358,9 +362,16 @@ export type Amend = (recipe: string, slots: Slots, planned: Craft) => CraftLike 
 
 /**
  * Names a function that registers what the mod adds. Call it at the top level. The host may start
- * a new instance at any time, and the function must then register the same things.
+ * a new instance at any time, and the function must then register the same things. A script may
+ * also register at its top level.
  */
 export function init(register: () => void): void;
+
+/**
+ * Registers what a `content.toml` could, in the same shape: `define({ items: { dust: { max_stack: 16 } } })`.
+ * Only a script can call it. A built mod has the file itself.
+ */
+export function define(content: Content): void;
 
 /** Registers an item. A bare name, here and everywhere, takes the mod's own prefix. */
 export function item(id: string, options?: ItemOptions): void;

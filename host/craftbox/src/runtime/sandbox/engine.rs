@@ -11,7 +11,7 @@ use wasmtime::{Config, OperatorCost, WasmBacktraceDetails, WasmFeatures};
 use super::advice::Advice;
 use super::cache::Cache;
 use super::host::Host;
-use super::{Unfit, contract, inspect, wasi, wit};
+use super::{Unfit, built_js, contract, inspect, wasi, wit};
 use crate::source::package::Scripts;
 use crate::value::Limits;
 
@@ -37,6 +37,7 @@ pub(crate) struct Compiled {
     pub(super) source: blake3::Hash,
     /// If the component is an interpreter, what it is to run.
     pub(super) scripts: Option<Arc<Scripts>>,
+    pub(super) is_built_js: bool,
     pub(super) memory_pool: Arc<AtomicU64>,
     pub(super) advice: Arc<Advice>,
 }
@@ -78,13 +79,14 @@ impl Engine {
         }?;
         let pre =
             contract::check(&component, linker(&component).and_then(|linker| linker.instantiate_pre(&component)))?;
-        Ok(Compiled { pre, source, scripts: None, memory_pool: self.memory_pool.clone(), advice: Arc::default() })
+        let is_built_js = built_js::is_built_js(bytes);
+        Ok(Compiled { pre, source, scripts: None, is_built_js, memory_pool: self.memory_pool.clone(), advice: Arc::default() })
     }
 
     /// Script mods share the pool of memory with all others.
     pub(super) fn interpret(&self, pre: &InstancePre<Host>, scripts: Scripts) -> Compiled {
         let (source, scripts) = (scripts.fingerprint(), Some(Arc::new(scripts)));
-        Compiled { pre: pre.clone(), source, scripts, memory_pool: self.memory_pool.clone(), advice: Arc::default() }
+        Compiled { pre: pre.clone(), source, scripts, is_built_js: false, memory_pool: self.memory_pool.clone(), advice: Arc::default() }
     }
 }
 

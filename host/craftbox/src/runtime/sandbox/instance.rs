@@ -9,7 +9,7 @@ use super::host::{Host, misuse};
 use super::traceback::{self, ScriptError};
 use super::wit::types::Craft;
 use super::wit::{self, LentCraft, LentPickup, LentSlots, LentStack, Node, Verdict};
-use super::{Compiled, Environment};
+use super::{Compiled, Environment, built_js};
 use crate::runtime::error::FaultCause;
 use crate::source::definitions::{Definitions, Site};
 use crate::value::{Hook, Origin, excerpt};
@@ -181,6 +181,12 @@ pub(super) fn metered<R>(
     match result {
         Ok(_) if used > limit.1 => Err(FaultCause::Limit(limit.0).into()),
         Ok(answer) => Ok(answer),
+        // Its frames are the engine's, and have only numbers.
+        Err(error) if output.is_built_js => {
+            let message = output.last_words();
+            let cause = built_js::reword(cause_of(&error, limit.0), &message);
+            Err(Failure { message, ..cause.into() })
+        }
         Err(error) => {
             let message = output.last_words();
             let (origin, backtrace) = match store.data().scripts.clone() {
@@ -207,6 +213,7 @@ impl Instance {
         let limits = &environment.limits;
         let mut host = Host::new(environment.clone(), compiled.memory_pool.clone(), compiled.advice.clone());
         host.scripts.clone_from(&compiled.scripts);
+        host.output.is_built_js = compiled.is_built_js;
         let mut store = Store::new(compiled.pre.engine(), host);
         store.limiter(|host| &mut host.memory);
         store.set_hostcall_fuel(limits.bytes_per_call.try_into().unwrap_or(usize::MAX));

@@ -2,6 +2,7 @@
 
 mod acting;
 mod advice;
+mod built_js;
 mod cache;
 mod call;
 mod catalog;

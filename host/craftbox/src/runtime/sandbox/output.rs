@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::built_js;
 use crate::value::excerpt;
 
 /// A longer line is broken.
@@ -20,15 +21,20 @@ pub(super) struct Output {
     spent: u64,
     /// The tick that `spent` is for; `None` in `init`.
     tick: Option<u64>,
+    pub is_built_js: bool,
+    /// Whether the rest of this call's standard error is the JavaScript engine's.
+    has_panicked: bool,
 }
 
 impl Output {
     pub fn new(mod_id: Arc<str>, limit: u64) -> Self {
-        Self { mod_id, lines: Default::default(), tail: Vec::new(), limit, spent: 0, tick: None }
+        let (lines, tail) = Default::default();
+        Self { mod_id, lines, tail, limit, spent: 0, tick: None, is_built_js: false, has_panicked: false }
     }
 
     pub fn begin_call(&mut self, tick: u64) {
         self.tail.clear();
+        self.has_panicked = false;
         if self.tick.replace(tick) != Some(tick) {
             self.spent = 0;
         }
@@ -70,7 +76,9 @@ impl Output {
             return;
         }
         let line = excerpt(String::from_utf8_lossy(&line).trim_end(), 3 * LINE_BYTES);
+        self.has_panicked |= is_error && self.is_built_js && built_js::starts_panic(&line);
         match is_error {
+            true if self.has_panicked => {}
             _ if line.is_empty() => {}
             true => tracing::warn!(target: "craftbox::guest", mod_id, "{line}"),
             false => tracing::info!(target: "craftbox::guest", mod_id, "{line}"),
@@ -84,6 +92,7 @@ impl Output {
         let lines = tail
             .lines()
             .map(str::trim)
+            .take_while(|line| !(self.is_built_js && built_js::starts_panic(line)))
             .filter(|line| !line.is_empty() && !line.starts_with("note: run with `RUST_BACKTRACE"));
         lines.map(|line| excerpt(line, LINE_BYTES)).collect()
     }
