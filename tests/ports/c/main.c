@@ -329,6 +329,105 @@ static void subscribe_again(void) {
     cb_on_event("base:player_joined", echo_again);
 }
 
+static cb_verdict not_too_deep(void) { return cb_position() && cb_position()->y < 0 ? "too deep" : CB_NO_OBJECTION; }
+static void neighbour(cb_face side) { cb_storage_set(CB_MOD, "neighbour", cb_list(cb_text(cb_face_name(side)), situation())); }
+
+// Any item but the wand rings a bell. For the wand it passes, which takes its gift back.
+static cb_outcome ring_bell(cb_item_use use) {
+    const char *error = cb_give(cb_in_inventory(), cb_stack_of("base:gold_nugget"));
+    if (error) return cb_refused(error);
+    if (cb_is_among(use.held.item, CB_IDS("wand"))) return cb_passed();
+    cb_emit("rung", cb_map({"with", cb_text(use.held.item)}));
+    return cb_done("");
+}
+
+static cb_outcome wave(cb_item_use use) {
+    if (use.side == CB_NO_FACE) return cb_refused("touch a face");
+    return cb_done(cb_format("%u %s from slot %d on %s", use.held.count, use.held.item, use.slot, cb_face_name(use.side)));
+}
+
+static cb_value rung(cb_value arguments) {
+    cb_storage_set(CB_MOD, "rung", cb_list(arguments, situation()));
+    return cb_none();
+}
+
+static const char *items(cb_slots slots) {
+    const char *stacks = "";
+    for (int slot = 0; slot < slots.count; slot++) {
+        cb_stack stack = slots.at[slot];
+        if (stack.item) stacks = cb_format("%s%s%d=%u %s", stacks, *stacks ? " " : "", slot, stack.count, stack.item);
+    }
+    return cb_format("%d[%s]", slots.count, stacks);
+}
+
+static cb_outcome survey(cb_strings words) {
+    if (words.count == 1 && cb_is(words.at[0], "badly")) CB_FAIL("it fails on purpose");
+    const cb_point *at = cb_position();
+    if (!at) return cb_refused("point at something");
+    const cb_slots *inventory = cb_inventory();
+    if (!inventory) return cb_refused("no inventory");
+    const char *text = "";
+    for (size_t i = 0; i < words.count; i++) text = cb_format("%s%s%s", text, i ? "+" : "", words.at[i]);
+    text = cb_format("%s; %s", text, items(*inventory));
+    const cb_placed_block *block = cb_block_at(*at);
+    if (block) text = cb_format("%s; %s %s %s", text, block->id, cb_face_name(block->facing), block->is_own ? "true" : "false");
+    const cb_contents *contents = cb_contents_at(*at);
+    if (!contents) return cb_done(text);
+    text = cb_format("%s; %s; %s", text, items(contents->inputs), items(contents->outputs));
+    for (size_t i = 0; i < contents->group_count; i++) {
+        text = cb_format("%s; %s %s", text, contents->groups[i].name, items(contents->groups[i].slots));
+    }
+    for (size_t i = 0; i < contents->tank_count; i++) {
+        cb_named_level tank = contents->tanks[i];
+        text = cb_format("%s; %s %" PRIu64 "/%" PRIu64, text, tank.name, tank.level.amount, tank.level.capacity);
+    }
+    return cb_done(text);
+}
+
+// For a still with water in it, a vat to its east, and a bell in the first slot of the inventory.
+static cb_outcome shuffle(cb_strings words) {
+    (void)words;
+    if (!cb_position()) return cb_refused("point at a still");
+    cb_point still = *cb_position(), vat = cb_step(still, CB_EAST), above = cb_step(still, CB_UP);
+    const char *error = cb_give(cb_in_inventory(), cb_stack_of("base:cake"));
+    cb_undo();
+    if (!error) error = cb_give(cb_in_inventory(), (cb_stack){"base:stick", 5, cb_map({"mark", cb_flag(true)})});
+    if (error) return cb_refused(error);
+    cb_moved moved = cb_move_items(cb_in_inventory(), cb_in_slot(still, 0), "base:stick", 3);
+    if (moved.error) return cb_refused(moved.error);
+    cb_taken taken = cb_take_items(cb_in_slot(still, 0), NULL, 1);
+    if (taken.error) return cb_refused(taken.error);
+    cb_moved poured = cb_move_amount(still, vat, "base:water", 7);
+    error = poured.error;
+    if (!error) error = cb_turn_block(still, cb_opposite(CB_WEST));
+    if (!error) error = cb_place_block(cb_in_inventory_slot(0), "bell", above, CB_DOWN);
+    if (!error) error = cb_break_block(vat, cb_in_inventory());
+    if (error) return cb_refused(error);
+    const char *refusal = cb_give(cb_in_block(vat), cb_stack_of("base:stick"));
+    cb_storage_set(CB_MOD, "shuffled", cb_list(taken.stacks.at[0].data, or_false(cb_text(refusal))));
+    return cb_done(cb_format("moved %" PRIu64 ", poured %" PRIu64, moved.amount, poured.amount));
+}
+
+static cb_result answer(const char *caller, cb_value arguments) {
+    if (arguments.length == 0) return (cb_result){.error = "nothing to echo"};
+    return (cb_result){.answer = cb_map({"base:text", cb_text(caller)}, {"echo", arguments})};
+}
+
+// The part that reads and changes the world, and that other mods and players call.
+static void subscribe_to_acts(void) {
+    cb_item("wand");
+    cb_block("bell");
+    cb_before_place_for(CB_IDS("bell", "#base:planks"), not_too_deep);
+    cb_on_neighbour(CB_IDS("bell", "#base:planks"), neighbour);
+    cb_on_use(NULL, CB_IDS("bell"), ring_bell);
+    cb_on_use(CB_IDS("wand"), NULL, wave);
+    cb_declare_event("rung");
+    cb_on_event("rung", rung);
+    cb_command("survey", "Lists what is here", survey);
+    cb_command("shuffle", "Makes every kind of request", shuffle);
+    cb_function("echo", answer);
+}
+
 void cb_init(void) {
     define();
     define_works();
@@ -351,4 +450,5 @@ void cb_init(void) {
     cb_handler("amend", amend);
     cb_processor("pump", pump);
     cb_handler("gauge", gauge);
+    subscribe_to_acts();
 }

@@ -1,11 +1,12 @@
 // Uses every function of the WIT, and must behave exactly like tests/guests/tour.
 
-/** @import { Amend, Identity, Plan, Scope } from "craftbox" */
+/** @import { Amend, Identity, ItemUse, Plan, Scope, Slots } from "craftbox" */
 
 import { addDraw, addTank, addToMachine, editItem, editRecipes, removeFromTag, setHandler, setSpeed } from "craftbox";
 import { block, catalog, category, context, entry, environment, handler, hooks, init, item } from "craftbox";
 import { machine, processor, recipe, storage, tag, tagOfKind, tanks, timers } from "craftbox";
 import { phrase, renameCategory, renameDataKey, renameTag, setOdds } from "craftbox";
+import { Refused, command, events, offer, opposite, step, world } from "craftbox";
 
 init(() => {
   define();
@@ -19,6 +20,7 @@ init(() => {
   handler("amend", amend);
   processor("pump", pump);
   handler("gauge", gauge);
+  subscribeToActs();
 });
 
 function define() {
@@ -317,4 +319,79 @@ function subscribeAgain() {
   hooks.onTimer("ring", () => storage.set("mod", "rang", storage.get("machine", "rang") !== undefined));
   hooks.every(4, "ten", () => storage.set("mod", "four", context.tick()));
   hooks.onEvent("base:player_joined", () => ({ "tour:second": true }));
+}
+
+/** The part that reads and changes the world, and that other mods and players call. */
+function subscribeToActs() {
+  item("wand");
+  block("bell");
+  const bellOrPlanks = hooks.forBlocks(["bell", "#base:planks"]);
+  bellOrPlanks.beforePlace(() => refuseIf((context.position()?.y ?? 0) < 0, "too deep"));
+  bellOrPlanks.onNeighbour((side) => storage.set("mod", "neighbour", [side, situation()]));
+  hooks.forBlocks(["bell"]).onUse([], ring);
+  hooks.onUse(["wand"], ({ held, slot, side }) =>
+    side ? `${held.count} ${held.item} from slot ${slot} on ${side}` : { refuse: "touch a face" },
+  );
+  events.declare("rung");
+  hooks.onEvent("rung", (data) => storage.set("mod", "rung", [data, situation()]));
+  command("survey", "Lists what is here", survey);
+  command("shuffle", "Makes every kind of request", shuffle);
+  offer("echo", (caller, echo) => (Object.keys(echo).length > 0 ? { "base:text": caller, echo } : { refuse: "nothing to echo" }));
+}
+
+/** Any item but the wand rings a bell. For the wand it passes, which takes its gift back. @param {ItemUse} use */
+function ring({ held }) {
+  world.give("inventory", "base:gold_nugget");
+  if (catalog.isAmong(held.item, ["wand"])) return;
+  events.emit("rung", { with: held.item });
+  return "";
+}
+
+/** @param {Slots} slots */
+function items(slots) {
+  const stacks = slots.filled().map(({ slot, stack }) => `${slot}=${stack.count} ${stack.item}`);
+  return `${slots.length}[${stacks.join(" ")}]`;
+}
+
+/** @param {string[]} words */
+function survey(words) {
+  if (words.length === 1 && words[0] === "badly") throw new Error("it fails on purpose");
+  const at = context.position();
+  if (!at) return { refuse: "point at something" };
+  const inventory = world.inventory();
+  if (!inventory) return { refuse: "no inventory" };
+  const parts = [words.join("+"), items(inventory)];
+  const [placed, contents] = [world.blockAt(at), world.contentsAt(at)];
+  if (placed) parts.push(`${placed.id} ${placed.facing} ${placed.isOwn}`);
+  if (contents) {
+    parts.push(items(contents.inputs), items(contents.outputs));
+    for (const [name, slots] of Object.entries(contents.groups)) parts.push(`${name} ${items(slots)}`);
+    for (const [name, tank] of Object.entries(contents.tanks)) parts.push(`${name} ${tank.amount}/${tank.capacity}`);
+  }
+  return parts.join("; ");
+}
+
+/** For a still with water in it, a vat to its east, and a bell in the first slot of the inventory. */
+function shuffle() {
+  const still = context.position();
+  if (!still) return { refuse: "point at a still" };
+  const [vat, above] = [step(still, "east"), step(still, "up")];
+  world.give("inventory", "base:cake");
+  world.undo();
+  world.give("inventory", { item: "base:stick", count: 5, data: { mark: true } });
+  const moved = world.moveItems("inventory", { of: still, slot: 0 }, 3, "base:stick");
+  const taken = world.take({ of: still, slot: 0 }, 1);
+  const poured = world.moveAmount(still, vat, "base:water", 7);
+  world.turnBlock(still, opposite("west"));
+  world.placeBlock({ of: "inventory", slot: 0 }, "bell", above, "down");
+  world.breakBlock(vat, "inventory");
+  let refusal;
+  try {
+    world.give(vat, "base:stick");
+  } catch (error) {
+    if (!(error instanceof Refused)) throw error;
+    refusal = error.message;
+  }
+  storage.set("mod", "shuffled", [taken[0].data, refusal ?? false]);
+  return `moved ${moved}, poured ${poured}`;
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use craftbox::{Catalog, Id, Machine, Permission};
+use craftbox::{Catalog, Id, Machine};
 use serde_json::{Value as Json, json};
 
 use super::renames::Renames;

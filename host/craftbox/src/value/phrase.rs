@@ -56,6 +56,11 @@ impl Phrase {
         Self { first, reasons: Vec::new() }
     }
 
+    /// What a guest says, without any key and arguments.
+    pub(crate) fn text_of(said: &str) -> &str {
+        said.split(SEPARATOR).next().unwrap_or_default()
+    }
+
     /// Reads what a guest says: its text, then perhaps a key and `NAME=VALUE` pairs.
     pub(crate) fn from_guest(mod_id: &str, said: &str) -> Self {
         let short = |part: &str| excerpt(part, MAX_ARGUMENT_BYTES);

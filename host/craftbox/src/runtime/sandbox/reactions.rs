@@ -9,6 +9,7 @@ const MAX_REPLY_BYTES: usize = 16 << 10;
 
 /// Text for a player, whose line breaks stay.
 fn reply(text: &str) -> String {
+    let text = Phrase::text_of(text);
     let end = text.floor_char_boundary(MAX_REPLY_BYTES);
     let lines: Vec<_> = text[..end].lines().map(|line| excerpt(line, MAX_REPLY_BYTES)).collect();
     lines.join("\n") + if end < text.len() { "…" } else { "" }
@@ -24,13 +25,13 @@ impl Guest {
         held: &Stack,
         side: Option<Face>,
     ) -> Answer<Option<Result<String, Phrase>>> {
-        let call = Call { data_bytes: held.data.size(), ..call };
+        let (call, spelling) = (Call { data_bytes: held.data.size(), ..call }, self.spelling.clone());
         self.enter(
             catalog,
             || "on-use".into(),
             call,
             |store, exports| {
-                let arguments = (slot as u32, wit::lower_stack(catalog, held), side.map(Into::into));
+                let arguments = (slot as u32, wit::lower_stack(catalog, &spelling, held), side.map(Into::into));
                 Ok(match exports.on_use.call(store, arguments)?.0 {
                     wit::UseOutcome::Pass => None,
                     wit::UseOutcome::Done(text) => {
