@@ -1,5 +1,7 @@
 //! The steps of `interpreters/build` that need the WIT. It runs in the root of the checkout.
 
+mod lua_glue;
+
 use std::fs;
 use std::path::Path;
 
@@ -19,8 +21,9 @@ fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["c-bindings", folder] => write_c_bindings(resolve, world, Path::new(folder)),
+        ["lua-glue", output] => Ok(fs::write(output, lua_glue::generate(&resolve, world)?)?),
         ["component", module, output] => Ok(fs::write(output, component(&resolve, world, &fs::read(module)?)?)?),
-        _ => bail!("usage: interpreter-tool c-bindings FOLDER | component MODULE OUTPUT"),
+        _ => bail!("usage: interpreter-tool c-bindings FOLDER | lua-glue OUTPUT | component MODULE OUTPUT"),
     }
 }
 

@@ -74,7 +74,9 @@ impl OutputDef {
 
     /// Exactly one of these, drawn by weight: `[(40, "flint"), (5, "2 nugget")]`.
     pub fn pool<'a>(choices: impl IntoIterator<Item = (u32, &'a str)>) -> Self {
-        Self::of(choices.into_iter().map(|(weight, text)| (weight, StackDef::parse(text, Site::origin_of(text)))).collect())
+        Self::of(
+            choices.into_iter().map(|(weight, text)| (weight, StackDef::parse(text, Site::origin_of(text)))).collect(),
+        )
     }
 
     /// Yields it only with this probability, from 0 to 1.

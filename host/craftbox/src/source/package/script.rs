@@ -31,7 +31,6 @@ pub(crate) struct ScriptFile {
 
 #[cfg_attr(not(feature = "runtime"), allow(dead_code))]
 pub(crate) struct Scripts {
-    pub language: ScriptLanguage,
     pub main: String,
     /// A file that cannot be read is a mistake only if it is asked for.
     files: BTreeMap<String, Result<ScriptFile, String>>,
@@ -57,7 +56,7 @@ impl Scripts {
             }
             all.insert(path, file.map_err(|error| error.to_string()));
         }
-        Ok(Self { language, main, files: all })
+        Ok(Self { main, files: all })
     }
 
     pub fn get(&self, path: &str) -> Option<&ScriptFile> {
