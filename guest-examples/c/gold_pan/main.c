@@ -37,6 +37,18 @@ static bool pan_nether(cb_slots slots, cb_craft *craft) {
     return pan(sand >= 0 ? sand : cb_find(slots, "base:soul_soil"), "nether_drops", craft);
 }
 
+// For add-ons: the weight of each item that gravel can give.
+static cb_result gravel_odds(const char *caller, cb_value arguments) {
+    (void)caller, (void)arguments;
+    cb_yield drops = cb_odds("gravel_drops");
+    cb_value weights = cb_none();
+    for (size_t i = 0; i < drops.count; i++) {
+        const char *item = drops.choices[i].stack.item;
+        weights = cb_with(weights, item, cb_integer(cb_as_integer(cb_get(weights, item), 0) + drops.choices[i].weight));
+    }
+    return (cb_result){.answer = weights};
+}
+
 void cb_init(void) {
     cb_item("sifted_ore", .name = "Sifted Ore");
 
@@ -54,4 +66,6 @@ void cb_init(void) {
     cb_recipe_ref nether = cb_recipe("nether_gold_pan", "base:crafting", CB_SHAPELESS);
     cb_row(nether, {"gold_pan"}, {"4 base:quartz"});
     cb_output(nether, "nether_gold_pan");
+
+    cb_function("gravel_odds", gravel_odds);
 }

@@ -1,9 +1,10 @@
 """Two pans, each a processor that turns one block into one drop, drawn by weight."""
 
+from collections import Counter
 from functools import cache
 
 import craftbox
-from craftbox import Craft, Odds, Slots, catalog, context, environment
+from craftbox import Craft, Data, Odds, Slots, catalog, context, environment
 
 
 @craftbox.init
@@ -29,6 +30,15 @@ def register() -> None:
         inputs=["gold_pan", "4 base:quartz"],
         outputs=["nether_gold_pan"],
     )
+
+
+@craftbox.function("gravel_odds")
+def gravel_odds(_caller: str, _arguments: Data) -> Counter[str]:
+    """For add-ons: the weight of each item that gravel can give."""
+    weights = Counter[str]()
+    for weight, stack in catalog.odds("gravel_drops"):
+        weights[stack.item] += weight
+    return weights
 
 
 def pan(id: str, name: str, inputs: list[str], drops: str) -> None:

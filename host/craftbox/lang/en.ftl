@@ -68,6 +68,30 @@ nothing-to-move = there is nothing to move
 no-room = there is no room for it there
 no-inventory = items move between a block and an inventory, or between blocks; automation has no inventory
 
+## A mod's requests to change the world, if the mod passes their refusal on.
+
+protected = the game does not let the block at { $position } be changed
+same-holder = items cannot be moved within one block or inventory
+same-block = nothing can be moved within one block
+bad-stack = the item would have { $detail }
+too-few = there are not enough such items
+no-builder = a block that has no owner, or waits to be claimed, cannot build
+just-broken = the block at { $position } has only just been broken
+not-allowed-there = the game does not allow `{ $block }` at { $position }
+nothing-to-place = there is no `{ $block }` to place
+other-version = this `{ $block }` is from another version, and must be placed by hand
+broken-into-itself = a block cannot be broken into itself
+too-much-work = it takes too much work
+too-much-fuel = { $detail }
+no-editor = this game does not let mods change its world
+out-of-reach = { $position } is out of reach
+just-placed = the block at { $position } has only just been placed
+block-has-no-inventory = a block has no inventory
+unusable-slot = there is no slot { $slot } that can be used so
+no-room-at = there is no room at { $position }
+holds-nothing = nothing moves in or out of the block at { $position }
+may-not-act = the game does not let this mod change the world
+
 ## Mistakes of a game or an operator, which players seldom see.
 
 unknown-key = there is no machine with the key { $key }

@@ -9,7 +9,7 @@ use crate::runtime::consulting::Allowance;
 use crate::runtime::editor::WorldEditor;
 use crate::runtime::error::RuntimeError;
 use crate::runtime::identity::{Action, IdentityId};
-use crate::runtime::sandbox::outside::{Refusal, Slots, Store};
+use crate::runtime::sandbox::outside::{Refusal, Slots, Store, refusal};
 use crate::runtime::slot_source::SlotSource;
 use crate::runtime::state::{Context, State};
 use crate::value::{MAX_SLOTS, Position, Stack};
@@ -54,12 +54,10 @@ impl Opened {
     }
 }
 
-pub(super) fn refusal(text: impl Into<String>) -> Refusal {
-    Refusal(text.into())
-}
-
-pub(super) fn spot([x, y, z]: Position) -> String {
-    format!("{x} {y} {z}")
+/// `text` has `{}` where the position goes.
+pub(super) fn refusal_at(key: &str, text: &str, [x, y, z]: Position) -> Refusal {
+    let position = format!("{x} {y} {z}");
+    refusal(key, text.replace("{}", &position)).with("position", position)
 }
 
 /// With as many empty slots as may still be filled.
@@ -86,16 +84,19 @@ impl<'a> Stage<'a> {
     pub fn spend(&mut self, bytes: usize) -> Result<(), Refusal> {
         self.effort = self.effort.saturating_add(bytes);
         let most = self.runtime.guests.running[self.occasion.guest].limits().fuel_per_call / 4;
-        if self.effort as u64 > most { Err(refusal("it takes too much work")) } else { Ok(()) }
+        if self.effort as u64 > most { Err(refusal("too-much-work", "it takes too much work")) } else { Ok(()) }
     }
 
     /// For before any mod's hook is asked.
     pub fn check_allowance(&self) -> Result<(), Refusal> {
-        self.runtime.guests.check_allowance(self.allowance).map_err(refusal)
+        self.runtime
+            .guests
+            .check_allowance(self.allowance)
+            .map_err(|text| refusal("too-much-fuel", &text).with("detail", text))
     }
 
     pub fn editor(&mut self) -> Result<&mut dyn WorldEditor, Refusal> {
-        self.world.editor().ok_or_else(|| refusal("this game does not let mods change its world"))
+        self.world.editor().ok_or_else(|| refusal("no-editor", "this game does not let mods change its world"))
     }
 
     pub fn check_reach(&self, at: Position) -> Result<(), Refusal> {
@@ -103,7 +104,7 @@ impl<'a> Stage<'a> {
         let is_near = |origin: Position| (0..3).all(|axis| u64::from(origin[axis].abs_diff(at[axis])) <= reach);
         match self.occasion.origin.is_some_and(is_near) {
             true => Ok(()),
-            false => Err(refusal(format!("{} is out of reach", spot(at)))),
+            false => Err(refusal_at("out-of-reach", "{} is out of reach", at)),
         }
     }
 
@@ -111,7 +112,7 @@ impl<'a> Stage<'a> {
     pub fn checked(&mut self, at: Position, action: Action) -> Result<BlockCopy, Refusal> {
         self.check_reach(at)?;
         if self.changes.placed.iter().any(|placed| placed.position == at) {
-            return Err(refusal(format!("the block at {} has only just been placed", spot(at))));
+            return Err(refusal_at("just-placed", "the block at {} has only just been placed", at));
         }
         let block = match self.changes.blocks.get(&at) {
             Some(block) => block.clone(),
@@ -122,7 +123,8 @@ impl<'a> Stage<'a> {
         };
         self.spend(COPY_BYTES * block.row.slots.len() + self.changes.placed.len())?;
         if self.runtime.catalog.block(block.id.as_str()).is_none() {
-            return Err(refusal(format!("no loaded mod has the block `{}`", block.id)));
+            return Err(refusal("missing-block", format!("no loaded mod has the block `{}`", block.id))
+                .with("block", &block.id));
         }
         self.check_allowance()?;
         self.runtime.check_access(self.state, action, &block.id, &block.context(&self.who))?;
@@ -130,7 +132,7 @@ impl<'a> Stage<'a> {
     }
 
     pub fn open_inventory(&mut self) -> Result<Opened, Refusal> {
-        let id = self.occasion.person.ok_or_else(|| refusal("a block has no inventory"))?;
+        let id = self.occasion.person.ok_or_else(|| refusal("block-has-no-inventory", "a block has no inventory"))?;
         let (slots, capacity) = self.editor()?.inventory(id);
         let slots = slots.to_vec();
         let slots = self.changes.inventory.as_ref().map_or(slots, |(_, changed)| changed.clone());
@@ -156,7 +158,11 @@ impl<'a> Stage<'a> {
                 slot < block.row.slots.len() && (action == Action::Take || !block.row.is_output(slot))
             }
         };
-        if has_slot { Ok(opened) } else { Err(refusal(format!("there is no slot {slot} that can be used so"))) }
+        if has_slot {
+            Ok(opened)
+        } else {
+            Err(refusal("unusable-slot", format!("there is no slot {slot} that can be used so")).with("slot", slot))
+        }
     }
 
     /// Puts in as much as fits, and says how many.
@@ -210,7 +216,7 @@ impl<'a> Stage<'a> {
         match (self.add(target, slot, stack)? == stack.count(), target) {
             (true, _) => Ok(()),
             (false, Opened::Inventory(..)) => Err(RuntimeError::InventoryFull.into()),
-            (false, Opened::Block(block)) => Err(refusal(format!("there is no room at {}", spot(block.position)))),
+            (false, Opened::Block(block)) => Err(refusal_at("no-room-at", "there is no room at {}", block.position)),
         }
     }
 
@@ -221,7 +227,7 @@ impl<'a> Stage<'a> {
             // A game may keep some blocks' slots to itself, and that must show before anything is changed.
             let now = self.world.block(block.position).map(|view| [view.inputs, view.outputs].concat());
             if now.is_some_and(|now| now != block.row.own_slots() && !self.world.set_slots(block.position, &now)) {
-                return Err(refusal(format!("nothing moves in or out of the block at {}", spot(block.position))));
+                return Err(refusal_at("holds-nothing", "nothing moves in or out of the block at {}", block.position));
             }
         }
         for copy in copies {

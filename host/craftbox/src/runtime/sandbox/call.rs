@@ -28,6 +28,8 @@ pub(crate) struct Call {
     /// Whether a processor or a handler is being asked. Only those may change tanks, wait or pass.
     pub is_craft: bool,
     pub deferral: Option<Deferral>,
+    /// Of the latest request that was refused. The guest gets only its text, and often passes that on.
+    pub last_refusal: Option<Phrase>,
     /// Whether it has read the time or an identity, or called the game. Those answers change with no notice to us.
     pub has_looked_outside: bool,
     /// Whether it has been lent its dependencies' functions, and whether the world.

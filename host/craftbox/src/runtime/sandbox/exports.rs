@@ -81,7 +81,8 @@ fn checked_craft(
 
 pub(super) fn reason(host: &mut Host, text: &str) -> wasmtime::Result<Phrase> {
     host.charge(text.len())?;
-    Ok(Phrase::from_guest(host.environment.info.id(), text))
+    let passed_on = host.call.last_refusal.take().filter(|refusal| refusal.to_string() == text);
+    Ok(passed_on.unwrap_or_else(|| Phrase::from_guest(host.environment.info.id(), text)))
 }
 
 impl Guest {
@@ -223,12 +224,13 @@ impl Guest {
 
     pub fn on_event(&mut self, catalog: &Catalog, call: Call, event: &Id, arguments: &Data) -> Answer<Data> {
         let call = Call { data_bytes: arguments.size(), ..call };
+        let spelling = self.spelling.clone();
         self.enter(
             catalog,
             || format!("on-event({event})"),
             call,
             |store, exports| {
-                let (answer,) = exports.on_event.call(store, (event.as_str(), wit::lower_data(arguments)))?;
+                let (answer,) = exports.on_event.call(store, (spelling.event(event), wit::lower_data(arguments)))?;
                 store.data_mut().charge(wit::nodes_size(&answer))?;
                 wit::lift_data(answer, store.data().prefix()).map_err(bad_answer)
             },

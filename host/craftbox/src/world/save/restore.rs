@@ -1,6 +1,6 @@
 //! From a save's contents to blocks and inventories that suit the loaded mods.
 
-use super::super::block::Layout;
+use super::super::block::{GridCell, Layout};
 use super::super::unsaved::Part;
 use super::super::{GridId, PlacedBlock, World};
 use super::records::Contents;
@@ -49,7 +49,7 @@ impl World {
     /// The next save records the mods' new versions, and so must hold every stack that was migrated to them.
     fn mark_all_unsaved(&mut self) {
         let blocks = self.blocks().map(|block| Part::Block(block.position));
-        let parts: Vec<_> = blocks.chain(self.inventories.keys().copied().map(Part::Inventory)).collect();
+        let parts: Vec<_> = blocks.chain(self.blocks.inventories.keys().copied().map(Part::Inventory)).collect();
         parts.into_iter().for_each(|part| self.blocks.unsaved.mark(part));
     }
 
@@ -66,7 +66,7 @@ impl World {
             id,
             position,
             facing,
-            grid: GridId(grid),
+            grid: GridCell::new(GridId(grid)),
             ownership,
             data,
             machine,
