@@ -95,3 +95,9 @@ fn lines_are_the_same_however_the_file_was_saved() {
         assert_mistake(&game(saved, &[]), "init-failed", "main.js:3", "missing is not defined");
     }
 }
+
+#[test]
+fn a_misspelt_key_of_content_has_its_line() {
+    let main = "import { define } from 'craftbox';\ndefine({\n  items: {\n    dust: { max_stak: 16 },\n  },\n});";
+    assert_mistake(&game(main, &[]), "unknown-key", "main.js:4", "max_stack");
+}

@@ -1,6 +1,5 @@
 //! Mods that are JavaScript scripts.
 
-mod content;
 mod errors;
 mod imports;
 mod language;

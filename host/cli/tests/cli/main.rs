@@ -9,6 +9,7 @@ mod embedded;
 mod factory_questions;
 mod faults;
 mod frozen;
+mod js_scripts;
 mod languages;
 mod manual;
 mod packs;
