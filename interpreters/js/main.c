@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "calls.h"
+#include "bridge.h"
 #include "internals.h"
 
 // No path in a mod starts with a slash.
@@ -24,6 +24,8 @@ static JSContext *context;
 // The exports of root.js, once it has loaded.
 static JSValue root = JS_UNDEFINED;
 static bool has_rejections;
+// The scratch memory below this is kept by the adapter for WASI, which takes it at its first call.
+static ScratchMark scratch_floor;
 
 __attribute__((export_name("craftbox_whereabouts"))) const char *whereabouts(void) {
     return context ? script_frames(context, MAX_FRAMES) : "";
@@ -37,7 +39,7 @@ void fail_here(JSContext *failing, const char *message) {
 // For an exception that the SDK could not report itself.
 static _Noreturn void fail_with(JSValue thrown) {
     const char *message = JS_ToCString(context, thrown);
-    fail_here(context, message ? message : "it threw something that cannot be shown");
+    fail_here(context, message && *message ? message : "it threw something that cannot be shown");
 }
 
 static JSValue call_root(const char *name, int count, JSValueConst *arguments) {
@@ -136,7 +138,9 @@ static int fill_natives(JSContext *context, JSModuleDef *module) {
 }
 
 static void start(void) {
+    // It asks WASI for the seeds of its hash tables.
     JSRuntime *runtime = JS_NewRuntime();
+    scratch_floor = scratch_mark();
     JS_SetMaxStackSize(runtime, STACK_BYTES - STACK_RESERVE);
     JS_SetModuleLoaderFunc(runtime, resolve_module, load_module, NULL);
     JS_SetHostPromiseRejectionTracker(runtime, track_rejection, NULL);
@@ -151,12 +155,13 @@ static void start(void) {
     root = JS_GetModuleNamespace(context, module);
 }
 
-uint64_t run_export(const char *object_name, const struct function *function, uint64_t *flat) {
+Flat run_export(int number, const Flat *flats) {
+    const Function *function = &exports[number];
     if (!context) start();
-    JSValue object = JS_GetPropertyStr(context, root, object_name);
+    JSValue object = JS_GetPropertyStr(context, root, function->interface);
     JSValue callee = JS_GetPropertyStr(context, object, function->name);
-    uint64_t answer;
-    if (!call_export(context, callee, function, flat, &answer)) fail_with(JS_GetException(context));
+    Flat answer;
+    if (!call_export(context, callee, function, flats, scratch_floor, &answer)) fail_with(JS_GetException(context));
     JS_FreeValue(context, callee);
     JS_FreeValue(context, object);
     // Left for later, a promise's callbacks would run on another call's fuel, and with its rights.

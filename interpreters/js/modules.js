@@ -32,6 +32,7 @@ const placed = (error, paths, isMeant) => {
 /** @type {(importer: string, specifier: string) => string} */
 const pathOf = (importer, specifier) => {
   if (!/^\.\.?\//.test(specifier)) throw new Error(`a mod imports "craftbox", and its own files as "./name.js"`);
+  if (!/\.m?js$/i.test(specifier)) throw new Error(`a path names its file in full, and ends in ".js" or ".mjs"`);
   const parts = importer.split("/").slice(0, -1);
   for (const part of specifier.split("/")) {
     if (part === ".." && parts.pop() === undefined) throw new Error("it is outside the mod's folder");

@@ -1,116 +1,102 @@
-#include "values.h"
-
 #include <stdlib.h>
-#include <string.h>
 
-struct span {
-    uint8_t *start;
-    uint32_t length;
-};
+#include "bridge.h"
 
-static struct block {
-    struct block *earlier;
-    _Alignas(8) uint8_t bytes[];
-} *latest;
+#define MAX_RESOURCES 16
+// A prime, several times the number of fields and cases in the WIT.
+#define CACHED_NAMES 1021
 
-void *scratch(size_t count, size_t size) {
-    uint64_t bytes = sizeof(struct block) + (uint64_t)count * size;
-    // More than any limit allows still has to be asked for, so that the fault names the limit.
-    struct block *block = calloc(1, bytes < 1u << 30 ? bytes : 1u << 30);
-    if (!block || bytes >= 1u << 30) abort();
-    block->earlier = latest;
-    latest = block;
-    return block->bytes;
+// Making an atom hashes its text, and the names here are constants whose addresses will do.
+static JSAtom atom_of(JSContext *context, const char *name) {
+    static struct {
+        const char *name;
+        JSAtom atom;
+    } cache[CACHED_NAMES];
+    size_t at = (uintptr_t)name % CACHED_NAMES;
+    while (cache[at].name && cache[at].name != name) at = (at + 1) % CACHED_NAMES;
+    if (!cache[at].name) cache[at].atom = JS_NewAtom(context, cache[at].name = name);
+    return cache[at].atom;
 }
 
-void *scratch_mark(void) { return latest; }
-
-void release_scratch(void *mark) {
-    while (latest != mark) {
-        struct block *earlier = latest->earlier;
-        free(latest);
-        latest = earlier;
+JSClassID class_of(JSContext *context, const Type *handle) {
+    static const Type *handles[MAX_RESOURCES];
+    static JSClassID classes[MAX_RESOURCES];
+    int at = 0;
+    while (handles[at] && handles[at] != handle) {
+        if (++at == MAX_RESOURCES) abort();
     }
+    if (!handles[at]) {
+        JSRuntime *runtime = JS_GetRuntime(context);
+        handles[at] = handle;
+        JS_NewClass(runtime, JS_NewClassID(runtime, &classes[at]), &(JSClassDef){handle->parts->name});
+        JS_SetClassProto(context, classes[at], JS_NewObject(context));
+    }
+    return classes[at];
 }
 
-// The host puts arguments and answers here, and `lift` frees them.
-__attribute__((export_name("cabi_realloc"))) void *cabi_realloc(void *old, size_t old_size, size_t align, size_t size) {
-    if (size == 0) return (void *)align;
-    void *memory = realloc(old_size ? old : NULL, size);
-    if (!memory) abort();
-    return memory;
-}
-
-static JSAtom atom_of(JSContext *context, struct member *member) {
-    if (!member->atom) member->atom = JS_NewAtom(context, member->name);
-    return member->atom;
-}
-
-static struct member tag_key = {"tag"}, payload_key = {"val"};
-
-static void put(JSContext *context, JSValueConst object, struct member *key, JSValue value) {
+static void put(JSContext *context, JSValueConst object, const char *key, JSValue value) {
     JS_DefinePropertyValue(context, object, atom_of(context, key), value, JS_PROP_C_W_E);
 }
 
-static JSValue lift_member(JSContext *context, const struct member *member, const uint8_t *memory) {
-    return member->type ? lift(context, member->type, memory + member->offset) : JS_UNDEFINED;
+static JSValue lift_part(JSContext *context, const Part *part, const char *memory) {
+    return part->type ? lift(context, part->type, memory + part->offset) : JS_UNDEFINED;
 }
 
-static JSValue lift_span(JSContext *context, const struct type *type, struct span span) {
+static JSValue lift_span(JSContext *context, const Type *type, Span span) {
     JSValue value;
-    if (type->kind == KIND_STRING) {
-        value = JS_NewStringLen(context, (const char *)span.start, span.length);
-    } else if (type->kind == KIND_BYTES) {
+    if (type->kind == STRING) {
+        value = JS_NewStringLen(context, span.start, span.length);
+    } else if (type->kind == BYTES) {
         value = JS_NewUint8ArrayCopy(context, span.start, span.length);
     } else {
-        const struct type *element = type->members->type;
+        const Type *element = type->parts->type;
         value = JS_NewArray(context);
         for (uint32_t at = 0; at < span.length; at++) {
-            JSValue lifted = lift(context, element, span.start + at * element->size);
+            JSValue lifted = lift(context, element, (const char *)span.start + at * element->size);
             JS_DefinePropertyValueUint32(context, value, at, lifted, JS_PROP_C_W_E);
         }
     }
-    if (span.length > 0) free(span.start);
     return value;
 }
 
-JSValue lift(JSContext *context, const struct type *type, const uint8_t *memory) {
+JSValue lift(JSContext *context, const Type *type, const char *memory) {
     JSValue value;
     switch (type->kind) {
-    case KIND_BOOL: return JS_NewBool(context, *memory);
-    case KIND_U32: return JS_NewUint32(context, *(const uint32_t *)memory);
-    case KIND_S32: return JS_NewInt32(context, *(const int32_t *)memory);
-    case KIND_U64: return JS_NewBigUint64(context, *(const uint64_t *)memory);
-    case KIND_S64: return JS_NewBigInt64(context, *(const int64_t *)memory);
-    case KIND_F64: return JS_NewNumber(context, *(const double *)memory);
-    case KIND_STRING:
-    case KIND_BYTES:
-    case KIND_LIST: return lift_span(context, type, *(const struct span *)memory);
-    case KIND_RECORD:
+    case BOOL: return JS_NewBool(context, *memory);
+    case U32: return JS_NewUint32(context, *(const uint32_t *)memory);
+    case S32: return JS_NewInt32(context, *(const int32_t *)memory);
+    case U64: return JS_NewBigUint64(context, *(const uint64_t *)memory);
+    case S64: return JS_NewBigInt64(context, *(const int64_t *)memory);
+    case F64: return JS_NewNumber(context, *(const double *)memory);
+    case STRING:
+    case BYTES:
+    case LIST: return lift_span(context, type, *(const Span *)memory);
+    case RECORD:
         value = JS_NewObject(context);
-        for (struct member *field = type->members; field->name; field++) {
-            put(context, value, field, lift_member(context, field, memory));
+        for (const Part *field = type->parts; field->name; field++) {
+            put(context, value, field->name, lift_part(context, field, memory));
         }
         return value;
-    case KIND_TUPLE:
+    case TUPLE:
         value = JS_NewArray(context);
         for (uint32_t at = 0; at < type->count; at++) {
-            JSValue lifted = lift_member(context, &type->members[at], memory);
+            JSValue lifted = lift_part(context, &type->parts[at], memory);
             JS_DefinePropertyValueUint32(context, value, at, lifted, JS_PROP_C_W_E);
         }
         return value;
-    case KIND_ENUM: return JS_AtomToString(context, atom_of(context, &type->members[*memory]));
-    case KIND_VARIANT:
+    case ENUM: return JS_AtomToString(context, atom_of(context, type->parts[(uint8_t)*memory].name));
+    case VARIANT:
         value = JS_NewObject(context);
-        put(context, value, &tag_key, JS_AtomToString(context, atom_of(context, &type->members[*memory])));
-        put(context, value, &payload_key, lift_member(context, &type->members[*memory], memory));
+        put(context, value, "tag", JS_AtomToString(context, atom_of(context, type->parts[(uint8_t)*memory].name)));
+        put(context, value, "val", lift_part(context, &type->parts[(uint8_t)*memory], memory));
         return value;
-    case KIND_OPTION: return *memory ? lift_member(context, &type->members[1], memory) : JS_NULL;
-    case KIND_RESULT: return lift_member(context, &type->members[*memory], memory);
-    case KIND_HANDLE:
-        value = JS_NewObjectClass(context, type->resource->class_id);
+    case OPTION: return *memory ? lift_part(context, &type->parts[1], memory) : JS_NULL;
+    case RESULT: return lift_part(context, &type->parts[(uint8_t)*memory], memory);
+    case HANDLE:
+        value = JS_NewObjectClass(context, class_of(context, type));
         JS_SetOpaque(value, *(void *const *)memory);
         return value;
+    default: abort();
     }
 }
 
@@ -121,18 +107,17 @@ static bool mismatch(JSContext *context, const char *expected) {
 }
 
 // Takes ownership of `value`, which may be an exception.
-static bool lower_owned(JSContext *context, const struct type *type, JSValue value, uint8_t *memory) {
+static bool lower_owned(JSContext *context, const Type *type, JSValue value, char *memory) {
     bool is_done = !JS_IsException(value) && lower(context, type, value, memory);
     JS_FreeValue(context, value);
     return is_done;
 }
 
-static void lower_copy(const void *bytes, size_t length, struct span *span) {
-    *span = (struct span){scratch(length, 1), length};
-    if (length > 0) memcpy(span->start, bytes, length);
+static void lower_copy(const void *bytes, size_t length, Span *span) {
+    *span = (Span){length > 0 ? memcpy(scratch(length), bytes, length) : NULL, length};
 }
 
-static bool lower_string(JSContext *context, JSValueConst value, struct span *span) {
+static bool lower_string(JSContext *context, JSValueConst value, Span *span) {
     if (!JS_IsString(value)) return mismatch(context, "a string");
     size_t length;
     const char *text = JS_ToCStringLen(context, &length, value);
@@ -142,7 +127,7 @@ static bool lower_string(JSContext *context, JSValueConst value, struct span *sp
     return true;
 }
 
-static bool lower_bytes(JSContext *context, JSValueConst value, struct span *span) {
+static bool lower_bytes(JSContext *context, JSValueConst value, Span *span) {
     size_t length;
     const uint8_t *bytes = JS_GetUint8Array(context, &length, value);
     if (!bytes && JS_HasException(context)) return false;
@@ -150,103 +135,70 @@ static bool lower_bytes(JSContext *context, JSValueConst value, struct span *spa
     return true;
 }
 
-static bool lower_list(JSContext *context, const struct type *element, JSValueConst value, struct span *span) {
+static bool lower_list(JSContext *context, const Type *element, JSValueConst value, Span *span) {
     int64_t length;
     if (JS_GetLength(context, value, &length) < 0) return false;
-    if (length > UINT32_MAX) return mismatch(context, "an array");
-    *span = (struct span){scratch(length, element->size), length};
+    if (length > INT32_MAX / element->size) return mismatch(context, "a shorter array");
+    char *elements = scratch(length * element->size);
+    *span = (Span){elements, length};
     for (uint32_t at = 0; at < length; at++) {
         JSValue each = JS_GetPropertyUint32(context, value, at);
-        if (!lower_owned(context, element, each, span->start + at * element->size)) return false;
+        if (!lower_owned(context, element, each, elements + at * element->size)) return false;
     }
     return true;
 }
 
-static bool lower_tag(JSContext *context, const struct type *type, JSValueConst name, uint8_t *tag) {
+static bool lower_tag(JSContext *context, const Type *type, JSValueConst name, char *tag) {
     JSAtom atom = JS_IsString(name) ? JS_ValueToAtom(context, name) : JS_ATOM_NULL;
-    for (*tag = 0; *tag < type->count && atom_of(context, &type->members[*tag]) != atom;) ++*tag;
+    for (*tag = 0; *tag < type->count && atom_of(context, type->parts[(uint8_t)*tag].name) != atom;) ++*tag;
     JS_FreeAtom(context, atom);
     return *tag < type->count || mismatch(context, "one of its own names");
 }
 
-static bool lower_variant(JSContext *context, const struct type *type, JSValueConst value, uint8_t *memory) {
-    JSValue name = JS_GetProperty(context, value, atom_of(context, &tag_key));
+static bool lower_variant(JSContext *context, const Type *type, JSValueConst value, char *memory) {
+    JSValue name = JS_GetProperty(context, value, atom_of(context, "tag"));
     bool is_known = !JS_IsException(name) && lower_tag(context, type, name, memory);
     JS_FreeValue(context, name);
     if (!is_known) return false;
-    const struct member *chosen = &type->members[*memory];
+    const Part *chosen = &type->parts[(uint8_t)*memory];
     if (!chosen->type) return true;
-    JSValue payload = JS_GetProperty(context, value, atom_of(context, &payload_key));
+    JSValue payload = JS_GetProperty(context, value, atom_of(context, "val"));
     return lower_owned(context, chosen->type, payload, memory + chosen->offset);
 }
 
-bool lower_case(JSContext *context, const struct type *type, uint8_t tag, JSValueConst payload, uint8_t *memory) {
-    const struct member *chosen = &type->members[*memory = tag];
+bool lower_case(JSContext *context, const Type *type, uint8_t tag, JSValueConst payload, char *memory) {
+    const Part *chosen = &type->parts[tag];
+    *memory = tag;
     return !chosen->type || lower(context, chosen->type, payload, memory + chosen->offset);
 }
 
-bool lower(JSContext *context, const struct type *type, JSValueConst value, uint8_t *memory) {
+bool lower(JSContext *context, const Type *type, JSValueConst value, char *memory) {
     switch (type->kind) {
-    case KIND_BOOL: *memory = JS_ToBool(context, value) > 0; return true;
-    case KIND_U32:
-    case KIND_S32: return JS_ToInt32(context, (int32_t *)memory, value) == 0;
-    case KIND_U64:
-    case KIND_S64: return JS_ToBigInt64(context, (int64_t *)memory, value) == 0;
-    case KIND_F64: return JS_ToFloat64(context, (double *)memory, value) == 0;
-    case KIND_STRING: return lower_string(context, value, (struct span *)memory);
-    case KIND_BYTES: return lower_bytes(context, value, (struct span *)memory);
-    case KIND_LIST: return lower_list(context, type->members->type, value, (struct span *)memory);
-    case KIND_RECORD:
-    case KIND_TUPLE:
+    case BOOL: *memory = JS_ToBool(context, value) > 0; return true;
+    case U32:
+    case S32: return JS_ToInt32(context, (int32_t *)memory, value) == 0;
+    case U64:
+    case S64: return JS_ToBigInt64(context, (int64_t *)memory, value) == 0;
+    case F64: return JS_ToFloat64(context, (double *)memory, value) == 0;
+    case STRING: return lower_string(context, value, (Span *)memory);
+    case BYTES: return lower_bytes(context, value, (Span *)memory);
+    case LIST: return lower_list(context, type->parts->type, value, (Span *)memory);
+    case RECORD:
+    case TUPLE:
         for (uint32_t at = 0; at < type->count; at++) {
-            struct member *field = &type->members[at];
-            JSValue each = type->kind == KIND_TUPLE ? JS_GetPropertyUint32(context, value, at)
-                                                    : JS_GetProperty(context, value, atom_of(context, field));
+            const Part *field = &type->parts[at];
+            JSValue each = type->kind == TUPLE ? JS_GetPropertyUint32(context, value, at)
+                                                    : JS_GetProperty(context, value, atom_of(context, field->name));
             if (!lower_owned(context, field->type, each, memory + field->offset)) return false;
         }
         return true;
-    case KIND_ENUM: return lower_tag(context, type, value, memory);
-    case KIND_VARIANT: return lower_variant(context, type, value, memory);
-    case KIND_OPTION: return lower_case(context, type, !JS_IsNull(value) && !JS_IsUndefined(value), value, memory);
-    case KIND_RESULT: return lower_case(context, type, 0, value, memory);
-    case KIND_HANDLE:
-        *(void **)memory = JS_GetOpaque(value, type->resource->class_id);
+    case ENUM: return lower_tag(context, type, value, memory);
+    case VARIANT: return lower_variant(context, type, value, memory);
+    case OPTION: return lower_case(context, type, !JS_IsNull(value) && !JS_IsUndefined(value), value, memory);
+    case RESULT: return lower_case(context, type, 0, value, memory);
+    case HANDLE:
+        *(void **)memory = JS_GetOpaque(value, class_of(context, type));
         return *(void **)memory || mismatch(context, "a handle");
-    }
-}
-
-// Wasm is little-endian, so a narrow value is the first bytes of its 64 bits.
-static void transfer_scalar(size_t size, uint8_t *memory, uint64_t *flat, enum direction direction) {
-    if (direction == INTO_MEMORY) {
-        memcpy(memory, flat, size);
-    } else {
-        *flat = 0;
-        memcpy(flat, memory, size);
-    }
-}
-
-void transfer(const struct type *type, uint8_t *memory, uint64_t *flat, enum direction direction) {
-    switch (type->kind) {
-    case KIND_STRING:
-    case KIND_BYTES:
-    case KIND_LIST:
-        transfer_scalar(4, memory, flat, direction);
-        transfer_scalar(4, memory + 4, flat + 1, direction);
-        break;
-    case KIND_RECORD:
-    case KIND_TUPLE:
-        for (const struct member *field = type->members; field->name; flat += field++->type->flat) {
-            transfer(field->type, memory + field->offset, flat, direction);
-        }
-        break;
-    case KIND_VARIANT:
-    case KIND_OPTION:
-    case KIND_RESULT: {
-        transfer_scalar(1, memory, flat, direction);
-        const struct member *chosen = &type->members[*memory];
-        if (chosen->type) transfer(chosen->type, memory + chosen->offset, flat + 1, direction);
-        break;
-    }
-    default: transfer_scalar(type->size, memory, flat, direction);
+    default: abort();
     }
 }

@@ -1,12 +1,12 @@
 //! The steps of `interpreters/build` that need the WIT. It runs in the root of the checkout.
 
-mod js_tables;
-mod lua_glue;
+mod glue;
 
 use std::fs;
 use std::path::Path;
 
 use anyhow::{Result, bail};
+use glue::Language;
 use wasi_preview1_component_adapter_provider::{
     WASI_SNAPSHOT_PREVIEW1_ADAPTER_NAME, WASI_SNAPSHOT_PREVIEW1_REACTOR_ADAPTER,
 };
@@ -22,10 +22,12 @@ fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["c-bindings", folder] => write_c_bindings(resolve, world, Path::new(folder)),
-        ["js-tables", output] => Ok(fs::write(output, js_tables::generate(&resolve, world)?)?),
-        ["lua-glue", output] => Ok(fs::write(output, lua_glue::generate(&resolve, world)?)?),
+        ["js-glue", output] => Ok(fs::write(output, glue::generate(&resolve, world, Language::JavaScript)?)?),
+        ["lua-glue", output] => Ok(fs::write(output, glue::generate(&resolve, world, Language::Lua)?)?),
         ["component", module, output] => Ok(fs::write(output, component(&resolve, world, &fs::read(module)?)?)?),
-        _ => bail!("usage: interpreter-tool c-bindings FOLDER | lua-glue OUTPUT | component MODULE OUTPUT"),
+        _ => bail!(
+            "usage: interpreter-tool c-bindings FOLDER | js-glue OUTPUT | lua-glue OUTPUT | component MODULE OUTPUT"
+        ),
     }
 }
 

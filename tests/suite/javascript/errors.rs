@@ -84,7 +84,7 @@ init(() => {
     outputs: ["base:stone"],
   });
 });"#;
-    let mistake = assert_mistake(&game(main, &[]), "unknown-id", "main.js:7", "did you mean `m:dust`?");
+    let mistake = assert_mistake(&game(main, &[]), "unknown-item", "main.js:7", "did you mean `m:dust`?");
     let location = mistake.location().unwrap();
     assert!(location.source()[location.span()].ends_with("dusst"));
 }

@@ -3,7 +3,10 @@
 use super::{HERE, assert_mistake, game, machine, site};
 
 const LIBRARY: [(&str, &str); 3] = [
-    ("lib/a.js", "import { b } from '../b.mjs'; export const a = `a${b}`; globalThis.runs = (globalThis.runs ?? 0) + 1;"),
+    (
+        "lib/a.js",
+        "import { b } from '../b.mjs'; export const a = `a${b}`; globalThis.runs = (globalThis.runs ?? 0) + 1;",
+    ),
     ("b.mjs", "import { environment } from 'craftbox'; export const b = environment.modId();"),
     ("bad.js", "throw new Error('bad');"),
 ];
@@ -17,8 +20,8 @@ const FOREIGN: [(&str, &str); 10] = [
     ("/.craftbox/state.js", "its own files as"),
     ("./.craftbox/state.js", "has no script"),
     ("./lib/../../m/b.mjs", "outside the mod's folder"),
-    ("./mod.toml", "has no script"),
-    ("./lib/a", "did you mean `lib/a.js`?"),
+    ("./mod.toml", "ends in \".js\""),
+    ("./lib/b.js", "did you mean `lib/a.js`?"),
 ];
 
 #[test]

@@ -34,7 +34,8 @@ fn nothing_of_a_system_is_there() {
 
 #[test]
 fn a_promise_is_settled_within_its_call() {
-    let body = "Promise.reject(1).catch(() => api.storage.set('mod', 'a', 1)); return say(api.storage.keys('mod').length);";
+    let body =
+        "Promise.reject(1).catch(() => api.storage.set('mod', 'a', 1)); return say(api.storage.keys('mod').length);";
     let mut site = site(&game(&machine(body), &[]));
     assert_eq!([site.ask(HERE, "it"), site.ask(HERE, "behave")], ["0", "1"]);
     assert_reports(&game("await new Promise(() => {});", &[]), "init-failed", "nothing settles");
@@ -42,7 +43,8 @@ fn a_promise_is_settled_within_its_call() {
 
 #[test]
 fn memory_does_not_grow_with_calls() {
-    let body = "for (let i = 0; i < 50; i++) { api.storage.set('machine', 'k', ['x'.repeat(500), new Uint8Array(500), i]);
+    let body =
+        "for (let i = 0; i < 50; i++) { api.storage.set('machine', 'k', ['x'.repeat(500), new Uint8Array(500), i]);
         api.storage.get('machine', 'k'); } return say('x'.repeat(1000));";
     let mut site = site(&game(&machine(body), &[]));
     let mut after = |calls| {

@@ -95,7 +95,9 @@ fn a_new_script_passes_its_test_and_packs_with_no_tool_on_the_path() {
     folder.edit("mill/main.js", "{ name: \"Stone Dust\" }", "{ name }");
     folder.edit("mill/main.js", "\n\n", "\nimport { name } from './lib/name.js';\n");
     std::fs::remove_dir_all(folder.path("mill/.craftbox")).unwrap();
-    for args in [&["build", &dir][..], &["test", &dir], &["pack", &dir, "--out", &zip], &["diff", &dir, &zip, "--inputs", "20"]] {
+    for args in
+        [&["build", &dir][..], &["test", &dir], &["pack", &dir, "--out", &zip], &["diff", &dir, &zip, "--inputs", "20"]]
+    {
         let mut bare = command(args);
         bare.env("PATH", "");
         let run = crate::run(bare, "");

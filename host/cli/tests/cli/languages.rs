@@ -10,7 +10,7 @@ use crate::diff::diff;
 use crate::{Folder, Run, craftbox};
 
 #[track_caller]
-fn succeed(args: &[&str]) -> Run {
+pub fn succeed(args: &[&str]) -> Run {
     let run = craftbox(args, "");
     assert_eq!(run.status, 0, "{args:?}:\n{}{}", run.stdout, run.stderr);
     run
@@ -40,9 +40,10 @@ fn follow(commands: &[String], folder: &Folder) -> Vec<i32> {
 
 /// Follows the language's page, and then makes a beginner's three mistakes in `source`.
 fn first_mod(page: &str, source: &str, statement: &str, [syntax_error, exception]: [&str; 2]) {
-    let folder = Folder::new();
-    assert_eq!(follow(&commands_of(page), &folder), [0; 3]);
-    let name = commands_of(page)[0].split_whitespace().nth(1).unwrap().to_owned();
+    let (folder, commands) = (Folder::new(), commands_of(page));
+    assert_eq!(follow(&commands, &folder), vec![0; commands.len()]);
+    // A page ends with the mod that is built.
+    let name = commands.last().unwrap().split_whitespace().nth(1).unwrap().to_owned();
     let (dir, file) = (folder.path(&name), format!("{name}/{source}"));
     let good = std::fs::read_to_string(folder.path(&file)).unwrap();
     let number = good.lines().position(|line| line.contains(statement)).unwrap();
@@ -66,6 +67,12 @@ fn first_mod(page: &str, source: &str, statement: &str, [syntax_error, exception
     succeed(&["build", &dir]);
     let run = craftbox(&["test", &dir], "");
     assert!(run.status == 1 && run.stdout.contains("out of sand") && points_at_it(&run.stdout), "{}", run.stdout);
+    let said = run.stdout + &run.stderr;
+    let is_engines = |words: &str| source == "main.js" && said.contains(words);
+    assert!(
+        !["panicked", "quickjs", "RUST_BACKTRACE", "unreachable", "in function"].into_iter().any(is_engines),
+        "{said}"
+    );
 
     folder.write(&file, good.replace("4 dust", "4 dusst"));
     succeed(&["build", &dir]);
@@ -168,7 +175,7 @@ fn the_anvils_agree_until_one_rounds_the_other_way() {
 }
 
 /// What the tour's desk reports in a game that has the function it calls. The command's game has none.
-fn report_with_a_game_function(tour: &str) -> String {
+pub fn report_with_a_game_function(tour: &str) -> String {
     let answer = |call: &FunctionCall<'_>| {
         Ok(call.arguments().clone().with("base:answer", Value::List(vec![true.into(), "é".into()])).unwrap())
     };
@@ -196,6 +203,17 @@ fn check_among_other_mods(folder: &Folder, tour: &str) {
     }
 }
 
+pub fn assert_tours_agree(rust: &str, port: &str, inputs: &str) {
+    let found = diff(&[rust, port, "--inputs", inputs]);
+    assert_eq!(found["definitions"], json!([]));
+    // The tour faults on flint, which each language words in its own way.
+    for each in found["behaviour"].as_array().unwrap() {
+        let before_fault = |side: &str| each[side].as_str()?.split_once("a fault: ").map(|(answer, _)| answer);
+        let is_flint = |side: &str| each[side].as_str().is_some_and(|text| text.contains("flint is not welcome"));
+        assert!(is_flint("old") && is_flint("new") && before_fault("old") == before_fault("new"), "{found}");
+    }
+}
+
 #[test]
 #[ignore = "needs toolchains"]
 fn each_sdk_covers_the_whole_wit() {
@@ -205,15 +223,7 @@ fn each_sdk_covers_the_whole_wit() {
     assert!(report.contains(r#"{"base:answer":[true,"é"],"tour:x":1}"#), "{report}");
     tours.iter().for_each(|tour| check_among_other_mods(&folder, tour));
     for (language, port) in ["python", "js", "c"].iter().zip(&tours[1..]) {
-        let found = diff(&[&tours[0], port, "--inputs", "500"]);
-        assert_eq!(found["definitions"], json!([]));
-        // The tour faults on flint, which each language words in its own way.
-        for each in found["behaviour"].as_array().unwrap() {
-            let before_fault = |side: &str| each[side].as_str()?.split_once("a fault: ").map(|(answer, _)| answer);
-            let is_flint = |side: &str| each[side].as_str().is_some_and(|text| text.contains("flint is not welcome"));
-            assert!(is_flint("old") && is_flint("new") && before_fault("old") == before_fault("new"), "{found}");
-        }
-
+        assert_tours_agree(&tours[0], port, "500");
         assert_eq!(report_with_a_game_function(port), report, "{language}");
 
         let world = folder.path(&format!("{language}.db"));

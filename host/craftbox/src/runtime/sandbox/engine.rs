@@ -80,13 +80,27 @@ impl Engine {
         let pre =
             contract::check(&component, linker(&component).and_then(|linker| linker.instantiate_pre(&component)))?;
         let is_built_js = built_js::is_built_js(bytes);
-        Ok(Compiled { pre, source, scripts: None, is_built_js, memory_pool: self.memory_pool.clone(), advice: Arc::default() })
+        Ok(Compiled {
+            pre,
+            source,
+            scripts: None,
+            is_built_js,
+            memory_pool: self.memory_pool.clone(),
+            advice: Arc::default(),
+        })
     }
 
     /// Script mods share the pool of memory with all others.
     pub(super) fn interpret(&self, pre: &InstancePre<Host>, scripts: Scripts) -> Compiled {
         let (source, scripts) = (scripts.fingerprint(), Some(Arc::new(scripts)));
-        Compiled { pre: pre.clone(), source, scripts, is_built_js: false, memory_pool: self.memory_pool.clone(), advice: Arc::default() }
+        Compiled {
+            pre: pre.clone(),
+            source,
+            scripts,
+            is_built_js: false,
+            memory_pool: self.memory_pool.clone(),
+            advice: Arc::default(),
+        }
     }
 }
 

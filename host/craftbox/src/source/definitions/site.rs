@@ -50,7 +50,9 @@ impl Site {
         let statement = &self.file.text()[self.statement.clone()];
         let is_in_word = |c: char| c.is_alphanumeric() || "_:/.".contains(c);
         let is_whole = |at: &usize| {
-            !statement[..*at].ends_with(is_in_word) && !statement[at + text.len()..].starts_with(is_in_word)
+            // A colon before a space ends a key in JavaScript.
+            let after = &statement[at + text.len()..];
+            !statement[..*at].ends_with(is_in_word) && (after.starts_with(": ") || !after.starts_with(is_in_word))
         };
         let found = statement.match_indices(text).map(|(at, _)| at).filter(|_| !text.is_empty()).find(is_whole);
         let start = found.map(|at| self.statement.start + at);

@@ -1,13 +1,16 @@
-//! Describes the WIT's types and functions in C, for the one bridge that `interpreters/lua/bridge.h` declares.
+//! Describes the WIT's types and functions in C, as `interpreters/bridge/abi.h` declares them.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use anyhow::{Result, bail, ensure};
+use heck::{ToLowerCamelCase, ToSnakeCase};
 use wit_bindgen_core::wit_parser::abi::{AbiVariant, FlatTypes, WasmType};
-use wit_bindgen_core::wit_parser::{Function, Int, Resolve, SizeAlign, Type, TypeDefKind, WorldId, WorldItem};
+use wit_bindgen_core::wit_parser::{
+    Function, Handle, Int, Interface, Resolve, SizeAlign, Type, TypeDefKind, WorldId, WorldItem,
+};
 
-/// Scripts say all that these can with `define`.
+/// Lua scripts say all that these can with `define`.
 const BUILDERS: [&str; 4] = ["entry", "machine", "recipe", "recipe-edit"];
 /// What `main.c` sets aside for a function's parameters, and for its result.
 const MAX_BYTES: usize = 128;
@@ -15,7 +18,25 @@ const MAX_BYTES: usize = 128;
 /// A name, the C expression for a type, and an offset.
 type Part = (String, String, usize);
 
+/// Lua has forms of its own for some types. JavaScript sees the WIT as it is, since its SDK does the rest.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Language {
+    Lua,
+    JavaScript,
+}
+
+impl Language {
+    fn name(self, name: &str) -> String {
+        if self == Self::Lua { name.to_snake_case() } else { name.to_lower_camel_case() }
+    }
+
+    fn case(self, name: &str) -> String {
+        if self == Self::Lua { name.to_snake_case() } else { name.into() }
+    }
+}
+
 struct Glue<'a> {
+    language: Language,
     resolve: &'a Resolve,
     sizes: SizeAlign,
     /// The C expression for each description that has been written.
@@ -23,24 +44,31 @@ struct Glue<'a> {
     code: String,
 }
 
-pub fn generate(resolve: &Resolve, world: WorldId) -> Result<String> {
+pub fn generate(resolve: &Resolve, world: WorldId, language: Language) -> Result<String> {
     let mut sizes = SizeAlign::default();
     sizes.fill(resolve);
-    let code = "#include \"bridge.h\"\n#define AS(type, bits) ((union { Flat flat; type value; }){bits}).value\n";
-    let mut glue = Glue { resolve, sizes, known: BTreeMap::new(), code: code.into() };
+    let code = "#include \"abi.h\"\n#define AS(type, bits) ((union { Flat flat; type value; }){bits}).value\n";
+    let mut glue = Glue { language, resolve, sizes, known: BTreeMap::new(), code: code.into() };
     let world = &resolve.worlds[world];
     for (table, items) in [("imports", &world.imports), ("exports", &world.exports)] {
         let mut rows = Vec::new();
         for (key, item) in items {
             let WorldItem::Interface { id, .. } = item else { continue };
             let (module, interface) = (resolve.name_world_key(key), &resolve.interfaces[*id]);
-            for function in interface.functions.values().filter(|function| !is_of_builder(resolve, function)) {
+            let is_module = language == Language::JavaScript && table == "imports";
+            let group =
+                if is_module { module.clone() } else { language.name(interface.name.as_deref().unwrap_or_default()) };
+            let is_wanted = |function: &&Function| language != Language::Lua || !is_of_builder(resolve, function);
+            for function in interface.functions.values().filter(is_wanted) {
                 let call = match table {
                     "imports" => glue.import(&module, function, rows.len())?,
                     _ => glue.export(&module, function, rows.len())?,
                 };
-                let names = [interface.name.as_deref().unwrap_or_default(), function.item_name()].map(snake_case);
-                rows.push(format!("{{{:?}, {:?}, {}, {call}}}", names[0], names[1], glue.signature(function)?));
+                let name = language.name(function.item_name());
+                rows.push(format!("{{{group:?}, {name:?}, {}, {call}}}", glue.signature(function)?));
+            }
+            if is_module {
+                glue.drops(&module, interface, &mut rows)?;
             }
         }
         writeln!(glue.code, "const Function {table}[] = {{\n{},\n{{0}}}};", rows.join(",\n"))?;
@@ -48,14 +76,10 @@ pub fn generate(resolve: &Resolve, world: WorldId) -> Result<String> {
     Ok(glue.code)
 }
 
-fn snake_case(name: &str) -> String {
-    name.replace('-', "_")
-}
-
 fn is_of_builder(resolve: &Resolve, function: &Function) -> bool {
     let made = function.result.and_then(|result| match result {
         Type::Id(id) => match resolve.types[id].kind {
-            TypeDefKind::Handle(wit_bindgen_core::wit_parser::Handle::Own(resource)) => Some(resource),
+            TypeDefKind::Handle(Handle::Own(resource)) => Some(resource),
             _ => None,
         },
         _ => None,
@@ -96,6 +120,29 @@ impl Glue<'_> {
             arguments.join(", ")
         )?;
         Ok(format!("call_{number}"))
+    }
+
+    /// Gives each of the interface's resources a method with no name, which drops a handle.
+    fn drops(&mut self, module: &str, interface: &Interface, rows: &mut Vec<String>) -> Result<()> {
+        for (name, id) in &interface.types {
+            if matches!(self.resolve.types[*id].kind, TypeDefKind::Resource) {
+                let (number, handle) = (rows.len(), self.handle(name)?);
+                let parameters = self.write("TUPLE", 4, 1, &[("self".into(), handle, 0)])?;
+                writeln!(
+                    self.code,
+                    "__attribute__((import_module({module:?}), import_name(\"[resource-drop]{name}\")))"
+                )?;
+                writeln!(self.code, "void import_{number}(uint32_t);")?;
+                writeln!(self.code, "static void call_{number}(Flat *flats) {{ import_{number}(flats[0]); }}")?;
+                rows.push(format!("{{{module:?}, \"\", {parameters}, NULL, call_{number}}}"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Its one part holds the resource's name, so that each resource has a description of its own.
+    fn handle(&mut self, resource: &str) -> Result<String> {
+        self.write("HANDLE", 4, 1, &[(resource.into(), "NULL".into(), 0)])
     }
 
     fn export(&mut self, module: &str, function: &Function, number: usize) -> Result<String> {
@@ -144,12 +191,12 @@ impl Glue<'_> {
         let offsets = self.sizes.field_offsets(fields.iter().map(|(_, ty)| ty));
         let part =
             |(&(name, ty), (offset, _)): (&(&str, Type), (wit_bindgen_core::wit_parser::ArchitectureSize, _))| {
-                let ty = if (name, ty) == ("slot", Type::U32) {
+                let ty = if (self.language, name, ty) == (Language::Lua, "slot", Type::U32) {
                     self.write("SLOT_NUMBER", 4, 1, &[])
                 } else {
                     self.describe(ty)
                 };
-                Ok((snake_case(name), ty?, offset.size_wasm32()))
+                Ok((self.language.name(name), ty?, offset.size_wasm32()))
             };
         fields.iter().zip(offsets).map(part).collect()
     }
@@ -157,7 +204,7 @@ impl Glue<'_> {
     fn cases(&mut self, cases: &[(&str, Option<Type>)]) -> Result<Vec<Part>> {
         ensure!(cases.len() < 128, "the bridge takes a case's number to be one byte");
         let offset = self.sizes.payload_offset(Int::U8, cases.iter().map(|(_, ty)| ty.as_ref())).size_wasm32();
-        cases.iter().map(|(name, ty)| Ok((snake_case(name), self.optional(*ty)?, offset))).collect()
+        cases.iter().map(|(name, ty)| Ok((self.language.case(name), self.optional(*ty)?, offset))).collect()
     }
 
     fn is_option(&self, ty: Type) -> bool {
@@ -165,25 +212,30 @@ impl Glue<'_> {
     }
 
     fn describe(&mut self, ty: Type) -> Result<String> {
+        let is_lua = self.language == Language::Lua;
         let (kind, parts) = match ty {
             Type::Bool => ("BOOL", Vec::new()),
             Type::U32 => ("U32", Vec::new()),
             Type::S32 => ("S32", Vec::new()),
             Type::U64 => ("U64", Vec::new()),
+            Type::S64 => ("S64", Vec::new()),
             Type::F64 => ("F64", Vec::new()),
             Type::String => ("STRING", Vec::new()),
             Type::Id(id) => match (self.resolve.types[id].name.as_deref(), &self.resolve.types[id].kind) {
-                (Some("data"), _) => ("DATA", Vec::new()),
-                (Some("value"), _) => ("VALUE", Vec::new()),
+                (Some("data"), _) if is_lua => ("DATA", Vec::new()),
+                (Some("value"), _) if is_lua => ("VALUE", Vec::new()),
                 (_, TypeDefKind::Type(same)) => return self.describe(*same),
-                (_, TypeDefKind::Handle(_)) => ("U32", Vec::new()),
+                (_, TypeDefKind::Handle(_)) if is_lua => ("U32", Vec::new()),
+                (_, TypeDefKind::Handle(Handle::Own(resource) | Handle::Borrow(resource))) => {
+                    return self.handle(self.resolve.types[*resource].name.as_deref().unwrap_or_default());
+                }
                 (_, TypeDefKind::List(Type::U8)) => ("BYTES", Vec::new()),
                 (_, TypeDefKind::List(element)) => {
-                    (if self.is_option(*element) { "SLOTS" } else { "LIST" }, self.fields(&[("", *element)])?)
+                    (if is_lua && self.is_option(*element) { "SLOTS" } else { "LIST" }, self.fields(&[("", *element)])?)
                 }
                 (name, TypeDefKind::Record(record)) => {
                     let fields: Vec<_> = record.fields.iter().map(|field| (field.name.as_str(), field.ty)).collect();
-                    (if name == Some("stack") { "STACK" } else { "RECORD" }, self.fields(&fields)?)
+                    (if is_lua && name == Some("stack") { "STACK" } else { "RECORD" }, self.fields(&fields)?)
                 }
                 (_, TypeDefKind::Tuple(tuple)) => {
                     ("TUPLE", self.fields(&Vec::from_iter(tuple.types.iter().map(|ty| ("", *ty))))?)
