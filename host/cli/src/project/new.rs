@@ -16,6 +16,9 @@ pub struct Args {
     /// The language of its code
     #[arg(long, value_enum)]
     lang: Language,
+    /// With `--lang js`, make a script, which needs no toolchain and no build
+    #[arg(long)]
+    script: bool,
     /// The mod's id [default: from the folder's name]
     #[arg(long)]
     id: Option<String>,
@@ -33,9 +36,16 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
         bail!("{} is not empty", args.dir.display());
     }
 
-    let templates = ["all", args.lang.name()].map(|name| kit::files(&format!("templates/{name}")));
+    let mut layers = vec!["all", args.lang.name()];
+    match args.lang {
+        Language::Js if args.script => layers.push("js-script"),
+        Language::Js | Language::Lua => {}
+        _ if args.script => bail!("only a mod in Lua or JavaScript can be a script; leave out --script"),
+        _ => {}
+    }
+    let templates = layers.iter().map(|name| kit::files(&format!("templates/{name}")));
     let templates: BTreeMap<_, _> =
-        templates.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
+        templates.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
     // A cargo package's name has no dots, and starts with a letter.
     let package = format!("mod-{}", id.replace('.', "_"));
     for (path, text) in templates {
