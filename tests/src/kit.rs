@@ -20,6 +20,7 @@ pub fn files() -> Files {
         ("templates", "host/cli/templates"),
         ("site", "host/cli/site"),
         ("sdk/rust/src", "sdk/rust/src"),
+        ("sdk/lua", "sdk/lua/src"),
         ("sdk/python", "sdk/python/src"),
         ("sdk/js", "sdk/js/src"),
         ("sdk/c", "sdk/c/src"),

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use craftbox::{LoadError, SaveReport, printable};
 
 use crate::console::Console;
-use crate::project::files_below;
+use crate::project::{files_below, is_script};
 use crate::{diagnostics, language, load, saves};
 
 pub struct Watcher {
@@ -21,12 +21,13 @@ impl Watcher {
         Self { seen: Self::look(&load), load, language }
     }
 
-    /// Source code is left out: it matters once it has been built.
+    /// Of source code only scripts count. The rest matters once it has been built.
     fn look(load: &load::Args) -> Vec<(PathBuf, u64, Option<SystemTime>)> {
         let is_loaded = |path: &PathBuf| {
             let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
             ["toml", "wasm", "json", "mcmeta", "zip", "jar"].iter().any(|known| extension == *known)
                 || path.iter().any(|part| part == "assets")
+                || is_script(path)
         };
         // A folder of mods may hold links to them.
         let linked = |path: &PathBuf| {

@@ -22,6 +22,13 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut Out) -> Verdict {
     let project = Project::open(&args.dir)?;
     let language = project.language().with_context(|| format!("cannot build {}", args.dir.display()))?;
+    if let Some(script) = &project.script {
+        kit::install_sdk(language, &project.folder)?;
+        return out.result(
+            &json!({ "component": null, "script": script }),
+            format!("{} is a script, so there is nothing to build; its types for editors are up to date", project.id),
+        );
+    }
     let Some(name) = &project.component else {
         return out.result(
             &json!({ "component": null }),
@@ -35,7 +42,7 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
         Language::Python => python(&project.folder, &draft),
         Language::Js => javascript(&project.folder, &draft),
         Language::C => c::build(&project.folder, &draft),
-        Language::Data => Ok(()),
+        Language::Lua | Language::Data => Ok(()),
     }
     .with_context(|| format!("{} did not build", project.id))?;
 

@@ -19,6 +19,8 @@ const WORK: &str = ".craftbox";
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Language {
+    /// A script, which needs no toolchain
+    Lua,
     Rust,
     Python,
     Js,
@@ -29,12 +31,21 @@ pub enum Language {
 
 impl Language {
     /// Each language with code, its name, the file that marks it, and its sources' extensions.
-    const WITH_CODE: [(Self, &str, &str, &[&str]); 4] = [
+    const WITH_CODE: [(Self, &str, &str, &[&str]); 5] = [
+        (Self::Lua, "lua", "main.lua", &["lua"]),
         (Self::Rust, "rust", "Cargo.toml", &["rs"]),
         (Self::Python, "python", "main.py", &["py"]),
         (Self::Js, "js", "main.js", &["js", "mjs"]),
         (Self::C, "c", "main.c", &["c", "h"]),
     ];
+
+    fn of_script(path: &Path) -> Option<Self> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "lua" => Some(Self::Lua),
+            "js" | "mjs" => Some(Self::Js),
+            _ => None,
+        }
+    }
 
     fn name(self) -> &'static str {
         Self::WITH_CODE.iter().find(|row| row.0 == self).map_or("data", |row| row.1)
@@ -48,6 +59,7 @@ pub struct Project {
     version: String,
     /// Its path inside the folder.
     component: Option<String>,
+    script: Option<String>,
     /// The files and folders of content that it lists.
     content: Vec<String>,
 }
@@ -60,6 +72,14 @@ pub fn files_below(folder: &Path) -> impl Iterator<Item = walkdir::Result<walkdi
         move |entry: &walkdir::DirEntry| entry.depth() == 0 || !is_litter(&entry.file_name().to_string_lossy());
     let walk = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_wanted);
     walk.filter(|entry| !entry.as_ref().is_ok_and(|entry| entry.file_type().is_dir()))
+}
+
+/// Whether a game would run this file as it is. The nearest `mod.toml` above it decides.
+pub fn is_script(path: &Path) -> bool {
+    let Some(language) = Language::of_script(path) else { return false };
+    let folder = path.ancestors().skip(1).find(|folder| folder.join("mod.toml").exists());
+    let script = folder.and_then(|folder| Project::open(folder).ok()?.script);
+    script.is_some_and(|script| Language::of_script(Path::new(&script)) == Some(language))
 }
 
 fn modified(path: &Path) -> Option<SystemTime> {
@@ -92,18 +112,31 @@ impl Project {
         if !content.iter().all(|name| is_inside(name)) {
             bail!("some `content` in {} is outside the mod's folder", path.display());
         }
+        let script = field("script").map(|name| name.replace('\\', "/"));
+        if script.as_ref().is_some_and(|name| !is_inside(name)) {
+            bail!("the `script` in {} is outside the mod's folder", path.display());
+        }
         match field("component") {
             Some(name) if !is_inside(&name) => {
                 bail!("the `component` in {} is outside the mod's folder", path.display())
             }
-            component => Ok(Self { folder: std::path::absolute(folder)?, id, version, component, content }),
+            component => Ok(Self { folder: std::path::absolute(folder)?, id, version, component, script, content }),
         }
     }
 
     fn language(&self) -> Result<Language> {
+        if let Some(script) = &self.script {
+            anyhow::ensure!(self.component.is_none(), "mod.toml has both a `script` and a `component`; leave one out");
+            return Language::of_script(Path::new(script)).context("its `script` is no .lua or .js file");
+        }
         let found: Vec<_> = Language::WITH_CODE.iter().filter(|row| self.folder.join(row.2).exists()).collect();
-        match (&found[..], &self.component) {
+        // A mod in another language may have a main.lua for purposes of its own.
+        let found = if found.len() > 1 && found[0].0 == Language::Lua { &found[1..] } else { &found[..] };
+        match (found, &self.component) {
             ([], None) => Ok(Language::Data),
+            ([(Language::Lua, ..)], _) => {
+                bail!("it has main.lua, which needs `script = \"main.lua\"` under `[mod]`, and no `component`")
+            }
             ([(_, _, marker, _), ..], None) => bail!(
                 "it has {marker}, and mod.toml names no component; add `component = \"{}.wasm\"` under `[mod]`",
                 self.id

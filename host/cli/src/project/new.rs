@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::bail;
 use serde_json::json;
 
-use super::{Language, kit};
+use super::{Language, Project, kit};
 use crate::{Out, Verdict};
 
 #[derive(clap::Args)]
@@ -48,8 +48,10 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
     }
     let dir = args.dir.to_string_lossy();
     let dir = shlex::try_quote(&dir)?;
+    let is_script = Project::open(&folder)?.script.is_some();
+    let build = if is_script { String::new() } else { format!("`craftbox build {dir}` and ") };
     out.result(
         &json!({ "mod": id, "dir": args.dir.to_string_lossy() }),
-        format!("made the mod `{id}` in {dir}; next, `craftbox build {dir}` and `craftbox test {dir}`"),
+        format!("made the mod `{id}` in {dir}; next, {build}`craftbox test {dir}`"),
     )
 }

@@ -8,7 +8,7 @@ use anyhow::{Context as _, Result, bail};
 use serde_json::json;
 use zip::write::SimpleFileOptions;
 
-use super::Project;
+use super::{Language, Project};
 use crate::{Out, Verdict};
 
 #[derive(clap::Args)]
@@ -42,6 +42,9 @@ fn contents(project: &Project) -> Result<BTreeMap<String, PathBuf>> {
                 .map(walkdir::DirEntry::into_path),
         );
     }
+    if let Some(script) = &project.script {
+        paths.extend(script_files(project, script)?);
+    }
     for name in &project.content {
         paths.extend(content_files(project, name)?);
     }
@@ -56,6 +59,27 @@ fn contents(project: &Project) -> Result<BTreeMap<String, PathBuf>> {
             Ok((name_of(&path).with_context(|| format!("the name of {} is not Unicode", path.display()))?, path))
         })
         .collect()
+}
+
+/// The main script, and every file that it could ask a game for.
+fn script_files(project: &Project, script: &str) -> Result<Vec<PathBuf>> {
+    let (main, language) = (project.folder.join(script), project.language()?);
+    if !main.exists() {
+        bail!("mod.toml names the script {}, and there is no such file", craftbox::printable(script));
+    }
+    let is_read = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        let is_apart = matches!(&*name, "__MACOSX" | "node_modules") || entry.path().join("mod.toml").exists();
+        entry.depth() == 0 || !name.starts_with('.') && !is_apart
+    };
+    let mut paths = vec![main];
+    for entry in walkdir::WalkDir::new(&project.folder).into_iter().filter_entry(is_read) {
+        let entry = entry?;
+        if !entry.file_type().is_dir() && Language::of_script(entry.path()) == Some(language) {
+            paths.push(entry.into_path());
+        }
+    }
+    Ok(paths)
 }
 
 /// The file that the manifest lists as `name`, or the TOML files in that folder.

@@ -288,6 +288,10 @@ impl Candidate {
         };
         self.content = paths.iter().filter_map(|path| self.files.text(path, &self.limits, &mut self.report)).collect();
         self.is_incomplete = self.content.len() < paths.len();
+        if !self.manifest.info.has_code && self.files.has("main.lua") {
+            let message = format!("{} is not run", quoted(&format!("{}/main.lua", self.files.label)));
+            self.report.warning("unread-file", message).remedy("add `script = \"main.lua\"` under `[mod]`");
+        }
         unread::warn(&self.files, &paths, &mut self.report);
     }
 }

@@ -158,6 +158,12 @@ impl<'a> Reader<'a> {
 
     /// A table whose keys are the author's to choose. Absent means empty.
     pub fn entries<'t>(&mut self, node: Option<&'t Node<'t>>) -> Vec<(Name, &'t Node<'t>)> {
+        // A Lua table's keys have no order, so a script may give a list of tables that follow each other.
+        let listed = node.and_then(|node| node.get_ref().as_array());
+        if let Some(parts) = listed.filter(|parts| self.is_script && parts.iter().all(|part| part.get_ref().is_table()))
+        {
+            return parts.iter().flat_map(|part| self.entries(Some(part))).collect();
+        }
         let table = node.and_then(|node| self.table(node));
         let name = |key: &Spanned<std::borrow::Cow<'_, str>>| Name {
             text: key.get_ref().trim().into(),
