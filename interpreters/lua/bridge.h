@@ -1,67 +1,8 @@
-// What the interpreter's C files share. `glue.c`, which is generated from the WIT, describes every type and function.
+// What the interpreter's C files share.
 
-#include <stdbool.h>
-#include <stdint.h>
-
+#include "abi.h"
 #include "lauxlib.h"
 #include "lua.h"
-
-typedef enum {
-    BOOL, U32, S32, U64, F64, STRING, BYTES, LIST, RECORD, TUPLE, ENUM, VARIANT, OPTION, RESULT,
-    // These have a form of their own in Lua.
-    DATA, VALUE, STACK, SLOTS, SLOT_NUMBER,
-} Kind;
-
-typedef struct Type Type;
-
-// A field, an element or a case. A case without a payload has no type.
-typedef struct {
-    const char *name;
-    const Type *type;
-    uint32_t offset;
-} Part;
-
-// Its layout in the component model's canonical ABI. `flats` counts the core values that it is passed as.
-struct Type {
-    Kind kind;
-    uint32_t size, flats, count;
-    const Part *parts;
-};
-
-// A core value of any type, by its bits.
-typedef uint64_t Flat;
-enum { MAX_FLATS = 17 };
-
-typedef struct {
-    const char *interface, *name;
-    // A tuple.
-    const Type *parameters;
-    const Type *result;
-    // Imports only. It leaves a direct result in `flats[0]`.
-    void (*call)(Flat *flats);
-} Function;
-
-typedef struct {
-    const void *start;
-    uint32_t length;
-} Span;
-
-extern const Function imports[], exports[];
-
-// scratch.c: memory that lasts while a value crosses.
-typedef struct {
-    size_t used;
-    struct Overflow *overflow;
-} ScratchMark;
-void *scratch(size_t size);
-ScratchMark scratch_mark(void);
-void scratch_release(ScratchMark mark);
-// The host reads a call's answer after the call, so its memory is freed only when more is asked for.
-void scratch_release_later(void);
-
-// flat.c
-void flatten(const Type *type, const char *memory, Flat *flats);
-void unflatten(const Type *type, char *memory, const Flat *flats);
 
 // values.c. `what` names the value in an error.
 void push_value(lua_State *L, const Type *type, const char *memory);
@@ -86,4 +27,3 @@ int find_caller(lua_State *L);
 // main.c. The numbers are places in Lua's registry.
 enum { SLOTS_METATABLE = LUA_RIDX_LAST + 1, MAP_METATABLE, ERROR_HANDLER, FIRST_EXPORT };
 extern lua_State *main_thread;
-Flat run_export(int number, const Flat *flats);
