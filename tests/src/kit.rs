@@ -21,6 +21,7 @@ pub fn files() -> Files {
         ("schemas", "schemas"),
         ("site", "host/cli/site"),
         ("sdk/rust/src", "sdk/rust/src"),
+        ("sdk/lua", "sdk/lua/src"),
         ("sdk/python", "sdk/python/src"),
         ("sdk/js", "sdk/js/src"),
         ("sdk/c", "sdk/c/src"),
