@@ -10,16 +10,34 @@ use craftbox_tests::{guests, root, scratch};
 use crate::Target::Faster;
 use crate::row;
 
-/// The Gold Pan in another language, built by the `craftbox` command.
-fn port(language: &str) -> Package {
-    let folder = scratch("ports").join(language);
-    write_folder(&folder, &read_folder(&root().join("guest-examples").join(language).join("gold_pan")));
+/// The `craftbox` command, optimised.
+pub fn craftbox() -> Command {
     let mut command = Command::new(env!("CARGO"));
     command.current_dir(root()).args(["run", "--quiet", "--release", "--bin", "craftbox"]);
     // With other features, cargo would build everything again.
     command.args(cfg!(feature = "luau").then_some("--features=craftbox-tests/luau"));
-    assert!(command.args(["--", "build"]).arg(&folder).stdout(Stdio::null()).status().unwrap().success());
+    command.args(cfg!(feature = "lua54").then_some("--features=craftbox-tests/lua54"));
+    command.arg("--");
+    command
+}
+
+/// The Gold Pan in another language, built by the command.
+pub fn port(language: &str) -> Package {
+    let folder = scratch("ports").join(language);
+    write_folder(&folder, &read_folder(&root().join("guest-examples").join(language).join("gold_pan")));
+    assert!(craftbox().arg("build").arg(&folder).stdout(Stdio::null()).status().unwrap().success());
     folder.into()
+}
+
+/// The source of the Gold Pan in Lua or JavaScript, as a script mod with any id.
+pub fn script_pan(language: &str, id: &str) -> Package {
+    let source = read_folder(&root().join("guest-examples").join(language).join("gold_pan"));
+    let as_script = |(path, bytes): (String, Vec<u8>)| {
+        let text = String::from_utf8(bytes).unwrap().replace("component = \"gold_pan.wasm\"", "script = \"main.js\"");
+        let text = text.replace("id = \"gold_pan\"", &format!("id = \"{id}\"")).replace("gold_pan:", &format!("{id}:"));
+        (path, text.into_bytes())
+    };
+    Package::from_files(id, source.into_iter().map(as_script))
 }
 
 pub fn loading() {
@@ -45,7 +63,9 @@ pub fn crafts_in_a_tick() {
     for (language, package) in [
         ("Rust", guests::example("gold_pan")),
         ("C", port("c")),
-        ("JavaScript", port("js")),
+        ("Lua", script_pan("lua", "gold_pan")),
+        ("JavaScript, as a script", script_pan("js", "gold_pan")),
+        ("JavaScript, built", port("js")),
         ("Python", port("python")),
     ] {
         let (mut runtime, mut state, key) =

@@ -1,15 +1,16 @@
 //! Each piece of work beside its baseline, as the rows of a table. Name groups to run only those.
 
 mod bare;
+#[cfg(any(feature = "luau", feature = "lua54"))]
+mod embedded;
 mod factories;
 mod guests;
 mod logistics;
 mod lookup;
-#[cfg(feature = "luau")]
-mod luau;
 mod pan;
 mod power;
 mod saves;
+mod scripts;
 mod ticks;
 
 use craftbox_tests::timing::{run_groups, show};
@@ -39,7 +40,10 @@ fn main() {
         ("lookup", lookup::real_recipes),
         ("worst", lookup::worst_cases),
         ("repeat", lookup::repeating),
-        ("pan", pan::run),
+        ("pan", pan::in_rust),
+        ("pan", pan::in_lua),
+        ("scripts", scripts::watching),
+        ("scripts", scripts::loading),
         ("tick", ticks::run),
         ("power", power::run),
         ("logistics", logistics::run),

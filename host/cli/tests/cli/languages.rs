@@ -17,7 +17,7 @@ pub fn succeed(args: &[&str]) -> Run {
 }
 
 /// The commands in a page's `sh` blocks that start with `craftbox`, other than the console.
-fn commands_of(page: &str) -> Vec<String> {
+pub fn commands_of(page: &str) -> Vec<String> {
     let text = std::fs::read_to_string(root().join("docs").join(page)).unwrap();
     let blocks = text.split("```sh\n").skip(1).flat_map(|block| block.split("```").next().unwrap().lines());
     blocks
@@ -27,7 +27,7 @@ fn commands_of(page: &str) -> Vec<String> {
 }
 
 /// Each command's exit status.
-fn follow(commands: &[String], folder: &Folder) -> Vec<i32> {
+pub fn follow(commands: &[String], folder: &Folder) -> Vec<i32> {
     let status = |line: &String| {
         let mut command = crate::command(&line.split_whitespace().collect::<Vec<_>>());
         command.current_dir(folder.path(""));
@@ -104,22 +104,6 @@ fn a_first_mod_in_c() {
     first_mod("c.md", "main.c", "random(3)", ["int = ;", "CB_FAIL(\"out of sand\");"]);
 }
 
-#[test]
-#[ignore = "needs toolchains"]
-fn the_tutorial_goes_as_it_says() {
-    let (folder, commands) = (Folder::new(), commands_of("tutorial.md"));
-    let (before, after) = commands.split_at(commands.iter().rposition(|line| line.starts_with("build")).unwrap());
-    assert_eq!(follow(before, &folder), [0; 5]);
-    let transcript = crate::manual::Transcript::of("docs/tutorial.md");
-    let mut console = crate::command(&transcript.args.iter().map(String::as_str).collect::<Vec<_>>());
-    console.current_dir(folder.path(""));
-    let run = crate::run(console, &transcript.typed);
-    assert!(run.status == 0 && run.stdout.rsplit("took").next().unwrap().contains("dust"), "{}", run.stdout);
-
-    folder.edit("mill/main.py", "random(3)", "random(4)");
-    assert_eq!(follow(after, &folder), [0, 1, 1, 0, 0], "the scenario fails, and there is a difference");
-}
-
 /// The Rust mod with its scenarios, and then its ports.
 fn in_all_languages(folder: &Folder, name: &str, rust: &str, port: impl Fn(&str) -> String) -> Vec<String> {
     let mut all = vec![folder.copy(rust, "rust")];
@@ -188,7 +172,7 @@ pub fn report_with_a_game_function(tour: &str) -> String {
 }
 
 /// What no scenario of the tour alone can show: a translated phrase, a call from another mod, and a command's fault.
-fn check_among_other_mods(folder: &Folder, tour: &str) {
+pub fn check_among_other_mods(folder: &Folder, tour: &str) {
     folder.write("m/mod.toml", manifest("m", "component = 'm.wasm'\n[dependencies]\ntour = '*'"));
     folder.write("m/m.wasm", craftbox_tests::guests::component("meddler"));
     folder
@@ -201,6 +185,21 @@ fn check_among_other_mods(folder: &Folder, tour: &str) {
     {
         assert!(said.contains(part), "{tour} lacks {part:?}: {said}");
     }
+}
+
+/// The tour in the folder `language` prints, and migrates a world of its former version.
+pub fn check_log_and_migration(folder: &Folder, language: &str) {
+    let port = &folder.path(language);
+        let world = folder.path(&format!("{language}.db"));
+        let run = craftbox(
+            &["play", port, "--world", &world],
+            "place tour:desk 0 0 0\ngive 1 stone\ninsert 1 stone 0 0 0\nuse 0 0 0\ngive 1 coal {\"tour:grit\": 1}",
+        );
+        assert!(run.stderr.contains("reporting on slot 0"), "{language} prints: {}", run.stderr);
+        folder.edit(&format!("{language}/mod.toml"), "1.0.0", "1.1.0");
+        let migrated = crate::play::play(&[port, "--world", &world], "storage tour\ninventory");
+        assert_eq!(migrated[0]["storage"]["from"], "1.0.0");
+        assert_eq!(migrated[1]["inventory"][0]["data"]["tour:grit"], "base:coal from 1.0.0", "{language}");
 }
 
 pub fn assert_tours_agree(rust: &str, port: &str, inputs: &str) {
@@ -225,16 +224,6 @@ fn each_sdk_covers_the_whole_wit() {
     for (language, port) in ["python", "js", "c"].iter().zip(&tours[1..]) {
         assert_tours_agree(&tours[0], port, "500");
         assert_eq!(report_with_a_game_function(port), report, "{language}");
-
-        let world = folder.path(&format!("{language}.db"));
-        let run = craftbox(
-            &["play", port, "--world", &world],
-            "place tour:desk 0 0 0\ngive 1 stone\ninsert 1 stone 0 0 0\nuse 0 0 0\ngive 1 coal {\"tour:grit\": 1}",
-        );
-        assert!(run.stderr.contains("reporting on slot 0"), "{language} prints: {}", run.stderr);
-        folder.edit(&format!("{language}/mod.toml"), "1.0.0", "1.1.0");
-        let migrated = crate::play::play(&[port, "--world", &world], "storage tour\ninventory");
-        assert_eq!(migrated[0]["storage"]["from"], "1.0.0");
-        assert_eq!(migrated[1]["inventory"][0]["data"]["tour:grit"], "base:coal from 1.0.0", "{language}");
+        check_log_and_migration(&folder, language);
     }
 }

@@ -71,7 +71,8 @@ fn checked_craft(
     craft: wit::types::Craft,
 ) -> wasmtime::Result<Craft> {
     store.data_mut().charge(wit::craft_size(&craft))?;
-    let mut craft = wit::lift_craft(catalog, store.data().prefix(), slots, craft).map_err(bad_answer)?;
+    let first_slot = store.data().scripts.as_ref().map_or(0, |scripts| scripts.language.first_slot());
+    let mut craft = wit::lift_craft(catalog, store.data().prefix(), first_slot, slots, craft).map_err(bad_answer)?;
     if craft.produce.iter().any(|stack| stack.data.written_damage().is_some()) {
         let shown = Shown::new(catalog, slots.iter().flatten().chain(planned));
         craft.produce.iter_mut().try_for_each(|stack| shown.check(stack)).map_err(bad_answer)?;

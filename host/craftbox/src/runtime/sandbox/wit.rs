@@ -154,10 +154,11 @@ pub fn craft_size(craft: &types::Craft) -> usize {
     size_of_val(&craft.consume[..]) + produced.sum::<usize>()
 }
 
-/// Checks a guest's craft against the slots that it was shown.
+/// Checks a guest's craft against the slots that it was shown. An error counts slots from `first_slot`, as the guest does.
 pub fn lift_craft(
     catalog: &Catalog,
     prefix: &str,
+    first_slot: u64,
     slots: &[Option<value::Stack>],
     craft: types::Craft,
 ) -> Result<Craft, String> {
@@ -166,15 +167,16 @@ pub fn lift_craft(
     let mut consume = Few::new();
     for takes in takes.chunk_by(|a, b| a.slot == b.slot) {
         let slot = takes[0].slot as usize;
+        let number = slot as u64 + first_slot;
         let held =
-            slots.get(slot).ok_or_else(|| format!("it takes from slot {slot}, and the machine has {}", slots.len()))?;
+            slots.get(slot).ok_or_else(|| format!("it takes from slot {number}, and the machine has {}", slots.len()))?;
         let (held, total) =
             (held.as_ref().map_or(0, value::Stack::count), takes.iter().map(|take| u64::from(take.count)).sum::<u64>());
         if takes.iter().any(|take| take.count == 0) {
-            return Err(format!("it takes a count of 0 from slot {slot}"));
+            return Err(format!("it takes a count of 0 from slot {number}"));
         }
         if total > held.into() {
-            return Err(format!("it takes {total} from slot {slot}, which holds {held}"));
+            return Err(format!("it takes {total} from slot {number}, which holds {held}"));
         }
         consume.push((slot, total as u32));
     }

@@ -20,6 +20,15 @@ impl ScriptLanguage {
             _ => None,
         }
     }
+
+    /// The number that a script has for the first of some slots.
+    #[cfg(feature = "runtime")]
+    pub fn first_slot(self) -> u64 {
+        match self {
+            Self::Lua => 1,
+            Self::JavaScript => 0,
+        }
+    }
 }
 
 #[cfg_attr(not(feature = "runtime"), allow(dead_code))]
@@ -31,6 +40,7 @@ pub(crate) struct ScriptFile {
 
 #[cfg_attr(not(feature = "runtime"), allow(dead_code))]
 pub(crate) struct Scripts {
+    pub language: ScriptLanguage,
     pub main: String,
     /// A file that cannot be read is a mistake only if it is asked for.
     files: BTreeMap<String, Result<ScriptFile, String>>,
@@ -56,7 +66,7 @@ impl Scripts {
             }
             all.insert(path, file.map_err(|error| error.to_string()));
         }
-        Ok(Self { main, files: all })
+        Ok(Self { language, main, files: all })
     }
 
     pub fn get(&self, path: &str) -> Option<&ScriptFile> {

@@ -1,27 +1,9 @@
 //! Scripts that misbehave. Nothing changes, the error says why, and the next call works.
 
-use craftbox::{FaultCause, Holder, Limits, Loader, ModStatus};
+use craftbox::{FaultCause, Holder, Limits, ModStatus};
 
-use super::{ADA, BODY, HERE, fault_in, game, machine, site};
+use super::{ADA, BODY, HERE, fault_in, game, limited, machine, site};
 use crate::bench::assert_reports;
-
-/// Small, so that each is soon reached.
-fn limited(loader: Loader) -> Loader {
-    let mut limits = Limits::default();
-    (limits.memory_bytes, limits.fuel_per_init, limits.storage_bytes) = (48 << 20, 300_000_000, 1 << 20);
-    (limits.definitions, limits.definition_bytes) = (500, 1 << 20);
-    loader.limits(limits)
-}
-
-macro_rules! calls {
-    ($($name:ident: $body:expr => $cause:pat, $words:literal;)*) => {$(
-        #[test]
-        fn $name() {
-            let fault = fault_in(&mut site(&limited(game(&machine($body), &[]))));
-            assert!(matches!(fault.cause(), $cause) && fault.to_string().contains($words), "{fault:#}");
-        }
-    )*};
-}
 
 calls! {
     a_loop_after_a_write: "api.storage.set('mod', 'a', 1); for (;;) {}" => FaultCause::Limit("fuel_per_call"), "main.js:6";

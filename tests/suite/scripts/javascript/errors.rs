@@ -1,12 +1,8 @@
 //! Each error has its file, line, source line and traceback.
 
-use craftbox::{Fault, FaultCause};
+use craftbox::FaultCause;
 
-use super::{BODY, assert_mistake, fault_in, fault_of, game, machine, site};
-
-fn line_of(fault: &Fault) -> usize {
-    fault.location().unwrap_or_else(|| panic!("no place: {fault:#}")).line()
-}
+use super::{BODY, assert_mistake, fault_in, fault_of, game, line_of, machine, site};
 
 #[test]
 fn a_syntax_error() {

@@ -1,15 +1,15 @@
-//! The Gold Pan as a Luau script, with what a host owes a stranger's code: a sandbox, limits on time and memory, and a
-//! check of the answer. Item ids and field names are interned beforehand.
+//! The Gold Pan in an interpreter that is embedded natively, with a check of its answer. Item ids and field names are
+//! interned beforehand. Luau has a sandbox and limits on time and memory. Lua 5.4 has none, and so runs at full speed.
 
 use std::cell::Cell;
 use std::rc::Rc;
 
 use craftbox::{Catalog, CatalogId, Stack};
-use mlua::chunk::Compiler;
-use mlua::{Error, Function, Lua, LuaString, Result, Table, VmState};
+use mlua::{Error, Function, Lua, LuaString, Result, Table};
 
 use crate::pan::DROPS;
 
+#[cfg(feature = "luau")]
 const SCRIPT: &str = r#"--!native
 local drops, random = ...
 local inputs = { "base:gravel" }
@@ -40,6 +40,36 @@ return function(slots)
 end
 "#;
 
+#[cfg(feature = "lua54")]
+const SCRIPT: &str = r#"
+local drops, random = ...
+local inputs = { "base:gravel" }
+
+local function draw()
+    local total = 0
+    for place = 1, #drops do
+        total = total + drops[place].weight
+    end
+    local roll = random(total)
+    for place = 1, #drops do
+        roll = roll - drops[place].weight
+        if roll < 0 then
+            return drops[place].item
+        end
+    end
+end
+
+return function(slots)
+    for _, input in ipairs(inputs) do
+        for slot = 1, #slots do
+            if slots[slot].item == input then
+                return { consume = { { slot = slot, count = 1 } }, produce = { { item = draw(), count = 1 } }, ticks = 0 }
+            end
+        end
+    end
+end
+"#;
+
 /// The slots and counts that it takes, what it makes, and its ticks.
 type Craft = (Vec<(usize, u32)>, Vec<Stack>, u32);
 
@@ -58,19 +88,26 @@ fn check<T>(value: Option<T>, cause: &str) -> Result<T> {
     value.ok_or_else(|| Error::runtime(cause))
 }
 
+#[cfg(feature = "luau")]
+fn confine(lua: &Lua, steps_left: Rc<Cell<u32>>) -> Result<()> {
+    lua.sandbox(true)?;
+    lua.enable_jit(true);
+    lua.set_compiler(mlua::chunk::Compiler::new().set_optimization_level(2));
+    lua.set_memory_limit(256 << 20)?;
+    lua.set_interrupt(move |_| {
+        steps_left.set(check(steps_left.get().checked_sub(1), "it took too long")?);
+        Ok(mlua::VmState::Continue)
+    });
+    Ok(())
+}
+
 impl<'a> Pan<'a> {
     pub fn new(catalog: &'a Catalog) -> Result<Self> {
         let (lua, roll, steps_left) = (Lua::new(), Rc::new(Cell::new(0)), Rc::new(Cell::new(1000u32)));
-        lua.sandbox(true)?;
-        lua.enable_jit(true);
-        lua.set_compiler(Compiler::new().set_optimization_level(2));
-        lua.set_memory_limit(256 << 20)?;
-        let (next_roll, steps) = (roll.clone(), steps_left.clone());
-        lua.set_interrupt(move |_| {
-            steps.set(check(steps.get().checked_sub(1), "it took too long")?);
-            Ok(VmState::Continue)
-        });
+        #[cfg(feature = "luau")]
+        confine(&lua, steps_left.clone())?;
 
+        let next_roll = roll.clone();
         let drop = |(item, weight)| {
             let table = lua.create_table()?;
             table.set("item", item).and(table.set("weight", weight)).map(|()| table)

@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# Lints all Lua in the repository, and checks the types of the mods as their authors' editors do.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+
+command -v luacheck >/dev/null || { apt-get update && apt-get install -y lua-check; }
+version=3.17.1
+server="${XDG_CACHE_HOME:-$HOME/.cache}/craftbox-ci/lua-$version"
+[[ -x "$server/bin/lua-language-server" ]] || micromamba create -qy -p "$server" -c conda-forge "lua-language-server=$version"
+
+git ls-files -z '*.lua' | xargs -0 luacheck --quiet --no-color
+
+temp="$(mktemp -d)"
+trap 'rm -rf "$temp"' EXIT
+# Lays the source out as `craftbox new` does.
+typecheck() {
+    rm -rf "$temp/mod"
+    cp -r "$1" "$temp/mod"
+    cp -r sdk/lua/src "$temp/mod/.craftbox"
+    [[ -e "$temp/mod/.luarc.json" ]] || cp host/cli/templates/lua/.luarc.json.in "$temp/mod/.luarc.json"
+    "$server/bin/lua-language-server" --check "$temp/mod" --checklevel Warning --logpath "$temp/log" --metapath "$temp/meta"
+}
+for folder in sdk/lua/src host/cli/templates/lua guest-examples/lua/* tests/ports/lua interpreters/lua/prelude; do
+    typecheck "$folder"
+done
+
+# Types that were never loaded would pass the above too.
+mkdir "$temp/wrong"
+echo 'craftbox.item("dust", { max_stack = "many" })' >"$temp/wrong/main.lua"
+if typecheck "$temp/wrong" >"$temp/said" || ! grep -q assign-type-mismatch "$temp/said"; then
+    echo "the language server did not notice a wrong type" >&2
+    exit 1
+fi

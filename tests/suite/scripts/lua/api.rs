@@ -1,0 +1,66 @@
+//! The shape of the API. The port in `tests/ports/lua` uses all of it.
+
+use std::collections::BTreeSet;
+
+use craftbox_tests::packages::read_folder;
+use craftbox_tests::root;
+
+use super::{ADA, HERE, answer_of, game};
+use crate::site::Site;
+
+#[test]
+fn editors_know_exactly_the_functions_that_there_are() {
+    let body = "local names = {}
+        local function list(path, members)
+          for name, member in pairs(members) do
+            if type(member) == 'table' then list(path .. name .. '.', member) end
+            if type(member) == 'function' then names[#names + 1] = path .. name end
+          end
+        end
+        list('craftbox.', api)
+        list('for_blocks.', api.hooks.for_blocks('base:stone'))
+        list('Slots:', getmetatable(slots).__index)
+        return say(table.concat(names, ' '))";
+    let present: BTreeSet<String> = answer_of(body).split(' ').map(String::from).collect();
+
+    let texts = read_folder(&root().join("sdk/lua/src")).into_values().map(|bytes| String::from_utf8(bytes).unwrap());
+    let mut declared = BTreeSet::new();
+    for line in texts.collect::<String>().lines() {
+        let Some((name, _)) = line.strip_prefix("function ").and_then(|rest| rest.split_once('(')) else { continue };
+        declared.insert(name.replace("HooksForBlocks.", "for_blocks.").replace("BlockHooks.", "for_blocks."));
+        declared.extend(name.strip_prefix("BlockHooks.").map(|hook| format!("craftbox.hooks.{hook}")));
+    }
+    assert_eq!(present, declared);
+}
+
+#[test]
+fn a_value_comes_back_as_it_was_stored() {
+    let body = "api.storage.set('machine', 'k', { 1, 1.0, math.mininteger, api.bytes('\\0\\xff'), {}, api.map(), { a = false } })
+        api.storage.set('mod', 'copy', api.storage.get('machine', 'k'))
+        return say('')";
+    let mut site = super::site(&game(&super::machine(body), &[]));
+    site.ask(HERE, "it");
+    let (_, copy) = site.world.state().storage("m").next().unwrap();
+    let expected = r#"[1,1.0,-9223372036854775808,{"$bytes":[0,255]},[],{},{"a":false}]"#;
+    assert_eq!(serde_json::to_string(copy).unwrap(), expected);
+}
+
+#[test]
+fn each_script_in_the_docs_loads_and_the_readmes_mill_grinds() {
+    let scripts = |page: &str| {
+        let text = std::fs::read_to_string(root().join(page)).unwrap();
+        text.split("```lua\n").skip(1).map(|block| block.split("```").next().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    let in_manual = scripts("docs/lua.md");
+    assert!(in_manual.len() >= 4);
+    for script in &in_manual {
+        game(script, &[]).load().unwrap_or_else(|error| panic!("{script}\n{error}"));
+    }
+
+    let whole_mod = scripts("README.md").remove(0);
+    assert!(whole_mod.lines().count() < 10);
+    let mut site = Site::new(&game(&whole_mod, &[]));
+    site.build(ADA, "m:mill", HERE).fill(ADA, "stone", HERE);
+    assert_eq!(site.world.craft(ADA, HERE, 1), Ok(1));
+    assert!(site.outputs(HERE).ends_with("dust") && site.inputs(HERE).is_empty());
+}

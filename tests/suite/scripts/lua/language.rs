@@ -1,0 +1,89 @@
+//! What the language gives a script.
+
+use std::collections::BTreeSet;
+
+use craftbox::Package;
+use craftbox_tests::packages::{files, manifest};
+
+use super::{HERE, answer_of, fault_in, game, machine, site};
+
+#[test]
+fn pairs_goes_in_sorted_order_however_the_table_was_filled() {
+    let listing = "local keys = {}\nfor key in pairs(t) do keys[#keys + 1] = tostring(key) end\nreturn say(table.concat(keys, ' '))";
+    for filling in [
+        "local t = { b = 1, [true] = 1, a = 1, [2] = 1, [-1.5] = 1, B = 1, [1] = 1 }",
+        "local t = { 1, 1 }\nfor n = 1, 99 do t['x' .. n] = n end\nt.B, t.a, t.b, t[true], t[-1.5] = 1, 1, 1, 1, 1
+        for n = 1, 99 do t['x' .. n] = nil end",
+    ] {
+        assert_eq!(answer_of(&format!("{filling}\n{listing}")), "-1.5 1 2 B a b true");
+    }
+}
+
+#[test]
+fn chance_addresses_and_the_order_of_keys_do_not_depend_on_a_restart() {
+    let body = "if api.context.tick() == 1 then error('restart') end
+        local set, seen = {}, { math.random(1 << 40), math.random(1 << 40), tostring({}), ('%p'):format(say) }
+        for n = 1, 20 do set[{}], set['k' .. n] = n, -n end
+        for _, n in pairs(set) do seen[#seen + 1] = n end
+        for _, n in next, set do seen[#seen + 1] = n end
+        return say(table.concat(seen, ' '))";
+    let answers = [false, true].map(|restarts| {
+        let mut site = site(&game(&machine(body), &[]));
+        let first = site.ask(HERE, "it");
+        site.tick(1);
+        if restarts {
+            fault_in(&mut site);
+        } else {
+            site.ask(HERE, "behave");
+        }
+        site.tick(1);
+        [first, site.ask(HERE, "it")]
+    });
+    assert_eq!(answers[0], answers[1]);
+    let rolls: BTreeSet<_> = answers[0].iter().flat_map(|answer| answer.split(' ').take(2)).collect();
+    assert_eq!(rolls.len(), 4, "{answers:?}");
+}
+
+#[test]
+fn nothing_of_a_system_is_there() {
+    let body = "local found = {}
+        for name, value in pairs { os = os, io = io, dofile = dofile, loadfile = loadfile, loadlib = package.loadlib,
+          searchers = package.searchers, console = debug.debug, load = load } do found[#found + 1] = name end
+        return say(table.concat(found, ' '))";
+    assert_eq!(answer_of(body), "load");
+    assert!(answer_of("return say(select(2, load(string.dump(say))))").contains("only text"));
+}
+
+#[test]
+fn each_mod_has_globals_of_its_own() {
+    let other = files([("mod.toml", &*manifest("a", "script = 'a.lua'")), ("a.lua", "secret, string.rep = 1, nil")]);
+    let loader = game(&machine("return say(tostring(secret) .. ('!'):rep(2))"), &[]);
+    assert_eq!(site(&loader.mods(Package::from_files("a", other))).ask(HERE, "it"), "nil!!");
+}
+
+#[test]
+fn the_api_works_whatever_a_script_does_to_the_globals() {
+    let main = machine("return say(slots:find('base:stone') .. api.with_damage('2 base:stick', 1).count)")
+        + "\ntype, pairs, ipairs, next, string.match, table.concat = nil";
+    assert_eq!(site(&game(&main, &[])).ask(HERE, "it"), "12");
+}
+
+#[test]
+fn memory_does_not_grow_with_calls_or_caught_errors() {
+    let body = "for n = 1, 50 do
+          api.storage.set('machine', 'k', { ('x'):rep(500), n })
+          api.storage.get('machine', 'k')
+          pcall(api.storage.set, 'machine', 'k', { ('x'):rep(500), 1, print })
+          for _ = 1, 4 do pcall(error, n) end
+        end
+        return say(('x'):rep(1000))";
+    let mut site = site(&game(&machine(body), &[]));
+    let mut after = |calls| {
+        for _ in 0..calls {
+            site.ask(HERE, "it");
+            site.tick(1);
+        }
+        site.stats("m").memory_bytes
+    };
+    assert_eq!(after(30), after(100));
+}
