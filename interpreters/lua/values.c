@@ -3,6 +3,8 @@
 // A record is a table, an absent option is nil, and an enum's case is a string. A variant or a result is a list of the
 // case's name and its payload. Text is not copied, so what was read must stay on Lua's stack until the host has it.
 
+#include <stdlib.h>
+
 #include "bridge.h"
 #include "lobject.h"
 #include "lstate.h"
@@ -50,6 +52,7 @@ void push_value(lua_State *L, const Type *type, const char *memory) {
     case RECORD: case STACK: case TUPLE: push_parts(L, type, memory); return;
     case ENUM: lua_pushstring(L, type->parts[(uint8_t)*memory].name); return;
     case OPTION: case VARIANT: case RESULT: break;
+    case S64: case HANDLE: abort();
     }
     const Part *chosen = &type->parts[(uint8_t)*memory];
     if (type->kind != OPTION) {
@@ -224,6 +227,7 @@ void read_value(lua_State *L, const Type *type, char *memory, int index, const c
         if (lua_type(L, index) != LUA_TNUMBER) mismatch(L, index, what, "a number");
         *(double *)memory = lua_tonumber(L, index);
         return;
+    case S64: case HANDLE: abort();
     case STRING: *(Span *)memory = read_text(L, index, what); return;
     case BYTES: *(Span *)memory = read_bytes(L, index, what); return;
     case LIST: case SLOTS: *(Span *)memory = read_list(L, type->parts[0].type, index, what); return;

@@ -12,22 +12,29 @@ git ls-files -z '*.lua' | xargs -0 luacheck --quiet --no-color
 
 temp="$(mktemp -d)"
 trap 'rm -rf "$temp"' EXIT
-# Lays the source out as `craftbox new` does.
 typecheck() {
+    "$server/bin/lua-language-server" --check "$1" --checklevel Warning --logpath "$temp/log" --metapath "$temp/meta"
+}
+typecheck sdk/lua/src
+typecheck interpreters/lua/prelude
+
+# Lays the source out as `craftbox new` does.
+typecheck_mod() {
     rm -rf "$temp/mod"
     cp -r "$1" "$temp/mod"
     cp -r sdk/lua/src "$temp/mod/.craftbox"
-    [[ -e "$temp/mod/.luarc.json" ]] || cp host/cli/templates/lua/.luarc.json.in "$temp/mod/.luarc.json"
-    "$server/bin/lua-language-server" --check "$temp/mod" --checklevel Warning --logpath "$temp/log" --metapath "$temp/meta"
+    cp host/cli/templates/lua/.luarc.json.in "$temp/mod/.luarc.json"
+    echo '*' >"$temp/mod/.craftbox/.gitignore"
+    typecheck "$temp/mod"
 }
-for folder in sdk/lua/src host/cli/templates/lua guest-examples/lua/* tests/ports/lua interpreters/lua/prelude; do
-    typecheck "$folder"
+for folder in host/cli/templates/lua guest-examples/lua/* tests/ports/lua; do
+    typecheck_mod "$folder"
 done
 
 # Types that were never loaded would pass the above too.
 mkdir "$temp/wrong"
 echo 'craftbox.item("dust", { max_stack = "many" })' >"$temp/wrong/main.lua"
-if typecheck "$temp/wrong" >"$temp/said" || ! grep -q assign-type-mismatch "$temp/said"; then
+if typecheck_mod "$temp/wrong" >"$temp/said" || ! grep -q assign-type-mismatch "$temp/said"; then
     echo "the language server did not notice a wrong type" >&2
     exit 1
 fi

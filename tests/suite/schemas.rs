@@ -69,13 +69,17 @@ fn each_table_has_the_keys_that_its_reader_knows() {
         let schema: Json = serde_json::from_str(&text).unwrap();
         let probes = probes(&schema, &schema);
         assert!(probes.len() >= at_least, "{}", probes.len());
-        for (document, keys) in probes {
+        for (document, mut keys) in probes {
             let text = pairs(&document).join("\n");
             let files = [("mod.toml".into(), manifest("m", "")), (format!("{name}.toml"), text.clone())];
             let error = base().mods(Package::from_files("m", files)).load_catalog().unwrap_err();
             let unknown = error.diagnostics().iter().find(|each| each.message().contains("unheard_of"));
             let listed = unknown.and_then(|each| each.help()?.split_once("the keys here are ")).map(|(_, keys)| keys);
             let known: BTreeSet<_> = listed.unwrap_or_default().split(", ").map(String::from).collect();
+            // The reader lists the keys that start the other kinds of edit too.
+            if known.contains("odds") {
+                keys.extend(["recipes", "machine", "item", "tag", "odds"].map(String::from));
+            }
             assert_eq!(keys, known, "in {text}");
         }
     }

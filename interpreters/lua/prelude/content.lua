@@ -6,6 +6,7 @@ local api, exports, expect, expect_keys = shared.api, shared.exports, shared.exp
 local registry, gmatch, gsub, match = wit.registry, string.gmatch, string.gsub, string.match
 
 -- Wraps a function that registers something, so that the host can point at the line that called it.
+---@type fun(register: function): function
 function shared.registering(register)
   return function(...)
     if not shared.is_in_init then
@@ -22,6 +23,7 @@ api.define = registering(function(content)
   define(expect(content, "table", "content"))
 end)
 
+---@type fun(id: string, fields: table?): table
 local function by_id(id, fields)
   if type(id) == "table" then
     error('the id comes first, as in craftbox.item("dust", { name = "Dust" })', 0)
@@ -51,6 +53,7 @@ api.rename_data_key = registering(registry.rename_data_key)
 
 -- A processor's examples and odds are not in content.toml, so these three read its shapes for the WIT.
 
+---@type fun(list: table, what: string, convert: function): table
 local function each(list, what, convert)
   local converted = {}
   for place, element in pairs(expect(list, "table", what)) do
@@ -59,6 +62,7 @@ local function each(list, what, convert)
   return converted
 end
 
+---@type fun(written: any): table
 local function ingredient(written)
   written = type(written) == "string" and { item = written } or written
   expect_keys(written, "an ingredient", "item, tag, any_of, count, data, keep, wear")
@@ -77,12 +81,14 @@ local function ingredient(written)
   return { any_of = any_of, count = written.count or count, data = written.data, usage = usage }
 end
 
+---@type fun(written: any): table
 local function choice(written)
   written = type(written) == "string" and { item = written } or written
   expect_keys(written, "a pool's choice", "item, count, data, weight")
   return { weight = written.weight or 1, stack = { item = written.item, count = written.count, data = written.data } }
 end
 
+---@type fun(written: any): table
 local function output(written)
   written = type(written) == "string" and { item = written } or written
   expect_keys(written, "an output", "item, count, data, pool, chance")
@@ -118,6 +124,7 @@ function exports.process(name, slots)
 end
 
 -- The reason, if a function's two results are a refusal.
+---@type fun(answer: any, reason: any): string?
 function shared.refusal(answer, reason)
   if not answer and reason ~= nil then
     return expect(reason, "string", "the reason for a refusal")

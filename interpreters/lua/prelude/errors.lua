@@ -11,6 +11,7 @@ local _ENV = shared.globals
 local getinfo, getmetatable, match, find, sub = debug.getinfo, debug.getmetatable, string.match, string.find, string.sub
 local gsub, utf8_length = string.gsub, utf8.len
 
+---@type fun(thrown: any): string
 local function describe(thrown)
   if type(thrown) == "string" or type(thrown) == "number" then
     return tostring(thrown)
@@ -22,12 +23,14 @@ local function describe(thrown)
   return "it raised an error that is " .. (thrown == nil and "nil" or "a " .. type(thrown)) .. ", and no message"
 end
 
+---@type fun(text: string): string
 local function as_text(text)
   text = sub(text, 1, 4000)
   return utf8_length(text) and text or (gsub(text, "[\128-\255]", "?"))
 end
 
 -- Lua puts a position before a message. It may name a caller, or a place that is no longer on the stack.
+---@type fun(message: string, frames: string): string, string
 local function take_position(message, frames)
   local file, line, rest = match(message, "^([^:\n]+):(%d+): (.*)$")
   if file == "craftbox" then
@@ -42,6 +45,7 @@ local function take_position(message, frames)
   return take_position(rest, at and sub(frames, at) or frame .. "\n" .. frames)
 end
 
+---@type fun(thrown: any)
 function shared.fail(thrown)
   local message = describe(thrown)
   local is_syntax_error = message == shared.syntax_error
@@ -55,6 +59,7 @@ function shared.fail(thrown)
   wit.host.fail(is_syntax_error, as_text(message), as_text(frames))
 end
 
+---@type fun(value: any, kind: type, what: string): any
 function shared.expect(value, kind, what)
   if type(value) ~= kind then
     local found = value == nil and "nil" or type(value) == "string" and '"' .. value .. '"' or "a " .. type(value)
@@ -63,6 +68,7 @@ function shared.expect(value, kind, what)
   return value
 end
 
+---@type fun(value: any, what: string, known: string): table
 function shared.expect_keys(value, what, known)
   for key in pairs(shared.expect(value, "table", what)) do
     if not find(", " .. known .. ",", ", " .. tostring(key) .. ",", 1, true) then

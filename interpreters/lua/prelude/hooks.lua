@@ -5,26 +5,32 @@ local _ENV = shared.globals
 local api, exports, expect, registering = shared.api, shared.exports, shared.expect, shared.registering
 local registry, refusal, copy, find, unpack = wit.registry, shared.refusal, shared.copy, string.find, table.unpack
 
+---@alias Listener { run: function, blocks: string[]?, items: string[]? }
+
 local NONE = {}
 -- Lists of listeners, by the name of a hook, a timer or an event.
 local hooks, timers, events = {}, {}, {}
 local periods, commands, functions = {}, {}, {}
 
+---@type fun(lists: table<string, Listener[]>, name: string, run: function, blocks: string[]?, items: any)
 local function listen(lists, name, run, blocks, items)
   local list = lists[name] or {}
   lists[name] = list
   list[#list + 1] = { run = expect(run, "function", "a hook"), blocks = copy(blocks), items = copy(items) }
 end
 
+---@type fun(id: string?, names: string[]?): boolean
 local function is_among(id, names)
   return not names or id ~= nil and wit.catalog.is_among(id, names)
 end
 
+---@type fun(listener: Listener): boolean
 local function is_about(listener)
   return not listener.blocks or is_among(wit.context.block(), listener.blocks)
 end
 
 -- Each function gets arguments of its own, as it may change them. The last one can have the originals.
+---@type fun(list: Listener[], place: integer, ...): ...
 local function ask(list, place, ...)
   shared.answering = list[place].run
   if place == #list then
@@ -33,6 +39,7 @@ local function ask(list, place, ...)
   return list[place].run(unpack(copy({ ... }), 1, select("#", ...)))
 end
 
+---@type fun(list: Listener[]?, ...)
 local function tell(list, ...)
   for place, listener in ipairs(list or NONE) do
     if is_about(listener) then
@@ -41,6 +48,7 @@ local function tell(list, ...)
   end
 end
 
+---@type fun(list: Listener[]?, ...): string[]
 local function first_refusal(list, ...)
   for place, listener in ipairs(list or NONE) do
     if is_about(listener) then
@@ -65,10 +73,12 @@ local BLOCK_HOOKS = {
   after_break = tell,
 }
 
+---@type fun(written: string|string[], what: string): string[]
 local function names(written, what)
   return type(written) == "string" and { written } or expect(written, "table", what)
 end
 
+---@type fun(blocks: string[]?): table<string, function>
 local function hooks_for(blocks)
   local subscribers = {}
   for name in next, BLOCK_HOOKS do
@@ -148,6 +158,7 @@ function exports.on_timer(name)
   end
 end
 
+---@type fun(id: string): string
 local function qualified(id)
   return find(id, ":", 1, true) and id or wit.environment.mod_id() .. ":" .. id
 end
@@ -197,11 +208,13 @@ function api.must(answer, reason)
   return answer
 end
 
+---@type fun(thrown: any): string?
 local function fail_unless_refused(thrown)
   return getmetatable(thrown) == Refused and thrown.reason or shared.fail(thrown)
 end
 
 -- Runs a function that may also refuse through `must`.
+---@type fun(run: function, ...): any, string?
 local function attempt(run, ...)
   shared.answering = run
   local has_returned, answer, reason = xpcall(run, fail_unless_refused, ...)

@@ -11,6 +11,7 @@ shared.files_by_short_name = {}
 local loaded = debug.getregistry()._LOADED
 local preload, loading = {}, {}
 
+---@type fun(path: string, source: string): function
 local function compile(path, source)
   -- Lua shortens a long name in its messages.
   shared.files_by_short_name[getinfo(load("", "@" .. path), "S").short_src] = path
@@ -22,6 +23,7 @@ local function compile(path, source)
   return chunk
 end
 
+---@type fun(name: string): function, string
 local function find_module(name)
   if preload[name] then
     return preload[name], ":preload:"

@@ -57,6 +57,7 @@ function math.random(...)
   return random(...)
 end
 
+---@type fun(written: string|table): table
 local function holder(written)
   if written == "inventory" then
     return { "inventory" }
@@ -73,6 +74,7 @@ local function holder(written)
 end
 
 local has_requested = false
+---@type fun(name: string, ...): any, string?
 local function request(name, ...)
   has_requested = true
   return requests[name](...)

@@ -26,6 +26,7 @@ function Slots:find(item)
   return nil
 end
 
+---@type fun(slots: table, previous: integer): integer?, table?
 local function next_filled(slots, previous)
   for slot = previous + 1, #slots do
     if slots[slot] then
@@ -46,6 +47,7 @@ function api.bytes(text)
   return { ["$bytes"] = expect(text, "string", "bytes") }
 end
 
+---@type fun(value: any): any
 function shared.copy(value)
   if type(value) ~= "table" then
     return value
@@ -57,6 +59,7 @@ function shared.copy(value)
   return setmetatable(copy, getmetatable(value))
 end
 
+---@type fun(text: string): string, number?
 function shared.split_count(text)
   local count, item = match(expect(text, "string", "an item"), "^%s*(%d+) +(.-)%s*$")
   return item or match(text, "^%s*(.-)%s*$"), tonumber(count)
@@ -100,6 +103,7 @@ local SIDES = {
 }
 api.faces = { "down", "up", "north", "south", "west", "east" }
 
+---@type fun(face: string): table
 local function side_of(face)
   return SIDES[face] or error(tostring(face) .. " is no face; there are down, up, north, south, west and east", 0)
 end
@@ -109,6 +113,7 @@ function api.opposite(face)
 end
 
 -- The edge of the world wraps, as in the other languages.
+---@type fun(coordinate: integer): integer
 local function wrapped(coordinate)
   return (coordinate + 0x80000000) % 0x100000000 - 0x80000000
 end

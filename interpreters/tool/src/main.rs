@@ -3,7 +3,6 @@
 mod glue;
 
 use std::fs;
-use std::path::Path;
 
 use anyhow::{Result, bail};
 use glue::Language;
@@ -21,22 +20,11 @@ fn main() -> Result<()> {
 
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["c-bindings", folder] => write_c_bindings(resolve, world, Path::new(folder)),
         ["js-glue", output] => Ok(fs::write(output, glue::generate(&resolve, world, Language::JavaScript)?)?),
         ["lua-glue", output] => Ok(fs::write(output, glue::generate(&resolve, world, Language::Lua)?)?),
         ["component", module, output] => Ok(fs::write(output, component(&resolve, world, &fs::read(module)?)?)?),
-        _ => bail!(
-            "usage: interpreter-tool c-bindings FOLDER | js-glue OUTPUT | lua-glue OUTPUT | component MODULE OUTPUT"
-        ),
+        _ => bail!("usage: interpreter-tool js-glue OUTPUT | lua-glue OUTPUT | component MODULE OUTPUT"),
     }
-}
-
-/// Writes `interpreter.h` and `interpreter.c`.
-fn write_c_bindings(mut resolve: Resolve, world: WorldId, folder: &Path) -> Result<()> {
-    let mut files = wit_bindgen_core::Files::default();
-    let options = wit_bindgen_c::Opts { no_object_file: true, ..Default::default() };
-    options.build().generate(&mut resolve, world, &mut files)?;
-    files.iter().try_for_each(|(name, contents)| Ok(fs::write(folder.join(name), contents)?))
 }
 
 /// Leaves out the custom sections, which hold names and paths that no script's author needs.

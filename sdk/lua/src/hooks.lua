@@ -12,6 +12,8 @@
 ---@field held craftbox.Stack
 ---@field side? craftbox.Face The face that they touch, if the game has said.
 
+---@alias craftbox.Carry "can_carry_more"|"cannot_carry_more"
+
 ---@class (exact) craftbox.Pickup
 ---@field slots craftbox.Slots
 ---@field incoming craftbox.Stack
@@ -70,7 +72,7 @@ craftbox.hooks = {}
 function craftbox.hooks.for_blocks(blocks) end
 
 ---Called whenever the actor is about to pick something up. Without an answer, it is taken if it fits.
----@param run fun(pickup: craftbox.Pickup): ("can_carry_more"|"cannot_carry_more")?
+---@param run fun(pickup: craftbox.Pickup): craftbox.Carry?
 function craftbox.hooks.check_inventory(run) end
 
 ---Called when a timer that `timers.start` began is due.

@@ -51,13 +51,20 @@ pub fn watching() {
         drop(child.stdin.take());
         child.wait().unwrap();
         let longest = times.into_iter().fold(0.0, f64::max);
-        row(&format!("A saved main.{language} shows in `play --watch`, at worst"), longest, "the goal", 0.2, Within(1.0));
+        row(
+            &format!("A saved main.{language} shows in `play --watch`, at worst"),
+            longest,
+            "the goal",
+            0.2,
+            Within(1.0),
+        );
     }
 }
 
 pub fn loading() {
     for language in ["lua", "js"] {
-        let pans = |count| (0..count).map(|number| script_pan(language, &format!("pan{number}"))).fold(base(), Loader::mods);
+        let pans =
+            |count| (0..count).map(|number| script_pan(language, &format!("pan{number}"))).fold(base(), Loader::mods);
         // This compiles the interpreter, or fetches it from the cache.
         let (first, _) = timed(|| pans(1).load().unwrap());
         let (loader, before) = (pans(MODS), resident_bytes().unwrap_or(0));
@@ -65,7 +72,11 @@ pub fn loading() {
         let resident = resident_bytes().unwrap_or(0).saturating_sub(before) / MODS;
         let counted = runtime.stats().map(|(_, stats)| stats.memory_bytes).max().unwrap();
         assert_eq!(runtime.stats().count() as u64, MODS);
-        let work = format!("Loading {MODS} mods in {language}; each {} kB resident, {} kB by its limit", resident / 1000, counted / 1000);
+        let work = format!(
+            "Loading {MODS} mods in {language}; each {} kB resident, {} kB by its limit",
+            resident / 1000,
+            counted / 1000
+        );
         row(&work, first + seconds, "the goal", 1.0, Within(1.0));
     }
 }

@@ -73,7 +73,7 @@ fn commands_events_and_the_blocks_around_follow_a_rename_even_through_a_save() {
     };
     let send = |site: &mut Site| {
         let command = site.catalog.parse_command("k:send").unwrap();
-        site.world.run_command(ADA, command, &[], Target::Place([0, 1, 0])).unwrap();
+        site.world.run_command(ADA, command, &[], Target::Block([0; 3])).unwrap();
     };
     let (folder, mut site) = (tempfile::tempdir().unwrap(), Site::new(&with("k", "")));
     send(site.build(ADA, "k:mirror", [0; 3]));

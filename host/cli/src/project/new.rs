@@ -44,8 +44,7 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
         _ => {}
     }
     let templates = layers.iter().map(|name| kit::files(&format!("templates/{name}")));
-    let templates: BTreeMap<_, _> =
-        templates.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
+    let templates: BTreeMap<_, _> = templates.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
     // A cargo package's name has no dots, and starts with a letter.
     let package = format!("mod-{}", id.replace('.', "_"));
     for (path, text) in templates {

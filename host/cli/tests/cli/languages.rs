@@ -190,16 +190,16 @@ pub fn check_among_other_mods(folder: &Folder, tour: &str) {
 /// The tour in the folder `language` prints, and migrates a world of its former version.
 pub fn check_log_and_migration(folder: &Folder, language: &str) {
     let port = &folder.path(language);
-        let world = folder.path(&format!("{language}.db"));
-        let run = craftbox(
-            &["play", port, "--world", &world],
-            "place tour:desk 0 0 0\ngive 1 stone\ninsert 1 stone 0 0 0\nuse 0 0 0\ngive 1 coal {\"tour:grit\": 1}",
-        );
-        assert!(run.stderr.contains("reporting on slot 0"), "{language} prints: {}", run.stderr);
-        folder.edit(&format!("{language}/mod.toml"), "1.0.0", "1.1.0");
-        let migrated = crate::play::play(&[port, "--world", &world], "storage tour\ninventory");
-        assert_eq!(migrated[0]["storage"]["from"], "1.0.0");
-        assert_eq!(migrated[1]["inventory"][0]["data"]["tour:grit"], "base:coal from 1.0.0", "{language}");
+    let world = folder.path(&format!("{language}.db"));
+    let run = craftbox(
+        &["play", port, "--world", &world],
+        "place tour:desk 0 0 0\ngive 1 stone\ninsert 1 stone 0 0 0\nuse 0 0 0\ngive 1 coal {\"tour:grit\": 1}",
+    );
+    assert!(run.stderr.contains("reporting on slot 0"), "{language} prints: {}", run.stderr);
+    folder.edit(&format!("{language}/mod.toml"), "1.0.0", "1.1.0");
+    let migrated = crate::play::play(&[port, "--world", &world], "storage tour\ninventory");
+    assert_eq!(migrated[0]["storage"]["from"], "1.0.0");
+    assert_eq!(migrated[1]["inventory"][0]["data"]["tour:grit"], "base:coal from 1.0.0", "{language}");
 }
 
 pub fn assert_tours_agree(rust: &str, port: &str, inputs: &str) {

@@ -8,7 +8,8 @@ use serde_json::{Value as Json, json};
 
 use crate::diff::diff;
 use crate::languages::{
-    assert_tours_agree, check_among_other_mods, check_log_and_migration, commands_of, follow, report_with_a_game_function, succeed,
+    assert_tours_agree, check_among_other_mods, check_log_and_migration, commands_of, follow,
+    report_with_a_game_function, succeed,
 };
 use crate::{Folder, command};
 
@@ -96,16 +97,19 @@ fn as_file_and_script(folder: &Folder, source: &str, language: &str) -> [String;
 fn define_says_all_that_content_files_do() {
     for language in LANGUAGES {
         let folder = with_mill(language);
-        for (game, source) in [
-            ("tests/frozen/0.1/game", "tests/frozen/0.1/mods/wires"),
-            ("guest-examples/base", "guest-examples/mods/ore_works"),
+        let tour = folder.copy("tests/frozen/0.1/mods/tour", "tour");
+        for (game, source, dependencies) in [
+            ("tests/frozen/0.1/game", "tests/frozen/0.1/mods/wires", &[&*tour][..]),
+            ("guest-examples/base", "guest-examples/mods/ore_works", &[]),
         ] {
             let [game, source] = [game, source].map(|source| as_file_and_script(&folder, source, language));
             for what in ["ids", "recipes"] {
-                let [file, script] = [0, 1].map(|form| succeed(&["list", what, "--json", "--game", &game[form]]).stdout);
+                let [file, script] =
+                    [0, 1].map(|form| succeed(&["list", what, "--json", "--game", &game[form]]).stdout);
                 assert!(file == script && file.len() > 1000, "{what} of {} in {language}", game[0]);
             }
-            let found = diff(&[&source[0], &source[1], "--game", &game[1], "--inputs", "20"]);
+            let args = [&source[0], &source[1], "--game", &game[1], "--inputs", "20"];
+            let found = diff(&[&args, dependencies].concat());
             assert_eq!(found["same"], true, "{found}");
         }
     }
@@ -151,25 +155,26 @@ fn watching_swaps_in_a_saved_file_and_survives_a_broken_one() {
         let folder = with_mill(language);
         let save = count_from_a_library(&folder, language);
         save("10");
-    let mut child = command(&["play", &folder.path("mill"), "--watch", "--json"]).spawn().unwrap();
-    let (mut stdin, mut answers) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
-    let mut run = |lines: &[&str]| {
-        let answers = lines.iter().map(|line| {
-            writeln!(stdin, "{line}").unwrap();
-            serde_json::from_str::<Json>(&answers.next().unwrap().unwrap()).unwrap()
-        });
-        answers.collect::<Vec<_>>().pop().unwrap()
-    };
-    run(&["place mill:mill 0 0 0", "give 3 stone", "insert 3 stone 0 0 0"]);
-    for (saved, total) in [("10", 10), ("2", 12), ("= 5", 14)] {
-        save(saved);
-        let held = run(&["use 0 0 0", "take 0 0 0", "inventory"]);
-        assert_eq!(held["inventory"], json!([{ "item": "mill:dust", "count": total }]));
+        let mut child = command(&["play", &folder.path("mill"), "--watch", "--json"]).spawn().unwrap();
+        let (mut stdin, mut answers) =
+            (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+        let mut run = |lines: &[&str]| {
+            let answers = lines.iter().map(|line| {
+                writeln!(stdin, "{line}").unwrap();
+                serde_json::from_str::<Json>(&answers.next().unwrap().unwrap()).unwrap()
+            });
+            answers.collect::<Vec<_>>().pop().unwrap()
+        };
+        run(&["place mill:mill 0 0 0", "give 3 stone", "insert 3 stone 0 0 0"]);
+        for (saved, total) in [("10", 10), ("2", 12), ("= 5", 14)] {
+            save(saved);
+            let held = run(&["use 0 0 0", "take 0 0 0", "inventory"]);
+            assert_eq!(held["inventory"], json!([{ "item": "mill:dust", "count": total }]));
+        }
+        drop(stdin);
+        let said = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
+        assert!(said.contains(&format!("lib/count.{language}:1")) && said.contains("go on as they were"), "{said}");
     }
-    drop(stdin);
-    let said = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
-    assert!(said.contains(&format!("lib/count.{language}:1")) && said.contains("go on as they were"), "{said}");
-}
 }
 
 #[test]
@@ -187,4 +192,3 @@ fn the_tutorial_goes_as_it_says() {
     folder.edit("mill/main.lua", "random(3)", "random(4)");
     assert_eq!(follow(after, &folder), [1, 1, 0, 0], "the scenario fails, and there is a difference");
 }
-

@@ -301,5 +301,5 @@ fn ore_works_is_short_clean_and_passes_its_scenarios() {
     let path = folder.to_str().unwrap();
     assert_eq!(craftbox(&["check", "--json", path], "").json()[0]["diagnostics"], json!([]));
     let tested = craftbox(&["test", path], "").stdout;
-    assert!(tested.ends_with("3 passed, 0 failed\n"), "{tested}");
+    assert!(tested.ends_with("4 passed, 0 failed\n"), "{tested}");
 }

@@ -20,8 +20,8 @@ calls! {
     a_flood_of_errors: "while true do pcall(error) end" => FaultCause::Limit("fuel_per_call"), "main.lua:6";
     a_flood_of_host_calls: "while true do api.environment.mod_id() end" => FaultCause::Limit("fuel_per_call"), "";
     a_flood_of_logs: "while true do print('line') end" => FaultCause::Limit("fuel_per_call"), "";
-    a_flood_of_storage: "for n = 1, 1e9 do api.storage.set('mod', 'k' .. n, ('x'):rep(9000)) end" => FaultCause::Limit("storage_bytes"), "";
-    a_flood_of_timers: "for n = 1, 1e9 do api.timers.start('mod', 't' .. n, 1) end" => FaultCause::Limit("fuel_per_call"), "";
+    a_flood_of_storage: "local text = ('x'):rep(9000) for n = 1, 1e9 do api.storage.set('mod', 'k' .. n, text) end" => FaultCause::Limit("storage_bytes"), "";
+    a_flood_of_timers: "for n = 1, 1e9 do api.timers.start('mod', 't' .. n, 1) end" => FaultCause::Limit("storage_bytes"), "";
     a_huge_argument: "api.storage.set('mod', 'a', api.bytes(('x'):rep(1024):rep(5 << 10)))" => FaultCause::Limit("bytes_per_call"), "";
     a_long_key: "api.storage.set('mod', ('k'):rep(2000), true)" => FaultCause::Misuse(_), "main.lua:6";
     a_timer_of_no_ticks: "api.timers.start('mod', 'ring', 0)" => FaultCause::Misuse(_), "0 ticks";
@@ -111,7 +111,7 @@ fn misbehaving_in_init() {
         ("limit-exceeded", "local _ = ('x'):rep(1 << 30)", "memory_bytes"),
         ("limit-exceeded", "for n = 1, 1e9 do craftbox.item('i' .. n) end", "`definitions`"),
         ("limit-exceeded", "while true do craftbox.category('c', { name = ('x'):rep(1e5) }) end", "definition_bytes"),
-        ("init-failed", "craftbox.storage.set('mod', 'a', 1)", "no world or catalog during init"),
+        ("init-failed", "craftbox.storage.set('mod', 'a', 1)", "is for after `init`"),
         ("reserved-prefix", "craftbox.item('base:mine')", "base:mine"),
     ] {
         assert_reports(&limited(game(main, &[])), code, words);

@@ -189,11 +189,12 @@ pub(super) fn metered<R>(
         }
         Err(error) => {
             let message = output.last_words();
+            let cause = store.data().memory.exceeded.map_or_else(|| cause_of(&error, limit.0), FaultCause::Limit);
             let (origin, backtrace) = match store.data().scripts.clone() {
                 Some(scripts) => traceback::of(&error, store, &scripts),
                 None => (Origin::default(), frames(&error)),
             };
-            Err(Failure { cause: cause_of(&error, limit.0), message, backtrace, origin })
+            Err(Failure { cause, message, backtrace, origin })
         }
     }
 }

@@ -10,6 +10,8 @@ use crate::value::Limits;
 
 pub(super) struct Memory {
     pub used: u64,
+    /// The limit that it went over. When exceptions need more room, wasmtime drops our error for one of its own.
+    pub exceeded: Option<&'static str>,
     limit: u64,
     pool: Arc<AtomicU64>,
     pool_limit: u64,
@@ -17,7 +19,7 @@ pub(super) struct Memory {
 
 impl Memory {
     pub fn new(limits: &Limits, pool: Arc<AtomicU64>) -> Self {
-        Self { used: 0, limit: limits.memory_bytes, pool, pool_limit: limits.total_memory_bytes }
+        Self { used: 0, exceeded: None, limit: limits.memory_bytes, pool, pool_limit: limits.total_memory_bytes }
     }
 
     /// Going over is a fault and not a failed allocation, so no result depends on other mods' use.
@@ -27,14 +29,19 @@ impl Memory {
         }
         let bytes = (desired.saturating_sub(current) as u64).saturating_mul(unit as u64);
         if self.used.saturating_add(bytes) > self.limit {
-            return Err(FaultCause::Limit("memory_bytes").into());
+            return self.exceed("memory_bytes");
         }
         let take = |total: u64| total.checked_add(bytes).filter(|&total| total <= self.pool_limit);
-        self.pool
-            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, take)
-            .map_err(|_| FaultCause::Limit("total_memory_bytes"))?;
+        if self.pool.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take).is_err() {
+            return self.exceed("total_memory_bytes");
+        }
         self.used += bytes;
         Ok(true)
+    }
+
+    fn exceed(&mut self, limit: &'static str) -> Result<bool> {
+        self.exceeded = Some(limit);
+        Err(FaultCause::Limit(limit).into())
     }
 }
 

@@ -168,8 +168,9 @@ pub fn lift_craft(
     for takes in takes.chunk_by(|a, b| a.slot == b.slot) {
         let slot = takes[0].slot as usize;
         let number = slot as u64 + first_slot;
-        let held =
-            slots.get(slot).ok_or_else(|| format!("it takes from slot {number}, and the machine has {}", slots.len()))?;
+        let held = slots
+            .get(slot)
+            .ok_or_else(|| format!("it takes from slot {number}, and the machine has {}", slots.len()))?;
         let (held, total) =
             (held.as_ref().map_or(0, value::Stack::count), takes.iter().map(|take| u64::from(take.count)).sum::<u64>());
         if takes.iter().any(|take| take.count == 0) {
