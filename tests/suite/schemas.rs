@@ -76,9 +76,11 @@ fn each_table_has_the_keys_that_its_reader_knows() {
             let unknown = error.diagnostics().iter().find(|each| each.message().contains("unheard_of"));
             let listed = unknown.and_then(|each| each.help()?.split_once("the keys here are ")).map(|(_, keys)| keys);
             let known: BTreeSet<_> = listed.unwrap_or_default().split(", ").map(String::from).collect();
-            // The reader lists the keys that start the other kinds of edit too.
-            if known.contains("odds") {
-                keys.extend(["recipes", "machine", "item", "tag", "odds"].map(String::from));
+            // Where one key chooses among several forms of a table, the reader lists those of the other forms too.
+            for choosers in [&["recipes", "machine", "item", "tag", "odds"][..], &["like"]] {
+                if choosers.iter().all(|key| known.contains(*key)) {
+                    keys.extend(choosers.iter().map(|key| key.to_string()));
+                }
             }
             assert_eq!(keys, known, "in {text}");
         }

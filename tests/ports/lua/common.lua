@@ -1,8 +1,15 @@
 local context = craftbox.context
 local common = {}
 
+-- Lua's integers have a sign, and an identity's id has none.
+---@param id integer
+local function unsigned(id)
+  local tens = (id >> 1) // 5
+  return id >= 0 and tostring(id) or tens .. id - 10 * tens
+end
+
 local function names(identity)
-  return identity and { tostring(identity.id), identity.name, identity.faction or false } or false
+  return identity and { unsigned(identity.id), identity.name, identity.faction or false } or false
 end
 
 -- The tick, block, position, actor, owner and builder; `false` for what is absent.

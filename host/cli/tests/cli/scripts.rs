@@ -93,6 +93,16 @@ fn as_file_and_script(folder: &Folder, source: &str, language: &str) -> [String;
     paths
 }
 
+/// What `list` says of a game. A Lua table has no order, so there the integers of ids may differ.
+fn listed(what: &str, game: &str, language: &str) -> Vec<Json> {
+    let mut rows = succeed(&["list", what, "--json", "--game", game]).json()[0][what].as_array().unwrap().clone();
+    if language == "lua" {
+        rows.iter_mut().for_each(|row| row["integer"] = Json::Null);
+        rows.sort_by_key(Json::to_string);
+    }
+    rows
+}
+
 #[test]
 fn define_says_all_that_content_files_do() {
     for language in LANGUAGES {
@@ -104,9 +114,8 @@ fn define_says_all_that_content_files_do() {
         ] {
             let [game, source] = [game, source].map(|source| as_file_and_script(&folder, source, language));
             for what in ["ids", "recipes"] {
-                let [file, script] =
-                    [0, 1].map(|form| succeed(&["list", what, "--json", "--game", &game[form]]).stdout);
-                assert!(file == script && file.len() > 1000, "{what} of {} in {language}", game[0]);
+                let [file, script] = game.each_ref().map(|game| listed(what, game, language));
+                assert!(file == script && file.len() > 10, "{what} of {} in {language}", game[0]);
             }
             let args = [&source[0], &source[1], "--game", &game[1], "--inputs", "20"];
             let found = diff(&[&args, dependencies].concat());
@@ -118,7 +127,8 @@ fn define_says_all_that_content_files_do() {
 /// Has the mill take the count of its dust from a second file, which holds `count`.
 fn count_from_a_library(folder: &Folder, language: &str) -> impl Fn(&str) {
     let start = if language == "lua" {
-        folder.edit("mill/main.lua", "math.random(3)", "require 'lib.count'");
+        folder.edit("mill/main.lua", "math.random(3)", "saved_count");
+        folder.edit("mill/main.lua", "-- The game runs", "local saved_count = require 'lib.count' --");
         "return"
     } else {
         folder.edit("mill/main.js", "const count = 1 + context.random(3);", "");
