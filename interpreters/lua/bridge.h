@@ -20,6 +20,9 @@ void restart_labels(void);
 int push_sorted_keys(lua_State *L, int index);
 int sorted_pairs(lua_State *L);
 
+// heap.c
+void *allocate(void *state, void *block, size_t old_size, size_t size);
+
 // frames.c
 int list_frames(lua_State *L);
 int find_caller(lua_State *L);

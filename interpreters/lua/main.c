@@ -32,13 +32,6 @@ LClosure *luaU_undump(lua_State *L, ZIO *input, const char *name) {
     luaD_throw(L, LUA_ERRSYNTAX);
 }
 
-static void *allocate(void *unused, void *block, size_t old_size, size_t size) {
-    (void)unused, (void)old_size;
-    if (size) return block ? realloc(block, size) : malloc(size);
-    free(block);
-    return NULL;
-}
-
 static void warn(void *unused, const char *piece, int is_continued) {
     static bool is_off, is_mid_line;
     (void)unused;

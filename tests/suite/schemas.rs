@@ -77,7 +77,12 @@ fn each_table_has_the_keys_that_its_reader_knows() {
             let listed = unknown.and_then(|each| each.help()?.split_once("the keys here are ")).map(|(_, keys)| keys);
             let known: BTreeSet<_> = listed.unwrap_or_default().split(", ").map(String::from).collect();
             // Where one key chooses among several forms of a table, the reader lists those of the other forms too.
-            for choosers in [&["recipes", "machine", "item", "tag", "odds"][..], &["like"]] {
+            for choosers in [
+                &["recipes", "machine", "item", "tag", "odds"][..],
+                &["like"],
+                &["item", "pool"],
+                &["item", "tag", "any_of"],
+            ] {
                 if choosers.iter().all(|key| known.contains(*key)) {
                     keys.extend(choosers.iter().map(|key| key.to_string()));
                 }

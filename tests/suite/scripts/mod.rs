@@ -22,7 +22,7 @@ use crate::site::{ADA, HERE, Site};
 
 /// The mod `m`, whose main file is `script`.
 fn package(script: &str, main: &str, others: &[(&str, &str)]) -> Package {
-    let manifest = manifest("m", &format!("script = '{script}'\npermissions = ['veto', 'edit']"));
+    let manifest = manifest("m", &format!("script = '{script}'\npermissions = ['veto', 'edit', 'act']"));
     Package::from_files("m", files([("mod.toml", &*manifest), (script, main)].into_iter().chain(others.to_vec())))
 }
 

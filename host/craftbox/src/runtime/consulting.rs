@@ -6,7 +6,7 @@
 use super::Guests;
 use super::error::RuntimeError;
 use super::sandbox::outside::{Outside, lend};
-use super::sandbox::{Call, Guest};
+use super::sandbox::{Call, Guest, Tab};
 use super::state::{Effects, MachineState, State};
 use crate::catalog::{Callback, Catalog};
 use crate::value::Data;
@@ -39,33 +39,38 @@ impl Guests {
     pub(super) fn open_tab(&mut self) -> bool {
         let is_outermost = self.tab.is_none();
         if is_outermost {
-            self.tab = Some(0);
+            self.tab = Some(Tab::default());
             self.consulted.clear();
         }
         is_outermost
     }
 
     pub(super) fn close_tab(&mut self, payer: usize) {
-        self.running[payer].pay(self.tab.take().unwrap_or(0));
+        let tab = self.tab.take().unwrap_or_default();
+        self.running[payer].pay(tab.calls.saturating_add(tab.starts));
     }
 
-    fn add_to_tab(&mut self, fuel: u64) {
-        self.tab = self.tab.map(|tab| tab.saturating_add(fuel));
+    /// Whether an instance happens to be running already must not decide what a call may do, so starts are left out.
+    fn fuel_of_calls(&self) -> u64 {
+        self.tab.unwrap_or_default().calls
     }
 
     pub(super) fn take_back(&mut self, guest: usize, double: Guest) {
-        let fuel = self.running[guest].take_back(double);
-        self.add_to_tab(fuel);
+        let used = self.running[guest].take_back(double);
+        if let Some(tab) = &mut self.tab {
+            tab.calls = tab.calls.saturating_add(used.calls);
+            tab.starts = tab.starts.saturating_add(used.starts);
+        }
     }
 
     /// For a call that starts now.
     pub(super) fn allowance(&self, guest: usize) -> Allowance {
         let limits = self.running[guest].limits();
-        Allowance { fuel: self.tab.unwrap_or(0).saturating_add(limits.fuel_per_call), depth: limits.function_depth }
+        Allowance { fuel: self.fuel_of_calls().saturating_add(limits.fuel_per_call), depth: limits.function_depth }
     }
 
     pub(super) fn check_allowance(&self, allowance: Allowance) -> Result<(), &'static str> {
-        match self.tab.unwrap_or(0) < allowance.fuel {
+        match self.fuel_of_calls() < allowance.fuel {
             true => Ok(()),
             false => Err("other mods have already used more fuel for this call than the limit `fuel_per_call`"),
         }

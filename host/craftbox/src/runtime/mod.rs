@@ -108,7 +108,7 @@ struct Guests {
     /// Budgets hold only for the work that a tick schedules.
     is_ticking: bool,
     /// The fuel used so far for the call that is under way, if other mods may run during it.
-    tab: Option<u64>,
+    tab: Option<sandbox::Tab>,
     /// The guests whose functions answered during the latest such call, each with what it read.
     consulted: Vec<(usize, Option<Box<Effects>>)>,
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use craftbox::{Limits, Target};
 use craftbox_tests::packages::read_folder;
 use craftbox_tests::root;
 
@@ -43,6 +44,21 @@ fn a_value_comes_back_as_it_was_stored() {
     let (_, copy) = site.world.state().storage("m").next().unwrap();
     let expected = r#"[1,1.0,-9223372036854775808,{"$bytes":[0,255]},[],{},{"a":false}]"#;
     assert_eq!(serde_json::to_string(copy).unwrap(), expected);
+}
+
+#[test]
+fn a_slow_start_of_the_second_instance_does_not_get_requests_refused() {
+    let main = "for _ = 1, 3e6 do end
+        craftbox.hooks.access(function() end)
+        craftbox.command('fill', 'Fills a chest', function()
+          for _ = 1, 2 do craftbox.must(craftbox.world.give({ x = 0, y = 0, z = 0 }, 'base:stick')) end
+        end)";
+    let mut site = Site::new(&game(main, &[]));
+    site.build(ADA, "chest", HERE);
+    let command = site.catalog.parse_command("m:fill").unwrap();
+    site.world.run_command(ADA, command, &[], Target::Place(HERE)).unwrap();
+    assert_eq!(site.inputs(HERE), "2 stick");
+    assert!(site.stats("m").fuel > Limits::default().fuel_per_call, "it still pays for the start");
 }
 
 #[test]

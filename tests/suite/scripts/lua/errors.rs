@@ -2,7 +2,7 @@
 
 use craftbox::FaultCause;
 
-use super::{BODY, assert_mistake, fault_in, fault_of, game, line_of, machine, site};
+use super::{BODY, answer_of, assert_mistake, fault_in, fault_of, game, line_of, machine, site};
 
 #[test]
 fn a_syntax_error() {
@@ -52,6 +52,11 @@ fn whatever_is_raised_has_its_line() {
         assert!(matches!(fault.cause(), FaultCause::Exception(text) if text.contains(words)), "{fault:#}");
         assert_eq!(line_of(&fault), BODY + 1, "{fault:#}");
     }
+}
+
+#[test]
+fn an_error_that_load_catches_is_no_fault() {
+    assert_eq!(answer_of("return say(select(2, load(function() error('unread', 0) end)))"), "unread");
 }
 
 #[test]

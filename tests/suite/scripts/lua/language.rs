@@ -69,6 +69,24 @@ fn the_api_works_whatever_a_script_does_to_the_globals() {
 }
 
 #[test]
+fn a_small_mod_takes_under_a_megabyte_and_blocks_of_any_size_keep_their_bytes() {
+    let mut site = site(&game(&machine("pcall(error) return say(1)"), &[]));
+    site.ask(HERE, "it");
+    assert!(site.stats("m").memory_bytes < 1_000_000);
+
+    let main = "local sizes, texts = {}, {}
+        for size = 1, 600 do sizes[size] = size end
+        -- A string has a header of about 24 bytes.
+        for power = 10, 16 do for off = -28, -20 do sizes[#sizes + 1] = (1 << power) + off end end
+        for round = 1, 2 do
+          for place, size in ipairs(sizes) do texts[place] = string.char(place % 251):rep(size) end
+          collectgarbage()
+          for place, text in ipairs(texts) do assert(text == string.char(place % 251):rep(sizes[place])) end
+        end";
+    game(main, &[]).load().unwrap();
+}
+
+#[test]
 fn memory_does_not_grow_with_calls_or_caught_errors() {
     let body = "for n = 1, 50 do
           api.storage.set('machine', 'k', { ('x'):rep(500), n })

@@ -28,7 +28,7 @@ calls! {
     a_random_number_below_zero: "api.context.random(0)" => FaultCause::Misuse(_), "below 0";
     defining_after_init: "api.define { items = { late = {} } }" => FaultCause::Exception(_), "only while the script loads";
     defining_after_init_past_the_api: "select(2, debug.getupvalue(api.item, 1)).is_in_init = true api.item('late')" => FaultCause::Misuse(_), "outside `init`";
-    acting_without_permission: "api.world.give('inventory', 'base:diamond')" => FaultCause::Misuse(_), "";
+    acting_in_a_processor: "api.world.give('inventory', 'base:diamond')" => FaultCause::Misuse(_), "main.lua:6";
     an_unknown_item: "return { produce = { 'base:papper' } }" => FaultCause::BadAnswer(_), "did you mean `base:paper`?";
     a_malformed_id: "return { produce = { 'Not\\x1b[2J an id' } }" => FaultCause::BadAnswer(_), "not a valid id";
     a_count_of_zero: "return { produce = { '0 base:paper' } }" => FaultCause::BadAnswer(_), "a count of 0";

@@ -59,6 +59,15 @@ pub(crate) struct Guest {
     /// Fuel used in this tick, and what earlier ticks overdrew.
     spent_in_tick: u64,
     fuel_at_tick_start: u64,
+    /// The part of its fuel that went to starting instances for calls that found none.
+    fuel_for_starts: u64,
+}
+
+/// Fuel that has been used, and that some mod has yet to pay for.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Tab {
+    pub calls: u64,
+    pub starts: u64,
 }
 
 fn fault(environment: &Environment, call: String, Failure { cause, message, backtrace, origin }: Failure) -> Fault {
@@ -85,6 +94,7 @@ impl Guest {
             faults_since_enabled: 0,
             spent_in_tick: 0,
             fuel_at_tick_start: 0,
+            fuel_for_starts: 0,
         };
         Ok((guest, definitions))
     }
@@ -154,11 +164,12 @@ impl Guest {
             faults_since_enabled: 0,
             spent_in_tick: 0,
             fuel_at_tick_start: 0,
+            fuel_for_starts: 0,
         }
     }
 
     /// Takes over the double's instance, figures and faults. Its fuel is returned, for whoever is to [pay](Self::pay).
-    pub fn take_back(&mut self, double: Self) -> u64 {
+    pub fn take_back(&mut self, double: Self) -> Tab {
         if let Some(other) = double.instance.and_then(|instance| self.instance.replace(instance)) {
             self.spare = Some(other);
         }
@@ -167,7 +178,7 @@ impl Guest {
         for fault in double.stats.recent_faults {
             self.count(fault, double.faults_since_enabled == 0);
         }
-        double.stats.fuel
+        Tab { calls: double.stats.fuel - double.fuel_for_starts, starts: double.fuel_for_starts }
     }
 
     pub fn pay(&mut self, fuel: u64) {
@@ -232,7 +243,9 @@ impl Guest {
             let Instance { store, exports } = match self.instance {
                 Some(ref mut instance) => instance,
                 None => {
+                    let before = self.stats.fuel;
                     let instance = self.restarted()?;
+                    self.fuel_for_starts += self.stats.fuel - before;
                     self.instance.insert(instance)
                 }
             };
