@@ -14,11 +14,11 @@ int mismatch(lua_State *L, int index, const char *what, const char *expected);
 void push_nodes(lua_State *L, Span nodes, bool is_data);
 Span read_nodes(lua_State *L, int index, bool is_data, const char *what);
 
-// order.c
+// labels.c
 void restart_labels(void);
-// Pushes a list of the table's keys, and gives its length.
+
+// order.c. Pushes a list of the table's keys, and gives its length.
 int push_sorted_keys(lua_State *L, int index);
-int sorted_pairs(lua_State *L);
 
 // heap.c
 void *allocate(void *state, void *block, size_t old_size, size_t size);

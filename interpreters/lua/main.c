@@ -106,9 +106,6 @@ static void open_libraries(lua_State *L) {
         luaL_requiref(L, library->name, library->func, true);
         lua_pop(L, 1);
     }
-    lua_getglobal(L, "pairs");
-    lua_pushcclosure(L, sorted_pairs, 1);
-    lua_setglobal(L, "pairs");
 }
 
 static void keep(lua_State *L, const char *name, int place) {

@@ -13,6 +13,8 @@ local function pan(id, name, inputs, drops)
     assert(math.type(weight) == "integer" and weight >= 0, "the weight of " .. item .. " is not a whole number from 0 up")
     pool[#pool + 1] = { item = item, weight = weight }
   end
+  -- As in the other languages, so that the same roll gives the same drop.
+  table.sort(pool, function(a, b) return a.item < b.item end)
 
   local edited
   craftbox.machine(id, { name = name, processor = id })

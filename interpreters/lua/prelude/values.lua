@@ -4,6 +4,7 @@ local _, shared = ...
 local _ENV = shared.globals
 local api, expect = shared.api, shared.expect
 local gsub, match, concat, math_type, min, max = string.gsub, string.match, table.concat, math.type, math.min, math.max
+local move, sort = table.move, table.sort
 
 local DAMAGE_KEY = "craftbox:damage"
 -- Divides the parts of a phrase, as the WIT's `verdict` describes.
@@ -84,9 +85,12 @@ end
 
 function api.phrase(text, key, values)
   local parts = { expect(text, "string", "a phrase's text"), expect(key, "string", "a phrase's key") }
+  local arguments = {}
   for name, value in pairs(values or {}) do
-    parts[#parts + 1] = name .. "=" .. tostring(value)
+    arguments[#arguments + 1] = name .. "=" .. tostring(value)
   end
+  sort(arguments)
+  move(arguments, 1, #arguments, 3, parts)
   for place, part in ipairs(parts) do
     parts[place] = gsub(part, SEPARATOR, " ")
   end

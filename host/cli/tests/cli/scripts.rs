@@ -121,7 +121,7 @@ fn define_says_all_that_content_files_do() {
             }
             let args = [&source[0], &source[1], "--game", &game[1], "--inputs", "20"];
             let found = diff(&[&args, dependencies].concat());
-            assert_eq!(found["same"], true, "{found}");
+            assert_eq!([&found["definitions"], &found["behaviour"]], [&json!([]); 2], "{found}");
         }
     }
 }

@@ -8,15 +8,21 @@ use craftbox_tests::packages::{files, manifest};
 use super::{HERE, answer_of, fault_in, game, machine, site};
 
 #[test]
-fn pairs_goes_in_sorted_order_however_the_table_was_filled() {
-    let listing = "local keys = {}\nfor key in pairs(t) do keys[#keys + 1] = tostring(key) end\nreturn say(table.concat(keys, ' '))";
-    for filling in [
-        "local t = { b = 1, [true] = 1, a = 1, [2] = 1, [-1.5] = 1, B = 1, [1] = 1 }",
-        "local t = { 1, 1 }\nfor n = 1, 99 do t['x' .. n] = n end\nt.B, t.a, t.b, t[true], t[-1.5] = 1, 1, 1, 1, 1
-        for n = 1, 99 do t['x' .. n] = nil end",
-    ] {
-        assert_eq!(answer_of(&format!("{filling}\n{listing}")), "-1.5 1 2 B a b true");
-    }
+fn the_order_of_pairs_does_not_depend_on_when_the_collector_runs() {
+    let order = |between: &str| {
+        answer_of(&format!(
+            "local set, objects, seen = {{}}, {{}}, {{}}
+            for n = 1, 20 do objects[n] = {{}} set['k' .. n], set[objects[n]] = n, -n end
+            for n = 1, 20, 2 do set['k' .. n], set[objects[n]] = nil, nil end
+            {between}
+            for n = 19, 1, -2 do set['k' .. n], set[objects[n]] = n, -n end
+            for _, n in pairs(set) do seen[#seen + 1] = n end
+            return say(table.concat(seen, ' '))"
+        ))
+    };
+    let collected = order("collectgarbage()");
+    assert_eq!(collected.split(' ').count(), 40);
+    assert_eq!(collected, order(""));
 }
 
 #[test]
@@ -25,7 +31,6 @@ fn chance_addresses_and_the_order_of_keys_do_not_depend_on_a_restart() {
         local set, seen = {}, { math.random(1 << 40), math.random(1 << 40), tostring({}), ('%p'):format(say) }
         for n = 1, 20 do set[{}], set['k' .. n] = n, -n end
         for _, n in pairs(set) do seen[#seen + 1] = n end
-        for _, n in next, set do seen[#seen + 1] = n end
         return say(table.concat(seen, ' '))";
     let answers = [false, true].map(|restarts| {
         let mut site = site(&game(&machine(body), &[]));
