@@ -1,4 +1,4 @@
-//! Being called when something happens. Subscribe in `init`; [`context`](crate::context) says who
+//! Being called when something happens. Subscribe in `init`; [`context`] says who
 //! and where.
 //!
 //! Hooks that answer a [`Verdict`] need `permissions = ["veto"]` in `mod.toml`. They and
@@ -192,7 +192,7 @@ pub fn on_event(id: &str, hook: impl Fn(&Data) -> Data + 'static) {
 
 /// Runs, with the version that the world was saved with, when that is not this one: once for the
 /// mod's own storage, and then for each machine on which it has any, with
-/// [`context::block`](crate::context::block) set. All of those calls take effect, or none.
+/// [`context::block`] set. All of those calls take effect, or none.
 pub fn on_migrate(hook: impl Fn(&str) + 'static) {
     register(|callbacks| callbacks.migrate.push(Rc::new(hook)));
 }

@@ -17,7 +17,8 @@ pub enum Holder {
     /// A machine takes fuel, upgrades and tools into their slot groups first. But an item of the recipe that it is locked
     /// to goes to the inputs first, and so does fuel that any of its recipes takes, if it is not locked.
     Block(Position),
-    /// One slot of a block, numbered as in [`PlacedBlock::inputs`] and [`PlacedBlock::outputs`].
+    /// One slot of a block, numbered as in [`PlacedBlock::inputs`](super::PlacedBlock::inputs) and
+    /// [`outputs`](super::PlacedBlock::outputs).
     /// The slots of a machine's groups are numbered on from there.
     Slot(Position, usize),
     /// One of a machine's slot groups, numbered as in [`World::slot_groups`].

@@ -92,7 +92,7 @@ impl<'a> Stage<'a> {
         self.runtime
             .guests
             .check_allowance(self.allowance)
-            .map_err(|text| refusal("too-much-fuel", &text).with("detail", text))
+            .map_err(|text| refusal("too-much-fuel", text).with("detail", text))
     }
 
     pub fn editor(&mut self) -> Result<&mut dyn WorldEditor, Refusal> {
