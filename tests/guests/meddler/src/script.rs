@@ -76,21 +76,37 @@ fn step(words: &[&str]) -> Result<String, String> {
         }
         ["break", at, to] => shown(world::break_block(position(at), holder(to))),
         ["turn", at, facing] => shown(world::turn_block(position(at), face(facing))),
-        ["undo"] => shown(Ok(world::undo())),
-        ["set", key, value] => shown(Ok(storage::set(Scope::Mod, key, value))),
+        ["undo"] => {
+            world::undo();
+            shown(Ok(()))
+        }
+        ["set", key, value] => {
+            storage::set(Scope::Mod, key, value);
+            shown(Ok(()))
+        }
         ["get", key] => storage::get(Scope::Mod, key).as_ref().and_then(Value::as_text).unwrap_or("unset").into(),
         ["who"] => context::actor().map_or("nobody".into(), |actor| actor.name),
         ["roll"] => context::random(1 << 40).to_string(),
         ["say", text] => text.into(),
         ["spend", rounds] => (0..number(rounds)).fold(0, |sum, round| std::hint::black_box(sum ^ round)).to_string(),
-        ["command", name] => shown(Ok(command(name, "", |_| Ok(String::new())))),
-        ["declare", id] => shown(Ok(events::declare(id))),
+        ["command", name] => {
+            command(name, "", |_| Ok(String::new()));
+            shown(Ok(()))
+        }
+        ["declare", id] => {
+            events::declare(id);
+            shown(Ok(()))
+        }
         ["repeat", times, ref inner @ ..] => (0..number(times)).try_fold(String::new(), |_, _| step(inner))?,
         ["later", ref script @ ..] => {
             storage::set(Scope::Machine, "script", script.join(" "));
-            shown(Ok(timers::start(Scope::Machine, "later", 1)))
+            timers::start(Scope::Machine, "later", 1);
+            shown(Ok(()))
         }
-        ["emit", id, ref script @ ..] => shown(Ok(events::emit(id, passed_on(&script.join(" "))))),
+        ["emit", id, ref script @ ..] => {
+            events::emit(id, passed_on(&script.join(" ")));
+            shown(Ok(()))
+        }
         ["call", function, ref script @ ..] => match context::call(function, passed_on(&script.join(" "))) {
             Ok(answer) => answer["base:text"].as_text().unwrap().into(),
             Err(reason) => format!("no: {reason}"),

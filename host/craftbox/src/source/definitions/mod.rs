@@ -27,7 +27,9 @@ pub use logistics::MoverDef;
 pub(crate) use logistics::{ConduitDef, LogisticsDef};
 pub(crate) use mapping::{AmountPart, Flag, Form, InputPart, ItemPlace, MappingDef, OutputPart};
 pub(crate) use odds::{OddsDef, OddsEdit};
-pub(crate) use reaction::{ReactionsDef, UseDef};
+pub(crate) use reaction::ReactionsDef;
+#[cfg(feature = "runtime")]
+pub(crate) use reaction::UseDef;
 pub(crate) use recipe::{ExtrasDef, Inputs, StackDef};
 pub use recipe::{IngredientDef, OutputDef, RecipeDef};
 pub(crate) use rename::{Rename, Renamed};
