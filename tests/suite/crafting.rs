@@ -159,6 +159,26 @@ fn crafting_many_equals_as_many_single_crafts() {
 }
 
 #[test]
+fn crafting_at_once_equals_planning_and_committing() {
+    for machine in ["one", "roomy"] {
+        for inputs in ["50 b", "9 a, 2 saw", "9 a, mould", "3 milk, 9 a", "b, cake", "mould"] {
+            let (mut at_once, mut in_steps) = (bench(machine), bench(machine));
+            at_once.fill(inputs);
+            in_steps.fill(inputs);
+            for _ in 0..20 {
+                let planned = in_steps.plan().and_then(|plan| plan.map(|plan| in_steps.commit(plan)).transpose());
+                assert_eq!(at_once.craft(), planned, "{inputs}");
+                assert_eq!(at_once.snapshot(), in_steps.snapshot(), "{inputs}");
+                // Only `craft` delivers what a random craft holds back.
+                if planned == Ok(Some(Crafted::Held)) {
+                    break;
+                }
+            }
+        }
+    }
+}
+
+#[test]
 fn mistakes_of_the_game_are_errors() {
     let mut bench = bench("one");
     let machine = bench.catalog.machine("g:one").unwrap();

@@ -28,8 +28,8 @@ pub enum Crafted {
 }
 
 /// Whether something that the craft might have drawn has room. The roll must play no part in this.
-fn has_room_for_some_roll(catalog: &Catalog, kind: &Machine, plan: &Plan, outputs: &[Option<Stack>]) -> bool {
-    let declared: Vec<&Output> = match plan.recipe().and_then(|id| catalog.recipe(id.as_str())) {
+fn has_room_for_some_roll(catalog: &Catalog, kind: &Machine, writes: &Writes, outputs: &[Option<Stack>]) -> bool {
+    let declared: Vec<&Output> = match writes.recipe.as_ref().and_then(|id| catalog.recipe(id.as_str())) {
         Some(recipe) => recipe.outputs().iter().collect(),
         None => kind
             .processor()
@@ -67,7 +67,7 @@ impl Runtime {
         if !is_current || self.check_again(state, &plan, inputs).is_err() {
             return Err(RuntimeError::Stale);
         }
-        self.carry_out(state, plan, inputs, outputs, 0)
+        self.carry_out(state, &plan.key, &plan.context, plan.writes, (inputs, outputs), 0)
     }
 
     /// Like [`commit`](Self::commit), for a game that keeps plans while blocks may change hands. `context` is the
@@ -98,30 +98,31 @@ impl Runtime {
         self.guests.ask(&self.catalog, state, subject, Question::Craft(plan.recipe(), inputs, craft))
     }
 
-    /// Whether the plan may start, as far as the output slots go.
-    pub(super) fn has_room(&self, kind: &Machine, plan: &Plan, outputs: &[Option<Stack>]) -> bool {
-        match plan.is_random {
-            true => has_room_for_some_roll(&self.catalog, kind, plan, outputs),
-            false => self.catalog.add_all_to_slots(&mut outputs.to_vec(), &plan.writes.slots.outputs),
+    /// Whether the craft may start, as far as the output slots go.
+    pub(super) fn has_room(&self, kind: &Machine, writes: &Writes, outputs: &[Option<Stack>]) -> bool {
+        match writes.is_random {
+            true => has_room_for_some_roll(&self.catalog, kind, writes, outputs),
+            false => self.catalog.add_all_to_slots(&mut outputs.to_vec(), &writes.slots.outputs),
         }
     }
 
-    /// For a plan that is known to be current. `spare` is work that the job before left over in this tick.
+    /// For writes that are known to be current. `spare` is work that the job before left over in this tick.
     pub(super) fn carry_out(
         &mut self,
         state: &mut State,
-        plan: Plan,
-        inputs: &mut [Option<Stack>],
-        outputs: &mut [Option<Stack>],
+        key: &MachineKey,
+        context: &Context,
+        writes: Writes,
+        (inputs, outputs): (&mut [Option<Stack>], &mut [Option<Stack>]),
         spare: u64,
     ) -> Result<Crafted, RuntimeError> {
-        let (catalog, machine) = (&self.catalog, state.known_machine(&plan.key)?);
-        let made = &plan.writes.slots.outputs;
-        let is_delivered = plan.ticks() == 0 && !plan.is_random;
+        let (catalog, machine) = (&self.catalog, state.known_machine(key)?);
+        let made = &writes.slots.outputs;
+        let is_delivered = writes.ticks == 0 && !writes.is_random;
         let has_room = match is_delivered {
             true => catalog.add_all_to_slots(outputs, made),
-            false if !plan.is_random => catalog.add_all_to_slots(&mut outputs.to_vec(), made),
-            false => self.has_room(machine_of(catalog, machine)?, &plan, outputs),
+            false if !writes.is_random => catalog.add_all_to_slots(&mut outputs.to_vec(), made),
+            false => self.has_room(machine_of(catalog, machine)?, &writes, outputs),
         };
         if !has_room {
             return Err(RuntimeError::OutputFull);
@@ -129,8 +130,7 @@ impl Runtime {
 
         // Nothing can fail from here on.
         let named = |stacks: &[Stack]| stacks.iter().map(|stack| catalog.name_stack(stack)).collect::<Vec<_>>();
-        let Plan { key, context, recipe, is_random, writes, .. } = plan;
-        let Writes { slots: settlement, ticks, storage, rigged } = writes;
+        let Writes { recipe, is_random, slots: settlement, ticks, storage, rigged } = writes;
         let (started_at, done_at) = (state.current_tick(), state.current_tick() + u64::from(ticks));
         let held: Vec<_> = match ticks {
             0 if is_random => {
@@ -144,9 +144,9 @@ impl Runtime {
         }
         for (guest, effects) in storage {
             let info = self.guests.running[guest].info();
-            state.apply(&info.id, info.version(), Some(&key), *effects);
+            state.apply(&info.id, info.version(), Some(key), *effects);
         }
-        let machine = state.machine_mut(&key)?;
+        let machine = state.machine_mut(key)?;
         machine.crafts += 1;
         if ticks > 0 || !held.is_empty() {
             let (inputs, is_done) = (if ticks > 0 { named(&settlement.taken) } else { Vec::new() }, ticks == 0);
@@ -158,20 +158,20 @@ impl Runtime {
         if let Some(rigged) = rigged {
             let Rigged { equipment, work, .. } = *rigged;
             if work.is_some() || machine.equipment.is_some() || equipment != Equipment::default() {
-                state.equipped_mut(&key)?.equipment = Some(Box::new(equipment));
+                state.equipped_mut(key)?.equipment = Some(Box::new(equipment));
             }
             if let Some(work) = work {
-                return self.start_work(state, &key, work, named(&settlement.outputs[settlement.products..]), spare);
+                return self.start_work(state, key, work, named(&settlement.outputs[settlement.products..]), spare);
             }
         }
         if ticks > 0 {
-            state.schedule(&key, Some(done_at));
+            state.schedule(key, Some(done_at));
             return Ok(Crafted::Started { done_at });
         }
         if !self.guests.subscribers(Hook::AfterCraft).is_empty() {
             let (kind, news) =
-                (state.known_machine(&key)?.kind.clone(), News::Crafted(recipe, named(&settlement.outputs)));
-            self.announce(state, Hook::AfterCraft, news, &kind, &context.machine(key));
+                (state.known_machine(key)?.kind.clone(), News::Crafted(recipe, named(&settlement.outputs)));
+            self.announce(state, Hook::AfterCraft, news, &kind, &context.clone().machine(key.clone()));
         }
         Ok(if held.is_empty() { Crafted::Delivered } else { Crafted::Held })
     }

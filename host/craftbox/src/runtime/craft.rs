@@ -26,8 +26,11 @@ impl Runtime {
         let finished = machine.job.as_ref().filter(|job| job.is_done);
         let before = finished.map(|job| (job.clone(), machine.equipment.clone(), outputs.to_vec()));
         let result = self.deliver(state, key, outputs).and_then(|_| {
-            let plan = self.plan_by_hand(state, key, inputs, context)?;
-            plan.map(|plan| self.carry_out(state, plan, inputs, outputs, 0)).transpose()
+            match self.decide(state, state.known_machine(key)?, inputs, context) {
+                Ok(Some(writes)) => self.carry_out(state, key, context, writes, (inputs, outputs), 0).map(Some),
+                Ok(None) => Ok(None),
+                Err(no_plan) => no_plan.by_hand(),
+            }
         });
         let (Err(error), Some((job, equipment, slots))) = (&result, before) else { return result };
         let machine = state.machine_mut(key)?;

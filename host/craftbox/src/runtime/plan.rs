@@ -5,7 +5,7 @@ use super::identity::Action;
 use super::key::MachineKey;
 use super::planner::{NoPlan, Planner, Proposal};
 use super::reads::Reads;
-use super::recipe_craft::{Settlement, settle};
+use super::recipe_craft::{Settlement, resolve, settle};
 use super::rigging::Rigged;
 use super::sandbox::{Craft, Question};
 use super::state::{Context, Effects, MachineState, State};
@@ -19,17 +19,17 @@ use crate::value::{Hook, Id, ItemId, Quantity, Stack};
 pub struct Plan {
     pub(super) key: MachineKey,
     pub(super) context: Context,
-    pub(super) recipe: Option<Id>,
-    pub(super) is_random: bool,
     /// What the `before-craft` hooks were shown, if there are any.
     pub(super) shown: Option<Box<Craft>>,
     pub(super) reads: Reads,
     pub(super) writes: Writes,
 }
 
-/// What a plan changes.
+/// What a craft changes.
 #[derive(Debug)]
 pub(super) struct Writes {
+    pub recipe: Option<Id>,
+    pub is_random: bool,
     pub slots: Settlement,
     pub ticks: u32,
     /// Guests, each with what it does to its storage.
@@ -40,7 +40,7 @@ pub(super) struct Writes {
 impl Plan {
     /// The recipe that matched; `None` if a processor made the plan.
     pub fn recipe(&self) -> Option<&Id> {
-        self.recipe.as_ref()
+        self.writes.recipe.as_ref()
     }
 
     /// What it takes out of the input slots.
@@ -71,7 +71,7 @@ impl Plan {
     /// Whether random numbers were drawn for it. If so, do not show a player its products before
     /// they are made: a player who knows the roll can walk away from a bad one.
     pub fn is_random(&self) -> bool {
-        self.is_random
+        self.writes.is_random
     }
 }
 
@@ -108,16 +108,47 @@ impl Runtime {
         inputs: &[Option<Stack>],
         context: &Context,
     ) -> Result<Option<Plan>, RuntimeError> {
-        match self.make_plan(state, state.known_machine(key)?, inputs, context) {
-            Ok(plan) => Ok(plan),
-            Err(NoPlan::Failed(error)) => Err(error),
-            Err(NoPlan::Asleep(sleep)) => Err(sleep.stop.into()),
-            // Only a tick has budgets.
-            Err(NoPlan::Deferred(_)) => Ok(None),
-        }
+        self.make_plan(state, state.known_machine(key)?, inputs, context).or_else(NoPlan::by_hand)
     }
 
-    pub(super) fn make_plan(
+    /// For a craft that is carried out at once.
+    ///
+    /// Most machines have only slots and recipes, and no mod has a say. Their crafts need no planner and no record of what
+    /// was read, which saves a third of their time.
+    #[inline]
+    pub(super) fn decide(
+        &mut self,
+        state: &State,
+        machine: &MachineState,
+        inputs: &[Option<Stack>],
+        context: &Context,
+    ) -> Result<Option<Writes>, NoPlan> {
+        let kind = machine_of(&self.catalog, machine)?;
+        let has_only_recipes = kind.is_plain && kind.processor().is_none();
+        let is_untouched = machine.job.is_none() && machine.equipment.is_none() && machine.choice.is_none();
+        let is_unwatched =
+            [Hook::BeforeCraft, Hook::Access].iter().all(|&hook| self.guests.subscribers(hook).is_empty());
+        if has_only_recipes && is_untouched && is_unwatched {
+            let Some(found) = self.catalog.find(kind, inputs)? else { return Ok(None) };
+            let recipe = found.recipe();
+            if recipe.handler.is_none() && state.may_make(context.actor, recipe) {
+                let (places, mut random) = (found.slots(), state.craft_stream(machine));
+                let mut craft = resolve(recipe, &places, inputs, &mut random)?;
+                kept::strip_forged(&mut craft.produce, inputs);
+                return Ok(Some(Writes {
+                    recipe: Some(recipe.id().clone()),
+                    is_random: random.was_drawn,
+                    ticks: craft.ticks,
+                    slots: settle(&self.catalog, craft, Some((recipe, &places)), inputs),
+                    storage: Vec::new(),
+                    rigged: None,
+                }));
+            }
+        }
+        Ok(self.make_plan(state, machine, inputs, context)?.map(|plan| plan.writes))
+    }
+
+    fn make_plan(
         &mut self,
         state: &State,
         machine: &MachineState,
@@ -153,14 +184,8 @@ impl Runtime {
         let shown = (!guests.subscribers(Hook::BeforeCraft).is_empty()).then(|| Box::new(craft.clone()));
         let ticks = craft.ticks;
         let slots = settle(catalog, craft, recipe.map(|recipe| (recipe, &slots[..])), inputs);
-        Ok(Some(Plan {
-            key: machine.key.clone(),
-            context: context.clone(),
-            recipe: recipe.map(|recipe| recipe.id().clone()),
-            is_random,
-            shown,
-            reads,
-            writes: Writes { slots, ticks, storage, rigged: rigged.map(Box::new) },
-        }))
+        let (recipe, rigged) = (recipe.map(|recipe| recipe.id().clone()), rigged.map(Box::new));
+        let writes = Writes { recipe, is_random, slots, ticks, storage, rigged };
+        Ok(Some(Plan { key: machine.key.clone(), context: context.clone(), shown, reads, writes }))
     }
 }

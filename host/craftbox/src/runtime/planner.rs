@@ -25,6 +25,18 @@ pub(super) enum NoPlan {
     Asleep(Box<Sleep>),
 }
 
+impl NoPlan {
+    /// What it comes to for somebody who uses the machine.
+    pub fn by_hand<T>(self) -> Result<Option<T>, RuntimeError> {
+        match self {
+            Self::Failed(error) => Err(error),
+            Self::Asleep(sleep) => Err(sleep.stop.into()),
+            // Only a tick has budgets.
+            Self::Deferred(_) => Ok(None),
+        }
+    }
+}
+
 pub(super) struct Sleep {
     pub stop: Stop,
     pub watched: Vec<Watch>,

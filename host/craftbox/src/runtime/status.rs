@@ -77,7 +77,7 @@ impl Runtime {
             false => self.check_use(state, &machine.key, &context),
         };
         match allowed.and_then(|()| self.plan_by_hand(state, &machine.key, inputs, &context)) {
-            Ok(Some(plan)) => Ok((!self.has_room(kind, &plan, outputs)).then_some(Stop::NoRoom)),
+            Ok(Some(plan)) => Ok((!self.has_room(kind, &plan.writes, outputs)).then_some(Stop::NoRoom)),
             Ok(None) if machine.is_locked() || inputs.iter().all(Option::is_none) => Ok(Some(Stop::NoInput(None))),
             Ok(None) => Ok(Some(Stop::NoRecipe)),
             Err(RuntimeError::Stopped(stop)) => Ok(Some(stop)),

@@ -150,11 +150,11 @@ impl Runtime {
         if !is_automatic {
             return Ok(None);
         }
-        let Some(plan) = self.make_plan(state, state.known_machine(key)?, slots.inputs, &context)? else {
+        let Some(writes) = self.decide(state, state.known_machine(key)?, slots.inputs, &context)? else {
             return Ok(None);
         };
-        let has_work = plan.writes.rigged.is_some();
-        let (event, next) = match self.carry_out(state, plan, slots.inputs, slots.outputs, spare)? {
+        let has_work = writes.rigged.is_some();
+        let (event, next) = match self.carry_out(state, key, &context, writes, (slots.inputs, slots.outputs), spare)? {
             Crafted::Delivered => (TickEvent::Delivered(key.clone()), now + 1),
             Crafted::Started { done_at } if !has_work => (TickEvent::Started(key.clone()), done_at),
             Crafted::Started { .. } => {
