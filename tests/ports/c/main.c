@@ -171,9 +171,8 @@ static cb_value count(cb_scope scope) {
     return next;
 }
 
-// Turns stone into paper that holds all that it can find out. Flint makes it fail.
+// Turns stone into paper that holds all that it can find out.
 static bool report(cb_slots slots, cb_craft *craft) {
-    if (cb_find(slots, "base:flint") >= 0) CB_FAIL("flint is not welcome");
     int slot = cb_find(slots, "base:stone");
     if (slot < 0) return false;
     printf("reporting on slot %d\n", slot);

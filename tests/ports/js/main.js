@@ -236,9 +236,8 @@ function callAbsent() {
   }
 }
 
-/** Turns stone into paper that holds all that it can find out. Flint makes it fail. @type {Plan} */
+/** Turns stone into paper that holds all that it can find out. @type {Plan} */
 const report = (slots) => {
-  if (slots.slotOf("base:flint") !== undefined) throw new Error("flint is not welcome");
   const slot = slots.slotOf("base:stone");
   if (slot === undefined) return;
   console.log(`reporting on slot ${slot}`);

@@ -35,9 +35,8 @@ local function asset(path)
   return bytes and craftbox.bytes(bytes) or false
 end
 
--- Turns stone into paper that holds all that it can find out. Flint makes it fail.
+-- Turns stone into paper that holds all that it can find out.
 craftbox.processor("report", function(slots)
-  assert(not slots:find("base:flint"), "flint is not welcome")
   local slot, stone = slots:find("base:stone")
   if not (slot and stone) then
     return

@@ -341,9 +341,7 @@ def echo_again(_arguments: Data) -> Data:
 
 @craftbox.processor("report", examples=[Example(["2 base:stone | #base:logs"], [Output("base:paper", chance=0.5)])])
 def report(slots: Slots) -> Craft | None:
-    """Turns stone into paper that holds all that it can find out. Flint makes it fail."""
-    if slots.find("base:flint") is not None:
-        raise ValueError("flint is not welcome")
+    """Turns stone into paper that holds all that it can find out."""
     slot = slots.find("base:stone")
     if slot is None or (stone := slots[slot]) is None:
         return None

@@ -204,13 +204,7 @@ pub fn check_log_and_migration(folder: &Folder, language: &str) {
 
 pub fn assert_tours_agree(rust: &str, port: &str, inputs: &str) {
     let found = diff(&[rust, port, "--inputs", inputs]);
-    assert_eq!(found["definitions"], json!([]));
-    // The tour faults on flint, which each language words in its own way.
-    for each in found["behaviour"].as_array().unwrap() {
-        let before_fault = |side: &str| each[side].as_str()?.split_once("a fault: ").map(|(answer, _)| answer);
-        let is_flint = |side: &str| each[side].as_str().is_some_and(|text| text.contains("flint is not welcome"));
-        assert!(is_flint("old") && is_flint("new") && before_fault("old") == before_fault("new"), "{found}");
-    }
+    assert_eq!(found["same"], true, "{found}");
 }
 
 #[test]

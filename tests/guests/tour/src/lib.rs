@@ -218,9 +218,8 @@ fn count(scope: Scope) -> i64 {
     count
 }
 
-/// Turns stone into paper that holds all that it can find out. Flint makes it fail.
+/// Turns stone into paper that holds all that it can find out.
 fn report(slots: &Slots) -> Option<Craft> {
-    assert!(slots.find("base:flint").is_none(), "flint is not welcome");
     let slot = slots.find("base:stone")?;
     println!("reporting on slot {slot}");
     storage::set(Scope::Mod, "scratch", 1);
