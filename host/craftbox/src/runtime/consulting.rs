@@ -58,8 +58,7 @@ impl Guests {
     pub(super) fn take_back(&mut self, guest: usize, double: Guest) {
         let used = self.running[guest].take_back(double);
         if let Some(tab) = &mut self.tab {
-            tab.calls = tab.calls.saturating_add(used.calls);
-            tab.starts = tab.starts.saturating_add(used.starts);
+            tab.add(used);
         }
     }
 

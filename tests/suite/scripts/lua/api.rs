@@ -62,6 +62,22 @@ fn a_slow_start_of_the_second_instance_does_not_get_requests_refused() {
 }
 
 #[test]
+fn a_hook_that_keeps_failing_is_not_restarted_for_every_request() {
+    let main = "for _ = 1, 3e6 do end
+        craftbox.hooks.access(function() error('no') end)
+        craftbox.command('fill', 'Fills a chest', function()
+          for _ = 1, 20 do craftbox.world.give({ x = 0, y = 0, z = 0 }, 'base:stick') end
+        end)";
+    let mut limits = Limits::default();
+    limits.faults = u64::MAX;
+    let mut site = Site::new(&game(main, &[]).limits(limits));
+    site.build(ADA, "chest", HERE);
+    let command = site.catalog.parse_command("m:fill").unwrap();
+    site.world.run_command(ADA, command, &[], Target::Place(HERE)).unwrap();
+    assert_eq!(site.stats("m").faults, 2, "after the first start, and after the one that used up the allowance");
+}
+
+#[test]
 fn each_script_in_the_docs_loads_and_the_readmes_mill_grinds() {
     let scripts = |page: &str| {
         let text = std::fs::read_to_string(root().join(page)).unwrap();

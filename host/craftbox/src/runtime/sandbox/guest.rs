@@ -68,6 +68,17 @@ pub(crate) struct Guest {
 pub(crate) struct Tab {
     pub calls: u64,
     pub starts: u64,
+    has_fault: bool,
+}
+
+impl Tab {
+    /// After a fault, starts count as calls. Otherwise a hook that keeps failing could be restarted without end.
+    pub fn add(&mut self, used: Self) {
+        self.calls = self.calls.saturating_add(used.calls);
+        let total = if self.has_fault { &mut self.calls } else { &mut self.starts };
+        *total = total.saturating_add(used.starts);
+        self.has_fault |= used.has_fault;
+    }
 }
 
 fn fault(environment: &Environment, call: String, Failure { cause, message, backtrace, origin }: Failure) -> Fault {
@@ -178,7 +189,8 @@ impl Guest {
         for fault in double.stats.recent_faults {
             self.count(fault, double.faults_since_enabled == 0);
         }
-        Tab { calls: double.stats.fuel - double.fuel_for_starts, starts: double.fuel_for_starts }
+        let starts = double.fuel_for_starts;
+        Tab { calls: double.stats.fuel - starts, starts, has_fault: double.stats.faults > 0 }
     }
 
     pub fn pay(&mut self, fuel: u64) {
