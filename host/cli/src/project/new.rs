@@ -54,9 +54,9 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
         let text = schema.map(|name| format!("#:schema ./{WORK}/schemas/{name}.json\n")).unwrap_or_default() + &text;
         kit::write(&folder.join(path), text.replace("MOD_ID", &id).replace("PACKAGE_NAME", &package).as_bytes())?;
     }
-    kit::install_schemas(&folder)?;
-    if args.lang != Language::Data {
-        kit::install_sdk(args.lang, &folder)?;
+    match args.lang {
+        Language::Data => kit::install_schemas(&folder)?,
+        language => kit::install_sdk(language, &folder)?,
     }
     let dir = args.dir.to_string_lossy();
     let dir = shlex::try_quote(&dir)?;
