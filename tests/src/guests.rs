@@ -12,6 +12,13 @@ use crate::{root, scratch};
 const TARGET: &str = "wasm32-wasip2";
 
 static BUILT: LazyLock<PathBuf> = LazyLock::new(|| {
+    if crate::prepared_target().is_none() {
+        build();
+    }
+    scratch("guests").join(TARGET).join("release")
+});
+
+fn build() {
     // Test programs may run side by side, and rustup has no lock of its own.
     std::fs::create_dir_all(scratch("guests")).unwrap();
     let lock = std::fs::File::create(scratch("guests/lock")).unwrap();
@@ -34,8 +41,7 @@ static BUILT: LazyLock<PathBuf> = LazyLock::new(|| {
             .args(["build", "--release", "--locked", "--target", TARGET, "--target-dir"])
             .arg(scratch("guests")),
     );
-    scratch("guests").join(TARGET).join("release")
-});
+}
 
 fn output(command: &mut Command) -> String {
     let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));

@@ -37,10 +37,11 @@ pub fn write_folder(folder: &Path, files: &Files) {
 }
 
 pub fn zipped(files: &Files) -> Vec<u8> {
+    let options =
+        SimpleFileOptions::DEFAULT.compression_method(zip::CompressionMethod::Deflated).system(zip::System::Unix);
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (path, bytes) in files {
-        zip.start_file(path.as_str(), SimpleFileOptions::DEFAULT.compression_method(zip::CompressionMethod::Deflated))
-            .unwrap();
+        zip.start_file(path.as_str(), options).unwrap();
         zip.write_all(bytes).unwrap();
     }
     zip.finish().unwrap().into_inner()

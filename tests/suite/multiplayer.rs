@@ -7,9 +7,13 @@ use std::sync::LazyLock;
 
 use craftbox::{Loader, OnMissing, World};
 use craftbox_tests::packages::{files, manifest, write_folder};
-use craftbox_tests::{root, scratch};
+use craftbox_tests::{built_program, prepared_target, root, scratch};
 
 static EXAMPLE: LazyLock<PathBuf> = LazyLock::new(|| {
+    if prepared_target().is_some() {
+        // Cargo has built the examples along with the tests.
+        return std::env::current_exe().unwrap().ancestors().nth(2).unwrap().join("examples").join("multiplayer");
+    }
     let built = Command::new(env!("CARGO"))
         .current_dir(root())
         .args(["build", "--example", "multiplayer", "--target-dir"])
@@ -24,7 +28,7 @@ struct Process(Child, Lines<BufReader<ChildStdout>>);
 
 impl Process {
     fn start(role: &str, home: &Path, stack: Option<&str>) -> Self {
-        let mut command = Command::new(&*EXAMPLE);
+        let mut command = built_program(&*EXAMPLE);
         let mut child = command
             .arg(role)
             .args(["game", "mods", "save"].map(|name| home.join(name)))
@@ -118,6 +122,6 @@ fn a_client_only_mod_changes_the_integers_and_not_what_is_seen() {
 
 #[test]
 fn with_no_arguments_it_plays_all_parts() {
-    let output = String::from_utf8(Command::new(&*EXAMPLE).output().unwrap().stdout).unwrap();
+    let output = String::from_utf8(built_program(&*EXAMPLE).output().unwrap().stdout).unwrap();
     assert!(output.contains("bob sees 2 gems:item_0: 56 on the wire, 60 here"), "{output}");
 }

@@ -12,7 +12,8 @@ fn saved() -> (tempfile::TempDir, PathBuf, Site) {
     let (folder, mut site) = (tempfile::tempdir().unwrap(), Site::new(&base()));
     (0..40).for_each(|x| _ = site.build(ADA, "furnace", [x, 0, 0]).fill(ADA, "2 iron_ore", [x, 0, 0]));
     site.tick(1);
-    let path = folder.path().join("my wörld?.db");
+    // In a URI, these would mean something else. Windows allows no question mark.
+    let path = folder.path().join(if cfg!(windows) { "my wörld#%41.db" } else { "my wörld?.db" });
     site.world.save_as(&path).unwrap();
     (folder, path, site)
 }

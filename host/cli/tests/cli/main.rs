@@ -50,7 +50,7 @@ impl Run {
 }
 
 fn command(args: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_craftbox"));
+    let mut command = craftbox_tests::built_program(env!("CARGO_BIN_EXE_craftbox"));
     command.args(args).env("CRAFTBOX_CACHE", craftbox_tests::scratch("guests/compiled"));
     // So that the Rust mods that tests build share the SDK's dependencies.
     command.env("CARGO_TARGET_DIR", craftbox_tests::scratch("guests"));

@@ -108,9 +108,10 @@ fn a_failed_write_leaves_the_old_world() {
     let large = format!("give 1 stick {{\"base:text\": \"{}\"}}\n", "x".repeat(200_000));
     // In blocks of 512 bytes: no room for the journal, for some of it, and then none for the file to grow.
     for limit in [0, 9, 200] {
-        let script = format!("trap '' XFSZ; ulimit -f {limit}; exec \"$0\" play \"$1\" --world \"$2\" --json");
+        let script = format!("trap '' XFSZ; ulimit -f {limit}; exec \"$@\"");
+        let craftbox = crate::command(&["play", &empty, "--world", &file, "--json"]);
         let mut shell = std::process::Command::new("sh");
-        shell.args(["-c", &script, env!("CARGO_BIN_EXE_craftbox"), &empty, &file]);
+        shell.args(["-c", &script, "sh"]).arg(craftbox.get_program()).args(craftbox.get_args());
         let run = crate::run(shell, &format!("{}{large}save\nquit --discard", one_generation()));
         assert!(
             run.status == 1

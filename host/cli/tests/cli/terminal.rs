@@ -6,7 +6,7 @@ use crate::Folder;
 
 /// With its home and its compile cache in `folder`.
 fn on_a_terminal(folder: &Folder, args: &[&str]) -> PtySession {
-    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_craftbox"));
+    let mut command = craftbox_tests::built_program(env!("CARGO_BIN_EXE_craftbox"));
     command.args(args).env_clear().env("TERM", "xterm").env("HOME", folder.path(""));
     command.env("CRAFTBOX_CACHE", folder.path("compiled"));
     spawn_command(command, Some(120_000)).unwrap()

@@ -69,8 +69,12 @@ impl Cache {
         let mut file = tempfile::Builder::new().suffix(&format!(".{EXTENSION}")).tempfile_in(&self.folder)?;
         file.write_all(blake3::keyed_hash(key.as_bytes(), code).as_bytes())?;
         file.write_all(code)?;
-        file.persist(path)?;
-        self.trim()
+        match file.persist(path) {
+            // Windows cannot replace a file that is open. Another load has just written the same entry, and is reading it.
+            Err(failed) if failed.error.kind() == io::ErrorKind::PermissionDenied && path.is_file() => Ok(()),
+            Err(failed) => Err(failed.error),
+            Ok(_) => self.trim(),
+        }
     }
 
     fn trim(&self) -> io::Result<()> {

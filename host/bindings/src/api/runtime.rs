@@ -1,0 +1,221 @@
+//! Level 2: identities, mods, saves and peers.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use craftbox::{Context, Data, IdentityId, SaveTables, Stack, State, Value, refit_slots};
+use foldhash::HashMap;
+
+use super::choices::IdentityKind;
+use super::records::{EventAnswer, Identity, ModStats, Restored, SaveReport};
+use super::{Bytes, Catalog, Session, session};
+use crate::content::Content;
+use crate::error::Result;
+use crate::plain::{Slot, TickEvent};
+use crate::runtime_save::{NamedSlots, Saved, Site, unreadable};
+
+/// Running mods and their machines, for a game that has a world of its own and keeps the slots itself.
+pub struct Runtime {
+    pub(crate) runtime: craftbox::Runtime,
+    pub(crate) state: State,
+    pub(crate) content: Arc<Content>,
+    pub(crate) sites: HashMap<u64, Site>,
+    /// The events of a tick that ended in an error.
+    pub(crate) unreported: Vec<TickEvent>,
+    tables: SaveTables,
+    versions: BTreeMap<String, String>,
+}
+
+fn versions_in(content: &Content) -> BTreeMap<String, String> {
+    content.catalog.mods().iter().map(|info| (info.id().into(), info.version().into())).collect()
+}
+
+impl Runtime {
+    pub(super) fn new(mut runtime: craftbox::Runtime, content: Arc<Content>, seed: u64) -> Result<Self> {
+        let (mut state, tables, versions) =
+            (State::new(seed), SaveTables::new(&content.catalog), versions_in(&content));
+        runtime.reconcile(&mut state)?;
+        Ok(Self { runtime, state, content, sites: HashMap::default(), unreported: Vec::new(), tables, versions })
+    }
+
+    /// A new handle to what the mods have defined.
+    pub fn catalog(&self) -> Catalog {
+        Catalog { content: self.content.clone() }
+    }
+
+    /// How many ticks have passed.
+    pub fn current_tick(&self) -> u64 {
+        self.state.current_tick()
+    }
+
+    /// Adds a player or an agent, and gives its id: `id`, or else a new one.
+    pub fn add_identity(
+        &mut self,
+        name: String,
+        kind: Option<IdentityKind>,
+        id: Option<IdentityId>,
+    ) -> Result<IdentityId> {
+        Ok(self.state.add_identity(kind.unwrap_or(IdentityKind::Player).into(), &name, id)?)
+    }
+
+    /// All players and agents.
+    pub fn identities(&self) -> Vec<Identity> {
+        self.state.identities().map(Into::into).collect()
+    }
+
+    /// Puts an identity in a faction, or in none.
+    pub fn set_faction(&mut self, identity: IdentityId, faction: Option<String>) -> Result<()> {
+        Ok(self.state.set_faction(identity, faction.as_deref())?)
+    }
+
+    /// Lets an identity make a closed recipe, or takes that back.
+    pub fn set_unlocked(&mut self, identity: IdentityId, recipe: String, is_unlocked: bool) -> Result<()> {
+        Ok(self.state.set_unlocked(identity, self.content.catalog.parse_recipe(&recipe)?, is_unlocked)?)
+    }
+
+    /// An inventory with all of `stack` added. The game allows `capacity` filled slots, and a mod may allow more or refuse.
+    pub fn pick_up(
+        &mut self,
+        actor: IdentityId,
+        inventory: Vec<Slot>,
+        capacity: usize,
+        stack: Slot,
+    ) -> Result<Vec<Slot>> {
+        let mut stacks = self.content.stacks(&inventory)?;
+        if let Some(stack) = self.content.stack(stack)? {
+            self.runtime.pick_up(&self.state, &mut stacks, capacity, &stack, &Context::new().by(actor))?;
+        }
+        Ok(self.content.slots(&stacks))
+    }
+
+    /// Sends one of the game's events to the mods.
+    pub fn emit(
+        &mut self,
+        event_id: String,
+        data: Option<Data>,
+        actor: Option<IdentityId>,
+    ) -> Result<Vec<EventAnswer>> {
+        let answers =
+            self.runtime.emit(&mut self.state, &event_id, &data.unwrap_or_default(), &Context::new().by(actor))?;
+        Ok(answers.into_iter().map(Into::into).collect())
+    }
+
+    /// What a mod has stored.
+    pub fn storage(&self, mod_id: String) -> BTreeMap<String, Value> {
+        self.state.storage(&mod_id).map(|(key, value)| (key.into(), value.clone())).collect()
+    }
+
+    /// Switches a mod's code off, or on again after that or a quarantine.
+    pub fn set_mod_enabled(&mut self, mod_id: String, is_enabled: bool) -> Result<()> {
+        if !is_enabled {
+            return Ok(self.runtime.disable(&mod_id)?);
+        }
+        self.runtime.enable(&mod_id)?;
+        self.runtime.catch_up(&mut self.state);
+        Ok(())
+    }
+
+    /// How each mod's code has behaved.
+    pub fn stats(&self) -> BTreeMap<String, ModStats> {
+        ModStats::all(&self.runtime)
+    }
+
+    /// The integer of each id of a registry, such as `block`, in this save. They stay as they are when mods change.
+    pub fn integers(&self, kind: String) -> Result<BTreeMap<String, u32>> {
+        Ok(session::by_id(self.tables.table(&kind)?, |integer| integer.0))
+    }
+
+    /// The message that starts a handshake. Each peer sends its own, and accepts the other's.
+    pub fn hello(&self) -> Result<Bytes> {
+        session::hello(&self.content, &self.tables)
+    }
+
+    /// Checks a peer's `hello`, which may come from anybody.
+    pub fn accept(&self, hello: Bytes) -> Result<Session> {
+        Session::new(&self.content, &self.tables, &hello)
+    }
+
+    /// All that lasts, for the game's own save. It includes the game's slots: each machine's by its key, and others by name.
+    pub fn save(
+        &self,
+        machines: Option<BTreeMap<u64, Vec<Slot>>>,
+        others: Option<BTreeMap<String, Vec<Slot>>>,
+    ) -> Result<Bytes> {
+        let named = |slots: &[Slot]| -> Result<NamedSlots> {
+            let stacks: Vec<_> = self.content.stacks(slots)?;
+            Ok(stacks.iter().map(|stack| Some(self.content.catalog.name_stack(stack.as_ref()?))).collect())
+        };
+        let mut saved = Saved {
+            versions: self.versions.clone(),
+            tables: self.tables.clone(),
+            state: self.state.clone(),
+            sites: self.sites.clone().into_iter().collect(),
+            machines: BTreeMap::new(),
+            others: BTreeMap::new(),
+        };
+        for (key, slots) in machines.into_iter().flatten() {
+            self.site(key)?.check_count(key, slots.len())?;
+            saved.machines.insert(key, named(&slots)?);
+        }
+        for (name, slots) in others.into_iter().flatten() {
+            saved.others.insert(name, named(&slots)?);
+        }
+        saved.to_bytes()
+    }
+
+    /// Goes on from what `save` gave, whichever mods that was made with. If it fails, nothing has changed.
+    pub fn restore(&mut self, save: Bytes) -> Result<Restored> {
+        let Saved { mut versions, mut tables, mut state, mut sites, mut machines, mut others } =
+            Saved::from_bytes(&save)?;
+        let (content, catalog) = (&self.content, &self.content.catalog);
+        let changes = tables.reconcile(catalog).map_err(unreadable)?;
+        let migrations = self.runtime.reconcile(&mut state)?;
+        let stacks = machines.values_mut().chain(others.values_mut()).flatten().flatten();
+        self.runtime.migrate_items(&mut state, &versions, stacks.map(|stack| (&stack.item, &mut stack.data)))?;
+
+        let is_loaded =
+            |id: &str| catalog.mods().iter().any(|info| info.id() == id || info.renamed_from().any(|old| old == id));
+        versions.retain(|id, _| !is_loaded(id));
+        let report = SaveReport {
+            changes: changes.iter().map(Into::into).collect(),
+            missing_mods: versions.clone(),
+            migrated_mods: migrations.into_iter().map(|migration| migration.mod_id).collect(),
+            backup: None,
+        };
+        versions.extend(versions_in(content));
+
+        let resolved = |named: NamedSlots| -> Vec<Option<Stack>> {
+            named.iter().map(|stack| Some(catalog.resolve_stack(stack.as_ref()?))).collect()
+        };
+        let others = others.into_iter().map(|(name, named)| (name, content.slots(&resolved(named)))).collect();
+        let mut restored = Restored { machines: BTreeMap::new(), spilled: BTreeMap::new(), others, report };
+        for (&key, site) in &mut sites {
+            let mut stacks = machines.remove(&key).map(resolved);
+            // A missing mod's machine keeps its shape.
+            if let Some(block) =
+                state.machine(&key.into()).and_then(|machine| catalog.block(machine.machine_id().as_str()))
+            {
+                let mut now = Site::new(catalog, block.entry().id(), site.position, site.ownership);
+                now.ownership.iter_mut().for_each(|ownership| ownership.adapt(block));
+                let spilled = stacks.as_mut().map(|stacks| refit(stacks, site, &now)).unwrap_or_default();
+                if !spilled.is_empty() {
+                    restored.spilled.insert(key, spilled.iter().map(|stack| content.slot(Some(stack))).collect());
+                }
+                *site = now;
+            }
+            restored.machines.extend(stacks.map(|stacks| (key, content.slots(&stacks))));
+        }
+        (self.versions, self.tables, self.state, self.sites) = (versions, tables, state, sites.into_iter().collect());
+        self.unreported.clear();
+        Ok(restored)
+    }
+}
+
+/// Gives a machine's slots its present shape, and returns the stacks that have no place in that.
+fn refit(slots: &mut Vec<Option<Stack>>, before: &Site, now: &Site) -> Vec<Stack> {
+    let mut outputs = slots.split_off(before.inputs);
+    let mut spilled = refit_slots(slots, before.width, now.width, now.inputs / now.width);
+    spilled.extend(refit_slots(&mut outputs, 1, 1, now.outputs));
+    slots.extend(outputs);
+    spilled
+}
