@@ -40,7 +40,10 @@ impl Site {
         if count == inputs + outputs {
             return Ok(());
         }
-        let message = format!("machine {key} needs {} slots, {inputs} for inputs and then {outputs} for outputs, and not {count}", inputs + outputs);
+        let message = format!(
+            "machine {key} needs {} slots, {inputs} for inputs and then {outputs} for outputs, and not {count}",
+            inputs + outputs
+        );
         Err(Error::new(Code::BadArgument, message))
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use craftbox::{Id, ItemId, Recipe, Tally};
 
-use super::records::{Quantity, CraftingStep, CraftingTree, Ingredient};
+use super::records::{CraftingStep, CraftingTree, Ingredient, Quantity};
 use crate::content::Content;
 use crate::error::Result;
 

@@ -2,13 +2,15 @@ extends SceneTree
 ## Plays the example by pressing its buttons, and tries the callbacks.
 ## It takes the folder of the mod `surveyor`, and perhaps a file for a screenshot.
 
+const WORKSHOP := preload("res://example/workshop.tscn")
+
 var _passed := 0
 var _failed := 0
 
 
 func _initialize() -> void:
 	var arguments := OS.get_cmdline_user_args()
-	var workshop: CraftboxWorld = load("res://example/workshop.tscn").instantiate()
+	var workshop: CraftboxWorld = WORKSHOP.instantiate()
 	workshop.ticks_per_second = 0
 	workshop.save_file = OS.get_temp_dir().path_join("workshop-%d.db" % OS.get_process_id())
 	root.add_child(workshop)
@@ -73,7 +75,7 @@ func _reopen(workshop: CraftboxWorld) -> void:
 	var slots: int = workshop.get_node("%Player").inventory.size()
 	_check(workshop.save() and workshop.save(), "it saves")
 	workshop.free()
-	workshop = load("res://example/workshop.tscn").instantiate()
+	workshop = WORKSHOP.instantiate()
 	workshop.save_file = file
 	root.add_child(workshop)
 	_check(workshop.world.current_tick() == 110, "a freed node has let go of its file")
@@ -95,8 +97,13 @@ func _try_callbacks(surveyor: String) -> void:
 	runtime.failed.connect(func(failure: CraftboxObject.Failure) -> void: codes.append(failure.code))
 	var data := {"base:ask": "base:echo", "base:raw": PackedByteArray([0, 255]), "base:whole": 2.0, "base:count": 2}
 	_check(runtime.emit("player_joined", data)[0].data == data, "data comes back as it went")
-	_check("failed" in str(runtime.emit("player_joined", {"base:ask": "base:nothing"})[0].data), "no answer is a failure")
-	_check(runtime.emit("player_joined", {"base:ask": "base:meddle"})[0].data == {"base:closed": false}, "no calling back in")
+	_check(
+		"failed" in str(runtime.emit("player_joined", {"base:ask": "base:nothing"})[0].data), "no answer is a failure"
+	)
+	_check(
+		runtime.emit("player_joined", {"base:ask": "base:meddle"})[0].data == {"base:closed": false},
+		"no calling back in"
+	)
 
 	runtime.add_machine(1, "furnace")
 	runtime.wake(1)
@@ -115,5 +122,7 @@ func _try_a_broken_mod(surveyor: String) -> void:
 	host.loader.set_setting("surveyor", "no_such_setting", 1)
 	host.load_failed.connect(failures.append)
 	root.add_child(host)
-	_check(failures.size() == 1 and "no_such_setting" in failures[0].diagnostics[0].message, "a failed load is signalled")
+	_check(
+		failures.size() == 1 and "no_such_setting" in failures[0].diagnostics[0].message, "a failed load is signalled"
+	)
 	host.free()
