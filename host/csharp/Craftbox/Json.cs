@@ -25,6 +25,8 @@ namespace Craftbox
         {
             // XML forbids these two, and the reader takes them only as escapes.
             json = json.Replace("\ufffe", "\\ufffe").Replace("\uffff", "\\uffff");
+            // The reader would take a key of this name for a hint to itself.
+            json = json.Replace("__type", "\\u005f_type");
             using var reader = JsonReaderWriterFactory.CreateJsonReader(Encoding.UTF8.GetBytes(json), XmlDictionaryReaderQuotas.Max);
             reader.MoveToContent();
             return ReadValue(reader);
@@ -39,11 +41,6 @@ namespace Craftbox
                 return type switch { "null" => null, "boolean" => text == "true", "number" => Number(text), _ => text };
             }
             var (list, fields) = (new List<object?>(), new Dictionary<string, object?>());
-            // The reader takes a first key of this name for its own.
-            if (reader.GetAttribute("__type") is string hint)
-            {
-                fields["__type"] = hint;
-            }
             reader.ReadStartElement();
             while (reader.IsStartElement())
             {

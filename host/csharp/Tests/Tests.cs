@@ -89,7 +89,6 @@ internal static class Tests
         using var world = WithFunction(_ =>
         {
             GC.Collect();
-            RuntimeHelpers.EnsureSufficientExecutionStack();
             throw new RefusalException(Thread.CurrentThread.Name!);
         });
         object? reason = null;
