@@ -11,6 +11,7 @@ use serde_json::{Map, Value as Json, json};
 use crate::api::{Catalog, Guide, Loader, Runtime, Session, World};
 use crate::error::{Error, Result, contained};
 use crate::handles::{self, Kind};
+use crate::latest;
 use crate::plain::{Code, Handle};
 
 include!(concat!(env!("OUT_DIR"), "/dispatch.rs"));
@@ -84,7 +85,7 @@ pub fn new_loader(game: Option<&Path>) -> Result<Handle> {
 
 /// Ends an object, and makes its handle stale. The objects that were made from it go on working.
 pub fn free(handle: Handle) -> Result<()> {
-    contained(|| handles::remove(handle))
+    contained(|| handles::remove(handle).map(|()| latest::forget(handle)))
 }
 
 /// Runs an operation. `arguments` is a JSON object or empty, and `bytes` is for an operation that takes some.

@@ -105,6 +105,23 @@ pub(crate) fn remove(handle: Handle) -> Result<()> {
     Ok(())
 }
 
+/// Tells, without any lock, whether a handle is still alive.
+pub(crate) struct Ticket {
+    pub handle: Handle,
+    cell: &'static Cell,
+}
+
+impl Ticket {
+    pub fn new(handle: Handle) -> Result<Self> {
+        Ok(Self { handle, cell: cell_of(handle)? })
+    }
+
+    #[inline]
+    pub fn is_for(&self, handle: Handle) -> bool {
+        self.handle == handle && self.cell.handle.load(Ordering::Acquire) == handle
+    }
+}
+
 pub(crate) fn kind_of(handle: Handle) -> Result<Kind> {
     cell_of(handle)?;
     Ok(KINDS[handle as usize % (1 << KIND_BITS)])

@@ -5,10 +5,11 @@ use std::mem::ManuallyDrop;
 use craftbox::{IdentityId, ItemId, MachineKey, Position, RuntimeError, Stack, State};
 use smallvec::SmallVec;
 
-use crate::api::{Catalog, Runtime, World};
+use crate::api::{Runtime, World};
 use crate::content::Content;
 use crate::error::{Error, Result, code_of, contained};
 use crate::handles::{self, Kind};
+use crate::latest;
 use crate::lending::{Lender, Lending};
 use crate::plain::{Code, EventKind, Handle, Slot, TankLevel, TickEvent};
 
@@ -22,25 +23,34 @@ pub type Slots = SmallVec<[Slot; 24]>;
 #[inline]
 pub fn find(catalog: Handle, machine: u32, inputs: &[Slot]) -> Result<Option<u32>> {
     contained(|| {
-        handles::read(catalog, |Catalog { content }| match plain_grid(content, inputs) {
-            Some(grid) => find_among(content, machine, &grid[..inputs.len()]),
-            None => find_slowly(content, machine, inputs),
+        latest::with_catalog(catalog, |content| {
+            let mut grid = ManuallyDrop::new([const { None }; 9]);
+            let is_plain = match inputs.as_array::<9>() {
+                // With the length known, the loop is unrolled.
+                Some(full) => fill_plain_grid(content, full, &mut grid),
+                None => fill_plain_grid(content, inputs, &mut grid),
+            };
+            match is_plain {
+                true => find_among(content, machine, &grid[..inputs.len()]),
+                false => find_slowly(content, machine, inputs),
+            }
         })
     })
 }
 
 /// Converts the usual grid, a small one without item data, with no branch on any slot: those are mispredicted half the
 /// time, and would cost more than the lookup. Stacks without data own nothing, so they need not be dropped either.
-#[inline]
-fn plain_grid(content: &Content, inputs: &[Slot]) -> Option<ManuallyDrop<[Option<Stack>; 9]>> {
-    let mut grid = ManuallyDrop::new([const { None }; 9]);
-    let mut is_plain = inputs.len() <= grid.len();
+/// It fills the grid in place, because copying what has just been written stalls the processor.
+#[inline(always)]
+fn fill_plain_grid(content: &Content, inputs: &[Slot], grid: &mut [Option<Stack>; 9]) -> bool {
+    let (items, mut any_data, mut of_unknown_items) = (content.items.as_slice(), 0, 0);
     for (cell, slot) in grid.iter_mut().zip(inputs) {
-        let item = content.items.get(slot.item as usize).copied().unwrap_or(ItemId::UNKNOWN);
-        is_plain &= (slot.count == 0) | (slot.data == 0) & (item != ItemId::UNKNOWN);
+        let item = items.get(slot.item as usize).copied().unwrap_or(ItemId::UNKNOWN);
+        any_data |= slot.data;
+        of_unknown_items |= if item == ItemId::UNKNOWN { slot.count } else { 0 };
         std::mem::forget(std::mem::replace(cell, Stack::new(item, slot.count)));
     }
-    is_plain.then_some(grid)
+    inputs.len() <= grid.len() && any_data | of_unknown_items == 0
 }
 
 #[inline(never)]

@@ -12,6 +12,7 @@ mod content;
 mod error;
 mod handles;
 pub mod hot;
+mod latest;
 mod lending;
 mod log;
 mod plain;

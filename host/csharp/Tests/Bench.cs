@@ -40,6 +40,8 @@ internal static class Bench
         {
             for (var place = 0; place < contenders.Length; place++)
             {
+                // C and C# share a catalog, and Rust has its own. Without this, only C# would find its data in the cache.
+                contenders[place].Round();
                 var (bytes, began) = (GC.GetAllocatedBytesForCurrentThread(), Stopwatch.GetTimestamp());
                 contenders[place].Round();
                 best[place] = Math.Min(best[place], Stopwatch.GetElapsedTime(began).TotalNanoseconds / count);

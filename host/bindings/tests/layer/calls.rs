@@ -54,6 +54,16 @@ fn a_lookup_allocates_nothing_on_any_number_of_threads() {
 }
 
 #[test]
+fn a_catalog_that_another_thread_has_freed_is_stale_for_lookups_too() {
+    let (_, catalog) = load(loader());
+    let furnace = number(catalog, "machine_number", json!({ "id": "furnace" })) as u32;
+    let ore = [slot(catalog, json!({ "item": "iron_ore" }))];
+    assert!(hot::find(catalog, furnace, &ore).unwrap().is_some());
+    std::thread::spawn(move || free(catalog).unwrap()).join().unwrap();
+    assert_eq!(code_of(hot::find(catalog, furnace, &ore)), Code::BadHandle);
+}
+
+#[test]
 fn forgotten_data_is_an_error_and_kept_data_stays() {
     let (_, catalog) = load(loader());
     let [kept, lost] = [1, 2].map(|mark| slot(catalog, json!({ "item": "coal", "data": { "base:mark": mark } })));

@@ -24,7 +24,7 @@ func _init(host: CraftboxWorld, machine: CraftboxBlock, player: CraftboxPlayer) 
 	add_child(row)
 	_add_slots(row, kind.inputs, kind.width, player)
 	row.add_child(_label("  >  "))
-	_add_slots(row, kind.outputs, 1 if kind.outputs < 3 else 2, player)
+	_add_slots(row, kind.outputs, ceili(kind.outputs / 3.0), player)
 	if kind.is_automatic:
 		_add_gauges()
 	else:
