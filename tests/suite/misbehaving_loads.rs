@@ -96,7 +96,7 @@ cases! {
     a_stub_is_no_second_guest: raw("(component (component (core module (func unreachable))) (core module (func nop)))") => "init-failed", "does not export";
     a_function_that_would_take_ages_to_compile:
         wat("", &format!("(local {}) {}", "i32 ".repeat(20_000), "(if (local.get 0) (then))".repeat(20_000)))
-        => "bad-component", "locals times its blocks";
+        => "bad-component", "compile_work";
     a_component_outside_the_package: data_mod("bad", "component = '../../etc/passwd'", "") => "unreadable", "no such file";
     deeply_nested_toml: data_mod("bad", "", &format!("extra.x = {}{}", "[".repeat(100_000), "]".repeat(100_000))) => "syntax", "recurs";
     deeply_nested_folders: Package::from_zip("bad.zip", zipped(&files([(&*("a/".repeat(99) + "file"), "")]))) => "limit-exceeded", "package_depth";

@@ -6,7 +6,10 @@ const EXAMPLES: &[(&str, &[&str])] = &[
     ("build", &["build mill"]),
     ("test", &["test mill", "test mill --swap mill=mill-in-c"]),
     ("diff", &["diff mill-1.0.0.zip mill", "diff old new other-mods --world world.db"]),
-    ("pack", &["pack mill"]),
+    ("pack", &["pack mill", "pack mill-addon mill --game my-game"]),
+    ("keygen", &["keygen --out ada.key"]),
+    ("sign", &["sign mill-1.0.0.zip --key ada.key"]),
+    ("lock", &["lock mods --out server.lock", "check mods --locked server.lock"]),
     ("wit", &["wit my-sdk/wit"]),
     ("check", &["check mods", "check --game vanilla.jar create.zip --json"]),
     (

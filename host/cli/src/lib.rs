@@ -15,6 +15,7 @@ mod input;
 mod language;
 mod list;
 mod load;
+mod lock;
 mod matching;
 mod misses;
 mod plan;
@@ -23,6 +24,7 @@ mod project;
 mod saves;
 mod scenario;
 mod show;
+mod signing;
 mod skipped;
 mod stacks;
 mod supplies;
@@ -60,8 +62,14 @@ enum Command {
     Test(scenario::Args),
     /// Show what differs between two versions of a mod, in definitions, saves and behaviour
     Diff(diff::Args),
-    /// Make the zip to hand out; the same files give the same bytes
+    /// Load a mod, and make the zip to hand out; the same files give the same bytes
     Pack(project::pack::Args),
+    /// Make a pair of keys to sign mods with
+    Keygen(signing::KeygenArgs),
+    /// Sign a mod's zip, for games that load only what they --trust
+    Sign(signing::SignArgs),
+    /// Record the mods' versions, digests and settings, for --locked
+    Lock(lock::Args),
     /// Write out the contract, to make a mod in any other language
     Wit(project::WitArgs),
     /// Load mods, and report every problem, conflict and loop
@@ -137,6 +145,9 @@ pub fn run(arguments: Vec<OsString>) -> u8 {
         Command::Test(args) => scenario::run(&args, out),
         Command::Diff(args) => diff::run(&args, out),
         Command::Pack(args) => project::pack::run(&args, out),
+        Command::Keygen(args) => signing::keygen(&args, out),
+        Command::Sign(args) => signing::sign(&args, out),
+        Command::Lock(args) => lock::run(&args, out),
         Command::Wit(args) => project::write_wit(&args, out),
         Command::Check(args) => check::run(&args, out),
         Command::Match(args) => matching::run(&args, out),
@@ -176,6 +187,10 @@ fn report(error: &anyhow::Error, out: &mut Out) -> io::Result<()> {
             json["diagnostics"] = failed.diagnostics().iter().map(diagnostics::to_json).collect();
             diagnostics::draw_failure(failed, stderr.is_terminal(), &mut stderr)?;
             writeln!(stderr, "error: the mods did not load")?;
+            error
+                .chain()
+                .take_while(|cause| !cause.is::<craftbox::LoadError>())
+                .try_for_each(|context| writeln!(stderr, "{context}"))?;
         }
         None => writeln!(stderr, "error: {}", craftbox::printable(&format!("{error:#}")))?,
     }

@@ -1,9 +1,11 @@
 //! The options that say what to load.
 
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::time::Duration;
 
 use anyhow::Context as _;
-use craftbox::{Limits, Loader, Package, Permission, Runtime, Severity, Side, Value};
+use craftbox::{Limits, Loader, Package, ParseError, Permission, Runtime, Severity, Side, Value};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::project::Project;
@@ -50,6 +52,12 @@ pub struct Args {
     /// Go on without the mods that fail to load
     #[arg(long)]
     skip_failed: bool,
+    /// Refuse any difference from this file, which `craftbox lock` has written
+    #[arg(long, value_name = "FILE")]
+    locked: Option<PathBuf>,
+    /// Load only mods that are signed with this key, or with another that is given so
+    #[arg(long, value_name = "FILE.pub")]
+    trust: Vec<PathBuf>,
     #[command(flatten)]
     pub cache: CacheArgs,
 }
@@ -78,6 +86,11 @@ pub fn is_component(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wasm"))
 }
 
+fn parse_file<T: FromStr<Err = ParseError>>(path: &Path) -> anyhow::Result<T> {
+    let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+    text.parse().with_context(|| format!("cannot use {}", path.display()))
+}
+
 fn limits_from(changes: &[(String, u64)]) -> serde_json::Result<Limits> {
     serde_json::from_value(changes.iter().cloned().collect())
 }
@@ -102,6 +115,16 @@ impl Args {
     /// The same, with one more mod.
     pub fn with(&self, path: &Path) -> Self {
         Self { paths: [&self.paths[..], &[path.into()]].concat(), ..self.clone() }
+    }
+
+    /// The same, with the package at `path` as the game if it has the built-in game's id.
+    pub fn for_mod(&self, id: &str, path: &Path) -> Self {
+        let mut args = self.clone();
+        if self.game.as_deref() == Some(path) || id == "base" && self.game.is_none() {
+            args.paths.retain(|each| each != path);
+            args.game = Some(path.into());
+        }
+        args
     }
 
     /// The same, with no mod ever quarantined.
@@ -166,16 +189,26 @@ impl Args {
         if self.skip_failed {
             loader = loader.skip_failed_mods();
         }
+        if let Some(path) = &self.locked {
+            loader = loader.locked(parse_file(path)?);
+        }
+        for path in &self.trust {
+            loader = loader.trust(parse_file(path)?);
+        }
         let folder = self.cache.cache.clone().or_else(|| Some(dirs::cache_dir()?.join("craftbox").join("compiled")));
         let loader = folder.into_iter().filter(|_| !self.cache.no_cache).fold(loader, Loader::cache);
 
         // It draws only on a terminal.
-        let style = ProgressStyle::with_template("compiling mods {bar:30} {pos}/{len}")
+        let style = ProgressStyle::with_template("compiling mods {bar:30} {pos}/{len}, {elapsed}")
             .unwrap_or_else(|_| ProgressStyle::default_bar());
         let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
         let progress = move |done, total| {
             bar.set_length(total as u64);
             bar.set_position(done as u64);
+            if done == 0 {
+                // One large mod takes many seconds, and the clock shows that it is still going.
+                bar.enable_steady_tick(Duration::from_millis(500));
+            }
             if done == total {
                 bar.finish_and_clear();
             }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use craftbox::{Diagnostic, EntryReport, IdChangeKind, OnMissing, SaveReport, Severity, World, printable};
+use craftbox::{Diagnostic, EntryReport, IdChangeKind, Lock, OnMissing, SaveReport, Severity, World, printable};
 use serde_json::{Value as Json, json};
 
 use crate::show::{self, counted};
@@ -54,7 +54,7 @@ pub fn run(command: &Command, out: &mut Out) -> Verdict {
         let migrations: Vec<_> =
             report.migrations.iter().map(|m| json!({ "mod": m.mod_id, "from": m.from, "to": m.to })).collect();
         let backup = backup.as_ref().map(|path| path.to_string_lossy());
-        out.json_line(&json!({ "entries": mods, "missing_mods": report.missing_mods, "migrations": migrations, "migrated_stacks": report.migrated_stacks, "backup": backup }))?;
+        out.json_line(&json!({ "entries": mods, "missing_mods": report.missing_mods, "changed_mods": report.changed_mods, "migrations": migrations, "migrated_stacks": report.migrated_stacks, "backup": backup }))?;
         return Ok(true);
     }
     let needs_a_look =
@@ -111,35 +111,47 @@ pub fn summary(report: &SaveReport, backup: Option<&Path>) -> Vec<String> {
     let fate = if backup.is_some() { "deleted" } else { "kept until it returns" };
     let missing =
         report.missing_mods.iter().map(|(id, version)| format!("{id} {version} is not loaded; what it left is {fate}"));
+    let changed = report
+        .changed_mods
+        .iter()
+        .map(|(id, version)| format!("{id} has changed since the last save, and is still version {version}"));
     let migrated =
         report.migrations.iter().map(|m| format!("{}: storage brought from {} to {}", m.mod_id, m.from, m.to));
     let items = (report.migrated_stacks > 0)
         .then(|| format!("the data of {} brought up to date", counted(report.migrated_stacks, "stack")));
     let purged = backup.map(|path| format!("purged what was missing; the save as it was is in {}", path.display()));
-    entries.chain(missing).chain(migrated).chain(items).chain(purged).map(|line| printable(&line).into()).collect()
+    entries
+        .chain(missing)
+        .chain(changed)
+        .chain(migrated)
+        .chain(items)
+        .chain(purged)
+        .map(|line| printable(&line).into())
+        .collect()
 }
 
 fn inspect(file: &Path, out: &mut Out) -> Verdict {
     let info = World::inspect_save(file)?;
     let (seed, tick, identities) = (info.state.seed(), info.state.current_tick(), info.state.identities().count());
     let tables = info.tables.tables();
+    let digests: BTreeMap<_, _> =
+        info.lock.iter().flat_map(Lock::mods).filter_map(|(id, _, digest)| Some((id, digest?))).collect();
     if out.json {
         let ids = |table: &craftbox::IdTable<_>| {
             table.entries().map(|(integer, id)| (id.to_string(), integer)).collect::<BTreeMap<_, _>>()
         };
         let registries: BTreeMap<_, _> = tables.iter().map(|table| (table.kind(), ids(table))).collect();
         out.json_line(&json!({
-            "format": info.format, "seed": seed, "tick": tick, "mods": info.mods, "identities": identities,
+            "format": info.format, "seed": seed, "tick": tick, "mods": info.mods, "digests": digests, "identities": identities,
             "blocks": info.blocks, "stacks": info.stacks, "registries": registries,
         }))?;
         return Ok(true);
     }
     let held = [counted(identities, "agent"), counted(info.blocks, "block"), counted(info.stacks, "stack")].join(", ");
     out.line(format_args!("format {}, seed {seed}, tick {tick}: {held}\n", info.format))?;
-    out.line(
-        show::columns(&["mod", "version"], info.mods.iter().map(|(id, version)| vec![id.clone(), version.clone()]))
-            + "\n",
-    )?;
+    let digest_of = |id: &str| digests.get(id).map(|digest| format!("{digest:.16}")).unwrap_or_default();
+    let mods = info.mods.iter().map(|(id, version)| vec![id.clone(), version.clone(), digest_of(id)]);
+    out.line(show::columns(&["mod", "version", "digest"], mods) + "\n")?;
     let rows = tables.iter().flat_map(|table| {
         table.entries().map(|(integer, id)| vec![table.kind().into(), integer.0.to_string(), id.to_string()])
     });

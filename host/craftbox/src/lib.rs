@@ -35,7 +35,7 @@ pub use catalog::{
     Block, Catalog, CatalogId, Category, Conduit, Demand, Entry, Fuel, Ingredient, Item, LookupError, Machine,
     ModCommand, Output, Processor, ProcessorExample, Recipe, Registry, SlotGroup, Tank, Upgrade,
 };
-pub use load::{Assets, LoadError, Loader};
+pub use load::{Assets, Download, Joining, LoadError, Loader, ModStore};
 #[cfg(feature = "runtime")]
 pub use runtime::{
     BlockView, Crafted, EventAnswer, GridId, Grids, MachineSlots, Migration, NamedSlots, Network, NewBlock, Plan,
@@ -43,6 +43,7 @@ pub use runtime::{
     error::{Fault, FaultCause, ModStatus, RuntimeError},
     identity::{Action, Identity, IdentityId, IdentityKind, Ownership, Share},
     key::MachineKey,
+    live::{Feed, Region, Reply, SeenBlock, SeenContents, SeenJob, View, ViewError},
     sandbox::{FunctionCall, ModStats},
     state::{Context, Job, MachineState, Revision, State, StateError},
     stop::{Shortage, Stop},
@@ -53,6 +54,9 @@ pub use source::definitions::{
 };
 pub use source::minecraft::SkippedRecipe;
 pub use source::package::Package;
+pub use sync::lock::Lock;
+pub use sync::net::offer::{Offer, OfferedMod, Upload};
+pub use sync::net::pieces::TransferError;
 pub use sync::net::{Handshake, HandshakeError, Mismatch, Session};
 pub use sync::tables::{
     IdChange, IdChangeKind, IdTable, PackedStack, SaveId, SaveTables, TableError, TableInteger, Translator, WireId,
@@ -60,11 +64,12 @@ pub use sync::tables::{
 pub use translation::{Language, LanguageError, Translations};
 pub use value::Phrase;
 pub use value::{
-    Data, DataError, Diagnostic, Face, Id, IdError, ItemId, Limits, Location, ModInfo, NamedStack, Permission,
-    Position, Quantity, Severity, Side, SlotRole, Stack, Structure, TankRole, Usage, Value, printable,
+    Data, DataError, Diagnostic, Face, Id, IdError, ItemId, Limits, Location, ModDigest, ModInfo, NamedStack,
+    ParseError, Permission, Position, PublicKey, Quantity, Severity, Side, SlotRole, Stack, Structure, TankRole, Usage,
+    Value, printable,
 };
 #[cfg(feature = "world")]
 pub use world::{
-    EntryReport, FailedOpen, Holder, OnMissing, OpenedWorld, PendingSave, PlacedBlock, SaveError, SaveInfo,
-    SaveProblem, SaveReport, World, WorldError,
+    ClientId, EntryReport, FailedOpen, Holder, OnMissing, OpenedWorld, PendingSave, PlacedBlock, Request, RequestError,
+    SaveError, SaveInfo, SaveProblem, SaveReport, World, WorldError,
 };

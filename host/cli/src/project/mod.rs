@@ -60,8 +60,6 @@ pub struct Project {
     /// Its path inside the folder.
     component: Option<String>,
     script: Option<String>,
-    /// The files and folders of content that it lists.
-    content: Vec<String>,
 }
 
 /// The files below `folder`, sorted, without what tools and systems leave there.
@@ -105,13 +103,6 @@ impl Project {
                 .components()
                 .all(|part| matches!(part, std::path::Component::Normal(_) | std::path::Component::CurDir))
         };
-        let listed = manifest.get("mod").and_then(|header| header.get("content"));
-        let listed =
-            listed.into_iter().flat_map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice));
-        let content: Vec<_> = listed.filter_map(|name| Some(name.as_str()?.trim().replace('\\', "/"))).collect();
-        if !content.iter().all(|name| is_inside(name)) {
-            bail!("some `content` in {} is outside the mod's folder", path.display());
-        }
         let script = field("script").map(|name| name.replace('\\', "/"));
         if script.as_ref().is_some_and(|name| !is_inside(name)) {
             bail!("the `script` in {} is outside the mod's folder", path.display());
@@ -120,7 +111,7 @@ impl Project {
             Some(name) if !is_inside(&name) => {
                 bail!("the `component` in {} is outside the mod's folder", path.display())
             }
-            component => Ok(Self { folder: std::path::absolute(folder)?, id, version, component, script, content }),
+            component => Ok(Self { folder: std::path::absolute(folder)?, id, version, component, script }),
         }
     }
 

@@ -19,6 +19,7 @@ mod saves;
 mod scale;
 mod scenarios;
 mod scripts;
+mod sharing;
 mod skipped;
 mod slips;
 mod stalls;

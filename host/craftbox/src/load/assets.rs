@@ -25,9 +25,8 @@ impl Loader {
     /// Opens the packages for their assets. No guest runs.
     pub fn assets(&self) -> Result<Assets, LoadError> {
         let mut report = Report::default();
-        let Some(candidates) = candidate::find(self, &mut report) else {
-            return Err(LoadError { diagnostics: report.diagnostics, load_order: Vec::new() });
-        };
+        let find = if self.lock.is_some() { candidate::find_digested } else { candidate::find };
+        let Some(candidates) = find(self, &mut report) else { return Err(LoadError::of(report)) };
         let packs = candidates.iter().filter(|c| c.manifest.info.is_data_pack).map(|c| c.files.clone()).collect();
         Ok(Assets { mods: candidates.into_iter().map(|c| (c.manifest.info.id().into(), c.files)).collect(), packs })
     }
@@ -54,6 +53,12 @@ impl Assets {
         });
         let own = self.read(entry.mod_id(), &format!("icons/{name}.png"), MAX_ICON_BYTES);
         own.into_iter().chain(textures).find(|bytes| bytes.starts_with(PNG_SIGNATURE))
+    }
+
+    /// The picture that a mod's manifest names as its `icon`, if that starts as a PNG does and is at most 1 MiB.
+    pub fn mod_icon(&self, info: &ModInfo) -> Option<Vec<u8>> {
+        let bytes = self.mods.get(info.id())?.read(info.credits.icon.as_ref()?, "", MAX_ICON_BYTES).ok()?;
+        bytes.starts_with(PNG_SIGNATURE).then_some(bytes)
     }
 
     /// Names, descriptions and refusals in `language`, from the files of the mods that loaded into `catalog`.

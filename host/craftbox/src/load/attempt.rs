@@ -25,10 +25,8 @@ pub(super) struct Loaded {
 
 pub(super) fn load(loader: &Loader) -> Result<Loaded, LoadError> {
     let mut kept = Report::default();
-    let Some(mut candidates) = gather(loader, &mut kept) else {
-        return Err(LoadError { diagnostics: kept.diagnostics, load_order: Vec::new() });
-    };
-    let code = Code::compile(loader, &mut candidates);
+    let compiled = gather(loader, &mut kept).and_then(|candidates| Code::compile(loader, candidates, &mut kept));
+    let Some((code, candidates)) = compiled else { return Err(LoadError::of(kept)) };
     let (mut running, other_side): (Vec<_>, Vec<_>) =
         candidates.iter().partition(|c| loader.runs(c.manifest.info.side));
     let mut left_out: BTreeMap<_, _> =
@@ -36,9 +34,12 @@ pub(super) fn load(loader: &Loader) -> Result<Loaded, LoadError> {
     loop {
         let mut report = Report::default();
         let (mut frozen, guests) = attempt(loader, &code, &running, &left_out, &mut report);
+        if loader.is_cancelled(&mut kept) {
+            return Err(LoadError::of(kept));
+        }
         let failed: BTreeSet<String> =
             report.errors_from(0).filter_map(|error| error.mod_id().map(Into::into)).collect();
-        let is_fatal = match loader.skips_failed_mods {
+        let is_fatal = match loader.skips_failed_mods && loader.lock.is_none() {
             true => failed.contains(frozen.mods[0].id()),
             false => !failed.is_empty() || kept.errors_from(0).next().is_some(),
         };
@@ -117,7 +118,7 @@ fn attempt(
     order::check(&manifests, left_out, report);
     let order = order::sort(&manifests, report);
     let mods: Vec<_> = order.iter().map(|&place| (running[place], loader.granted(&manifests[place].info))).collect();
-    let guests = code.start(&mods, report);
+    let guests = code.start(loader, &mods, report);
 
     let owned: Vec<_> = mods
         .iter()

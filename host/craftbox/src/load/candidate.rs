@@ -3,18 +3,21 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Loader, content_files, settings, unread};
+use super::contents::Contents;
+use super::{Loader, content_files, settings, unread, vouching};
 use crate::source::definitions::Definitions;
 use crate::source::factoriolab;
 use crate::source::minecraft::{GameFormat, Metadata, NAMESPACE, Pack, nested_jars, pack_id};
 use crate::source::package::manifest::Manifest;
-use crate::source::package::{Files, Found, MANIFEST};
-use crate::value::{BUILTIN_PREFIX, HashMap, Limits, ModInfo, Permission, Report, Side, SourceFile, quoted};
+use crate::source::package::{FileError, Files, Found, MANIFEST, Package};
+use crate::value::{BUILTIN_PREFIX, HashMap, Limits, ModDigest, ModInfo, Permission, Report, Side, SourceFile, quoted};
 
 /// A mod that may load.
 pub(super) struct Candidate {
     pub manifest: Manifest,
     pub files: Files,
+    /// As it was found. A jar that came inside another has none, as it travels with that.
+    pub package: Option<Found>,
     pub limits: Limits,
     /// Parsed only once it is known which mods load, as its conditions ask.
     pub content: Vec<Arc<SourceFile>>,
@@ -34,7 +37,7 @@ pub(super) struct Candidate {
 ///
 /// `report` gets what is wrong with packages that do not become candidates.
 pub(super) fn find(loader: &Loader, report: &mut Report) -> Option<Vec<Candidate>> {
-    let mut games = loader.game.discover(&loader.limits, report);
+    let mut games = loader.game.discover(&loader.keys, &loader.limits, report);
     if games.len() != 1 && report.errors_from(0).next().is_none() {
         let message =
             format!("the game must be one mod or data pack, and {} holds {}", loader.game.label(), games.len());
@@ -44,8 +47,9 @@ pub(super) fn find(loader: &Loader, report: &mut Report) -> Option<Vec<Candidate
     }
     let game = games.pop().filter(|_| games.is_empty());
     let is_minecraft = game.as_ref().is_some_and(|game| game.is_data_pack);
-    let found: Vec<_> =
-        loader.mods.iter().flat_map(|package| package.discover_mods(is_minecraft, &loader.limits, report)).collect();
+    let discover = |package: &Package| package.discover_mods(is_minecraft, &loader.keys, &loader.limits, report);
+    let mut found: Vec<_> = loader.mods.iter().flat_map(discover).collect();
+    found.retain(|found| vouching::is_trusted(loader, found, report));
     let mut game = identify(game?, Some(NAMESPACE), loader, report)?;
     let mut named: Vec<_> = found.into_iter().filter_map(|found| identify(found, None, loader, report)).collect();
 
@@ -111,11 +115,27 @@ fn pack_manifest(name: &str) -> Manifest {
     manifest
 }
 
-/// The same as [`find`], with the files of the mods that run on this side read.
-pub(super) fn gather(loader: &Loader, report: &mut Report) -> Option<Vec<Candidate>> {
+/// The same as [`find`], with the digests of the mods that run on this side. `None` if they are not as locked.
+pub(super) fn find_digested(loader: &Loader, report: &mut Report) -> Option<Vec<Candidate>> {
     let mut candidates = find(loader, report)?;
+    for candidate in candidates.iter_mut().filter(|candidate| loader.runs(candidate.manifest.info.side)) {
+        if loader.is_cancelled(report) {
+            return None;
+        }
+        candidate.manifest.info.digest = candidate.digest(loader).ok();
+    }
+    let infos = candidates.iter().map(|candidate| &candidate.manifest.info);
+    loader.lock.as_ref().is_none_or(|lock| vouching::match_lock(loader, lock, infos, report)).then_some(candidates)
+}
+
+/// The same again, with the files of those mods read.
+pub(super) fn gather(loader: &Loader, report: &mut Report) -> Option<Vec<Candidate>> {
+    let mut candidates = find_digested(loader, report)?;
     let mut game_format = GameFormat::Own;
     for (place, candidate) in candidates.iter_mut().enumerate() {
+        if loader.is_cancelled(report) {
+            return None;
+        }
         if loader.runs(candidate.manifest.info.side) {
             candidate.read(loader, game_format);
             candidate.read_factory(place == 0);
@@ -143,25 +163,45 @@ pub(super) fn gather(loader: &Loader, report: &mut Report) -> Option<Vec<Candida
     Some(candidates)
 }
 
-fn identify(
-    Found { files, name, is_data_pack, factory_data }: Found,
+fn read_manifest(found: &Found, pack_name: Option<&str>, limits: &Limits, report: &mut Report) -> Option<Manifest> {
+    if found.is_data_pack {
+        Some(pack_manifest(pack_name.unwrap_or(&found.name)))
+    } else if let Some(file) = &found.factory_data {
+        Some(Manifest { origin: file.at(0..0).into(), ..Manifest::new(&pack_id(&found.name)) })
+    } else {
+        found.files.text(MANIFEST, limits, report).and_then(|file| Manifest::parse(&file, report))
+    }
+}
+
+/// Leaves a package with only the files that its digest covers, and keeps those from changing.
+pub(super) fn seal(found: &mut Found, limits: &Limits) -> Result<(), FileError> {
+    if let Some(manifest) = read_manifest(found, None, limits, &mut Report::default()) {
+        found.files = Contents::of(found, &manifest, limits)?.sealed()?.into_files();
+    }
+    Ok(())
+}
+
+pub(super) fn identify(
+    mut found: Found,
     pack_name: Option<&str>,
     loader: &Loader,
     outer: &mut Report,
 ) -> Option<Candidate> {
+    // Before anything is read for good, so that what is compared with the lock is what loads.
+    if loader.lock.is_some()
+        && let Err(error) = seal(&mut found, &loader.limits)
+    {
+        error.report(&found.files.label, outer);
+        return None;
+    }
     let mut report = Report::default();
-    let manifest = if is_data_pack {
-        Some(pack_manifest(pack_name.unwrap_or(&name)))
-    } else if let Some(file) = &factory_data {
-        Some(Manifest { origin: file.at(0..0).into(), ..Manifest::new(&pack_id(&name)) })
-    } else {
-        files.text(MANIFEST, &loader.limits, &mut report).and_then(|file| Manifest::parse(&file, &mut report))
-    };
-    let Some(manifest) = manifest else {
+    let Some(mut manifest) = read_manifest(&found, pack_name, &loader.limits, &mut report) else {
         outer.diagnostics.append(&mut report.diagnostics);
         return None;
     };
-    Some(Candidate { factory_data, ..Candidate::new(manifest, files, loader, report) })
+    manifest.info.signer = found.signer().cloned();
+    let candidate = Candidate::new(manifest, found.files.clone(), loader, report);
+    Some(Candidate { factory_data: found.factory_data.clone(), package: Some(found), ..candidate })
 }
 
 /// Puts the game's replacements in place of the mods that were found.
@@ -173,11 +213,10 @@ fn swap(loader: &Loader, mut candidates: Vec<&mut Candidate>, report: &mut Repor
             continue;
         };
         if let Some(package) = &options.replacement {
-            let mut found: Vec<_> = package
-                .discover(&loader.limits, report)
-                .into_iter()
-                .filter_map(|found| identify(found, Some(id), loader, report))
-                .collect();
+            let mut found = package.discover(&loader.keys, &loader.limits, report);
+            found.retain(|found| place == 0 || vouching::is_trusted(loader, found, report));
+            let mut found: Vec<_> =
+                found.into_iter().filter_map(|found| identify(found, Some(id), loader, report)).collect();
             let held: Vec<_> = found.iter().map(|new| new.manifest.info.id()).collect();
             if held == [id] {
                 *candidates[place] = found.remove(0);
@@ -186,6 +225,18 @@ fn swap(loader: &Loader, mut candidates: Vec<&mut Candidate>, report: &mut Repor
                     if let [other] = held[..] { format!("the mod `{other}`") } else { format!("{} mods", held.len()) };
                 let message = format!("{} is not one mod with the id `{id}`: it holds {held}", package.label());
                 report.error("bad-swap", message).remedy("give it the same id");
+            }
+        }
+        if options.component.is_some() && place > 0 {
+            // The signature was for other code.
+            let swapped = &mut *candidates[place];
+            swapped.manifest.info.signer = None;
+            if !loader.trusted.is_empty() {
+                let message = "the component that is swapped in is not signed";
+                let diagnostic = swapped.report.about(&swapped.manifest.info.id).error("untrusted", message);
+                diagnostic.remedy("swap in a whole mod that is signed");
+                swapped.manifest.info.has_code = false;
+                continue;
             }
         }
         if options.component.is_some() && !candidates[place].manifest.info.has_code {
@@ -256,7 +307,21 @@ impl Candidate {
     fn new(manifest: Manifest, files: Files, loader: &Loader, report: Report) -> Self {
         let (limits, metadata) = (loader.limits.clone(), Metadata::default());
         let (content, pack, factory_data, factory) = (Vec::new(), None, None, None);
-        Self { manifest, files, limits, content, pack, factory_data, factory, metadata, is_incomplete: false, report }
+        let (package, is_incomplete) = (None, false);
+        Self { manifest, files, package, limits, content, pack, factory_data, factory, metadata, is_incomplete, report }
+    }
+
+    pub fn contents(&self, limits: &Limits) -> Result<Contents, FileError> {
+        let nested = || Found::new(self.files.clone(), self.manifest.info.id(), true);
+        Contents::of(&self.package.clone().unwrap_or_else(nested), &self.manifest, limits)
+    }
+
+    fn digest(&self, loader: &Loader) -> Result<ModDigest, FileError> {
+        let digest = self.contents(&loader.limits)?.digest()?;
+        Ok(match loader.mod_options.get(self.manifest.info.id()).and_then(|options| options.component.as_ref()) {
+            Some(swapped) => ModDigest(blake3::keyed_hash(&digest.0, swapped).into()),
+            None => digest,
+        })
     }
 
     fn read_factory(&mut self, is_game: bool) {
@@ -291,6 +356,10 @@ impl Candidate {
         if !self.manifest.info.has_code && self.files.has("main.lua") {
             let message = format!("{} is not run", quoted(&format!("{}/main.lua", self.files.label)));
             self.report.warning("unread-file", message).remedy("add `script = \"main.lua\"` under `[mod]`");
+        }
+        if let Some(icon) = self.manifest.info.credits.icon.as_ref().filter(|icon| !self.files.has(icon)) {
+            let diagnostic = self.report.warning("unreadable", format!("the mod has no icon {}", quoted(icon)));
+            diagnostic.at(&self.manifest.origin).remedy("check the name");
         }
         unread::warn(&self.files, &paths, &mut self.report);
     }

@@ -1,7 +1,10 @@
 //! The steps of a load that concern guests: compiling them, and running `init`.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use rayon::prelude::*;
 
@@ -33,7 +36,42 @@ pub(super) struct Code {
 }
 
 impl Code {
-    pub fn compile(loader: &Loader, candidates: &mut [Candidate]) -> Self {
+    /// `None` if the game cancels. wasmtime cannot be interrupted, so a load that may be cancelled compiles on a thread
+    /// that it can leave behind. That finishes the guests which it has begun, and starts no more.
+    pub fn compile(
+        loader: &Loader,
+        mut candidates: Vec<Candidate>,
+        report: &mut Report,
+    ) -> Option<(Self, Vec<Candidate>)> {
+        // A thread of rayon's pool must not wait for work that needs the pool.
+        if loader.cancel.is_none() || rayon::current_thread_index().is_some() {
+            let code = Self::compile_all(loader, &mut candidates, &|| loader.is_cancelled(&mut Report::default()));
+            return (!loader.is_cancelled(report)).then_some((code, candidates));
+        }
+        let (own_loader, is_left, (sender, receiver)) =
+            (loader.clone(), Arc::new(AtomicBool::new(false)), mpsc::channel());
+        let own_is_left = is_left.clone();
+        let spawned =
+            std::thread::Builder::new().name("craftbox compile".into()).stack_size(8 << 20).spawn(move || {
+                let code = Self::compile_all(&own_loader, &mut candidates, &|| own_is_left.load(Ordering::Relaxed));
+                sender.send((code, candidates)).ok();
+            });
+        while spawned.is_ok() {
+            match receiver.recv_timeout(Duration::from_millis(10)) {
+                Ok(compiled) => return Some(compiled),
+                Err(RecvTimeoutError::Timeout) if loader.is_cancelled(report) => {
+                    is_left.store(true, Ordering::Relaxed);
+                    return None;
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+        }
+        report.error("bad-component", "the thread that compiles the mods could not start, or has failed");
+        None
+    }
+
+    fn compile_all(loader: &Loader, candidates: &mut [Candidate], is_left: &(dyn Fn() -> bool + Sync)) -> Self {
         let mut functions = BTreeMap::new();
         let game = &mut candidates[0];
         for (name, function) in &loader.code.functions {
@@ -50,7 +88,7 @@ impl Code {
         let progress = |step| {
             let mut done = done.lock().unwrap_or_else(PoisonError::into_inner);
             *done += step;
-            loader.code.progress.iter().for_each(|progress| progress(*done, total));
+            loader.code.progress.iter().filter(|_| !is_left()).for_each(|progress| progress(*done, total));
         };
         let mut compiled = BTreeMap::new();
         if total > 0 {
@@ -61,7 +99,7 @@ impl Code {
             let interpreter =
                 |language| (language, Interpreter::get(language, &loader.limits, loader.code.cache.as_deref()));
             let interpreters = languages.into_iter().map(interpreter).collect();
-            compiled.par_extend(with_code.into_par_iter().filter_map(|candidate| {
+            compiled.par_extend(with_code.into_par_iter().filter(|_| !is_left()).filter_map(|candidate| {
                 let result = compile_one(loader, engine.as_ref(), &interpreters, candidate);
                 candidate.is_incomplete |= result.is_none();
                 progress(1);
@@ -72,13 +110,19 @@ impl Code {
     }
 
     /// Runs each guest's `init`, in load order. `mods` have the permissions that were granted.
-    pub fn start(&self, mods: &[(&Candidate, ModInfo)], report: &mut Report) -> Vec<Option<(Guest, Definitions)>> {
+    pub fn start(
+        &self,
+        loader: &Loader,
+        mods: &[(&Candidate, ModInfo)],
+        report: &mut Report,
+    ) -> Vec<Option<(Guest, Definitions)>> {
         let versions = mods.iter().flat_map(|(_, info)| {
             info.renamed_from.iter().chain([&info.id]).map(|id| (id.clone(), (info.side, info.version.clone())))
         });
         let versions = Arc::new(versions.collect::<BTreeMap<_, _>>());
         let start = |(candidate, info): &(&Candidate, ModInfo)| {
-            let compiled = self.compiled.get(&info.id)?.clone();
+            let compiled =
+                self.compiled.get(&info.id).filter(|_| !loader.is_cancelled(&mut Report::default()))?.clone();
             let (limits, files) = (candidate.limits.clone(), candidate.files.clone());
             let environment = Environment {
                 info: info.clone(),
@@ -166,7 +210,7 @@ fn compile_one(
         None => files.read(&name.text, "component_bytes", limits.component_bytes),
     };
     let diagnostic = match bytes {
-        Ok(bytes) => match engine.map_err(Unfit::clone).and_then(|engine| engine.compile(&bytes)) {
+        Ok(bytes) => match engine.map_err(Unfit::clone).and_then(|engine| engine.compile(&bytes, limits)) {
             Ok(compiled) => return Some(compiled),
             Err(Unfit { cause, remedy }) => {
                 report.error("bad-component", format!("cannot load {}: {cause}", quoted(&label))).remedy(remedy)

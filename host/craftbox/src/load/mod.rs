@@ -6,19 +6,29 @@ mod candidate;
 #[cfg_attr(not(feature = "runtime"), path = "no_code.rs")]
 mod code;
 mod content_files;
+mod contents;
 mod order;
 mod settings;
+mod sharing;
 mod unread;
+mod vouching;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use assets::Assets;
+pub use sharing::store::ModStore;
+pub use sharing::{Download, Joining};
 
 use crate::catalog::Catalog;
 use crate::source::definitions::Definitions;
-use crate::source::package::Package;
-use crate::value::{Diagnostic, Limits, ModInfo, Permission, Report, Side, Value};
+use crate::source::package::{Keys, Package};
+use crate::sync::lock::Lock;
+use crate::value::{Diagnostic, Limits, ModInfo, Permission, PublicKey, Report, Side, Value};
+
+const CANCELLED: &str = "cancelled";
 
 /// The game's choices for one mod.
 #[derive(Clone, Default)]
@@ -27,7 +37,7 @@ struct ModOptions {
     settings: BTreeMap<String, Value>,
     permissions: BTreeMap<Permission, bool>,
     replacement: Option<Package>,
-    component: Option<std::sync::Arc<[u8]>>,
+    component: Option<Arc<[u8]>>,
 }
 
 impl ModOptions {
@@ -59,6 +69,12 @@ pub struct Loader {
     limits: Limits,
     mod_options: BTreeMap<String, ModOptions>,
     refused: BTreeSet<Permission>,
+    /// Every key that is named below.
+    keys: Keys,
+    trusted: Vec<PublicKey>,
+    granted_to_keys: Vec<(PublicKey, Permission)>,
+    lock: Option<Lock>,
+    cancel: Option<Arc<AtomicBool>>,
     skips_failed_mods: bool,
     reads_modded_recipes: bool,
     #[cfg(feature = "runtime")]
@@ -76,6 +92,11 @@ impl Loader {
             limits: Limits::default(),
             mod_options: BTreeMap::new(),
             refused: BTreeSet::from([Permission::Act]),
+            keys: Keys::default(),
+            trusted: Vec::new(),
+            granted_to_keys: Vec::new(),
+            lock: None,
+            cancel: None,
             skips_failed_mods: false,
             reads_modded_recipes: false,
             #[cfg(feature = "runtime")]
@@ -112,7 +133,7 @@ impl Loader {
     pub fn list_mods(&self) -> Result<Vec<ModInfo>, LoadError> {
         let mut report = Report::default();
         let found = candidate::find(self, &mut report).filter(|_| report.errors_from(0).next().is_none());
-        let found = found.ok_or(LoadError { diagnostics: report.diagnostics, load_order: Vec::new() })?;
+        let found = found.ok_or(LoadError::of(report))?;
         Ok(found.into_iter().map(|candidate| candidate.manifest.info).collect())
     }
 
@@ -157,6 +178,39 @@ impl Loader {
         self
     }
 
+    /// Loads only the mods that are signed with this key, or with another trusted one. The game needs no signature.
+    ///
+    /// A signature is the file `NAME.zip.minisig` beside `NAME.zip`, as `craftbox sign` or minisign makes it. The zip is read
+    /// once, into memory, so what is verified is what loads.
+    pub fn trust(mut self, key: PublicKey) -> Self {
+        self.keys.known.push(key.clone());
+        self.trusted.push(key);
+        self
+    }
+
+    /// Grants `permission` to the mods that ask for it and are signed with this key, even if it is [refused](Self::refuse)
+    /// to the others. This alone does not keep unsigned mods from loading.
+    pub fn grant_to_key(mut self, key: PublicKey, permission: Permission) -> Self {
+        self.keys.known.push(key.clone());
+        self.granted_to_keys.push((key, permission));
+        self
+    }
+
+    /// Fails, before any guest runs, if the mods or their settings differ in any way from `lock`. No mod is then
+    /// [skipped](Self::skip_failed_mods).
+    ///
+    /// The mods' files are copied into memory first, so what is compared is what loads.
+    pub fn locked(self, lock: Lock) -> Self {
+        Self { lock: Some(lock), ..self }
+    }
+
+    /// Gives up a load soon after any thread has set `flag`. Its error then [says so](LoadError::is_cancelled).
+    ///
+    /// A guest that is being compiled is finished in the background, and one that is in its `init` is waited for.
+    pub fn cancel_on(self, flag: Arc<AtomicBool>) -> Self {
+        Self { cancel: Some(flag), ..self }
+    }
+
     /// Goes on without the mods that fail, and those that require them. Their errors are then in
     /// [`Catalog::diagnostics`]. By default a mod that fails stops the load, and the game always does.
     ///
@@ -184,6 +238,16 @@ impl Loader {
         attempt::load(self)
     }
 
+    /// If so, it says that in `report`.
+    fn is_cancelled(&self, report: &mut Report) -> bool {
+        let is_cancelled = self.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed));
+        if is_cancelled {
+            report.current = None;
+            report.error(CANCELLED, "the load was cancelled");
+        }
+        is_cancelled
+    }
+
     fn options(&mut self, mod_id: &str) -> &mut ModOptions {
         self.mod_options.entry(mod_id.into()).or_default()
     }
@@ -196,7 +260,9 @@ impl Loader {
         let own = self.mod_options.get(asked.id()).map(|options| &options.permissions);
         let mut granted = asked.clone();
         granted.permissions.retain(|permission| {
-            own.and_then(|own| own.get(permission).copied()).unwrap_or(!self.refused.contains(permission))
+            let is_for_signer = |(key, given): &(_, _)| Some(key) == asked.signer() && given == permission;
+            let by_default = !self.refused.contains(permission) || self.granted_to_keys.iter().any(is_for_signer);
+            own.and_then(|own| own.get(permission).copied()).unwrap_or(by_default)
         });
         granted
     }
@@ -222,7 +288,7 @@ impl Loader {
 
     /// Calls `progress` with how many guests are compiled, and of how many, from any thread.
     pub fn on_progress(mut self, progress: impl Fn(usize, usize) + Send + Sync + 'static) -> Self {
-        self.code.progress = Some(std::sync::Arc::new(progress));
+        self.code.progress = Some(Arc::new(progress));
         self
     }
 
@@ -238,7 +304,7 @@ impl Loader {
         + Sync
         + 'static,
     ) -> Self {
-        self.code.functions.insert(id.into(), std::sync::Arc::new(function));
+        self.code.functions.insert(id.into(), Arc::new(function));
         self
     }
 
@@ -264,6 +330,16 @@ pub struct LoadError {
 }
 
 impl LoadError {
+    /// For a load that has not got as far as ordering the mods.
+    fn of(report: Report) -> Self {
+        Self { diagnostics: report.diagnostics, load_order: Vec::new() }
+    }
+
+    /// Whether the game [cancelled](Loader::cancel_on) the load.
+    pub fn is_cancelled(&self) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.code() == CANCELLED)
+    }
+
     /// The errors, of which there is at least one, with the warnings and notes.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics

@@ -16,6 +16,7 @@ mod inventory;
 mod item_migration;
 mod kept;
 pub(crate) mod key;
+pub(crate) mod live;
 mod logistics;
 mod phrases;
 mod plan;

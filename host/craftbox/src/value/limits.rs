@@ -79,6 +79,9 @@ pub struct Limits {
     pub fuel_per_function: u64,
     /// How many functions of mods may be under way, each called by the one before. Default: 16.
     pub function_depth: u64,
+    /// The work of compiling the component, estimated beforehand, in units of about a microsecond of one core. One under
+    /// 4 MiB gets a share by its size, and one function 1/32. Default: 150 million.
+    pub compile_work: u64,
 }
 
 impl Default for Limits {
@@ -110,6 +113,7 @@ impl Default for Limits {
             events_per_call: 100,
             fuel_per_function: 10_000_000,
             function_depth: 16,
+            compile_work: 150_000_000,
         }
     }
 }

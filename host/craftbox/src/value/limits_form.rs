@@ -53,7 +53,8 @@ fields!(
     requests_per_call,
     events_per_call,
     fuel_per_function,
-    function_depth
+    function_depth,
+    compile_work
 );
 
 fn named(limits: &Limits) -> Vec<(&'static str, u64)> {

@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::data::Value;
+use super::mod_digest::ModDigest;
 use super::permission::Permission;
+use super::public_key::PublicKey;
 use super::side::Side;
 
 /// A loaded mod, game or data pack.
@@ -20,6 +22,18 @@ pub struct ModInfo {
     pub(crate) is_data_pack: bool,
     pub(crate) permissions: BTreeSet<Permission>,
     pub(crate) settings: BTreeMap<String, Value>,
+    pub(crate) credits: Credits,
+    pub(crate) digest: Option<ModDigest>,
+    pub(crate) signer: Option<PublicKey>,
+}
+
+/// What a menu of mods shows besides the name.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Credits {
+    pub authors: Vec<String>,
+    pub license: Option<String>,
+    pub homepage: Option<String>,
+    pub icon: Option<String>,
 }
 
 impl ModInfo {
@@ -41,6 +55,32 @@ impl ModInfo {
     /// What it is for, if it says.
     pub fn description(&self) -> Option<&str> {
         self.description.as_deref()
+    }
+
+    /// Who it says has made it.
+    pub fn authors(&self) -> &[String] {
+        &self.credits.authors
+    }
+
+    /// Its licence, such as `MIT`, if it says.
+    pub fn license(&self) -> Option<&str> {
+        self.credits.license.as_deref()
+    }
+
+    /// Its page on the web, if it has one. That always starts with `http://` or `https://`.
+    pub fn homepage(&self) -> Option<&str> {
+        self.credits.homepage.as_deref()
+    }
+
+    /// The digest of its files. It is `None` in [`list_mods`](crate::Loader::list_mods), which reads only manifests, and for
+    /// a folder whose files cannot all be read within the limits of a package.
+    pub fn digest(&self) -> Option<ModDigest> {
+        self.digest
+    }
+
+    /// Which of the keys that the loader was given has signed it, if any.
+    pub fn signer(&self) -> Option<&PublicKey> {
+        self.signer.as_ref()
     }
 
     /// The ids that it used to have.

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::block::PlacedBlock;
 use super::error::WorldError;
 use super::unsaved::{Part, Unsaved};
-use crate::{Face, GridId, Grids, IdentityId, Position, Stack};
+use crate::{Face, GridId, Grids, IdentityId, Position, Region, Stack};
 
 /// When more blocks than this change their grid at once, they are not gone through.
 const MANY: usize = 1000;
@@ -26,6 +26,8 @@ pub(super) struct Blocks {
     pub unsaved: Unsaved,
     /// The functional blocks whose change the state has yet to hear of.
     pub changed: HashSet<Position>,
+    /// The blocks whose change the clients have yet to hear of. `None` until a client has connected.
+    pub unsent: Option<HashSet<Position>>,
 }
 
 impl Blocks {
@@ -57,7 +59,7 @@ impl Blocks {
 
     /// For a change that the runtime makes itself, and so knows of.
     pub fn lend(&mut self, position: Position) -> Result<&mut PlacedBlock, WorldError> {
-        self.unsaved.mark(Part::Block(position));
+        self.note_change(position);
         self.at.get_mut(&position).ok_or(WorldError::NoBlock(position))
     }
 
@@ -66,9 +68,25 @@ impl Blocks {
         self.next_number
     }
 
+    fn note_change(&mut self, position: Position) {
+        self.unsaved.mark(Part::Block(position));
+        if let Some(unsent) = &mut self.unsent {
+            unsent.insert(position);
+        }
+    }
+
+    /// The positions of the blocks in a region. It goes through whichever of the two is smaller.
+    pub fn within(&self, region: Region) -> Vec<Position> {
+        if region.volume() < self.at.len() as u64 {
+            region.positions().filter(|position| self.at.contains_key(position)).collect()
+        } else {
+            self.at.keys().copied().filter(|&position| region.contains(position)).collect()
+        }
+    }
+
     /// Notes that a block has come or gone.
     fn mark(&mut self, block: &PlacedBlock) {
-        self.unsaved.mark(Part::Block(block.position));
+        self.note_change(block.position);
         // Most blocks face north, and have no record of it.
         if block.facing != Face::default() {
             self.unsaved.mark(Part::Facing(block.position));

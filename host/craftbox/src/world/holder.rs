@@ -7,7 +7,8 @@ use super::{Position, World, WorldError};
 use crate::{Action, Catalog, Id, Machine, NamedSlots, Stack};
 
 /// Where items come from, or go.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Holder {
     /// The actor's inventory.

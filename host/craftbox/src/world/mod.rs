@@ -4,6 +4,7 @@
 mod acting;
 mod block;
 mod blocks;
+mod clients;
 mod error;
 mod holder;
 mod interventions;
@@ -12,6 +13,7 @@ mod machines;
 mod ownership;
 mod phrases;
 mod placing;
+mod request;
 mod save;
 mod tanks;
 mod unsaved;
@@ -21,8 +23,11 @@ use std::sync::Arc;
 
 pub use block::PlacedBlock;
 use blocks::Blocks;
+pub use clients::ClientId;
+use clients::Clients;
 pub use error::WorldError;
 pub use holder::Holder;
+pub use request::{Request, RequestError};
 pub use save::{
     EntryReport, FailedOpen, OnMissing, OpenedWorld, PendingSave, SaveError, SaveInfo, SaveProblem, SaveReport,
 };
@@ -67,6 +72,7 @@ pub struct World {
     /// The mods that it was saved with and that are not loaded, and their versions.
     absent_mods: BTreeMap<String, String>,
     file: Option<Arc<save::SharedFile>>,
+    clients: Clients,
 }
 
 impl World {
@@ -80,8 +86,8 @@ impl World {
 
     fn unreconciled(runtime: Runtime, seed: u64) -> Self {
         let (state, tables) = (State::new(seed), SaveTables::new(runtime.catalog()));
-        let (blocks, absent_mods) = Default::default();
-        Self { runtime, state, blocks, tables, saved_entries: None, absent_mods, file: None }
+        let (blocks, absent_mods, clients) = Default::default();
+        Self { runtime, state, blocks, tables, saved_entries: None, absent_mods, file: None, clients }
     }
 
     /// What the mods defined.

@@ -1,7 +1,19 @@
 //! The key and the arguments of each of the world's refusals. `lang/en.ftl` has a message for every key.
 
 use super::error::WorldError;
-use crate::{Phrase, Position};
+use crate::{LookupError, Phrase, Position};
+
+/// A client's request names something that the authority does not have.
+pub(super) fn unknown(error: LookupError) -> Phrase {
+    let key = |key| Phrase::new("craftbox", key, &error);
+    key("unknown-id").with("cause", &error)
+}
+
+/// A client's request is about a place outside its region.
+pub(super) fn out_of_sight() -> Phrase {
+    let key = |key| Phrase::new("craftbox", key, "that is too far away");
+    key("out-of-sight")
+}
 
 impl WorldError {
     /// The same, in a form that can be [translated](crate::Translations::say).

@@ -11,7 +11,8 @@ use crate::value::{Face, Id, Phrase, Position};
 
 /// What somebody points at, when using an item or running a command. Mods reach only the blocks around it, so it is
 /// for the game to check that the player is near enough.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Target {
     /// Nothing, and nowhere. Mods reach no block.

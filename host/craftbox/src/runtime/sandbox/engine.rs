@@ -67,10 +67,10 @@ impl Engine {
         Ok(Self { engine, cache, memory_pool: Arc::default() })
     }
 
-    pub fn compile(&self, bytes: &[u8]) -> Result<Compiled, Unfit> {
+    pub fn compile(&self, bytes: &[u8], limits: &Limits) -> Result<Compiled, Unfit> {
         let source = blake3::hash(bytes);
         let compile = || {
-            inspect::check(bytes)?;
+            inspect::check(bytes, limits.compile_work)?;
             Component::from_binary(&self.engine, bytes).map_err(|error| Unfit::invalid(format!("{error:#}")))
         };
         let component = match &self.cache {

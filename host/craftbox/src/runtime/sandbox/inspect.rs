@@ -4,15 +4,14 @@ use std::collections::BTreeSet;
 
 use wasmtime::wasmparser::{
     CanonicalFunction, ComponentAlias, ComponentExternalKind, ComponentInstance, ComponentOuterAliasKind,
-    ComponentTypeRef, Encoding, FromReader, FunctionBody, Operator, Parser, Payload, SectionLimited,
+    ComponentTypeRef, Encoding, FromReader, Parser, Payload, SectionLimited,
 };
 
 use super::Unfit;
+use super::compile_cost::Estimate;
 
 /// Compile time grows faster than a function's size.
 const MAX_FUNCTION_BYTES: usize = 2 << 20;
-/// A function's locals times its blocks, which the compiler's memory grows with.
-const MAX_FUNCTION_COMPLEXITY: u64 = 50_000_000;
 const MAX_FUNCTIONS: usize = 500_000;
 const MAX_NESTING: usize = 4;
 const ONE_COMPONENT: &str = "link its parts into one component, for the world of `craftbox wit` alone";
@@ -112,7 +111,7 @@ impl Nesting {
     }
 }
 
-pub(super) fn check(bytes: &[u8]) -> Result<(), Unfit> {
+pub(super) fn check(bytes: &[u8], compile_work: u64) -> Result<(), Unfit> {
     if !bytes.starts_with(b"\0asm") {
         return Err(Unfit::new(
             "it is not a WebAssembly file",
@@ -126,6 +125,7 @@ pub(super) fn check(bytes: &[u8]) -> Result<(), Unfit> {
         ));
     }
     let (mut nesting, mut is_in_module, mut functions) = (Nesting::default(), false, 0);
+    let mut estimate = Estimate::default();
     for payload in Parser::new(0).parse_all(bytes) {
         let payload = payload.map_err(Unfit::invalid)?;
         match &payload {
@@ -135,45 +135,39 @@ pub(super) fn check(bytes: &[u8]) -> Result<(), Unfit> {
             Payload::CodeSectionEntry(_) if functions == MAX_FUNCTIONS => {
                 return Err(Unfit::new(format!("it has more than {MAX_FUNCTIONS} functions"), SMALLER));
             }
-            Payload::CodeSectionEntry(body) => {
-                functions += 1;
-                check_function(body)?;
+            Payload::CodeSectionEntry(body) if body.range().len() > MAX_FUNCTION_BYTES => {
+                return Err(Unfit::new(format!("it has a function of more than {MAX_FUNCTION_BYTES} bytes"), SMALLER));
             }
+            Payload::CodeSectionEntry(_) => functions += 1,
             _ => {}
         }
+        estimate.follow(&payload).map_err(Unfit::invalid)?;
         nesting.follow(payload)?;
     }
-    Ok(())
+    check_cost(&estimate, bytes.len() as u64, compile_work)
 }
 
-fn check_function(body: &FunctionBody<'_>) -> Result<(), Unfit> {
-    let size = body.range().len();
-    if size > MAX_FUNCTION_BYTES {
-        return Err(Unfit::new(format!("it has a function of more than {MAX_FUNCTION_BYTES} bytes"), SMALLER));
-    }
-    let complexity = || -> wasmtime::wasmparser::Result<u64> {
-        let locals = body
-            .get_locals_reader()?
-            .into_iter()
-            .map(|group| Ok(u64::from(group?.0)))
-            .sum::<wasmtime::wasmparser::Result<u64>>()?;
-        if locals.saturating_mul(size as u64) <= MAX_FUNCTION_COMPLEXITY {
-            return Ok(0);
-        }
-        let mut blocks = 0u64;
-        for operator in body.get_operators_reader()? {
-            blocks += u64::from(matches!(
-                operator?,
-                Operator::Block { .. } | Operator::Loop { .. } | Operator::If { .. } | Operator::BrIf { .. }
-            ));
-        }
-        Ok(locals.saturating_mul(blocks))
+/// A component of this size or more gets all of the limit `compile_work`, and a smaller one its share.
+const FULL_SIZE: u64 = 4 << 20;
+/// This is added to its size, so that the smallest gets something.
+const LEAST_SIZE: u64 = 8 << 10;
+/// One function is compiled by one thread, and decides how much memory that takes.
+const FUNCTION_SHARE: u64 = 32;
+
+fn check_cost(estimate: &Estimate, bytes: u64, limit: u64) -> Result<(), Unfit> {
+    let for_its_size =
+        (u128::from(limit) * u128::from(FULL_SIZE.min(bytes + LEAST_SIZE)) / u128::from(FULL_SIZE)) as u64;
+    let (what, cost, allowed) = if estimate.total > for_its_size {
+        (format!("a component of {bytes} bytes"), estimate.total, for_its_size)
+    } else if estimate.of_costliest_function > limit / FUNCTION_SHARE {
+        ("one function".into(), estimate.of_costliest_function, limit / FUNCTION_SHARE)
+    } else {
+        return Ok(());
     };
-    if complexity().map_err(Unfit::invalid)? > MAX_FUNCTION_COMPLEXITY {
-        return Err(Unfit::new(
-            format!("it has a function whose locals times its blocks are more than {MAX_FUNCTION_COMPLEXITY}"),
-            SMALLER,
-        ));
-    }
-    Ok(())
+    Err(Unfit::new(
+        format!(
+            "compiling it is estimated at {cost} units of work, and the limit `compile_work` allows {what} {allowed}"
+        ),
+        "optimise it for size and split its largest functions, or have the game raise the limit",
+    ))
 }

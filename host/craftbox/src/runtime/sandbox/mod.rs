@@ -6,6 +6,7 @@ mod built_js;
 mod cache;
 mod call;
 mod catalog;
+mod compile_cost;
 mod contract;
 mod damage;
 mod engine;

@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::State;
 use crate::runtime::identity::IdentityId;
 use crate::runtime::key::MachineKey;
+use crate::value::HashSet;
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Record {
@@ -67,6 +68,16 @@ impl Changed {
 }
 
 impl State {
+    /// The machines whose job, tanks, slot groups or controls may have changed since the last call, in no order. Their
+    /// [feeds](crate::Feed::look_at) need to be told. The first call gives none, and starts the noting.
+    pub fn take_changed_machines(&mut self) -> Vec<MachineKey> {
+        self.touched.replace(HashSet::default()).into_iter().flatten().collect()
+    }
+
+    pub(crate) fn faction_changes(&self) -> u64 {
+        self.faction_changes
+    }
+
     /// Names this moment. Take it together with the [`changes`](Self::changes) or the [`records`](Self::records).
     ///
     /// ```

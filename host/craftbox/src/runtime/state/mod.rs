@@ -48,7 +48,7 @@ use super::identity::{Identity, IdentityId, IdentityKind};
 use super::key::MachineKey;
 use crate::catalog::{Ability, Block, Fingerprint, Machine, Recipe};
 use crate::runtime::error::RuntimeError;
-use crate::value::{HashMap, Id, NamedStack, Position, Value};
+use crate::value::{HashMap, HashSet, Id, NamedStack, Position, Value};
 
 /// Streams for different purposes start from different first parts.
 #[derive(Clone, Copy)]
@@ -82,6 +82,10 @@ pub struct State {
     /// What each kind of machine can make. It is not stored: reconciling brings it back.
     abilities: HashMap<Id, Ability>,
     changed: Changed,
+    /// The machines that have changed since the game last asked, once it has. Not stored.
+    touched: Option<HashSet<MachineKey>>,
+    /// How often a faction has been set. Not stored.
+    faction_changes: u64,
     /// Likewise, but it is the game that brings it back, by naming its blocks.
     pub(super) traffic: Traffic,
 }
@@ -103,6 +107,8 @@ impl State {
             fingerprints: Default::default(),
             abilities: HashMap::default(),
             changed: Changed::default(),
+            touched: None,
+            faction_changes: 0,
             traffic: Traffic::default(),
         }
     }
@@ -289,6 +295,7 @@ impl State {
         let identity = self.identities.get_mut(&id).ok_or(RuntimeError::UnknownIdentity(id))?;
         Arc::make_mut(identity).faction = faction.map(Into::into);
         self.traffic.doubt_everything();
+        self.faction_changes += 1;
         self.changed.mark(|| Record::Identity(id));
         Ok(())
     }
@@ -310,6 +317,9 @@ impl State {
         let machine = self.machines.get_mut(key).ok_or_else(|| RuntimeError::UnknownKey(key.clone()))?;
         self.changed.mark(|| Record::Machine(machine.serial, key.clone()));
         self.traffic.stir_machine(key);
+        if let Some(touched) = &mut self.touched {
+            touched.insert(key.clone());
+        }
         Ok(machine)
     }
 

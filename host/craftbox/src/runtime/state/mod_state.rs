@@ -29,6 +29,11 @@ pub(crate) struct ModState {
 }
 
 impl ModState {
+    /// It rises with each write to the mod's own storage.
+    pub fn revision(&self) -> u64 {
+        self.bucket.revision
+    }
+
     pub(super) fn remember(&mut self, bucket: &Bucket, machine: Option<&MachineState>) {
         self.used += bucket.cost();
         for (name, &due) in &bucket.timers {
@@ -118,6 +123,7 @@ impl State {
         }
         if let Some(machine) = key.and_then(|key| self.machines.get_mut(key)).filter(|_| !on_machine.is_empty()) {
             self.changed.mark(|| Record::Machine(machine.serial, machine.key.clone()));
+            self.touched.iter_mut().for_each(|touched| _ = touched.insert(machine.key.clone()));
             machine.wake_at.into_iter().for_each(|turn| self.schedule.wake(turn));
             let bucket = Arc::make_mut(machine.storage.entry(mod_id.clone()).or_default());
             state.write(bucket, Some((machine.serial, &machine.key)), on_machine);

@@ -1,5 +1,6 @@
 //! One view of a package's files, whether in a folder, a zip or memory. No path leads out of it.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{self, Read, Seek};
 use std::ops::Bound;
@@ -54,7 +55,7 @@ impl<T: Read + Seek + Send> Seekable for T {}
 
 enum Backing {
     Folder(Dir),
-    Zip(Mutex<ZipArchive<Box<dyn Seekable>>>, BTreeMap<String, usize>),
+    Zip(Arc<Mutex<ZipArchive<Box<dyn Seekable>>>>, BTreeMap<String, usize>),
     Memory(Arc<BTreeMap<String, Vec<u8>>>),
 }
 
@@ -69,6 +70,24 @@ pub(crate) struct Files {
     /// A zip's entry that is left out because its path is absolute or climbs.
     pub escaping_entry: Option<String>,
     spent: Arc<Spent>,
+    /// It is a zip in memory, which nobody can change while it is being read.
+    is_fixed: bool,
+}
+
+/// A zip's bytes, which the game may have built into its program.
+#[derive(Clone)]
+pub(crate) struct SharedBytes(pub Arc<Cow<'static, [u8]>>);
+
+impl AsRef<[u8]> for SharedBytes {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl From<Vec<u8>> for SharedBytes {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self(Arc::new(bytes.into()))
+    }
 }
 
 /// What a package and the zips inside it have cost. A zip's own figures may lie, and a folder has none.
@@ -109,6 +128,7 @@ impl Files {
             limits,
             escaping_entry: None,
             spent: Arc::default(),
+            is_fixed: false,
         }
     }
 
@@ -139,7 +159,54 @@ impl Files {
                 names.insert(name, number);
             }
         }
-        Ok(Self { escaping_entry, ..Self::new(Backing::Zip(Mutex::new(archive), names), label, limits) })
+        Ok(Self { escaping_entry, ..Self::new(Backing::Zip(Arc::new(Mutex::new(archive)), names), label, limits) })
+    }
+
+    pub fn zip_in_memory(bytes: SharedBytes, label: String, limits: &Limits) -> Result<Self, FileError> {
+        Ok(Self { is_fixed: true, ..Self::zip(Box::new(io::Cursor::new(bytes)), label, limits)? })
+    }
+
+    /// For another load, which has all of the limits to spend.
+    pub fn afresh(&self) -> Self {
+        Self { spent: Arc::default(), ..self.clone() }
+    }
+
+    /// Reads each of `paths` in turn, up to the size of a package in all.
+    pub fn read_each(&self, paths: &[String], mut take: impl FnMut(&str, Vec<u8>)) -> Result<(), FileError> {
+        let (limit, mut total) = (self.limits.package_bytes, 0);
+        for path in paths {
+            let bytes = self.read(path, "package_bytes", limit)?;
+            total += bytes.len() as u64;
+            within(total, "package_bytes", limit)?;
+            take(path, bytes);
+        }
+        Ok(())
+    }
+
+    /// These files alone, as they are now. Whatever happens to the folder or the zip afterwards changes nothing.
+    pub fn sealed(&self, paths: &[String]) -> Result<Self, FileError> {
+        let backing = match &*self.backing {
+            Backing::Zip(archive, names) if self.is_fixed => {
+                let entry = |path: &String| Some((path.clone(), *names.get(&format!("{}{path}", self.root))?));
+                Backing::Zip(archive.clone(), paths.iter().filter_map(entry).collect())
+            }
+            _ => {
+                let mut copies = BTreeMap::new();
+                self.read_each(paths, |path, bytes| drop(copies.insert(path.to_owned(), bytes)))?;
+                Backing::Memory(Arc::new(copies))
+            }
+        };
+        Ok(Self { is_fixed: self.is_fixed, ..Self::new(backing, self.label.clone(), &self.limits) })
+    }
+
+    /// Whether it is a file that can be read, and not a link.
+    pub fn is_plain(&self, path: &str) -> bool {
+        match &*self.backing {
+            Backing::Folder(folder) => {
+                Self::metadata(folder, &format!("{}{path}", self.root)).is_ok_and(|metadata| metadata.is_file())
+            }
+            _ => self.has(path),
+        }
     }
 
     /// A zip that is one of the files. It counts toward the limits of the outermost package.
@@ -280,7 +347,8 @@ impl Files {
             for (name, is_folder) in self.children(&folder)? {
                 *seen += 1;
                 within(*seen, "package_files", self.limits.package_files)?;
-                if is_folder { &mut folders } else { &mut files }.push(format!("{folder}/{name}"));
+                let path = if folder.is_empty() { name } else { format!("{folder}/{name}") };
+                if is_folder { &mut folders } else { &mut files }.push(path);
             }
         }
         files.sort_unstable();

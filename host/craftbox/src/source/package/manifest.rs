@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use semver::{Op, Version, VersionReq};
 
-use super::ScriptLanguage;
 use super::toml_reader::{Fields, Node, Reader};
+use super::{ScriptLanguage, tidy_path};
 use crate::source::definitions::Name;
-use crate::value::{Id, ModInfo, Origin, Permission, Report, Side, SourceFile, quoted};
+use crate::value::{Credits, Id, ModInfo, Origin, Permission, Report, Side, SourceFile, printable, quoted};
 
 /// Each of them is a former id of each of the mod's entries, too.
 const MAX_FORMER_IDS: usize = 8;
@@ -80,6 +80,9 @@ impl Manifest {
             is_data_pack: false,
             permissions: BTreeSet::new(),
             settings: BTreeMap::new(),
+            credits: Credits::default(),
+            digest: None,
+            signer: None,
         };
         Self {
             info,
@@ -149,6 +152,7 @@ fn read_header<'t>(reader: &mut Reader<'_>, fields: &mut Fields<'t>, node: &'t N
             .collect();
     }
     info.description = reader.string(fields.get("description"));
+    info.credits = credits(reader, fields);
     info.side = fields.get("side").and_then(|node| reader.one_of(node, "side", &Side::NAMES)).unwrap_or_default();
     let permissions = reader.list(fields.get("permissions"));
     info.permissions =
@@ -161,6 +165,31 @@ fn read_header<'t>(reader: &mut Reader<'_>, fields: &mut Fields<'t>, node: &'t N
     manifest.uses_former_ids = formers.into_iter().filter_map(|name| former_id(reader, name)).collect();
     manifest.origin = id?.origin;
     Some(manifest)
+}
+
+fn credits(reader: &mut Reader<'_>, fields: &mut Fields<'_>) -> Credits {
+    let authors = reader.names(fields.get("authors")).into_iter().map(|name| name.text).collect();
+    let license = match (fields.get("license"), fields.get("licence")) {
+        (Some(_), Some(second)) => reader.bad(second, "`license` and `licence` are one key", "leave one out"),
+        (first, second) => reader.string(first.or(second)),
+    };
+    let homepage = fields.get("homepage").and_then(|node| {
+        // A game may open it, so no other scheme will do.
+        let address = reader.text(node)?.trim();
+        let scheme = address.split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase());
+        let is_plain = printable(address) == address && !address.contains([' ', '"', '<', '>']);
+        match scheme.as_deref() {
+            Some(scheme @ ("http" | "https")) if is_plain => Some(format!("{scheme}{}", &address[scheme.len()..])),
+            _ => reader.bad(node, format!("{} is not a web address", quoted(address)), "start it with `https://`"),
+        }
+    });
+    let icon = fields.get("icon").and_then(|node| {
+        let path = tidy_path(reader.text(node)?.trim()).filter(|path| path.to_ascii_lowercase().ends_with(".png"));
+        path.or_else(|| {
+            reader.bad(node, "an icon is a `.png` file inside the mod", "write a path such as \"icon.png\"")
+        })
+    });
+    Credits { authors, license, homepage, icon }
 }
 
 fn script(reader: &mut Reader<'_>, node: &Node<'_>, has_component: bool) -> Option<(Name, ScriptLanguage)> {

@@ -54,7 +54,7 @@ impl Scripts {
         let first = read_file(files, &main, limits)?;
         let mut total = first.bytes.len() as u64;
         let mut all = BTreeMap::from([(main.clone(), Ok(first))]);
-        for path in paths(files, language, limits)?.into_iter().filter(|path| *path != main) {
+        for path in script_paths(files, language, limits)?.into_iter().filter(|path| *path != main) {
             let file = read_file(files, &path, limits);
             total += match &file {
                 Ok(file) => file.bytes.len() as u64,
@@ -112,7 +112,7 @@ fn read_file(files: &Files, path: &str, limits: &Limits) -> Result<ScriptFile, F
 }
 
 /// Leaves out installed packages, and folders that are mods of their own.
-fn paths(files: &Files, language: ScriptLanguage, limits: &Limits) -> Result<Vec<String>, FileError> {
+pub(crate) fn script_paths(files: &Files, language: ScriptLanguage, limits: &Limits) -> Result<Vec<String>, FileError> {
     let (mut found, mut folders, mut seen) = (Vec::new(), vec![String::new()], 0);
     while let Some(folder) = folders.pop() {
         let children = files.children(folder.trim_end_matches('/'))?;

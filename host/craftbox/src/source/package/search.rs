@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use cap_std::fs::Dir;
 
-use super::files::{FileError, Files};
+use super::files::{FileError, Files, SharedBytes};
+use super::signed::{Keys, Signed, read_all};
 use super::{CONTENT, MANIFEST};
-use crate::value::{Diagnostic, Limits, Report, SourceFile, quoted};
+use crate::value::{Diagnostic, Limits, PublicKey, Report, SourceFile, quoted};
 
 pub(crate) const FABRIC_METADATA: &str = "fabric.mod.json";
 pub(crate) const QUILT_METADATA: &str = "quilt.mod.json";
@@ -20,6 +21,7 @@ const SERVER_LIST: &str = "META-INF/versions.list";
 /// How many wrapping folders to look through, as zipping and unzipping leave them.
 const MAX_WRAPPERS: usize = 2;
 
+#[derive(Clone)]
 pub(crate) struct Found {
     pub files: Files,
     /// The folder's or file's name, without `.zip`, `.jar` or `.json`.
@@ -27,6 +29,17 @@ pub(crate) struct Found {
     pub is_data_pack: bool,
     /// The one file of a package that is FactorioLab data.
     pub factory_data: Option<Arc<SourceFile>>,
+    pub signed: Option<Signed>,
+}
+
+impl Found {
+    pub fn new(files: Files, name: &str, is_data_pack: bool) -> Self {
+        Self { files, name: name.into(), is_data_pack, factory_data: None, signed: None }
+    }
+
+    pub fn signer(&self) -> Option<&PublicKey> {
+        self.signed.as_ref()?.signer.as_ref()
+    }
 }
 
 pub(super) fn json_stem(name: &str) -> Option<&str> {
@@ -57,6 +70,7 @@ pub(crate) fn is_data_pack(files: &Files) -> bool {
 }
 
 pub(super) struct Search<'a> {
+    pub keys: &'a Keys,
     pub limits: &'a Limits,
     pub report: &'a mut Report,
     pub is_minecraft: bool,
@@ -68,12 +82,7 @@ impl Search<'_> {
     fn take(&mut self, files: &Files, name: &str) -> bool {
         let is_mod = files.has(MANIFEST);
         if is_mod || is_data_pack(files) {
-            self.found.push(Found {
-                files: files.clone(),
-                name: name.into(),
-                is_data_pack: !is_mod,
-                factory_data: None,
-            });
+            self.found.push(Found::new(files.clone(), name, !is_mod));
             return true;
         }
         if files.has(SERVER_LIST) {
@@ -98,7 +107,7 @@ impl Search<'_> {
         let first_line = list.text().lines().next().unwrap_or_default();
         let path = format!("META-INF/versions/{}", first_line.rsplit('\t').next().unwrap_or_default().trim());
         match files.nested_zip(&path) {
-            Ok(files) => self.found.push(Found { files, name: name.into(), is_data_pack: true, factory_data: None }),
+            Ok(files) => self.found.push(Found::new(files, name, true)),
             Err(error) => {
                 let diagnostic = error.report(&format!("{}/{path}", files.label), self.report);
                 diagnostic.remedy("give Mojang's own server.jar, or the client's jar");
@@ -107,15 +116,31 @@ impl Search<'_> {
     }
 
     pub fn take_factory_data(&mut self, reader: impl Read, label: &str, stem: &str) -> Result<(), FileError> {
-        let (mut bytes, limit) = (Vec::new(), self.limits.text_file_bytes.min(u32::MAX.into()));
-        if reader.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
-            return Err(FileError::Limit("text_file_bytes", limit));
-        }
+        let bytes = read_all(reader, "text_file_bytes", self.limits.text_file_bytes.min(u32::MAX.into()))?;
         let text = str::from_utf8(&bytes).or(Err(FileError::NotText))?.trim_start_matches('\u{feff}');
         let (files, file) =
             (Files::memory(Arc::default(), label.into(), self.limits), SourceFile::new(label, text.into()));
-        self.found.push(Found { files, name: stem.into(), is_data_pack: false, factory_data: Some(file) });
+        self.found.push(Found { factory_data: Some(file), ..Found::new(files, stem, false) });
         Ok(())
+    }
+
+    /// Has `open` look into `bytes`, unless their signature is false. What it finds is marked as signed.
+    pub fn signed(&mut self, bytes: &SharedBytes, signature: Option<&str>, label: &str, open: impl FnOnce(&mut Self)) {
+        let Some(signature) = signature else { return open(self) };
+        let signer = match PublicKey::signer_of(&self.keys.known, bytes.as_ref(), signature) {
+            Ok(signer) => signer,
+            Err(_) if self.keys.known.is_empty() => return open(self),
+            Err(cause) => {
+                let message = format!("the signature of {} does not hold: {cause}", quoted(label));
+                self.report.error("bad-signature", message).remedy("get both files again from their author");
+                return;
+            }
+        };
+        let first = self.found.len();
+        open(self);
+        let is_own_zip = matches!(&self.found[first..], [only] if only.factory_data.is_none());
+        let signed = Signed { bytes: bytes.clone(), signature: signature.into(), signer, is_own_zip };
+        self.found[first..].iter_mut().for_each(|found| found.signed = Some(signed.clone()));
     }
 
     /// A craftbox mod must not go missing unnoticed, but one damaged jar need not stop a folder of them.
@@ -171,6 +196,23 @@ impl Search<'_> {
                 return Ok(());
             }
             let reader = Box::new(BufReader::new(std::fs::File::open(path)?));
+            if let Some(signature) = self.keys.signature_beside(path)? {
+                let bytes = SharedBytes::from(read_all(reader, "package_bytes", self.limits.package_bytes)?);
+                self.signed(&bytes, Some(&signature), &label, |search| match json_stem(&name) {
+                    Some(stem) => {
+                        let taken = search.take_factory_data(bytes.as_ref(), &label, stem);
+                        taken.unwrap_or_else(|error| search.cannot_open(&error, &label, depth));
+                    }
+                    None => {
+                        search.archive(
+                            Files::zip_in_memory(bytes.clone(), label.clone(), search.limits),
+                            &label,
+                            depth,
+                        );
+                    }
+                });
+                return Ok(());
+            }
             if let Some(stem) = json_stem(&name) {
                 return self.take_factory_data(reader, &label, stem);
             }

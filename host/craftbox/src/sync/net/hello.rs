@@ -1,15 +1,15 @@
 //! The bytes that peers exchange.
 
+use std::collections::BTreeMap;
 use std::io::{Read, Write};
 
 use flate2::Compression;
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::HandshakeError;
 use crate::catalog::Fingerprint;
 use crate::sync::tables::{IdTable, WireId};
-use crate::value::{Format, Id, Side, check_word, encode};
+use crate::value::{Format, Id, ModDigest, Side, check_word, encode};
 
 const MAGIC: &[u8] = b"CBOX";
 const FORMAT: u32 = 1;
@@ -22,6 +22,21 @@ pub(super) struct ModEntry {
     pub version: String,
     pub side: Side,
     pub recipes: Option<Fingerprint>,
+    /// It travels in a section.
+    #[serde(skip)]
+    pub digest: Option<ModDigest>,
+}
+
+/// What follows the list of mods, where the first release does not look. A reader skips those that it does not know.
+type Sections = BTreeMap<String, Vec<u8>>;
+const DIGESTS: &str = "digests";
+const OFFER: &str = "offer";
+
+/// A peer's message. Its tables are still packed: a peer with other mods is told so, however large they are.
+pub(super) struct Hello<'a> {
+    pub mods: Vec<ModEntry>,
+    pub offer: Option<Vec<u8>>,
+    pub tables: &'a [u8],
 }
 
 /// Ids apart from integers, and integers as steps, because both then pack well.
@@ -34,7 +49,7 @@ struct PackedTable {
     ids: String,
 }
 
-fn malformed(cause: impl ToString) -> HandshakeError {
+pub(super) fn malformed(cause: impl ToString) -> HandshakeError {
     HandshakeError::Malformed(cause.to_string())
 }
 
@@ -44,17 +59,25 @@ fn deflate(bytes: &[u8]) -> Vec<u8> {
     encoder.write_all(bytes).and_then(|()| encoder.finish()).unwrap_or_default()
 }
 
-fn inflate<T: DeserializeOwned>(bytes: &[u8], limit: usize) -> Result<T, HandshakeError> {
+fn inflate(bytes: &[u8], limit: usize) -> Result<Vec<u8>, HandshakeError> {
     let mut plain = Vec::new();
     flate2::read::ZlibDecoder::new(bytes).take(limit as u64 + 1).read_to_end(&mut plain).map_err(malformed)?;
     if plain.len() > limit {
         return Err(HandshakeError::TooLarge);
     }
-    postcard::from_bytes(&plain).map_err(malformed)
+    Ok(plain)
+}
+
+/// The list of mods with its sections, unless those make it longer than any release reads.
+pub(super) fn extended_list(mods: &[ModEntry], offer: Option<&[u8]>) -> Option<Vec<u8>> {
+    let digests: Vec<_> = mods.iter().map(|entry| entry.digest).collect();
+    let mut sections = Sections::from([(DIGESTS.into(), encode(&digests))]);
+    sections.extend(offer.map(|offer| (OFFER.into(), offer.into())));
+    Some(encode(&(mods, sections))).filter(|list| list.len() <= MAX_MOD_LIST_BYTES)
 }
 
 /// The message, and how large its tables are when inflated.
-pub(super) fn write(mods: &[ModEntry], tables: &[IdTable<WireId>]) -> (Vec<u8>, usize) {
+pub(super) fn write(mod_list: &[u8], tables: &[IdTable<WireId>]) -> (Vec<u8>, usize) {
     let pack = |table: &IdTable<WireId>| PackedTable {
         kind: table.kind().into(),
         steps: table
@@ -64,11 +87,10 @@ pub(super) fn write(mods: &[ModEntry], tables: &[IdTable<WireId>]) -> (Vec<u8>, 
         ids: table.entries().flat_map(|(_, id)| [id.as_str(), "\n"]).collect(),
     };
     let tables = encode(&tables.iter().map(pack).collect::<Vec<_>>());
-    ([MAGIC, &encode(&(FORMAT, deflate(&encode(&mods)), deflate(&tables)))].concat(), tables.len())
+    ([MAGIC, &encode(&(FORMAT, deflate(mod_list), deflate(&tables)))].concat(), tables.len())
 }
 
-/// The mods, and the tables still packed: a peer with other mods is told so, however large they are.
-pub(super) fn read_mods(bytes: &[u8]) -> Result<(Vec<ModEntry>, &[u8]), HandshakeError> {
+pub(super) fn read(bytes: &[u8]) -> Result<Hello<'_>, HandshakeError> {
     if bytes.len() > MAX_BYTES {
         return Err(HandshakeError::TooLarge);
     }
@@ -78,7 +100,14 @@ pub(super) fn read_mods(bytes: &[u8]) -> Result<(Vec<ModEntry>, &[u8]), Handshak
     let ((mods, tables), []) = postcard::take_from_bytes::<(&[u8], &[u8])>(bytes).map_err(malformed)? else {
         return Err(malformed("bytes follow its end"));
     };
-    let (mods, mut seen): (Vec<ModEntry>, _) = (inflate(mods, MAX_MOD_LIST_BYTES)?, crate::value::HashSet::default());
+    let list = inflate(mods, MAX_MOD_LIST_BYTES)?;
+    let (mut mods, rest): (Vec<ModEntry>, _) = postcard::take_from_bytes(&list).map_err(malformed)?;
+    let mut sections = if rest.is_empty() { Sections::new() } else { postcard::from_bytes(rest).map_err(malformed)? };
+    if let Some(digests) = sections.get(DIGESTS) {
+        let digests: Vec<Option<ModDigest>> = postcard::from_bytes(digests).map_err(malformed)?;
+        mods.iter_mut().zip(digests).for_each(|(entry, digest)| entry.digest = digest);
+    }
+    let mut seen = crate::value::HashSet::default();
     for entry in &mods {
         check_word(&entry.id).map_err(malformed)?;
         semver::Version::parse(&entry.version)
@@ -87,14 +116,15 @@ pub(super) fn read_mods(bytes: &[u8]) -> Result<(Vec<ModEntry>, &[u8]), Handshak
             return Err(malformed(format!("the mod `{}` is there twice", entry.id)));
         }
     }
-    Ok((mods, tables))
+    Ok(Hello { mods, offer: sections.remove(OFFER), tables })
 }
 
 /// A peer with the same mods has tables of about `own_size`, so far larger ones are not unpacked.
 pub(super) fn read_tables(bytes: &[u8], own_size: usize) -> Result<Vec<IdTable<WireId>>, HandshakeError> {
     /// An empty table is a few bytes to send, and some hundred to hold.
     const MAX_KINDS: usize = 4096;
-    let packed: Vec<PackedTable> = inflate(bytes, 2 * own_size + (1 << 20))?;
+    let packed: Vec<PackedTable> =
+        postcard::from_bytes(&inflate(bytes, 2 * own_size + (1 << 20))?).map_err(malformed)?;
     if packed.len() > MAX_KINDS {
         return Err(HandshakeError::TooLarge);
     }

@@ -54,6 +54,15 @@ pub enum Mismatch {
         /// How many there are.
         count: usize,
     },
+    /// The same version of a mod has other files. Only an [exact](super::Handshake::exact) handshake refuses that.
+    #[error("your `{id}` {version} has other files than the other side's: use the same copy")]
+    #[non_exhaustive]
+    Files {
+        /// The mod.
+        id: String,
+        /// Its version on both sides.
+        version: String,
+    },
 }
 
 /// Each mod of either side, with its entry here and there.
@@ -114,4 +123,12 @@ pub(super) fn in_recipes(here: &[ModEntry], there: &[ModEntry]) -> Vec<String> {
         pair[0].and_then(|entry| entry.recipes) != pair[1].and_then(|entry| entry.recipes)
     };
     paired(here, there).into_iter().filter(|(_, pair)| differs(pair)).map(|(id, _)| id.into()).collect()
+}
+
+/// The mods for which both sides have a digest, and not the same.
+pub(super) fn in_files<'a>(here: &'a [ModEntry], there: &'a [ModEntry]) -> impl Iterator<Item = &'a ModEntry> {
+    let differing = |[here, there]: [Option<&'a ModEntry>; 2]| {
+        (here?.version == there?.version && here?.digest? != there?.digest?).then_some(here?)
+    };
+    paired(here, there).into_values().filter_map(differing)
 }

@@ -2,17 +2,20 @@
 
 mod hello;
 mod mismatch;
+pub(crate) mod offer;
+pub(crate) mod pieces;
 
 use std::collections::BTreeMap;
 use std::fmt;
 
-use hello::ModEntry;
+use hello::{Hello, ModEntry};
 pub use mismatch::Mismatch;
+use offer::Offer;
 
 use crate::catalog::Catalog;
 use crate::source::definitions::ITEM;
 use crate::sync::tables::{IdTable, PackedStack, SaveId, SaveTables, TableError, Translator, WireId, no_table};
-use crate::value::{NamedStack, Stack};
+use crate::value::{NamedStack, Side, Stack, encode};
 
 /// Why two peers cannot play together. The text is for the player on this side, and safe to print.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -61,6 +64,7 @@ pub struct Handshake {
     sent: std::sync::Arc<[IdTable<WireId>]>,
     hello: Vec<u8>,
     tables_size: usize,
+    is_exact: bool,
 }
 
 impl Handshake {
@@ -93,10 +97,27 @@ impl Handshake {
             version: info.version().into(),
             side: info.side(),
             recipes: recipes.get(info.id()).copied(),
+            digest: info.digest().filter(|_| info.side() == Side::Both),
         };
         let mods: Vec<_> = catalog.mods().iter().map(entry).collect();
-        let (hello, tables_size) = hello::write(&mods, &sent);
-        Ok(Self { catalog: catalog.clone(), mods, saved, sent: sent.into(), hello, tables_size })
+        let list = hello::extended_list(&mods, None).unwrap_or_else(|| encode(&mods));
+        let (hello, tables_size) = hello::write(&list, &sent);
+        Ok(Self { catalog: catalog.clone(), mods, saved, sent: sent.into(), hello, tables_size, is_exact: false })
+    }
+
+    /// Also refuses a peer whose copy of a mod, or of the game, has other files under the same version. A peer of the first
+    /// release sends no digests, and is not refused for that.
+    #[must_use]
+    pub fn exact(self) -> Self {
+        Self { is_exact: true, ..self }
+    }
+
+    /// Adds an offer of this server's mods to the hello, so that a client can [join](crate::Loader::join) without them.
+    ///
+    /// It fails with `TooLarge` if the list of mods, with their settings and signatures, is over 1 MiB.
+    pub fn offering(self, offer: &Offer) -> Result<Self, HandshakeError> {
+        let list = hello::extended_list(&self.mods, Some(&offer.terms())).ok_or(HandshakeError::TooLarge)?;
+        Ok(Self { hello: hello::write(&list, &self.sent).0, ..self })
     }
 
     /// The message to send: this peer's mods and tables.
@@ -110,8 +131,11 @@ impl Handshake {
     /// One-sided mods may differ, and so may recipes.
     pub fn accept(&self, hello: &[u8]) -> Result<Session, HandshakeError> {
         let refuse_on = |found: Vec<_>| if found.is_empty() { Ok(()) } else { Err(HandshakeError::Refused(found)) };
-        let (mods, packed) = hello::read_mods(hello)?;
-        refuse_on(mismatch::in_mods(&self.mods, &mods))?;
+        let Hello { mods, tables: packed, .. } = hello::read(hello)?;
+        let differing_files: Vec<_> = mismatch::in_files(&self.mods, &mods).collect();
+        let inexact = differing_files.iter().filter(|_| self.is_exact);
+        let inexact = inexact.map(|entry| Mismatch::Files { id: entry.id.clone(), version: entry.version.clone() });
+        refuse_on(mismatch::in_mods(&self.mods, &mods).into_iter().chain(inexact).collect())?;
         let received = hello::read_tables(packed, self.tables_size)?;
         refuse_on(mismatch::in_ids((&self.mods, &self.sent), (&mods, &received)))?;
 
@@ -125,6 +149,7 @@ impl Handshake {
             sent: self.sent.clone(),
             received,
             differing_recipes: mismatch::in_recipes(&self.mods, &mods),
+            differing_files: differing_files.into_iter().map(|entry| entry.id.clone()).collect(),
         })
     }
 }
@@ -143,6 +168,7 @@ pub struct Session {
     received: Vec<IdTable<WireId>>,
     incoming: BTreeMap<String, Translator<WireId, SaveId>>,
     differing_recipes: Vec<String>,
+    differing_files: Vec<String>,
 }
 
 fn of_kind<'a>(tables: &'a [IdTable<WireId>], kind: &str) -> Result<&'a IdTable<WireId>, TableError> {
@@ -154,6 +180,12 @@ impl Session {
     /// a server-only mod. A client cannot foresee what their crafts give.
     pub fn differing_recipes(&self) -> &[String] {
         &self.differing_recipes
+    }
+
+    /// The mods of which the peers have different copies under one version. An [exact](Handshake::exact) handshake
+    /// refuses those.
+    pub fn differing_files(&self) -> &[String] {
+        &self.differing_files
     }
 
     /// From the peer's integers of one kind to those of this peer's save.

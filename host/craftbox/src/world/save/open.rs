@@ -90,6 +90,7 @@ impl World {
         Ok(SaveInfo {
             format: contents.format,
             mods: contents.header.mods,
+            lock: contents.lock,
             tables: contents.tables,
             state: contents.state,
             blocks,

@@ -53,6 +53,9 @@ impl SaveReport {
             catalog.mods().iter().flat_map(|info| info.renamed_from().chain([info.id()])).collect();
         report.missing_mods = contents.header.mods.clone();
         report.missing_mods.retain(|id, _| !loaded.contains(id.as_str()));
+        let changed = contents.lock.iter().flat_map(|lock| lock.changed_without_new_version(catalog));
+        let changed = changed.filter(|info| info.side() != crate::Side::Client);
+        report.changed_mods = changed.map(|info| (info.id().into(), info.version().into())).collect();
         report
     }
 }

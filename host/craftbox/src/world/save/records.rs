@@ -8,12 +8,14 @@ use serde::de::DeserializeOwned;
 use super::SaveProblem;
 use super::file::{FORMAT, SaveFile, Write};
 use super::v1::{Header, Slots, StoredBlock};
-use crate::{Face, IdentityId, PackedStack, Position, SaveId, SaveTables, State};
+use crate::{Face, IdentityId, Lock, PackedStack, Position, SaveId, SaveTables, State};
 
 /// All of a save.
 pub(super) struct Contents {
     pub format: u32,
     pub header: Header,
+    /// What it was last opened with, unless the first release wrote it.
+    pub lock: Option<Lock>,
     pub tables: SaveTables,
     pub state: State,
     pub blocks: Vec<StoredBlock>,
@@ -27,8 +29,20 @@ fn record(name: String, value: Option<&impl Serialize>) -> Result<Write, SavePro
     Ok((name, bytes))
 }
 
-pub(super) fn header(header: &Header) -> Result<Write, SaveProblem> {
-    record("world".into(), Some(header))
+/// What follows the header in its record, where the first release does not look. A reader skips what it does not know.
+type Notes = BTreeMap<String, String>;
+const LOCK: &str = "lock";
+
+pub(super) fn header(header: &Header, lock: &Lock) -> Result<Write, SaveProblem> {
+    record("world".into(), Some(&(header, Notes::from([(LOCK.into(), lock.to_string())]))))
+}
+
+fn read_header(bytes: &[u8]) -> Result<(Header, Option<Lock>), SaveProblem> {
+    let (header, rest) =
+        postcard::take_from_bytes(bytes).map_err(|error| SaveProblem::damaged_record("world", error))?;
+    let notes = if rest.is_empty() { Notes::new() } else { decode("world", rest)? };
+    // It only informs, so a lock in a newer format does not keep the world from opening.
+    Ok((header, notes.get(LOCK).and_then(|text| text.parse().ok())))
 }
 
 pub(super) fn tables(tables: &SaveTables) -> Result<Write, SaveProblem> {
@@ -89,7 +103,7 @@ impl Contents {
         let mut facings = BTreeMap::new();
         for (name, bytes) in records {
             match name.split_once('/') {
-                None if name == "world" => header = Some(decode(&name, &bytes)?),
+                None if name == "world" => header = Some(read_header(&bytes)?),
                 None if name == "tables" => tables = Some(decode(&name, &bytes)?),
                 Some(("state", rest)) => state.push((rest.to_owned(), bytes)),
                 Some(("block", _)) => {
@@ -103,10 +117,10 @@ impl Contents {
                 _ => return Err(SaveProblem::damaged_record(&name, "this craftbox knows no such kind")),
             }
         }
-        let (header, tables) =
+        let ((header, lock), tables) =
             header.zip(tables).ok_or(SaveProblem::Damaged("it has no header or no id tables".into()))?;
         let state = State::from_records(state).map_err(|error| SaveProblem::Damaged(error.to_string()))?;
-        let contents = Self { format: 1, header, tables, state, blocks, facings, inventories };
+        let contents = Self { format: 1, header, lock, tables, state, blocks, facings, inventories };
         contents.check()?;
         Ok(contents)
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use crate::{IdChange, IdChangeKind, Migration, SaveTables};
+use crate::{IdChange, IdChangeKind, Lock, Migration, SaveTables};
 
 /// One entry that differs between a save and the loaded mods, and how much of it the world holds.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -26,6 +26,8 @@ pub struct SaveReport {
     pub entries: BTreeMap<String, Vec<EntryReport>>,
     /// The mods that the world was saved with and that are not loaded, with their versions then.
     pub missing_mods: BTreeMap<String, String>,
+    /// The mods that have other files than when the world was last saved, and still the same version, with that version.
+    pub changed_mods: BTreeMap<String, String>,
     /// The mods whose storage is brought to another version.
     pub migrations: Vec<Migration>,
     /// How many stacks, and placed blocks, have their item data [brought up to date](crate::Runtime::migrate_items).
@@ -63,6 +65,8 @@ pub struct SaveInfo {
     pub format: u32,
     /// The mods that it has been saved with, and their latest versions.
     pub mods: BTreeMap<String, String>,
+    /// The mods and the settings that it was last saved with. The first release did not record those.
+    pub lock: Option<Lock>,
     /// Its id tables.
     pub tables: SaveTables,
     /// Its seed, clock, identities, jobs and storage.

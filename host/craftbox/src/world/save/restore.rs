@@ -24,7 +24,7 @@ fn rearrange(mut inputs: Vec<Option<Stack>>, old: Layout, new: Layout) -> Vec<Op
 impl World {
     /// Gives an empty world the contents of a save, which have been reconciled with its runtime.
     pub(super) fn take_contents(&mut self, contents: Contents, report: &SaveReport) -> Result<(), SaveProblem> {
-        let Contents { format: _, header, tables, state, blocks, facings, inventories } = contents;
+        let Contents { format: _, header, lock: _, tables, state, blocks, facings, inventories } = contents;
         (self.state, self.tables) = (state, tables);
         (self.absent_mods, self.blocks.next_number) = (report.missing_mods.clone(), header.next_number);
         let mut adapted = Vec::new();

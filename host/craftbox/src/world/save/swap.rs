@@ -26,6 +26,7 @@ impl World {
         let adapted = std::mem::replace(&mut self.blocks.unsaved, old.blocks.unsaved);
         adapted.parts().into_iter().for_each(|part| self.blocks.unsaved.mark(part));
         self.file = old.file;
+        self.adopt_clients(old.clients);
         Ok(report)
     }
 
@@ -39,6 +40,7 @@ impl World {
         }
         let facings = self.turned_blocks().collect();
         let (header, tables, state) = (self.header(), self.tables.clone(), self.state.clone());
-        Ok(Contents { format: FORMAT, header, tables, state, blocks, facings, inventories })
+        // Changing a mod in place is what a swap is for, so there is no lock to compare with.
+        Ok(Contents { format: FORMAT, header, lock: None, tables, state, blocks, facings, inventories })
     }
 }

@@ -10,7 +10,7 @@ use super::file::{SaveFile, Write};
 use super::pending::{PendingSave, SharedFile};
 use super::records;
 use super::v1::{Header, Slots, StoredBlock};
-use crate::{Face, SaveTables, Stack, TableError};
+use crate::{Face, Lock, SaveTables, Stack, TableError};
 
 fn entry_count(tables: &SaveTables) -> usize {
     tables.tables().iter().map(|table| table.entries().len()).sum()
@@ -116,7 +116,7 @@ impl World {
 
     /// The world's own records, without the state's.
     fn records(&mut self, parts: &[Part]) -> Result<Vec<Write>, SaveProblem> {
-        let mut all = vec![records::header(&self.header())?];
+        let mut all = vec![records::header(&self.header(), &Lock::new(self.catalog()))?];
         for &part in parts {
             match part {
                 Part::Block(position) => all.push(records::block(position, self.stored_block(position)?.as_ref())?),

@@ -1,4 +1,4 @@
-//! The `multiplayer` example, as three processes on loopback.
+//! The examples `id_tables` and `multiplayer`, each as three processes on loopback.
 
 use std::io::{BufRead, BufReader, Lines};
 use std::path::{Path, PathBuf};
@@ -9,35 +9,39 @@ use craftbox::{Loader, OnMissing, World};
 use craftbox_tests::packages::{files, manifest, write_folder};
 use craftbox_tests::{built_program, prepared_target, root, scratch};
 
-static EXAMPLE: LazyLock<PathBuf> = LazyLock::new(|| {
+/// The folder of the built examples.
+static EXAMPLES: LazyLock<PathBuf> = LazyLock::new(|| {
     if prepared_target().is_some() {
         // Cargo has built the examples along with the tests.
-        return std::env::current_exe().unwrap().ancestors().nth(2).unwrap().join("examples").join("multiplayer");
+        return std::env::current_exe().unwrap().ancestors().nth(2).unwrap().join("examples");
     }
     let built = Command::new(env!("CARGO"))
         .current_dir(root())
-        .args(["build", "--example", "multiplayer", "--target-dir"])
+        .args(["build", "--example", "id_tables", "--example", "multiplayer", "--target-dir"])
         .arg(scratch(""))
         .output()
         .unwrap();
     assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
-    scratch("debug/examples/multiplayer")
+    scratch("debug/examples")
 });
+
+fn example(name: &str) -> Command {
+    let mut command = built_program(EXAMPLES.join(name));
+    command.env("CRAFTBOX_CACHE", scratch("guests/compiled"));
+    command
+}
 
 struct Process(Child, Lines<BufReader<ChildStdout>>);
 
 impl Process {
-    fn start(role: &str, home: &Path, stack: Option<&str>) -> Self {
-        let mut command = built_program(&*EXAMPLE);
-        let mut child = command
-            .arg(role)
-            .args(["game", "mods", "save"].map(|name| home.join(name)))
-            .args(stack)
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
+    fn new(command: &mut Command) -> Self {
+        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
         let lines = BufReader::new(child.stdout.take().unwrap()).lines();
         Self(child, lines)
+    }
+
+    fn start(role: &str, home: &Path, stack: Option<&str>) -> Self {
+        Self::new(example("id_tables").arg(role).args(["game", "mods", "save"].map(|name| home.join(name))).args(stack))
     }
 
     fn line(&mut self) -> String {
@@ -122,6 +126,49 @@ fn a_client_only_mod_changes_the_integers_and_not_what_is_seen() {
 
 #[test]
 fn with_no_arguments_it_plays_all_parts() {
-    let output = String::from_utf8(built_program(&*EXAMPLE).output().unwrap().stdout).unwrap();
+    let output = String::from_utf8(example("id_tables").output().unwrap().stdout).unwrap();
     assert!(output.contains("bob sees 2 gems:item_0: 56 on the wire, 60 here"), "{output}");
+}
+
+#[test]
+fn a_client_without_mods_fetches_them_works_a_machine_and_is_seen() {
+    let home = tempfile::tempdir().unwrap();
+    let (game, at) = (root().join("guest-examples/base"), |name: &str| home.path().join(name));
+    let pan = craftbox_tests::guests::example_files().into_iter().filter(|(path, _)| path.starts_with("gold_pan/"));
+    write_folder(&at("servers"), &pan.collect());
+    let script = "craftbox.item('dust', {}) craftbox.machine('mill', { processor = 'grind' })
+        craftbox.processor('grind', function(slots)
+          return slots:find('base:stone') and { consume = { { slot = 1 } }, produce = { { item = 'dust', count = 3 } } }
+        end)";
+    write_folder(
+        &at("servers/mill"),
+        &files([("mod.toml", &*manifest("mill", "script = 'main.lua'")), ("main.lua", script)]),
+    );
+    std::fs::create_dir(at("empty")).unwrap();
+
+    let mut host = Process::new(example("multiplayer").arg("host").arg(&game).arg(at("servers")));
+    let address = host.line();
+    let client =
+        |name| Process::new(example("multiplayer").arg(&address).arg(&game).args([at("empty"), at(name)]).arg(name));
+    let mut bob = client("bob");
+    assert!(bob.line().starts_with("bob fetches gold_pan 1.0.0: "));
+    assert!(bob.line().starts_with("bob fetches mill 1.0.0: "));
+    assert_eq!(bob.line(), "bob has joined");
+    assert!(client("ada").0.wait().unwrap().success());
+    let seen = [bob.line(), bob.line()];
+    assert!(
+        seen[0].starts_with("bob sees ada's gold_pan:gold_pan with ") && seen[0].contains("base:flint"),
+        "{seen:?}"
+    );
+    assert_eq!(seen[1], "bob sees ada's mill:mill with 3 mill:dust");
+
+    let mut again = client("bob");
+    assert_eq!([again.line(), again.line(), again.line()], ["bob has joined", &seen[0], &seen[1]]);
+}
+
+#[test]
+fn the_multiplayer_example_plays_all_parts_too() {
+    let output = String::from_utf8(example("multiplayer").output().unwrap().stdout).unwrap();
+    assert_eq!(output.matches("bob sees ada's mill:mill with 2 mill:dust").count(), 2, "{output}");
+    assert_eq!(output.matches("fetches").count(), 4, "{output}");
 }
