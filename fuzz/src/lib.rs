@@ -9,7 +9,12 @@ pub fn load(package: Package) {
         ("mod.toml", "[mod]\nid = 'base'\nversion = '1.0.0'"),
         ("content.toml", "items.stick = {}\nkinds.creature = {}"),
     ];
-    match Loader::new(Package::from_files("base", game)).mods(package).load_catalog() {
+    load_with(&Loader::new(Package::from_files("base", game)).mods(package));
+}
+
+/// The same checks, on whatever the loader has.
+pub fn load_with(loader: &Loader) {
+    match loader.load_catalog() {
         Ok(catalog) => {
             check_messages(catalog.diagnostics());
             look_up(&catalog);

@@ -110,3 +110,75 @@ fn a_mutated_component_is_refused_or_loads() {
     let loaded = seeds().filter(loads).count() as u64;
     assert!((1..seeds().end / 2).contains(&loaded), "{loaded} loaded");
 }
+
+/// A world with a running machine and a client, and that client's first packet.
+fn watched_world() -> (craftbox::World, craftbox::ClientId, Vec<u8>) {
+    let runtime = craftbox_tests::guests::base().mods(craftbox_tests::guests::example("ore_works")).load().unwrap();
+    let (catalog, mut world) = (runtime.catalog().clone(), craftbox::World::new(runtime, 1));
+    world.add_identity(craftbox::IdentityKind::Player, "ada", Some(ADA)).unwrap();
+    world.build(ADA, catalog.parse_block("ore_works:crusher").unwrap(), HERE, None).unwrap();
+    world
+        .give(ADA, &catalog.parse_stack("9 iron_ore").unwrap().with_data(craftbox::Data::new().with_damage(3)))
+        .unwrap();
+    world.move_items(ADA, craftbox::Holder::Inventory, craftbox::Holder::Block(HERE), None, 3).unwrap();
+    world
+        .fill(
+            ADA,
+            HERE,
+            None,
+            &craftbox::Quantity { kind: "energy".into(), id: "base:power".parse().unwrap(), amount: 999 },
+        )
+        .unwrap();
+    world.tick();
+    let client = world.connect(ADA, craftbox::Region::ALL).unwrap();
+    let (_, packet) = world.updates().remove(0);
+    (world, client, packet)
+}
+
+#[test]
+fn a_servers_update_with_any_bytes_is_read_or_refused() {
+    let (world, _, packet) = watched_world();
+    for seed in seeds() {
+        let (mut rng, mut bytes, mut view) =
+            (Rng::with_seed(seed), packet.clone(), craftbox::View::new(world.catalog()));
+        (0..rng.u8(1..4)).for_each(|_| mutate(&mut bytes, &mut rng));
+        match view.receive(&bytes) {
+            Ok(_) => view.tick(),
+            Err(error) => {
+                assert_eq!(craftbox::printable(&error.to_string()), error.to_string());
+                assert_eq!(view.receive(&packet).unwrap(), [HERE], "seed {seed}");
+            }
+        }
+        let jobs = view.positions().filter_map(|position| view.block(position).unwrap().contents?.job);
+        jobs.for_each(|job| assert!((0.0..=1.0).contains(&job.progress), "seed {seed}"));
+    }
+}
+
+#[test]
+fn a_clients_request_with_any_bytes_is_served_or_refused() {
+    use craftbox::{Holder, Request, Target};
+    let (mut world, client, packet) = watched_world();
+    let mut view = craftbox::View::new(world.catalog());
+    view.receive(&packet).unwrap();
+    let requests = [
+        Request::MoveItems { from: Holder::Inventory, to: Holder::Slot(HERE, 0), only: None, most: 1 },
+        Request::MoveItems { from: Holder::Group(HERE, 0), to: Holder::Block(HERE), only: None, most: 1 },
+        Request::Craft { position: HERE, times: 1 },
+        Request::Lock { position: HERE, recipe: "ore_works:crushed_iron".parse().unwrap() },
+        Request::UseItem { slot: 0, target: Target::Face(HERE, craftbox::Face::Up) },
+        Request::Place { block: "ore_works:crusher".parse().unwrap(), position: HERE },
+    ];
+    for seed in seeds() {
+        let mut rng = Rng::with_seed(seed);
+        let mut bytes = rng.choice(&requests).unwrap().to_bytes(ADA, 0);
+        (0..rng.u8(1..3)).for_each(|_| mutate(&mut bytes, &mut rng));
+        let is_served = world.serve(client, &bytes, |_| Ok(())).is_ok();
+        world.tick();
+        let replies = world
+            .updates()
+            .iter()
+            .map(|(_, packet)| view.receive(packet).map(|_| view.replies().len()).unwrap())
+            .sum::<usize>();
+        assert_eq!(replies, usize::from(is_served), "seed {seed}");
+    }
+}

@@ -5,7 +5,19 @@ use std::collections::HashMap;
 use craftbox_bindings::{Handle, Lender, Result, Slot, add_function, call, free, hot, new_loader};
 use serde_json::{Value as Json, json};
 
-const MAKERS: [&str; 7] = ["load_catalog", "load_runtime", "load_world", "open_world", "catalog", "guide", "accept"];
+const MAKERS: &[&str] = &[
+    "load_catalog",
+    "load_runtime",
+    "load_world",
+    "open_world",
+    "catalog",
+    "guide",
+    "accept",
+    "upload",
+    "join",
+    "finish",
+    "view",
+];
 
 #[derive(Default)]
 struct Game {

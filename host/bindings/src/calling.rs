@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json, json};
 
-use crate::api::{Catalog, Guide, Loader, Runtime, Session, World};
+use crate::api::{Catalog, Download, Guide, Loader, Runtime, Session, Upload, View, World};
 use crate::error::{Error, Result, contained};
 use crate::handles::{self, Kind};
 use crate::plain::{Code, Handle};
@@ -97,6 +97,9 @@ pub fn call(handle: Handle, operation: &str, arguments: &str, bytes: &[u8]) -> R
             Kind::Guide => handles::read(handle, |guide| call_guide(guide, arguments)),
             Kind::Session => handles::read(handle, |session| call_session(session, arguments)),
             Kind::Loader => handles::write(handle, |loader| call_loader(loader, arguments)),
+            Kind::Upload => handles::write(handle, |upload| call_upload(upload, arguments)),
+            Kind::Download => handles::write(handle, |download| call_download(download, arguments)),
+            Kind::View => handles::write(handle, |view| call_view(view, arguments)),
             Kind::Runtime => handles::write(handle, |runtime| {
                 call_runtime(runtime, arguments).map_err(|error| runtime.content.in_language(error))
             }),

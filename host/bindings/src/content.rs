@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use craftbox::{Assets, CatalogId, Data, Entry, Id, ItemId, Machine, Quantity, Recipe, Stack, Translations};
+use craftbox::{Assets, CatalogId, Data, Entry, Id, ItemId, Machine, Offer, Quantity, Recipe, Stack, Translations};
 use foldhash::{HashMap, HashSet};
 
 use crate::api::records::ItemStack;
@@ -22,6 +22,7 @@ pub(crate) struct Content {
     data: Mutex<DataNumbers>,
     loader: craftbox::Loader,
     assets: OnceLock<Assets>,
+    offer: OnceLock<Offer>,
     /// Set once the game has chosen a language, with its tag.
     chosen: Mutex<Option<(String, Arc<Translations>)>>,
     english: OnceLock<Arc<Translations>>,
@@ -76,7 +77,17 @@ impl Content {
         }
         things.sort_by(|a, b| (&a.kind, &a.id).cmp(&(&b.kind, &b.id)));
         let (data, assets, chosen, english) = Default::default();
-        Arc::new(Self { catalog: catalog.clone(), items, things, data, loader, assets, chosen, english })
+        Arc::new(Self {
+            catalog: catalog.clone(),
+            items,
+            things,
+            data,
+            loader,
+            assets,
+            offer: OnceLock::new(),
+            chosen,
+            english,
+        })
     }
 
     #[inline]
@@ -183,6 +194,14 @@ impl Content {
 
     fn read_language(&self, tag: &str) -> Result<Arc<Translations>> {
         Ok(Arc::new(self.assets()?.translations(&self.catalog, &tag.parse()?)))
+    }
+
+    pub fn offer(&self) -> Result<&Offer> {
+        if let Some(offer) = self.offer.get() {
+            return Ok(offer);
+        }
+        let offer = self.loader.offer(&self.catalog)?;
+        Ok(self.offer.get_or_init(|| offer))
     }
 
     pub fn set_language(&self, tag: &str) -> Result<()> {

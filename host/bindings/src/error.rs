@@ -3,7 +3,9 @@
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use craftbox::{LoadError, LookupError, Phrase, RuntimeError, SaveError, WorldError, printable};
+use craftbox::{
+    LoadError, LookupError, Phrase, RequestError, RuntimeError, SaveError, TransferError, WorldError, printable,
+};
 
 use crate::api::records::Diagnostic;
 use crate::plain::Code;
@@ -128,6 +130,23 @@ impl From<SaveError> for Error {
     }
 }
 
+impl From<TransferError> for Error {
+    fn from(error: TransferError) -> Self {
+        let code = match error {
+            TransferError::Local(_) => Code::LoadFailed,
+            TransferError::Unfinished(_) => Code::NotPossible,
+            _ => Code::BadPeer,
+        };
+        Self::new(code, error)
+    }
+}
+
+impl From<RequestError> for Error {
+    fn from(error: RequestError) -> Self {
+        Self::new(if error == RequestError::UnknownClient { Code::NotFound } else { Code::BadPeer }, error)
+    }
+}
+
 macro_rules! always {
     ($($error:ident => $code:ident,)*) => {$(
         impl From<craftbox::$error> for Error {
@@ -146,4 +165,6 @@ always! {
     SaveProblem => SaveFailed,
     HandshakeError => BadPeer,
     TableError => NotFound,
+    ParseError => BadArgument,
+    ViewError => BadPeer,
 }

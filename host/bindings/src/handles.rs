@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError, RwLock, TryLockError};
 
-use crate::api::{Catalog, Guide, Loader, Runtime, Session, World};
+use crate::api::{Catalog, Download, Guide, Loader, Runtime, Session, Upload, View, World};
 use crate::error::{Error, Result};
 use crate::plain::{Code, Handle};
 
@@ -62,7 +62,7 @@ macro_rules! kinds {
         })*
     };
 }
-kinds!(Loader, Catalog, Guide, Runtime, World, Session);
+kinds!(Loader, Catalog, Guide, Runtime, World, Session, Upload, Download, View);
 
 pub(crate) fn add<T: Held>(object: T) -> Result<Handle> {
     let vacant = VACANT.lock().unwrap_or_else(PoisonError::into_inner).pop();

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Names a loader, a catalog, a guide, a runtime, a world or a session. It is never 0, and is below 2 to the 53rd.
+/// Names an object, such as a loader, a catalog or a world. It is never 0, and is below 2 to the 53rd.
 pub type Handle = u64;
 
 /// How a call ended. A later release may add codes, so treat any but 0 as a failure.

@@ -55,6 +55,8 @@ pub(crate) type NamedSlots = Vec<Option<NamedStack>>;
 pub(crate) struct Saved {
     /// The version of each mod, absent ones included, when it last saw this save.
     pub versions: BTreeMap<String, String>,
+    /// The text of a lock file, of the mods that it was saved with.
+    pub lock: String,
     pub tables: SaveTables,
     pub state: State,
     pub sites: BTreeMap<u64, Site>,

@@ -7,8 +7,8 @@
 //          kept. Text and arrays that the library gives you stay the library's. They are valid until the same thread's
 //          next call of a function that gives a craftbox_code has returned, so they can be that call's arguments.
 //
-// Threads. Any handle may be used on any thread. A catalog, a guide or a session may be used by many at once. A loader, a
-//          runtime or a world serves one call at a time. A second call, from another thread or from a callback, does not
+// Threads. Any handle may be used on any thread. A catalog, a guide or a session may be used by many at once. Any other
+//          object serves one call at a time. A second call, from another thread or from a callback, does not
 //          wait: it fails with CRAFTBOX_CODE_IN_USE.
 //
 // Text.    All text is UTF-8 and ends with a zero byte. That includes paths, on Windows too.
@@ -119,7 +119,7 @@ typedef uint32_t craftbox_event_kind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// Names a loader, a catalog, a guide, a runtime, a world or a session. It is never 0, and is below 2 to the 53rd.
+// Names an object, such as a loader, a catalog or a world. It is never 0, and is below 2 to the 53rd.
 typedef uint64_t craftbox_handle;
 
 // What an operation has given.

@@ -84,6 +84,39 @@ namespace Craftbox
         }
 
         /// <summary>
+        /// Loads only the mods that are signed with this key, or with another trusted one. <c>key</c> is the text of a <c>.pub</c> file.
+        /// </summary>
+        public void Trust(string key)
+        {
+            Call("trust", null, ("key", key));
+        }
+
+        /// <summary>
+        /// Grants a permission to the mods that ask for it and are signed with this key.
+        /// </summary>
+        public void GrantToKey(string key, Permission permission)
+        {
+            Call("grant_to_key", null, ("key", key), ("permission", permission));
+        }
+
+        /// <summary>
+        /// Has loads fail if the mods or their settings differ in any way from a lock file, which has this text.
+        /// </summary>
+        public void SetLock(string text)
+        {
+            Call("set_lock", null, ("text", text));
+        }
+
+        /// <summary>
+        /// Reads the <c>hello</c> of a server's upload, and finds out which of its mods are lacking here and in the folder <c>store</c>.
+        /// </summary>
+        public Download Join(string store, byte[] hello)
+        {
+            var answer = Call("join", hello, ("store", store)).Value;
+            return new Download(Read.Large(answer));
+        }
+
+        /// <summary>
         /// Goes on without the mods that fail to load. Their errors are then among the catalog's diagnostics.
         /// </summary>
         public void SkipFailedMods()
@@ -322,6 +355,32 @@ namespace Craftbox
         }
 
         /// <summary>
+        /// The PNG picture that a mod names as its <c>icon</c>. It is empty if there is none.
+        /// </summary>
+        public byte[] ModIcon(string modId)
+        {
+            return Call("mod_icon", null, ("mod_id", modId)).Bytes;
+        }
+
+        /// <summary>
+        /// The text of a lock file, with the versions, the digests and the settings of the mods.
+        /// </summary>
+        public string LockFile()
+        {
+            var answer = Call("lock_file", null).Value;
+            return (string)answer!;
+        }
+
+        /// <summary>
+        /// Starts a client's empty view of a server's world.
+        /// </summary>
+        public View View()
+        {
+            var answer = Call("view", null).Value;
+            return new View(Read.Large(answer));
+        }
+
+        /// <summary>
         /// Indexes the recipes by item, for a recipe book.
         /// </summary>
         public Guide Guide()
@@ -520,6 +579,15 @@ namespace Craftbox
         public byte[] Hello()
         {
             return Call("hello", null).Bytes;
+        }
+
+        /// <summary>
+        /// Starts to offer the mods to one client that may lack them.
+        /// </summary>
+        public Upload Upload()
+        {
+            var answer = Call("upload", null).Value;
+            return new Upload(Read.Large(answer));
         }
 
         /// <summary>
@@ -895,6 +963,15 @@ namespace Craftbox
         }
 
         /// <summary>
+        /// Starts to offer the mods to one client that may lack them.
+        /// </summary>
+        public Upload Upload()
+        {
+            var answer = Call("upload", null).Value;
+            return new Upload(Read.Large(answer));
+        }
+
+        /// <summary>
         /// Checks a peer's <c>hello</c>, which may come from anybody.
         /// </summary>
         public Session Accept(byte[] hello)
@@ -1111,6 +1188,65 @@ namespace Craftbox
         {
             Call("claim", null, ("actor", actor), ("position", position));
         }
+
+        /// <summary>
+        /// Adds a client that plays as <c>identity</c> and is shown the box between two corners, and gives the client's number.
+        /// </summary>
+        public ulong ConnectClient(ulong identity, Position corner, Position opposite)
+        {
+            var answer = Call("connect_client", null, ("identity", identity), ("corner", corner), ("opposite", opposite)).Value;
+            return Read.Large(answer);
+        }
+
+        /// <summary>
+        /// Forgets a client.
+        /// </summary>
+        public void DisconnectClient(ulong client)
+        {
+            Call("disconnect_client", null, ("client", client));
+        }
+
+        /// <summary>
+        /// Shows a client another box, as its player moves.
+        /// </summary>
+        public void SetRegion(ulong client, Position corner, Position opposite)
+        {
+            Call("set_region", null, ("client", client), ("corner", corner), ("opposite", opposite));
+        }
+
+        /// <summary>
+        /// Asks the mods anew what each client may see. Call it if one of the game's functions would now answer them differently.
+        /// </summary>
+        public void ReviewClients()
+        {
+            Call("review_clients", null);
+        }
+
+        /// <summary>
+        /// Makes the packets for what has changed, and gives a client's number for each packet that waits. Call it after each tick.
+        /// </summary>
+        public ulong[] Updates()
+        {
+            var answer = Call("updates", null).Value;
+            return Read.List(answer, v0 => Read.Large(v0));
+        }
+
+        /// <summary>
+        /// A client's oldest waiting packet, for its view's <c>receive</c>. It is empty if none waits.
+        /// </summary>
+        public byte[] TakePacket(ulong client)
+        {
+            return Call("take_packet", null, ("client", client)).Bytes;
+        }
+
+        /// <summary>
+        /// Carries out a client's request with that client's rights. The client is told how it went, so an error here means that
+        /// it has misbehaved. The request may reach <c>reach</c> blocks from <c>standing_at</c>, and run a command only if it <c>may_command</c>.
+        /// </summary>
+        public void Serve(ulong client, byte[] request, Position? standingAt = null, int? reach = null, bool? mayCommand = null)
+        {
+            Call("serve", request, ("client", client), ("standing_at", standingAt), ("reach", reach), ("may_command", mayCommand));
+        }
     }
 
     /// <summary>
@@ -1126,6 +1262,15 @@ namespace Craftbox
         public string[] DifferingRecipes()
         {
             var answer = Call("differing_recipes", null).Value;
+            return Read.List(answer, v0 => (string)v0!);
+        }
+
+        /// <summary>
+        /// The mods of which the peers have different copies under one version. A game may want to refuse the peer for that.
+        /// </summary>
+        public string[] DifferingFiles()
+        {
+            var answer = Call("differing_files", null).Value;
             return Read.List(answer, v0 => (string)v0!);
         }
 
@@ -1153,6 +1298,159 @@ namespace Craftbox
         {
             var answer = Call("receive_slots", packet).Value;
             return Read.List(answer, v0 => Read.Slot(v0));
+        }
+    }
+
+    /// <summary>
+    /// The server's side of sending its mods to one client.
+    /// </summary>
+    public sealed partial class Upload : CraftboxObject
+    {
+        internal Upload(ulong handle) : base(handle) { }
+
+        /// <summary>
+        /// The server's <c>hello</c> with the offer of its mods in it. Send this in place of the plain one.
+        /// </summary>
+        public byte[] Hello()
+        {
+            return Call("hello", null).Bytes;
+        }
+
+        /// <summary>
+        /// The piece that a client's <c>request</c> asks for.
+        /// </summary>
+        public byte[] Answer(byte[] request)
+        {
+            return Call("answer", request).Bytes;
+        }
+    }
+
+    /// <summary>
+    /// A client's side of fetching a server's mods. Nothing is fetched before the first <c>request</c>, so ask the player first.
+    /// </summary>
+    public sealed partial class Download : CraftboxObject
+    {
+        internal Download(ulong handle) : base(handle) { }
+
+        /// <summary>
+        /// The server's mods, with their permissions and with what was lacking of each at the start.
+        /// </summary>
+        public OfferedMod[] Mods()
+        {
+            var answer = Call("mods", null).Value;
+            return Read.List(answer, v0 => new OfferedMod(Read.Fields(v0)));
+        }
+
+        /// <summary>
+        /// How much is still to come. At 0, call <c>finish</c>.
+        /// </summary>
+        public ulong BytesLacking()
+        {
+            var answer = Call("bytes_lacking", null).Value;
+            return Read.Large(answer);
+        }
+
+        /// <summary>
+        /// The next message for the server's <c>answer</c>. It is empty when all has been asked for, and while 8 requests wait.
+        /// </summary>
+        public byte[] Request()
+        {
+            return Call("request", null).Bytes;
+        }
+
+        /// <summary>
+        /// Takes the server's answer to the oldest request. With a mod's last piece, the mod is checked against its digest.
+        /// </summary>
+        public void Receive(byte[] piece)
+        {
+            Call("receive", piece);
+        }
+
+        /// <summary>
+        /// A loader with exactly the server's mods and settings, and the client's own client-only mods.
+        /// </summary>
+        public Loader Finish()
+        {
+            var answer = Call("finish", null).Value;
+            return new Loader(Read.Large(answer));
+        }
+    }
+
+    /// <summary>
+    /// A client's copy of what it may see of a server's world. It can only be read.
+    /// </summary>
+    public sealed partial class View : CraftboxObject
+    {
+        internal View(ulong handle) : base(handle) { }
+
+        /// <summary>
+        /// Takes in the server's next packet, whole or not at all, and says which blocks it has changed.
+        /// </summary>
+        public Position[] Receive(byte[] packet)
+        {
+            var answer = Call("receive", packet).Value;
+            return Read.List(answer, v0 => Read.Position(v0));
+        }
+
+        /// <summary>
+        /// Lets one tick pass, so that jobs and tanks move on between packets.
+        /// </summary>
+        public void Tick()
+        {
+            Call("tick", null);
+        }
+
+        /// <summary>
+        /// Whom the client plays as. That comes with the first packet.
+        /// </summary>
+        public ulong? Identity()
+        {
+            var answer = Call("identity", null).Value;
+            return answer == null ? (ulong?)null : Read.Large(answer);
+        }
+
+        /// <summary>
+        /// Where the client sees blocks.
+        /// </summary>
+        public Position[] Positions()
+        {
+            var answer = Call("positions", null).Value;
+            return Read.List(answer, v0 => Read.Position(v0));
+        }
+
+        /// <summary>
+        /// The block at a position, if the client sees one there.
+        /// </summary>
+        public SeenBlock? Block(Position position)
+        {
+            var answer = Call("block", null, ("position", position)).Value;
+            return answer == null ? (SeenBlock?)null : new SeenBlock(Read.Fields(answer));
+        }
+
+        /// <summary>
+        /// The client's own inventory.
+        /// </summary>
+        public ItemStack?[] Inventory()
+        {
+            var answer = Call("inventory", null).Value;
+            return Read.List(answer, v0 => v0 == null ? (ItemStack?)null : new ItemStack(Read.Fields(v0)));
+        }
+
+        /// <summary>
+        /// The answers to the client's requests that came with the latest packet.
+        /// </summary>
+        public Reply[] Replies()
+        {
+            var answer = Call("replies", null).Value;
+            return Read.List(answer, v0 => new Reply(Read.Fields(v0)));
+        }
+
+        /// <summary>
+        /// The message for the server's <c>serve</c>. <c>action</c> is a map such as <c>{"craft": {"position": [0, 0, 0], "times": 1}}</c>.
+        /// </summary>
+        public byte[] Request(object action, int? tag = null)
+        {
+            return Call("request", null, ("action", action), ("tag", tag)).Bytes;
         }
     }
 
@@ -1282,6 +1580,11 @@ namespace Craftbox
             Name = fields["name"] == null ? (string?)null : (string)fields["name"]!;
             Description = fields["description"] == null ? (string?)null : (string)fields["description"]!;
             HasCode = (bool)fields["has_code"]!;
+            Authors = Read.List(fields["authors"], v0 => (string)v0!);
+            License = fields["license"] == null ? (string?)null : (string)fields["license"]!;
+            Homepage = fields["homepage"] == null ? (string?)null : (string)fields["homepage"]!;
+            Digest = fields["digest"] == null ? (string?)null : (string)fields["digest"]!;
+            Signer = fields["signer"] == null ? (string?)null : (string)fields["signer"]!;
         }
 
         /// <summary>
@@ -1308,6 +1611,31 @@ namespace Craftbox
         /// Whether it has a script or a component.
         /// </summary>
         public bool HasCode { get; }
+
+        /// <summary>
+        /// Who it says has made it.
+        /// </summary>
+        public string[] Authors { get; }
+
+        /// <summary>
+        /// Its licence.
+        /// </summary>
+        public string? License { get; }
+
+        /// <summary>
+        /// Its page on the web.
+        /// </summary>
+        public string? Homepage { get; }
+
+        /// <summary>
+        /// The digest of its files, once it has loaded.
+        /// </summary>
+        public string? Digest { get; }
+
+        /// <summary>
+        /// Which of the loader's keys has signed it.
+        /// </summary>
+        public string? Signer { get; }
     }
 
     /// <summary>
@@ -1701,6 +2029,7 @@ namespace Craftbox
         {
             Changes = Read.List(fields["changes"], v0 => new IdChange(Read.Fields(v0)));
             MissingMods = Read.Map(fields["missing_mods"], v0 => (string)v0!);
+            ChangedMods = Read.Map(fields["changed_mods"], v0 => (string)v0!);
             MigratedMods = Read.List(fields["migrated_mods"], v0 => (string)v0!);
             Backup = fields["backup"] == null ? (string?)null : (string)fields["backup"]!;
         }
@@ -1714,6 +2043,11 @@ namespace Craftbox
         /// The mods that it was saved with and that are not loaded, with their versions.
         /// </summary>
         public Dictionary<string, string> MissingMods { get; }
+
+        /// <summary>
+        /// The mods that have other files than at the last save and still the same version, with that version.
+        /// </summary>
+        public Dictionary<string, string> ChangedMods { get; }
 
         /// <summary>
         /// The mods that have brought their storage up to date.
@@ -1870,6 +2204,196 @@ namespace Craftbox
         /// How many it takes.
         /// </summary>
         public int Count { get; }
+    }
+
+    /// <summary>
+    /// One of the mods that a server would have a client run.
+    /// </summary>
+    public sealed class OfferedMod
+    {
+        internal OfferedMod(Dictionary<string, object?> fields)
+        {
+            Id = (string)fields["id"]!;
+            Version = (string)fields["version"]!;
+            Name = fields["name"] == null ? (string?)null : (string)fields["name"]!;
+            Digest = (string)fields["digest"]!;
+            Permissions = Read.List(fields["permissions"], v0 => (string)v0!);
+            HasCode = (bool)fields["has_code"]!;
+            IsSigned = (bool)fields["is_signed"]!;
+            BytesLacking = Read.Large(fields["bytes_lacking"]);
+        }
+
+        /// <summary>
+        /// Its id.
+        /// </summary>
+        public string Id { get; }
+
+        /// <summary>
+        /// Its version.
+        /// </summary>
+        public string Version { get; }
+
+        /// <summary>
+        /// What players call it.
+        /// </summary>
+        public string? Name { get; }
+
+        /// <summary>
+        /// The digest of its files.
+        /// </summary>
+        public string Digest { get; }
+
+        /// <summary>
+        /// The permissions that it asks for.
+        /// </summary>
+        public string[] Permissions { get; }
+
+        /// <summary>
+        /// Whether it has a script or a component.
+        /// </summary>
+        public bool HasCode { get; }
+
+        /// <summary>
+        /// Whether it comes with a signature.
+        /// </summary>
+        public bool IsSigned { get; }
+
+        /// <summary>
+        /// How much of it has to be fetched. It is 0 if the client has it.
+        /// </summary>
+        public ulong BytesLacking { get; }
+    }
+
+    /// <summary>
+    /// A block as a client sees it.
+    /// </summary>
+    public sealed class SeenBlock
+    {
+        internal SeenBlock(Dictionary<string, object?> fields)
+        {
+            Id = (string)fields["id"]!;
+            Facing = Read.Choice<Face>(fields["facing"]);
+            Ownership = new Ownership(Read.Fields(fields["ownership"]));
+            OwnerName = fields["owner_name"] == null ? (string?)null : (string)fields["owner_name"]!;
+            Contents = fields["contents"] == null ? (SeenContents?)null : new SeenContents(Read.Fields(fields["contents"]));
+        }
+
+        /// <summary>
+        /// The id of its kind.
+        /// </summary>
+        public string Id { get; }
+
+        /// <summary>
+        /// Which way it looks.
+        /// </summary>
+        public Face Facing { get; }
+
+        /// <summary>
+        /// Whose it is.
+        /// </summary>
+        public Ownership Ownership { get; }
+
+        /// <summary>
+        /// Its owner's name.
+        /// </summary>
+        public string? OwnerName { get; }
+
+        /// <summary>
+        /// What is in it, if it holds anything and the client may use it.
+        /// </summary>
+        public SeenContents? Contents { get; }
+    }
+
+    /// <summary>
+    /// What is inside a block that a client sees.
+    /// </summary>
+    public sealed class SeenContents
+    {
+        internal SeenContents(Dictionary<string, object?> fields)
+        {
+            Inputs = Read.List(fields["inputs"], v0 => v0 == null ? (ItemStack?)null : new ItemStack(Read.Fields(v0)));
+            Outputs = Read.List(fields["outputs"], v0 => v0 == null ? (ItemStack?)null : new ItemStack(Read.Fields(v0)));
+            Groups = Read.Map(fields["groups"], v0 => Read.List(v0, v1 => v1 == null ? (ItemStack?)null : new ItemStack(Read.Fields(v1))));
+            Tanks = Read.List(fields["tanks"], v0 => new Tank(Read.Fields(v0)));
+            Recipe = fields["recipe"] == null ? (string?)null : (string)fields["recipe"]!;
+            Progress = fields["progress"] == null ? (double?)null : Read.Float(fields["progress"]);
+            Choice = fields["choice"] == null ? (string?)null : (string)fields["choice"]!;
+            IsLocked = (bool)fields["is_locked"]!;
+            IsPaused = (bool)fields["is_paused"]!;
+        }
+
+        /// <summary>
+        /// A machine's input slots, or all of a container's.
+        /// </summary>
+        public ItemStack?[] Inputs { get; }
+
+        /// <summary>
+        /// A machine's output slots.
+        /// </summary>
+        public ItemStack?[] Outputs { get; }
+
+        /// <summary>
+        /// Its slots for fuel, upgrades and tools, by the names of their groups.
+        /// </summary>
+        public Dictionary<string, ItemStack?[]> Groups { get; }
+
+        /// <summary>
+        /// Its tanks.
+        /// </summary>
+        public Tank[] Tanks { get; }
+
+        /// <summary>
+        /// The recipe of its job.
+        /// </summary>
+        public string? Recipe { get; }
+
+        /// <summary>
+        /// How much of its job is done, from 0 to 1, if it has one.
+        /// </summary>
+        public double? Progress { get; }
+
+        /// <summary>
+        /// The recipe that it prefers when several match.
+        /// </summary>
+        public string? Choice { get; }
+
+        /// <summary>
+        /// Whether it makes nothing but its choice.
+        /// </summary>
+        public bool IsLocked { get; }
+
+        /// <summary>
+        /// Whether it has been paused.
+        /// </summary>
+        public bool IsPaused { get; }
+    }
+
+    /// <summary>
+    /// A server's answer to a client's request.
+    /// </summary>
+    public sealed class Reply
+    {
+        internal Reply(Dictionary<string, object?> fields)
+        {
+            Tag = Read.Small(fields["tag"]);
+            IsGranted = (bool)fields["is_granted"]!;
+            Text = (string)fields["text"]!;
+        }
+
+        /// <summary>
+        /// The number that the client gave to its request.
+        /// </summary>
+        public int Tag { get; }
+
+        /// <summary>
+        /// Whether it was carried out.
+        /// </summary>
+        public bool IsGranted { get; }
+
+        /// <summary>
+        /// Why not, or else what a mod has to tell the player.
+        /// </summary>
+        public string Text { get; }
     }
 
     /// <summary>

@@ -8,7 +8,8 @@ pub use dispatch::dispatch;
 pub use reading::docs;
 
 /// In the order in which a user meets them.
-pub const OBJECTS: [&str; 6] = ["Loader", "Catalog", "Guide", "Runtime", "World", "Session"];
+pub const OBJECTS: [&str; 9] =
+    ["Loader", "Catalog", "Guide", "Runtime", "World", "Session", "Upload", "Download", "View"];
 
 #[derive(Default)]
 pub struct Api {

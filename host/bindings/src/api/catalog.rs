@@ -6,7 +6,7 @@ use craftbox::{CatalogId, Data, Entry, Id, Registry};
 use serde_json::{Value as Json, json};
 
 use super::records::{Added, Diagnostic, ItemStack, MachineInfo, ModInfo};
-use super::{Bytes, Guide};
+use super::{Bytes, Guide, View};
 use crate::content::Content;
 use crate::error::{Error, Result};
 use crate::plain::{Code, Slot};
@@ -165,6 +165,23 @@ impl Catalog {
     /// The PNG picture of an item or another entry. It is empty if there is none.
     pub fn icon(&self, kind: String, id: String) -> Result<Bytes> {
         Ok(self.content.assets()?.icon(self.entry(&kind, &id)?).unwrap_or_default())
+    }
+
+    /// The PNG picture that a mod names as its `icon`. It is empty if there is none.
+    pub fn mod_icon(&self, mod_id: String) -> Result<Bytes> {
+        let info =
+            self.inner().mods().iter().find(|info| info.id() == mod_id).ok_or_else(|| unknown("mod", &mod_id))?;
+        Ok(self.content.assets()?.mod_icon(info).unwrap_or_default())
+    }
+
+    /// The text of a lock file, with the versions, the digests and the settings of the mods.
+    pub fn lock_file(&self) -> String {
+        craftbox::Lock::new(self.inner()).to_string()
+    }
+
+    /// Starts a client's empty view of a server's world.
+    pub fn view(&self) -> View {
+        View::new(self.content.clone())
     }
 
     /// Indexes the recipes by item, for a recipe book.

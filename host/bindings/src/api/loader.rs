@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use craftbox::{Data, FunctionCall, Limits, Package, Value};
+use craftbox::{Data, FunctionCall, Limits, Lock, ModStore, Package, PublicKey, Value};
 
 use super::choices::{OnMissing, Permission, Side};
 use super::records::{ModInfo, SaveReport};
-use super::{Bytes, Catalog, Runtime, World};
+use super::{Bytes, Catalog, Download, Runtime, World};
 use crate::content::Content;
 use crate::error::{Error, Result};
 use crate::plain::Code;
@@ -49,6 +49,11 @@ impl Loader {
         let runtime = loader.load()?;
         let content = Content::new(runtime.catalog(), self.without_functions());
         Ok((runtime, content))
+    }
+
+    /// One with this one's functions, and all else as in `inner`.
+    pub(super) fn replaced_by(&self, inner: craftbox::Loader) -> Self {
+        Self { steps: vec![Arc::new(move |_| inner.clone())], ..self.clone() }
     }
 
     fn add(&mut self, package: Package, is_game: Option<bool>) {
@@ -113,6 +118,32 @@ impl Loader {
         });
     }
 
+    /// Loads only the mods that are signed with this key, or with another trusted one. `key` is the text of a `.pub` file.
+    pub fn trust(&mut self, key: String) -> Result<()> {
+        let key: PublicKey = key.parse()?;
+        self.then(move |loader| loader.trust(key.clone()));
+        Ok(())
+    }
+
+    /// Grants a permission to the mods that ask for it and are signed with this key.
+    pub fn grant_to_key(&mut self, key: String, permission: Permission) -> Result<()> {
+        let key: PublicKey = key.parse()?;
+        self.then(move |loader| loader.grant_to_key(key.clone(), permission.into()));
+        Ok(())
+    }
+
+    /// Has loads fail if the mods or their settings differ in any way from a lock file, which has this text.
+    pub fn set_lock(&mut self, text: String) -> Result<()> {
+        let lock: Lock = text.parse()?;
+        self.then(move |loader| loader.locked(lock.clone()));
+        Ok(())
+    }
+
+    /// Reads the `hello` of a server's upload, and finds out which of its mods are lacking here and in the folder `store`.
+    pub fn join(&self, store: PathBuf, hello: Bytes) -> Result<Download> {
+        Ok(Download::new(self.clone(), self.without_functions().join(&hello, &ModStore::in_folder(store))?))
+    }
+
     /// Goes on without the mods that fail to load. Their errors are then among the catalog's diagnostics.
     pub fn skip_failed_mods(&mut self) {
         self.then(craftbox::Loader::skip_failed_mods);
@@ -143,7 +174,7 @@ impl Loader {
     pub fn load_world(&self, seed: Option<u64>) -> Result<World> {
         let (runtime, content) = self.load()?;
         let world = craftbox::World::new(runtime, seed.unwrap_or(0));
-        Ok(World { world, content, loader: self.clone(), report: SaveReport::default() })
+        Ok(World { world, content, loader: self.clone(), report: SaveReport::default(), packets: BTreeMap::new() })
     }
 
     /// Loads for level 3, with a saved world, which holds its file until it is freed. What is missing is kept by default.
@@ -152,6 +183,6 @@ impl Loader {
         let opened = craftbox::World::open(runtime, path, on_missing.unwrap_or(OnMissing::Keep).into())?;
         let backup = opened.backup.map(|path| path.to_string_lossy().into());
         let report = SaveReport { backup, ..opened.report.into() };
-        Ok(World { world: opened.world, content, loader: self.clone(), report })
+        Ok(World { world: opened.world, content, loader: self.clone(), report, packets: BTreeMap::new() })
     }
 }

@@ -12,14 +12,19 @@ pub(crate) mod records;
 mod runtime;
 mod runtime_machines;
 mod session;
+mod transfer;
+mod view;
 mod world;
 mod world_blocks;
+mod world_clients;
 
 pub(crate) use catalog::Catalog;
 pub(crate) use guide::Guide;
 pub(crate) use loader::Loader;
 pub(crate) use runtime::Runtime;
 pub(crate) use session::Session;
+pub(crate) use transfer::{Download, Upload};
+pub(crate) use view::View;
 pub(crate) use world::World;
 
 /// Bytes that travel beside the JSON. An operation takes at most one such argument.

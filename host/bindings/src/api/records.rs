@@ -93,6 +93,16 @@ pub struct ModInfo {
     pub description: Option<String>,
     /// Whether it has a script or a component.
     pub has_code: bool,
+    /// Who it says has made it.
+    pub authors: Vec<String>,
+    /// Its licence.
+    pub license: Option<String>,
+    /// Its page on the web.
+    pub homepage: Option<String>,
+    /// The digest of its files, once it has loaded.
+    pub digest: Option<String>,
+    /// Which of the loader's keys has signed it.
+    pub signer: Option<String>,
 }
 
 impl From<&craftbox::ModInfo> for ModInfo {
@@ -103,6 +113,11 @@ impl From<&craftbox::ModInfo> for ModInfo {
             name: info.name().map(Into::into),
             description: info.description().map(Into::into),
             has_code: info.has_code(),
+            authors: info.authors().into(),
+            license: info.license().map(Into::into),
+            homepage: info.homepage().map(Into::into),
+            digest: info.digest().map(|digest| digest.to_string()),
+            signer: info.signer().map(ToString::to_string),
         }
     }
 }
@@ -315,6 +330,8 @@ pub struct SaveReport {
     pub changes: Vec<IdChange>,
     /// The mods that it was saved with and that are not loaded, with their versions.
     pub missing_mods: BTreeMap<String, String>,
+    /// The mods that have other files than at the last save and still the same version, with that version.
+    pub changed_mods: BTreeMap<String, String>,
     /// The mods that have brought their storage up to date.
     pub migrated_mods: Vec<String>,
     /// Where the save was copied to, before it was purged.
@@ -326,6 +343,7 @@ impl From<craftbox::SaveReport> for SaveReport {
         Self {
             changes: report.entries.values().flatten().map(|each| (&each.entry).into()).collect(),
             missing_mods: report.missing_mods,
+            changed_mods: report.changed_mods,
             migrated_mods: report.migrations.into_iter().map(|migration| migration.mod_id).collect(),
             backup: None,
         }

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use craftbox::{Context, Data, IdentityId, SaveTables, Stack, State, Value, refit_slots};
+use craftbox::{Context, Data, IdentityId, Lock, SaveTables, Stack, State, Value, refit_slots};
 use foldhash::HashMap;
 
 use super::choices::IdentityKind;
 use super::records::{EventAnswer, Identity, ModStats, Restored, SaveReport};
-use super::{Bytes, Catalog, Session, session};
+use super::{Bytes, Catalog, Session, Upload, session};
 use crate::content::Content;
 use crate::error::Result;
 use crate::plain::{Slot, TickEvent};
@@ -130,6 +130,11 @@ impl Runtime {
         session::hello(&self.content, &self.tables)
     }
 
+    /// Starts to offer the mods to one client that may lack them.
+    pub fn upload(&self) -> Result<Upload> {
+        Upload::new(&self.content, &self.tables)
+    }
+
     /// Checks a peer's `hello`, which may come from anybody.
     pub fn accept(&self, hello: Bytes) -> Result<Session> {
         Session::new(&self.content, &self.tables, &hello)
@@ -147,6 +152,7 @@ impl Runtime {
         };
         let mut saved = Saved {
             versions: self.versions.clone(),
+            lock: Lock::new(&self.content.catalog).to_string(),
             tables: self.tables.clone(),
             state: self.state.clone(),
             sites: self.sites.clone().into_iter().collect(),
@@ -165,7 +171,7 @@ impl Runtime {
 
     /// Goes on from what `save` gave, whichever mods that was made with. If it fails, nothing has changed.
     pub fn restore(&mut self, save: Bytes) -> Result<Restored> {
-        let Saved { mut versions, mut tables, mut state, mut sites, mut machines, mut others } =
+        let Saved { mut versions, lock, mut tables, mut state, mut sites, mut machines, mut others } =
             Saved::from_bytes(&save)?;
         let (content, catalog) = (&self.content, &self.content.catalog);
         let changes = tables.reconcile(catalog).map_err(unreadable)?;
@@ -176,9 +182,12 @@ impl Runtime {
         let is_loaded =
             |id: &str| catalog.mods().iter().any(|info| info.id() == id || info.renamed_from().any(|old| old == id));
         versions.retain(|id, _| !is_loaded(id));
+        let lock = lock.parse::<Lock>().ok();
+        let changed = lock.iter().flat_map(|lock| lock.changed_without_new_version(catalog));
         let report = SaveReport {
             changes: changes.iter().map(Into::into).collect(),
             missing_mods: versions.clone(),
+            changed_mods: changed.map(|info| (info.id().into(), info.version().into())).collect(),
             migrated_mods: migrations.into_iter().map(|migration| migration.mod_id).collect(),
             backup: None,
         };

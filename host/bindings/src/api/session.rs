@@ -34,6 +34,11 @@ impl Session {
         self.session.differing_recipes().into()
     }
 
+    /// The mods of which the peers have different copies under one version. A game may want to refuse the peer for that.
+    pub fn differing_files(&self) -> Vec<String> {
+        self.session.differing_files().into()
+    }
+
     /// The integer that the peer sends for each id of a registry, such as `block`.
     pub fn peer_integers(&self, kind: String) -> Result<BTreeMap<String, u32>> {
         Ok(by_id(self.session.peer_table(&kind)?, |integer| integer.0))

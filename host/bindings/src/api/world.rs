@@ -1,6 +1,6 @@
 //! Level 3: identities, inventories, mods, saves and peers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use craftbox::{Data, IdentityId, Position, Target, Value};
 
 use super::choices::{Face, IdentityKind};
 use super::records::{EventAnswer, Identity, ItemStack, ModStats, SaveReport};
-use super::{Bytes, Catalog, Loader, Session, session};
+use super::{Bytes, Catalog, Loader, Session, Upload, session};
 use crate::content::Content;
 use crate::error::Result;
 
@@ -18,6 +18,8 @@ pub struct World {
     pub(crate) content: Arc<Content>,
     pub(super) loader: Loader,
     pub(super) report: SaveReport,
+    /// What each client has yet to be sent, oldest first.
+    pub(super) packets: BTreeMap<u64, VecDeque<Bytes>>,
 }
 
 impl World {
@@ -163,6 +165,11 @@ impl World {
     /// The message that starts a handshake. Each peer sends its own, and accepts the other's.
     pub fn hello(&self) -> Result<Bytes> {
         session::hello(&self.content, self.world.tables())
+    }
+
+    /// Starts to offer the mods to one client that may lack them.
+    pub fn upload(&self) -> Result<Upload> {
+        Upload::new(&self.content, self.world.tables())
     }
 
     /// Checks a peer's `hello`, which may come from anybody.

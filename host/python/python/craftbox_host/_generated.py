@@ -10,7 +10,7 @@ from typing import Any, Literal
 from . import _objects
 from ._plain import Path, Position, Slot
 
-__all__ = ["Access", "Added", "Catalog", "CraftingStep", "CraftingTree", "Diagnostic", "EventAnswer", "Face", "Guide", "IdChange", "Identity", "IdentityKind", "Ingredient", "ItemStack", "Loader", "MachineInfo", "ModInfo", "ModStats", "OnMissing", "Ownership", "Permission", "PlacedBlock", "Preview", "Quantity", "Restored", "Runtime", "SaveReport", "Session", "Share", "Side", "Status", "Tank", "World"]
+__all__ = ["Access", "Added", "Catalog", "CraftingStep", "CraftingTree", "Diagnostic", "Download", "EventAnswer", "Face", "Guide", "IdChange", "Identity", "IdentityKind", "Ingredient", "ItemStack", "Loader", "MachineInfo", "ModInfo", "ModStats", "OfferedMod", "OnMissing", "Ownership", "Permission", "PlacedBlock", "Preview", "Quantity", "Reply", "Restored", "Runtime", "SaveReport", "SeenBlock", "SeenContents", "Session", "Share", "Side", "Status", "Tank", "Upload", "View", "World"]
 
 Side = Literal["both", "client", "server"]
 """Which of the mods to load."""
@@ -117,6 +117,16 @@ class ModInfo:
     """What it says of itself."""
     has_code: bool
     """Whether it has a script or a component."""
+    authors: list[str]
+    """Who it says has made it."""
+    license: str | None
+    """Its licence."""
+    homepage: str | None
+    """Its page on the web."""
+    digest: str | None
+    """The digest of its files, once it has loaded."""
+    signer: str | None
+    """Which of the loader's keys has signed it."""
 
     @staticmethod
     def _read(fields: Any) -> ModInfo:
@@ -126,6 +136,11 @@ class ModInfo:
             fields["name"],
             fields["description"],
             fields["has_code"],
+            fields["authors"],
+            fields["license"],
+            fields["homepage"],
+            fields["digest"],
+            fields["signer"],
         )
 
 
@@ -388,6 +403,8 @@ class SaveReport:
     """The entries that differ."""
     missing_mods: dict[str, str]
     """The mods that it was saved with and that are not loaded, with their versions."""
+    changed_mods: dict[str, str]
+    """The mods that have other files than at the last save and still the same version, with that version."""
     migrated_mods: list[str]
     """The mods that have brought their storage up to date."""
     backup: str | None
@@ -398,6 +415,7 @@ class SaveReport:
         return SaveReport(
             [IdChange._read(v0) for v0 in fields["changes"]],
             fields["missing_mods"],
+            fields["changed_mods"],
             fields["migrated_mods"],
             fields["backup"],
         )
@@ -506,6 +524,125 @@ class Ingredient:
         )
 
 
+@dataclass(frozen=True)
+class OfferedMod:
+    """One of the mods that a server would have a client run."""
+
+    id: str
+    """Its id."""
+    version: str
+    """Its version."""
+    name: str | None
+    """What players call it."""
+    digest: str
+    """The digest of its files."""
+    permissions: list[str]
+    """The permissions that it asks for."""
+    has_code: bool
+    """Whether it has a script or a component."""
+    is_signed: bool
+    """Whether it comes with a signature."""
+    bytes_lacking: int
+    """How much of it has to be fetched. It is 0 if the client has it."""
+
+    @staticmethod
+    def _read(fields: Any) -> OfferedMod:
+        return OfferedMod(
+            fields["id"],
+            fields["version"],
+            fields["name"],
+            fields["digest"],
+            fields["permissions"],
+            fields["has_code"],
+            fields["is_signed"],
+            fields["bytes_lacking"],
+        )
+
+
+@dataclass(frozen=True)
+class SeenBlock:
+    """A block as a client sees it."""
+
+    id: str
+    """The id of its kind."""
+    facing: Face
+    """Which way it looks."""
+    ownership: Ownership
+    """Whose it is."""
+    owner_name: str | None
+    """Its owner's name."""
+    contents: SeenContents | None
+    """What is in it, if it holds anything and the client may use it."""
+
+    @staticmethod
+    def _read(fields: Any) -> SeenBlock:
+        return SeenBlock(
+            fields["id"],
+            fields["facing"],
+            Ownership._read(fields["ownership"]),
+            fields["owner_name"],
+            (None if fields["contents"] is None else SeenContents._read(fields["contents"])),
+        )
+
+
+@dataclass(frozen=True)
+class SeenContents:
+    """What is inside a block that a client sees."""
+
+    inputs: list[ItemStack | None]
+    """A machine's input slots, or all of a container's."""
+    outputs: list[ItemStack | None]
+    """A machine's output slots."""
+    groups: dict[str, list[ItemStack | None]]
+    """Its slots for fuel, upgrades and tools, by the names of their groups."""
+    tanks: list[Tank]
+    """Its tanks."""
+    recipe: str | None
+    """The recipe of its job."""
+    progress: float | None
+    """How much of its job is done, from 0 to 1, if it has one."""
+    choice: str | None
+    """The recipe that it prefers when several match."""
+    is_locked: bool
+    """Whether it makes nothing but its choice."""
+    is_paused: bool
+    """Whether it has been paused."""
+
+    @staticmethod
+    def _read(fields: Any) -> SeenContents:
+        return SeenContents(
+            [(None if v0 is None else ItemStack._read(v0)) for v0 in fields["inputs"]],
+            [(None if v0 is None else ItemStack._read(v0)) for v0 in fields["outputs"]],
+            {k0: [(None if v1 is None else ItemStack._read(v1)) for v1 in v0] for k0, v0 in fields["groups"].items()},
+            [Tank._read(v0) for v0 in fields["tanks"]],
+            fields["recipe"],
+            fields["progress"],
+            fields["choice"],
+            fields["is_locked"],
+            fields["is_paused"],
+        )
+
+
+@dataclass(frozen=True)
+class Reply:
+    """A server's answer to a client's request."""
+
+    tag: int
+    """The number that the client gave to its request."""
+    is_granted: bool
+    """Whether it was carried out."""
+    text: str
+    """Why not, or else what a mod has to tell the player."""
+
+    @staticmethod
+    def _read(fields: Any) -> Reply:
+        return Reply(
+            fields["tag"],
+            fields["is_granted"],
+            fields["text"],
+        )
+
+
 class Loader(_objects.Loader):
     """Says what to load, and how. It can load any number of times, and reads the files anew each time."""
 
@@ -544,6 +681,24 @@ class Loader(_objects.Loader):
     def permit(self, permission: Permission, is_granted: bool, mod_id: str | None = None) -> None:
         """Grants or refuses a permission, to all mods or to one. By default a mod gets what it asks for, except `act`."""
         self._call("permit", {"permission": permission, "is_granted": is_granted, "mod_id": mod_id})
+
+    def trust(self, key: str) -> None:
+        """Loads only the mods that are signed with this key, or with another trusted one. `key` is the text of a `.pub` file."""
+        self._call("trust", {"key": key})
+
+    def grant_to_key(self, key: str, permission: Permission) -> None:
+        """Grants a permission to the mods that ask for it and are signed with this key."""
+        self._call("grant_to_key", {"key": key, "permission": permission})
+
+    def set_lock(self, text: str) -> None:
+        """Has loads fail if the mods or their settings differ in any way from a lock file, which has this text."""
+        self._call("set_lock", {"text": text})
+
+    def join(self, store: Path, hello: bytes) -> Download:
+        """Reads the `hello` of a server's upload, and finds out which of its mods are lacking here and in the folder `store`."""
+        answer = self._call("join", {"store": store}, hello).value
+        result: Download = Download._adopt(answer)
+        return result
 
     def skip_failed_mods(self) -> None:
         """Goes on without the mods that fail to load. Their errors are then among the catalog's diagnostics."""
@@ -697,6 +852,22 @@ class Catalog(_objects.Catalog):
         """The PNG picture of an item or another entry. It is empty if there is none."""
         return self._call("icon", {"kind": kind, "id": id}).payload
 
+    def mod_icon(self, mod_id: str) -> bytes:
+        """The PNG picture that a mod names as its `icon`. It is empty if there is none."""
+        return self._call("mod_icon", {"mod_id": mod_id}).payload
+
+    def lock_file(self) -> str:
+        """The text of a lock file, with the versions, the digests and the settings of the mods."""
+        answer = self._call("lock_file", {}).value
+        result: str = answer
+        return result
+
+    def view(self) -> View:
+        """Starts a client's empty view of a server's world."""
+        answer = self._call("view", {}).value
+        result: View = View._adopt(answer)
+        return result
+
     def guide(self) -> Guide:
         """Indexes the recipes by item, for a recipe book."""
         answer = self._call("guide", {}).value
@@ -822,6 +993,12 @@ class Runtime(_objects.Runtime):
     def hello(self) -> bytes:
         """The message that starts a handshake. Each peer sends its own, and accepts the other's."""
         return self._call("hello", {}).payload
+
+    def upload(self) -> Upload:
+        """Starts to offer the mods to one client that may lack them."""
+        answer = self._call("upload", {}).value
+        result: Upload = Upload._adopt(answer)
+        return result
 
     def accept(self, hello: bytes) -> Session:
         """Checks a peer's `hello`, which may come from anybody."""
@@ -1048,6 +1225,12 @@ class World(_objects.World):
         """The message that starts a handshake. Each peer sends its own, and accepts the other's."""
         return self._call("hello", {}).payload
 
+    def upload(self) -> Upload:
+        """Starts to offer the mods to one client that may lack them."""
+        answer = self._call("upload", {}).value
+        result: Upload = Upload._adopt(answer)
+        return result
+
     def accept(self, hello: bytes) -> Session:
         """Checks a peer's `hello`, which may come from anybody."""
         answer = self._call("accept", {}, hello).value
@@ -1183,6 +1366,39 @@ class World(_objects.World):
         """Makes the actor the owner of a block that has none, or accepts one that was given to the actor."""
         self._call("claim", {"actor": actor, "position": position})
 
+    def connect_client(self, identity: int, corner: Position, opposite: Position) -> int:
+        """Adds a client that plays as `identity` and is shown the box between two corners, and gives the client's number."""
+        answer = self._call("connect_client", {"identity": identity, "corner": corner, "opposite": opposite}).value
+        result: int = answer
+        return result
+
+    def disconnect_client(self, client: int) -> None:
+        """Forgets a client."""
+        self._call("disconnect_client", {"client": client})
+
+    def set_region(self, client: int, corner: Position, opposite: Position) -> None:
+        """Shows a client another box, as its player moves."""
+        self._call("set_region", {"client": client, "corner": corner, "opposite": opposite})
+
+    def review_clients(self) -> None:
+        """Asks the mods anew what each client may see. Call it if one of the game's functions would now answer them differently."""
+        self._call("review_clients", {})
+
+    def updates(self) -> list[int]:
+        """Makes the packets for what has changed, and gives a client's number for each packet that waits. Call it after each tick."""
+        answer = self._call("updates", {}).value
+        result: list[int] = answer
+        return result
+
+    def take_packet(self, client: int) -> bytes:
+        """A client's oldest waiting packet, for its view's `receive`. It is empty if none waits."""
+        return self._call("take_packet", {"client": client}).payload
+
+    def serve(self, client: int, request: bytes, standing_at: Position | None = None, reach: int | None = None, may_command: bool | None = None) -> None:
+        """Carries out a client's request with that client's rights. The client is told how it went, so an error here means that
+        it has misbehaved. The request may reach `reach` blocks from `standing_at`, and run a command only if it `may_command`."""
+        self._call("serve", {"client": client, "standing_at": standing_at, "reach": reach, "may_command": may_command}, request)
+
 
 class Session(_objects.Session):
     """What two peers have agreed on in their handshake. It translates between their integers."""
@@ -1190,6 +1406,12 @@ class Session(_objects.Session):
     def differing_recipes(self) -> list[str]:
         """The mods whose recipes are not the same on both sides. A client cannot foresee what their crafts give."""
         answer = self._call("differing_recipes", {}).value
+        result: list[str] = answer
+        return result
+
+    def differing_files(self) -> list[str]:
+        """The mods of which the peers have different copies under one version. A game may want to refuse the peer for that."""
+        answer = self._call("differing_files", {}).value
         result: list[str] = answer
         return result
 
@@ -1208,3 +1430,93 @@ class Session(_objects.Session):
         answer = self._call("receive_slots", {}, packet).value
         result: list[Slot] = [Slot(*v0) for v0 in answer]
         return result
+
+
+class Upload(_objects.Upload):
+    """The server's side of sending its mods to one client."""
+
+    def hello(self) -> bytes:
+        """The server's `hello` with the offer of its mods in it. Send this in place of the plain one."""
+        return self._call("hello", {}).payload
+
+    def answer(self, request: bytes) -> bytes:
+        """The piece that a client's `request` asks for."""
+        return self._call("answer", {}, request).payload
+
+
+class Download(_objects.Download):
+    """A client's side of fetching a server's mods. Nothing is fetched before the first `request`, so ask the player first."""
+
+    def mods(self) -> list[OfferedMod]:
+        """The server's mods, with their permissions and with what was lacking of each at the start."""
+        answer = self._call("mods", {}).value
+        result: list[OfferedMod] = [OfferedMod._read(v0) for v0 in answer]
+        return result
+
+    def bytes_lacking(self) -> int:
+        """How much is still to come. At 0, call `finish`."""
+        answer = self._call("bytes_lacking", {}).value
+        result: int = answer
+        return result
+
+    def request(self) -> bytes:
+        """The next message for the server's `answer`. It is empty when all has been asked for, and while 8 requests wait."""
+        return self._call("request", {}).payload
+
+    def receive(self, piece: bytes) -> None:
+        """Takes the server's answer to the oldest request. With a mod's last piece, the mod is checked against its digest."""
+        self._call("receive", {}, piece)
+
+    def finish(self) -> Loader:
+        """A loader with exactly the server's mods and settings, and the client's own client-only mods."""
+        answer = self._call("finish", {}).value
+        result: Loader = Loader._adopt(answer)
+        return result
+
+
+class View(_objects.View):
+    """A client's copy of what it may see of a server's world. It can only be read."""
+
+    def receive(self, packet: bytes) -> list[Position]:
+        """Takes in the server's next packet, whole or not at all, and says which blocks it has changed."""
+        answer = self._call("receive", {}, packet).value
+        result: list[Position] = [tuple(v0) for v0 in answer]
+        return result
+
+    def tick(self) -> None:
+        """Lets one tick pass, so that jobs and tanks move on between packets."""
+        self._call("tick", {})
+
+    def identity(self) -> int | None:
+        """Whom the client plays as. That comes with the first packet."""
+        answer = self._call("identity", {}).value
+        result: int | None = answer
+        return result
+
+    def positions(self) -> list[Position]:
+        """Where the client sees blocks."""
+        answer = self._call("positions", {}).value
+        result: list[Position] = [tuple(v0) for v0 in answer]
+        return result
+
+    def block(self, position: Position) -> SeenBlock | None:
+        """The block at a position, if the client sees one there."""
+        answer = self._call("block", {"position": position}).value
+        result: SeenBlock | None = (None if answer is None else SeenBlock._read(answer))
+        return result
+
+    def inventory(self) -> list[ItemStack | None]:
+        """The client's own inventory."""
+        answer = self._call("inventory", {}).value
+        result: list[ItemStack | None] = [(None if v0 is None else ItemStack._read(v0)) for v0 in answer]
+        return result
+
+    def replies(self) -> list[Reply]:
+        """The answers to the client's requests that came with the latest packet."""
+        answer = self._call("replies", {}).value
+        result: list[Reply] = [Reply._read(v0) for v0 in answer]
+        return result
+
+    def request(self, action: Any, tag: int | None = None) -> bytes:
+        """The message for the server's `serve`. `action` is a map such as `{"craft": {"position": [0, 0, 0], "times": 1}}`."""
+        return self._call("request", {"action": action, "tag": tag}).payload

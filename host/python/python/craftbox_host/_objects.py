@@ -183,3 +183,15 @@ class Guide(Object):
 
 class Session(Object):
     pass
+
+
+class Upload(Object):
+    pass
+
+
+class Download(Object):
+    pass
+
+
+class View(Object):
+    pass

@@ -141,6 +141,16 @@ class ModInfo:
 	var description: Variant
 	## Whether it has a script or a component.
 	var has_code: bool
+	## Who it says has made it.
+	var authors: Array[String]
+	## Its licence.
+	var license: Variant
+	## Its page on the web.
+	var homepage: Variant
+	## The digest of its files, once it has loaded.
+	var digest: Variant
+	## Which of the loader's keys has signed it.
+	var signer: Variant
 
 	func _init(fields: Dictionary) -> void:
 		id = fields["id"]
@@ -148,6 +158,11 @@ class ModInfo:
 		name = fields["name"]
 		description = fields["description"]
 		has_code = fields["has_code"]
+		authors = CraftboxObject.list_of(fields["authors"], [] as Array[String], func(v0: Variant) -> Variant: return v0)
+		license = fields["license"]
+		homepage = fields["homepage"]
+		digest = fields["digest"]
+		signer = fields["signer"]
 
 
 ## How a mod's code has behaved.
@@ -357,6 +372,8 @@ class SaveReport:
 	var changes: Array[IdChange]
 	## The mods that it was saved with and that are not loaded, with their versions.
 	var missing_mods: Dictionary
+	## The mods that have other files than at the last save and still the same version, with that version.
+	var changed_mods: Dictionary
 	## The mods that have brought their storage up to date.
 	var migrated_mods: Array[String]
 	## Where the save was copied to, before it was purged.
@@ -365,6 +382,7 @@ class SaveReport:
 	func _init(fields: Dictionary) -> void:
 		changes = CraftboxObject.list_of(fields["changes"], [] as Array[IdChange], func(v0: Variant) -> Variant: return IdChange.new(v0))
 		missing_mods = CraftboxObject.map_of(fields["missing_mods"], false, func(v0: Variant) -> Variant: return v0)
+		changed_mods = CraftboxObject.map_of(fields["changed_mods"], false, func(v0: Variant) -> Variant: return v0)
 		migrated_mods = CraftboxObject.list_of(fields["migrated_mods"], [] as Array[String], func(v0: Variant) -> Variant: return v0)
 		backup = fields["backup"]
 
@@ -447,6 +465,105 @@ class Ingredient:
 		count = fields["count"]
 
 
+## One of the mods that a server would have a client run.
+class OfferedMod:
+	## Its id.
+	var id: String
+	## Its version.
+	var version: String
+	## What players call it.
+	var name: Variant
+	## The digest of its files.
+	var digest: String
+	## The permissions that it asks for.
+	var permissions: Array[String]
+	## Whether it has a script or a component.
+	var has_code: bool
+	## Whether it comes with a signature.
+	var is_signed: bool
+	## How much of it has to be fetched. It is 0 if the client has it.
+	var bytes_lacking: int
+
+	func _init(fields: Dictionary) -> void:
+		id = fields["id"]
+		version = fields["version"]
+		name = fields["name"]
+		digest = fields["digest"]
+		permissions = CraftboxObject.list_of(fields["permissions"], [] as Array[String], func(v0: Variant) -> Variant: return v0)
+		has_code = fields["has_code"]
+		is_signed = fields["is_signed"]
+		bytes_lacking = fields["bytes_lacking"]
+
+
+## A block as a client sees it.
+class SeenBlock:
+	## The id of its kind.
+	var id: String
+	## Which way it looks.
+	var facing: String
+	## Whose it is.
+	var ownership: Ownership
+	## Its owner's name.
+	var owner_name: Variant
+	## What is in it, if it holds anything and the client may use it.
+	var contents: SeenContents
+
+	func _init(fields: Dictionary) -> void:
+		id = fields["id"]
+		facing = fields["facing"]
+		ownership = Ownership.new(fields["ownership"])
+		owner_name = fields["owner_name"]
+		contents = (null if fields["contents"] == null else SeenContents.new(fields["contents"]))
+
+
+## What is inside a block that a client sees.
+class SeenContents:
+	## A machine's input slots, or all of a container's.
+	var inputs: Array[ItemStack]
+	## A machine's output slots.
+	var outputs: Array[ItemStack]
+	## Its slots for fuel, upgrades and tools, by the names of their groups.
+	var groups: Dictionary
+	## Its tanks.
+	var tanks: Array[Tank]
+	## The recipe of its job.
+	var recipe: Variant
+	## How much of its job is done, from 0 to 1, if it has one.
+	var progress: Variant
+	## The recipe that it prefers when several match.
+	var choice: Variant
+	## Whether it makes nothing but its choice.
+	var is_locked: bool
+	## Whether it has been paused.
+	var is_paused: bool
+
+	func _init(fields: Dictionary) -> void:
+		inputs = CraftboxObject.list_of(fields["inputs"], [] as Array[ItemStack], func(v0: Variant) -> Variant: return (null if v0 == null else ItemStack.new(v0)))
+		outputs = CraftboxObject.list_of(fields["outputs"], [] as Array[ItemStack], func(v0: Variant) -> Variant: return (null if v0 == null else ItemStack.new(v0)))
+		groups = CraftboxObject.map_of(fields["groups"], false, func(v0: Variant) -> Variant: return CraftboxObject.list_of(v0, [] as Array[ItemStack], func(v1: Variant) -> Variant: return (null if v1 == null else ItemStack.new(v1))))
+		tanks = CraftboxObject.list_of(fields["tanks"], [] as Array[Tank], func(v0: Variant) -> Variant: return Tank.new(v0))
+		recipe = fields["recipe"]
+		progress = fields["progress"]
+		choice = fields["choice"]
+		is_locked = fields["is_locked"]
+		is_paused = fields["is_paused"]
+
+
+## A server's answer to a client's request.
+class Reply:
+	## The number that the client gave to its request.
+	var tag: int
+	## Whether it was carried out.
+	var is_granted: bool
+	## Why not, or else what a mod has to tell the player.
+	var text: String
+
+	func _init(fields: Dictionary) -> void:
+		tag = fields["tag"]
+		is_granted = fields["is_granted"]
+		text = fields["text"]
+
+
 ## Says what to load, and how. It can load any number of times, and reads the files anew each time.
 class Loader:
 	extends CraftboxBases.LoaderBase
@@ -486,6 +603,25 @@ class Loader:
 	## Grants or refuses a permission, to all mods or to one. By default a mod gets what it asks for, except `act`.
 	func permit(permission: String, is_granted: bool, mod_id: Variant = null) -> bool:
 		return _call("permit", {"permission": permission, "is_granted": is_granted, "mod_id": mod_id}).is_ok
+
+	## Loads only the mods that are signed with this key, or with another trusted one. `key` is the text of a `.pub` file.
+	func trust(key: String) -> bool:
+		return _call("trust", {"key": key}).is_ok
+
+	## Grants a permission to the mods that ask for it and are signed with this key.
+	func grant_to_key(key: String, permission: String) -> bool:
+		return _call("grant_to_key", {"key": key, "permission": permission}).is_ok
+
+	## Has loads fail if the mods or their settings differ in any way from a lock file, which has this text.
+	func set_lock(text: String) -> bool:
+		return _call("set_lock", {"text": text}).is_ok
+
+	## Reads the `hello` of a server's upload, and finds out which of its mods are lacking here and in the folder `store`.
+	func join(store: String, hello: PackedByteArray) -> Download:
+		var answer := _call("join", {"store": ProjectSettings.globalize_path(store)}, hello)
+		if not answer.is_ok:
+			return null
+		return Download.new(answer.value)
 
 	## Goes on without the mods that fail to load. Their errors are then among the catalog's diagnostics.
 	func skip_failed_mods() -> bool:
@@ -665,6 +801,27 @@ class Catalog:
 			return PackedByteArray()
 		return answer.bytes
 
+	## The PNG picture that a mod names as its `icon`. It is empty if there is none.
+	func mod_icon(mod_id: String) -> PackedByteArray:
+		var answer := _call("mod_icon", {"mod_id": mod_id})
+		if not answer.is_ok:
+			return PackedByteArray()
+		return answer.bytes
+
+	## The text of a lock file, with the versions, the digests and the settings of the mods.
+	func lock_file() -> String:
+		var answer := _call("lock_file", {})
+		if not answer.is_ok:
+			return ""
+		return answer.value
+
+	## Starts a client's empty view of a server's world.
+	func view() -> View:
+		var answer := _call("view", {})
+		if not answer.is_ok:
+			return null
+		return View.new(answer.value)
+
 	## Indexes the recipes by item, for a recipe book.
 	func guide() -> Guide:
 		var answer := _call("guide", {})
@@ -812,6 +969,13 @@ class Runtime:
 		if not answer.is_ok:
 			return PackedByteArray()
 		return answer.bytes
+
+	## Starts to offer the mods to one client that may lack them.
+	func upload() -> Upload:
+		var answer := _call("upload", {})
+		if not answer.is_ok:
+			return null
+		return Upload.new(answer.value)
 
 	## Checks a peer's `hello`, which may come from anybody.
 	func accept(hello: PackedByteArray) -> Session:
@@ -1070,6 +1234,13 @@ class World:
 			return PackedByteArray()
 		return answer.bytes
 
+	## Starts to offer the mods to one client that may lack them.
+	func upload() -> Upload:
+		var answer := _call("upload", {})
+		if not answer.is_ok:
+			return null
+		return Upload.new(answer.value)
+
 	## Checks a peer's `hello`, which may come from anybody.
 	func accept(hello: PackedByteArray) -> Session:
 		var answer := _call("accept", {}, hello)
@@ -1222,6 +1393,44 @@ class World:
 	func claim(actor: int, position: Vector3i) -> bool:
 		return _call("claim", {"actor": actor, "position": position}).is_ok
 
+	## Adds a client that plays as `identity` and is shown the box between two corners, and gives the client's number.
+	func connect_client(identity: int, corner: Vector3i, opposite: Vector3i) -> int:
+		var answer := _call("connect_client", {"identity": identity, "corner": corner, "opposite": opposite})
+		if not answer.is_ok:
+			return 0
+		return answer.value
+
+	## Forgets a client.
+	func disconnect_client(client: int) -> bool:
+		return _call("disconnect_client", {"client": client}).is_ok
+
+	## Shows a client another box, as its player moves.
+	func set_region(client: int, corner: Vector3i, opposite: Vector3i) -> bool:
+		return _call("set_region", {"client": client, "corner": corner, "opposite": opposite}).is_ok
+
+	## Asks the mods anew what each client may see. Call it if one of the game's functions would now answer them differently.
+	func review_clients() -> bool:
+		return _call("review_clients", {}).is_ok
+
+	## Makes the packets for what has changed, and gives a client's number for each packet that waits. Call it after each tick.
+	func updates() -> Array[int]:
+		var answer := _call("updates", {})
+		if not answer.is_ok:
+			return []
+		return CraftboxObject.list_of(answer.value, [] as Array[int], func(v0: Variant) -> Variant: return v0)
+
+	## A client's oldest waiting packet, for its view's `receive`. It is empty if none waits.
+	func take_packet(client: int) -> PackedByteArray:
+		var answer := _call("take_packet", {"client": client})
+		if not answer.is_ok:
+			return PackedByteArray()
+		return answer.bytes
+
+	## Carries out a client's request with that client's rights. The client is told how it went, so an error here means that
+	## it has misbehaved. The request may reach `reach` blocks from `standing_at`, and run a command only if it `may_command`.
+	func serve(client: int, request: PackedByteArray, standing_at: Variant = null, reach: Variant = null, may_command: Variant = null) -> bool:
+		return _call("serve", {"client": client, "standing_at": standing_at, "reach": reach, "may_command": may_command}, request).is_ok
+
 
 ## What two peers have agreed on in their handshake. It translates between their integers.
 class Session:
@@ -1230,6 +1439,13 @@ class Session:
 	## The mods whose recipes are not the same on both sides. A client cannot foresee what their crafts give.
 	func differing_recipes() -> Array[String]:
 		var answer := _call("differing_recipes", {})
+		if not answer.is_ok:
+			return []
+		return CraftboxObject.list_of(answer.value, [] as Array[String], func(v0: Variant) -> Variant: return v0)
+
+	## The mods of which the peers have different copies under one version. A game may want to refuse the peer for that.
+	func differing_files() -> Array[String]:
+		var answer := _call("differing_files", {})
 		if not answer.is_ok:
 			return []
 		return CraftboxObject.list_of(answer.value, [] as Array[String], func(v0: Variant) -> Variant: return v0)
@@ -1254,3 +1470,117 @@ class Session:
 		if not answer.is_ok:
 			return []
 		return CraftboxObject.list_of(answer.value, [] as Array[Vector3i], func(v0: Variant) -> Variant: return CraftboxObject.vector_of(v0))
+
+
+## The server's side of sending its mods to one client.
+class Upload:
+	extends CraftboxBases.UploadBase
+
+	## The server's `hello` with the offer of its mods in it. Send this in place of the plain one.
+	func hello() -> PackedByteArray:
+		var answer := _call("hello", {})
+		if not answer.is_ok:
+			return PackedByteArray()
+		return answer.bytes
+
+	## The piece that a client's `request` asks for.
+	func answer(request: PackedByteArray) -> PackedByteArray:
+		var answer := _call("answer", {}, request)
+		if not answer.is_ok:
+			return PackedByteArray()
+		return answer.bytes
+
+
+## A client's side of fetching a server's mods. Nothing is fetched before the first `request`, so ask the player first.
+class Download:
+	extends CraftboxBases.DownloadBase
+
+	## The server's mods, with their permissions and with what was lacking of each at the start.
+	func mods() -> Array[OfferedMod]:
+		var answer := _call("mods", {})
+		if not answer.is_ok:
+			return []
+		return CraftboxObject.list_of(answer.value, [] as Array[OfferedMod], func(v0: Variant) -> Variant: return OfferedMod.new(v0))
+
+	## How much is still to come. At 0, call `finish`.
+	func bytes_lacking() -> int:
+		var answer := _call("bytes_lacking", {})
+		if not answer.is_ok:
+			return 0
+		return answer.value
+
+	## The next message for the server's `answer`. It is empty when all has been asked for, and while 8 requests wait.
+	func request() -> PackedByteArray:
+		var answer := _call("request", {})
+		if not answer.is_ok:
+			return PackedByteArray()
+		return answer.bytes
+
+	## Takes the server's answer to the oldest request. With a mod's last piece, the mod is checked against its digest.
+	func receive(piece: PackedByteArray) -> bool:
+		return _call("receive", {}, piece).is_ok
+
+	## A loader with exactly the server's mods and settings, and the client's own client-only mods.
+	func finish() -> Loader:
+		var answer := _call("finish", {})
+		if not answer.is_ok:
+			return null
+		return Loader.new(answer.value)
+
+
+## A client's copy of what it may see of a server's world. It can only be read.
+class View:
+	extends CraftboxBases.ViewBase
+
+	## Takes in the server's next packet, whole or not at all, and says which blocks it has changed.
+	func receive(packet: PackedByteArray) -> Array[Vector3i]:
+		var answer := _call("receive", {}, packet)
+		if not answer.is_ok:
+			return []
+		return CraftboxObject.list_of(answer.value, [] as Array[Vector3i], func(v0: Variant) -> Variant: return CraftboxObject.vector_of(v0))
+
+	## Lets one tick pass, so that jobs and tanks move on between packets.
+	func tick() -> bool:
+		return _call("tick", {}).is_ok
+
+	## Whom the client plays as. That comes with the first packet.
+	func identity() -> Variant:
+		var answer := _call("identity", {})
+		if not answer.is_ok:
+			return null
+		return answer.value
+
+	## Where the client sees blocks.
+	func positions() -> Array[Vector3i]:
+		var answer := _call("positions", {})
+		if not answer.is_ok:
+			return []
+		return CraftboxObject.list_of(answer.value, [] as Array[Vector3i], func(v0: Variant) -> Variant: return CraftboxObject.vector_of(v0))
+
+	## The block at a position, if the client sees one there.
+	func block(position: Vector3i) -> SeenBlock:
+		var answer := _call("block", {"position": position})
+		if not answer.is_ok:
+			return null
+		return (null if answer.value == null else SeenBlock.new(answer.value))
+
+	## The client's own inventory.
+	func inventory() -> Array[ItemStack]:
+		var answer := _call("inventory", {})
+		if not answer.is_ok:
+			return []
+		return CraftboxObject.list_of(answer.value, [] as Array[ItemStack], func(v0: Variant) -> Variant: return (null if v0 == null else ItemStack.new(v0)))
+
+	## The answers to the client's requests that came with the latest packet.
+	func replies() -> Array[Reply]:
+		var answer := _call("replies", {})
+		if not answer.is_ok:
+			return []
+		return CraftboxObject.list_of(answer.value, [] as Array[Reply], func(v0: Variant) -> Variant: return Reply.new(v0))
+
+	## The message for the server's `serve`. `action` is a map such as `{"craft": {"position": [0, 0, 0], "times": 1}}`.
+	func request(action: Variant, tag: Variant = null) -> PackedByteArray:
+		var answer := _call("request", {"action": action, "tag": tag})
+		if not answer.is_ok:
+			return PackedByteArray()
+		return answer.bytes

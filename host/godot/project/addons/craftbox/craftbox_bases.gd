@@ -65,6 +65,18 @@ class SessionBase:
 	extends CraftboxObject
 
 
+class UploadBase:
+	extends CraftboxObject
+
+
+class DownloadBase:
+	extends CraftboxObject
+
+
+class ViewBase:
+	extends CraftboxObject
+
+
 class Ticking:
 	extends CraftboxObject
 
