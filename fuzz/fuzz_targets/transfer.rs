@@ -13,7 +13,8 @@ static HONEST: LazyLock<(Offer, Vec<u8>)> = LazyLock::new(|| {
     let catalog = loader.load_catalog().unwrap();
     let offer = loader.offer(&catalog).unwrap();
     let handshake = Handshake::new(&catalog, &SaveTables::new(&catalog)).unwrap().offering(&offer).unwrap();
-    let ((_, packed), mut list): ((u32, &[u8]), _) = (postcard::from_bytes(&handshake.hello()[4..]).unwrap(), Vec::new());
+    let ((_, packed), mut list): ((u32, &[u8]), _) =
+        (postcard::from_bytes(&handshake.hello()[4..]).unwrap(), Vec::new());
     flate2::read::ZlibDecoder::new(packed).read_to_end(&mut list).unwrap();
     (offer, list)
 });
@@ -48,7 +49,8 @@ fn join(list: &[u8], piece_edits: &[u8]) -> Result<(), TransferError> {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (offer, list) = &*HONEST;
-    let outcomes = [join(bytes, &[]), join(&edited(list, bytes), &[]), join(list, bytes), offer.upload().answer(bytes).map(drop)];
+    let outcomes =
+        [join(bytes, &[]), join(&edited(list, bytes), &[]), join(list, bytes), offer.upload().answer(bytes).map(drop)];
     for error in outcomes.into_iter().filter_map(Result::err) {
         assert_eq!(printable(&error.to_string()), error.to_string());
     }

@@ -171,7 +171,8 @@ fn renamed_items_blocks_and_machines_carry_on_even_once_the_old_names_are_forgot
     );
     site.world.save().unwrap();
     drop(site);
-    let (mut site, report) = open(&gems(&forgetful), &path);
+    let (mut site, mut report) = open(&gems(&forgetful), &path);
+    assert_eq!(report.changed_mods.remove("gems").as_deref(), Some("1.0.0"));
     site.tick(30);
     assert_eq!(
         (report, site.outputs(HERE), site.outputs(FURNACE)),

@@ -162,7 +162,7 @@ fn mods(catalog: &Catalog) -> Vec<Json> {
         json!({
             "id": info.id(), "version": info.version(), "side": info.side(), "code": info.has_code(),
             "name": info.name(), "description": info.description(), "authors": info.authors(), "license": info.license(),
-            "homepage": info.homepage(), "digest": info.digest(), "signer": info.signer().map(ToString::to_string),
+            "homepage": info.homepage(), "signer": info.signer().map(ToString::to_string),
         })
     };
     catalog.mods().iter().map(row).collect()

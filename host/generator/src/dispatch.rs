@@ -9,7 +9,8 @@ pub fn dispatch(api: &Api) -> String {
         let access = if object.operations.iter().any(|operation| operation.is_mutating) { "&mut " } else { "&" };
         let arms: String = object.operations.iter().map(arm).collect();
         functions += &format!(
-            "fn call_{lowercase}(object: {access}{name}, mut arguments: Arguments<'_>) -> Result<Answer> {{
+            "#[allow(unused_mut, reason = \"an object may have no operation with arguments\")]
+fn call_{lowercase}(object: {access}{name}, mut arguments: Arguments<'_>) -> Result<Answer> {{
     match arguments.operation {{
 {arms}        _ => Err(arguments.unknown(Kind::{name})),
     }}

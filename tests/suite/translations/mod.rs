@@ -75,9 +75,8 @@ fn one_script_does_not_stand_in_for_another() {
 #[test]
 fn a_client_only_mod_translates_others_and_no_peer_can_tell() {
     let pack = |id, text| package(id, "side = 'client'", "", &[("de/gems.ftl", text), ("de/absent.ftl", "item-x = X")]);
-    let loader = gems(&[("de.ftl", "item-ruby = Rubin\nitem-opal = Opalstein\nblock-saw = Säge")])
-        .mods(pack("a", "item-ruby = A\nitem-opal = A"))
-        .mods(pack("b", "item-opal = B"));
+    let alone = gems(&[("de.ftl", "item-ruby = Rubin\nitem-opal = Opalstein\nblock-saw = Säge")]);
+    let loader = alone.clone().mods(pack("a", "item-ruby = A\nitem-opal = A")).mods(pack("b", "item-opal = B"));
     assert_eq!(["gems:ruby", "gems:opal", "gems:saw"].map(|item| name(&loader, "de", item)), ["A", "B", "Säge"]);
     assert_eq!(name(&loader.clone().side(Side::Server), "de", "gems:ruby"), "Rubin");
 
@@ -86,7 +85,7 @@ fn a_client_only_mod_translates_others_and_no_peer_can_tell() {
         assert!(loader.assets().unwrap().check_translations(&catalog).is_empty());
         Handshake::new(&catalog, &SaveTables::new(&catalog)).unwrap()
     };
-    let (plain, translated) = (handshake(&gems(&[])), handshake(&loader));
+    let (plain, translated) = (handshake(&alone).exact(), handshake(&loader));
     assert_eq!(plain.hello(), handshake(&loader.side(Side::Server)).hello());
     assert!(plain.accept(translated.hello()).unwrap().differing_recipes().is_empty());
 }
