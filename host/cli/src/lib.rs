@@ -21,6 +21,7 @@ mod misses;
 mod plan;
 mod play;
 mod project;
+mod rates;
 mod saves;
 mod scenario;
 mod show;
@@ -80,6 +81,8 @@ enum Command {
     Why(why::Args),
     /// Show the crafting tree for an item, with its raw materials and leftovers
     Plan(plan::Args),
+    /// Plan a factory that makes things at given rates: its recipes, machines, power and raw inputs
+    Rates(rates::Args),
     /// Write the recipe guide, a web page that needs no server
     Guide(guide::Args),
     /// List the mods, ids or recipes that load
@@ -153,6 +156,7 @@ pub fn run(arguments: Vec<OsString>) -> u8 {
         Command::Match(args) => matching::run(&args, out),
         Command::Why(args) => why::run(&args, out),
         Command::Plan(args) => plan::run(&args, out),
+        Command::Rates(args) => rates::run(&args, out),
         Command::Guide(args) => guide::run(&args, out),
         Command::List(args) => list::run(&args, out),
         Command::Play(args) => play::run(&args, out),

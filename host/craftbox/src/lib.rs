@@ -28,6 +28,7 @@ mod world;
 pub use analysis::{
     Finding, MissReason, NearMiss,
     guide::{CraftingStep, CraftingTree, Guide, Route, Tally, TreeError},
+    rates::{Goal, Good, Planner, Rate, RatePlan, RateStep, RatesError},
 };
 pub use catalog::matcher::{GridError, Match, MatchCache};
 pub use catalog::slots::refit_slots;

@@ -1,5 +1,6 @@
 //! `craftbox diff`.
 
+mod costs;
 mod crafts;
 mod definitions;
 mod findings;
@@ -29,6 +30,9 @@ pub struct Args {
     old: PathBuf,
     /// The mod as it is, or a .wasm file to run in place of its code
     new: PathBuf,
+    /// Say instead what the change does to the raw cost of each item, by the rule of `craftbox rates`
+    #[arg(long, conflicts_with = "world")]
+    costs: bool,
     /// Count what this save would lose
     #[arg(long, value_name = "FILE")]
     world: Option<PathBuf>,
@@ -103,6 +107,9 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
     // Thousands of calls follow, and the faults that matter are in the result.
     let _quiet = tracing::subscriber::set_default(tracing::subscriber::NoSubscriber::default());
     let catalogs = runtimes.each_ref().map(|runtime| runtime.catalog().clone());
+    if args.costs {
+        return costs::report(&catalogs, out);
+    }
     let renames = renames::Renames::between(&catalogs);
     let changes = definitions::compare(&catalogs, &renames);
     let lost = losses(args, &catalogs[0], &mut runtimes[1])?;

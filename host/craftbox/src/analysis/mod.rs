@@ -11,6 +11,7 @@ mod itemless;
 mod loops;
 mod near_misses;
 mod never_wins;
+pub(crate) mod rates;
 mod shared_grid;
 mod slips;
 mod tank_fit;

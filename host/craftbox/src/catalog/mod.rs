@@ -12,6 +12,8 @@ pub(crate) mod logistics;
 mod machine;
 pub(crate) mod matcher;
 mod measures;
+#[cfg(feature = "analysis")]
+mod portable;
 mod reactions;
 mod recipe;
 mod registry;
@@ -33,6 +35,10 @@ pub(crate) use choice::Choice;
 pub(crate) use fingerprint::Digest;
 pub(crate) use fingerprint::Fingerprint;
 pub use item_uses::{Fuel, Upgrade};
+#[cfg(any(feature = "runtime", feature = "analysis"))]
+pub(crate) use item_uses::Shares;
+#[cfg(feature = "analysis")]
+pub(crate) use item_uses::WHOLE_SHARE;
 pub use logistics::Conduit;
 #[cfg(feature = "runtime")]
 pub(crate) use machine::Ability;
@@ -86,6 +92,7 @@ impl<T> Table<T> {
     }
 }
 
+#[derive(Default)]
 pub(crate) struct Frozen {
     pub mods: Vec<ModInfo>,
     /// Items, blocks, then the game's kinds.

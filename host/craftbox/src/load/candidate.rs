@@ -167,7 +167,9 @@ fn read_manifest(found: &Found, pack_name: Option<&str>, limits: &Limits, report
     if found.is_data_pack {
         Some(pack_manifest(pack_name.unwrap_or(&found.name)))
     } else if let Some(file) = &found.factory_data {
-        Some(Manifest { origin: file.at(0..0).into(), ..Manifest::new(&pack_id(&found.name)) })
+        let mut manifest = Manifest { origin: file.at(0..0).into(), ..Manifest::new(&pack_id(&found.name)) };
+        manifest.info.is_factory_data = true;
+        Some(manifest)
     } else {
         found.files.text(MANIFEST, limits, report).and_then(|file| Manifest::parse(&file, report))
     }

@@ -20,6 +20,8 @@ pub struct ModInfo {
     pub(crate) side: Side,
     pub(crate) has_code: bool,
     pub(crate) is_data_pack: bool,
+    #[cfg_attr(not(feature = "analysis"), allow(dead_code))]
+    pub(crate) is_factory_data: bool,
     pub(crate) permissions: BTreeSet<Permission>,
     pub(crate) settings: BTreeMap<String, Value>,
     pub(crate) credits: Credits,

@@ -6,13 +6,9 @@ use std::sync::Arc;
 
 use super::tanks::Tanks;
 use super::work::{ONE, Pace};
-use crate::catalog::{Catalog, Item, Machine, Recipe, SlotGroup};
+use crate::catalog::{Catalog, Item, Machine, Recipe, Shares, SlotGroup};
 use crate::runtime::stop::Stop;
 use crate::value::{Id, NamedStack, SPEEDS, SlotRole, Stack};
-
-/// Upgrades can bring a speed or a draw down to a fifth, and no further.
-const LEAST_SHARE: u64 = ONE / 5;
-const MOST_SHARE: u64 = 1000 * ONE;
 
 pub(crate) type GroupSlots = Vec<Option<NamedStack>>;
 
@@ -58,23 +54,12 @@ impl Equipment {
 
     /// How the machine runs a recipe, or with `None` a processor's craft.
     pub fn pace(&self, catalog: &Catalog, kind: &Machine, recipe: Option<&Recipe>) -> Pace {
-        let mut sums = [ONE as i64, ONE as i64, 0];
-        for group in kind.slot_groups().iter().filter(|group| group.role == SlotRole::Upgrade) {
-            for upgrade in self.usable(catalog, group).into_iter().filter_map(|(_, item)| item.upgrade()) {
-                if upgrade.only_with().is_none_or(|name| recipe.is_some_and(|recipe| recipe.property(name).is_some())) {
-                    let shares = [upgrade.speed, upgrade.draw, upgrade.extra_yield];
-                    sums.iter_mut().zip(shares).for_each(|(sum, share)| *sum += (share * ONE as f64).round() as i64);
-                }
-            }
-        }
-        let [speed, draw, bonus] = sums.map(|sum| u64::try_from(sum).unwrap_or(0).min(MOST_SHARE));
-        let rate = kind.speed() * self.speed.unwrap_or(1.0) * speed.max(LEAST_SHARE) as f64;
-        Pace {
-            // Rounded up, so that at a third of the speed 20 ticks of work take 60, and not 61.
-            rate: ((rate - 1e-6).ceil() as u64).clamp(1, *SPEEDS.end() as u64 * ONE),
-            draw: draw.max(LEAST_SHARE),
-            bonus: if recipe.is_some_and(|recipe| !recipe.has_fixed_yield()) { bonus } else { 0 },
-        }
+        let groups = kind.slot_groups().iter().filter(|group| group.role == SlotRole::Upgrade);
+        let upgrades = groups.flat_map(|group| self.usable(catalog, group)).filter_map(|(_, item)| item.upgrade());
+        let Shares { speed, draw, bonus } = Shares::of(upgrades, recipe);
+        let rate = kind.speed() * self.speed.unwrap_or(1.0) * speed as f64;
+        // Rounded up, so that at a third of the speed 20 ticks of work take 60, and not 61.
+        Pace { rate: ((rate - 1e-6).ceil() as u64).clamp(1, *SPEEDS.end() as u64 * ONE), draw, bonus }
     }
 
     /// Wears one tool of each tool group, for one craft.

@@ -99,13 +99,20 @@ pub(super) struct Item<'a> {
     pub module: Option<Box<Module<'a>>>,
     pub fuel: Option<Fuel<'a>>,
     pub belt: Option<Belt>,
-    pub technology: Present,
+    pub technology: Option<Technology<'a>>,
     pub beacon: Present,
     pub pipe: Present,
     pub inserter: Present,
     pub wagon: Present,
     pub cargo_wagon: Present,
     pub fluid_wagon: Present,
+}
+
+#[derive(Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"), rename_all = "camelCase", expecting = "a technology, which is an object")]
+pub(super) struct Technology<'a> {
+    #[serde(default)]
+    pub unlocked_recipes: Words<'a>,
 }
 
 impl Item<'_> {

@@ -18,7 +18,7 @@ mod workers;
 use std::sync::Arc;
 
 use crate::source::definitions::Definitions;
-use crate::value::{Report, SourceFile};
+use crate::value::{HashMap, Value, Report, SourceFile};
 use machines::Machines;
 use modules::Modules;
 use power::Power;
@@ -49,10 +49,19 @@ pub(crate) fn define(file: &Arc<SourceFile>, is_game: bool, report: &mut Report)
         entry.fuel = fuels::define(thing, &things, &mut reader);
         entry.upgrade = modules::define(thing, &mut reader);
     }
+    let mut unlockers = HashMap::<&str, Vec<Value>>::default();
+    for thing in &things.all {
+        for recipe in thing.json.technology.iter().flat_map(|technology| technology.unlocked_recipes.all()) {
+            unlockers.entry(recipe).or_default().push(thing.name.text.as_str().into());
+        }
+    }
     for (craft, place) in crafts.iter().zip(category_places) {
         let recipe =
             definitions.recipes.push_mut(recipes::define(craft, &categories[place].def.id, &things, &mut reader));
         recipe.ticks = timing.ticks(craft, &mut reader);
+        if let Some(technologies) = unlockers.remove(&*craft.json.id) {
+            recipe.property("unlocked_by", Value::List(technologies));
+        }
         power.add_to(recipe, craft, &workers, &timing, &mut reader);
         modules.take_properties(craft.json).for_each(|name| _ = recipe.property(&name, true));
     }

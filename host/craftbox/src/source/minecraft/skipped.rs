@@ -10,9 +10,9 @@ use crate::value::Id;
 /// From [`Catalog::skipped_recipes`](crate::Catalog::skipped_recipes).
 #[derive(Debug, Clone)]
 pub struct SkippedRecipe {
-    id: Id,
-    reason: String,
-    outputs: Vec<Id>,
+    pub(crate) id: Id,
+    pub(crate) reason: String,
+    pub(crate) outputs: Vec<Id>,
     /// The items that it seems to take, guessed in the same way.
     #[cfg_attr(not(feature = "analysis"), allow(dead_code))]
     pub(crate) inputs: Vec<Id>,

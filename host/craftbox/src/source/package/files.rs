@@ -7,9 +7,9 @@ use std::ops::Bound;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use cap_std::fs::Dir;
 use zip::ZipArchive;
 
+use super::folder::{Dir, Metadata};
 use crate::value::{Diagnostic, Limits, Report, SourceFile, quoted};
 
 #[derive(Debug, thiserror::Error)]
@@ -231,7 +231,7 @@ impl Files {
     }
 
     /// Checks each step of the path, because cap-std would follow a link that stays inside.
-    fn metadata(folder: &Dir, path: &str) -> Result<cap_std::fs::Metadata, FileError> {
+    fn metadata(folder: &Dir, path: &str) -> Result<Metadata, FileError> {
         let look = |path: &str| match folder.symlink_metadata(path) {
             Ok(metadata) if metadata.is_file() || metadata.is_dir() => Ok(metadata),
             Ok(_) => Err(FileError::NotPlain),

@@ -78,6 +78,7 @@ impl Manifest {
             side: Side::Both,
             has_code: false,
             is_data_pack: false,
+            is_factory_data: false,
             permissions: BTreeSet::new(),
             settings: BTreeMap::new(),
             credits: Credits::default(),

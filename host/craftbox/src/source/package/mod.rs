@@ -6,6 +6,7 @@ mod edit_table;
 mod entry_table;
 mod equipment_table;
 mod files;
+mod folder;
 mod logistics_table;
 pub(crate) mod manifest;
 mod mapping_table;

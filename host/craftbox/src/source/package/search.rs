@@ -4,11 +4,9 @@ use std::io::{BufReader, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use cap_std::fs::Dir;
-
 use super::files::{FileError, Files, SharedBytes};
 use super::signed::{Keys, Signed, read_all};
-use super::{CONTENT, MANIFEST};
+use super::{CONTENT, MANIFEST, folder};
 use crate::value::{Diagnostic, Limits, PublicKey, Report, SourceFile, quoted};
 
 pub(crate) const FABRIC_METADATA: &str = "fabric.mod.json";
@@ -227,7 +225,7 @@ impl Search<'_> {
 
     fn folder(&mut self, path: &Path, name: &str, depth: usize) -> Result<(), FileError> {
         let label = path.display().to_string().trim_end_matches('/').to_owned();
-        let files = Files::folder(Dir::open_ambient_dir(path, cap_std::ambient_authority())?, label, self.limits);
+        let files = Files::folder(folder::open(path)?, label, self.limits);
         if self.take(&files, name) || depth == MAX_WRAPPERS {
             return Ok(());
         }
