@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
-import { after, before, test } from "node:test";
+import { before } from "node:test";
 import { fileURLToPath } from "node:url";
 
-import { craftbox, launch, writeGuide, writePack, writeSkippingPack } from "./kit.mjs";
+import { craftbox, writeGuide, writePack, writeSkippingPack } from "./kit.mjs";
+import { items, open, scenario, settled, texts } from "./scenario.mjs";
 
 const MODS = fileURLToPath(new URL("mods", import.meta.url));
 const KITCHEN = fileURLToPath(new URL("kitchen", import.meta.url));
@@ -10,43 +11,15 @@ const REFINERY = fileURLToPath(new URL("refinery", import.meta.url));
 const TRAP = '<img src=x onerror="window.injected=true"></script><b>Trap</b> &amp;';
 const CYCLE_MILLISECONDS = 1200;
 
-let browser, workshop, examples, large, refinery;
+let workshop, examples, large, refinery;
 
-before(async () => {
+before(() => {
   workshop = writeGuide("workshop", MODS);
   examples = writeGuide("examples", "--examples");
   large = writeGuide("large", writePack(2000));
   refinery = writeGuide("refinery", REFINERY);
-  browser = await launch();
 });
-after(() => browser?.close());
 
-/** A test on a page whose clock moves only when told. Any error, refused load or request beyond the folder fails it. */
-function scenario(name, run, options = {}) {
-  test(name, async () => {
-    const [page, faults] = [await browser.newPage({ offline: true, ...options }), []];
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-    page.on("request", (request) => request.url().startsWith("file:") || faults.push(request.url()));
-    await page.clock.install({ time: 0 });
-    await page.clock.pauseAt(3_600_000);
-    try {
-      await run(page, faults);
-      assert.deepEqual(faults, []);
-    } finally {
-      await page.close();
-    }
-  });
-}
-
-/** Loads afresh, as for someone who was sent the link. */
-async function open(page, address) {
-  await page.goto("about:blank");
-  await page.goto(address);
-}
-
-const texts = (page, selector) => page.locator(selector).allTextContents();
-const items = (page, selector) => page.locator(selector).evaluateAll((all) => all.map((each) => each.dataset.item ?? ""));
 const shownRecipes = (page) => texts(page, ".recipe .credit .id");
 const hash = (page) => page.evaluate(() => window.location.hash);
 const arrivesAt = (page, title) => page.getByRole("heading", { level: 1, name: title, exact: true }).waitFor();
@@ -277,6 +250,7 @@ scenario("the tree's totals equal those of `craftbox plan`", async (page) => {
   await open(page, `${workshop}#item=workshop:engine&tab=tree`);
   for (const count of ["1", "2", "5", "8", "1000003"]) {
     await page.fill("#count", count);
+    await settled(page);
     await assertEqualsPlan(page, "workshop:engine", count, MODS);
   }
   await page.reload();
@@ -301,10 +275,12 @@ scenario("a count may have separators only between thousands", async (page) => {
   await open(page, `${workshop}#item=workshop:bale&tab=tree`);
   for (const count of ["1,5", "1 5", "1,50", "0,500", "1234,567", ",5"]) {
     await page.fill("#count", count);
+    await settled(page);
     assert.match(await page.textContent(".totals"), /whole number/, count);
   }
   for (const count of ["1,500", " 1 500 "]) {
     await page.fill("#count", count);
+    await settled(page);
     assert.deepEqual(await texts(page, ".materials .amount"), ["13,500"]);
   }
 });
@@ -314,6 +290,7 @@ scenario("the tree is exact up to 64 bits, and says what it cannot count", async
   assert.deepEqual(await texts(page, ".materials .amount"), ["18,446,744,073,709,551,609"]);
   for (const [count, message] of [["2049638230412172402", /takes more than/], ["0", /whole number/], ["1.5", /whole number/]]) {
     await page.fill("#count", count);
+    await settled(page);
     assert.match(await page.textContent(".totals"), message);
   }
   await open(page, `${workshop}#item=base:wheat&tab=tree`);

@@ -28,10 +28,11 @@ CRAFTBOX_BINARY="$(realpath "$1")"
 CRAFTBOX_CHROMIUM="$(command -v chromium)"
 CRAFTBOX_SCRATCH="$(mktemp -d)"
 trap 'rm -rf "$CRAFTBOX_SCRATCH"' EXIT
+: "${CRAFTBOX_CORPUS:?must name the folder of real recipe data}"
 export CRAFTBOX_BINARY CRAFTBOX_CHROMIUM CRAFTBOX_SCRATCH CRAFTBOX_TOOLS="$tools"
 
 if [[ $# -eq 2 ]]; then
     node "$(dirname "$0")/bench.mjs"
 else
-    node --test --test-reporter=spec "$(dirname "$0")/guide.test.mjs"
+    node --test --test-reporter=spec --test-concurrency=1 "$(dirname "$0")"/*.test.mjs
 fi

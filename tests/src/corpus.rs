@@ -1,8 +1,9 @@
 //! Real recipe data, which is not ours to ship. `CRAFTBOX_CORPUS` names its folder.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use craftbox::{Catalog, ItemId, Stack};
+use craftbox::{Catalog, Goal, ItemId, Stack};
 use serde::Deserialize;
 
 pub fn path(name: &str) -> PathBuf {
@@ -37,4 +38,23 @@ impl Answer {
 
 pub fn answers() -> Vec<Answer> {
     text("vanilla-26.1-grids.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// A line of the answer key for a factory game: so much of each item in a minute, and the least that it can cost.
+#[derive(Deserialize)]
+pub struct Plan {
+    pub want: BTreeMap<String, f64>,
+    pub cost: f64,
+}
+
+impl Plan {
+    pub fn goal(&self, catalog: &Catalog) -> Goal {
+        self.want
+            .iter()
+            .fold(Goal::new(), |goal, (id, rate)| goal.want(catalog.parse_good(&id.to_lowercase()).unwrap(), *rate))
+    }
+}
+
+pub fn plans(game: &str) -> Vec<Plan> {
+    text(&format!("factories/{game}-plans.jsonl")).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }

@@ -206,3 +206,19 @@ fn every_example_item_has_an_icon() {
         catalog.items().iter().map(|item| item.entry()).filter(|entry| assets.icon(entry).is_none()).collect();
     assert!(bare.is_empty(), "{bare:?}");
 }
+
+#[test]
+fn a_data_packs_textures_are_its_items_icons() {
+    let recipe = r#"{"type": "minecraft:crafting_shapeless", "ingredients": ["chef:loaf", "chef:oven"], "result": {"id": "chef:toast"}}"#;
+    let png = |name: &str| [b"\x89PNG\r\n\x1a\n", name.as_bytes()].concat();
+    let files = [
+        ("pack.mcmeta", br#"{"pack": {"pack_format": 61, "description": ""}}"#.to_vec()),
+        ("data/chef/recipe/toast.json", recipe.into()),
+        ("assets/chef/textures/item/toast.png", png("toast")),
+        ("assets/chef/textures/block/oven.png", png("oven")),
+    ];
+    let loader = craftbox::Loader::new(craftbox::Package::from_files("chef", files));
+    let (catalog, assets) = (loader.load_catalog().unwrap(), loader.assets().unwrap());
+    let icon = |id| assets.icon(catalog.item(catalog.item_id(id).unwrap()).unwrap().entry());
+    assert_eq!(["chef:toast", "chef:oven", "chef:loaf"].map(icon), [Some(png("toast")), Some(png("oven")), None]);
+}

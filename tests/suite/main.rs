@@ -51,6 +51,7 @@ mod neighbours;
 mod over_tcp;
 mod packages;
 mod public_api;
+mod rates;
 mod readme;
 mod registries;
 mod save_files;

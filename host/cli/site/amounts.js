@@ -1,9 +1,6 @@
 // Measured things, such as fluids and energy: what recipes do with them, and which tanks can hold them.
-/* exported kindOf, amountsOf, ticksOfWork, thingsMade, accepts, hasTanksFor, drawsOf */
+/* exported kindOf, amountsOf, ticksOfWork, thingsMade, accepts, hasTanksFor */
 "use strict";
-
-/** Machines count their speed in millionths. */
-const MILLION = 1_000_000n;
 
 /** Undefined for an item. @param {number} item */
 const kindOf = (item) => guide.items[item][7]?.kind;
@@ -39,12 +36,4 @@ function hasTanksFor({ tanks }, [, , , , , , , , { needs = [], draws = [], yield
     [...needs, ...draws].every(([choice]) => guide.choices[choice][1].some((item) => hasTank(item, "output"))) &&
     [...yields, ...gives].every(([item]) => hasTank(item, "input"))
   );
-}
-
-/** What so many crafts in a row draw, as in the library's `draws.rs`. @param {Route} route @param {bigint} times @returns {Tally[]} */
-function drawsOf([, recipe, , machine, , draws], times) {
-  const work = ticksOfWork(recipe) * times;
-  const atSpeed = batches(work * MILLION, BigInt(Math.max(1, Math.round(guide.machines[machine].speed * 1e6))));
-  const [running, own] = [atSpeed > times ? atSpeed : times, amountsOf(recipe).draws.length];
-  return draws.map(([item, amount], place) => ({ item, count: BigInt(amount) * (place < own ? work : running) }));
 }

@@ -1,9 +1,11 @@
 // Draws one recipe, or one of a processor's examples, on its machine's grid.
-/* exported card, outputSlot, machineLink, recipeLink, modLink, anyLink, tallyRow, demandRow, skippedNote */
+/* exported card, outputSlot, machineLink, recipeLink, modLink, anyLink, listRow, itemAnchor, tallyRow, demandRow, skippedNote */
 "use strict";
 
 /** The cells of a 3 by 3 grid, clockwise from the top left. */
 const RING = [0, 1, 2, 5, 8, 7, 6, 3];
+
+const TICKS_A_SECOND = 20;
 
 const STRUCTURES = {
   identical: ["Exact", "Every slot must be as shown."],
@@ -60,10 +62,12 @@ function listRow(picture, amount, label, ...notes) {
 /** @param {number | bigint} count */
 const amountOf = (count) => [el("b", "amount", numeral(count)), " "];
 
+/** @param {number} item */
+const itemAnchor = (item, href = itemLink(item)) => el("a", { href, "data-item": itemId(item) }, el("bdi", "", itemName(item)));
+
 /** @param {Face} face @param {Child} [note] @param {string} [href] */
-function tallyRow({ item, count = 1, data }, note, href = itemLink(item)) {
-  const label = el("a", { href, "data-item": itemId(item) }, el("bdi", "", itemName(item)));
-  return listRow(icon(item), amountOf(count), label, data && el("span", "data", dataText(data)), note);
+function tallyRow({ item, count = 1, data }, note, href) {
+  return listRow(icon(item), amountOf(count), itemAnchor(item, href), data && el("span", "data", dataText(data)), note);
 }
 
 /** The recipe files that seem to make an item, and were not loaded. @param {number} item */
@@ -160,7 +164,8 @@ function remarks(craft) {
     return el("p", "", el("b", "", "Example. "), "This machine's code works out each result.", doubt);
   }
   const [id, mod, category, structure, , , , , extras = {}] = guide.recipes[craft];
-  const { mirrored, closed, guide_only: guideOnly, handler, edited_by: editorIds = [] } = extras;
+  const { mirrored, closed, guide_only: guideOnly, handler, edited_by: editorIds = [], ticks, properties = {} } = extras;
+  const unlockers = [properties.unlocked_by].flat().filter((name) => typeof name === "string");
   const editedBy = editorIds.map((editor) => guide.mods.findIndex((each) => each.id === editor));
   const editors = editedBy.map((editor, place) => [place === 0 ? ", edited by " : ", then ", modLink(editor)]);
   return [
@@ -168,7 +173,8 @@ function remarks(craft) {
       "p",
       "",
       inputsOf(craft).length > 0 ? [el("b", "", `${STRUCTURES[structure][0]}. `), STRUCTURES[structure][1]] : "It takes no item.",
-      closed && " It must be unlocked first.",
+      ticks !== undefined && ` It takes ${figure(ticks / TICKS_A_SECOND)} s at a speed of 1.`,
+      unlockers.length > 0 ? [" It is unlocked by ", el("bdi", "unlock", unlockers.join(" or ")), "."] : closed && " It must be unlocked first.",
       mirrored && " It may be mirrored.",
       handler && " The mod's code may change or refuse the result.",
       guideOnly && " For the guide only: no machine matches it.",

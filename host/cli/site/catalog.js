@@ -1,7 +1,7 @@
 // Questions about the data. Each is one pass over it: that takes milliseconds, whereas indexes
 // of every recipe would have to be built while the reader waits for the first page.
 /* exported guide, itemId, bareId, itemName, itemNamed, modName, machineName, categoryName, tagsOf, itemsAmong,
-   inputsOf, outputsOf, yieldsOf, craftsFor, craftsUsing, craftsOf, machinesFor, isUnordered */
+   inputsOf, outputsOf, yieldsOf, craftsFor, craftsUsing, craftsOf, machinesFor, isUnordered, placeOf, recipesMaking, recipeName */
 "use strict";
 
 const guide = window.CRAFTBOX_GUIDE;
@@ -26,6 +26,40 @@ const modName = (mod) => guide.mods[mod].name?.trim() || guide.mods[mod].id;
 const machineName = (machine) => machine.name?.trim() || nameFromId(machine.id);
 /** @param {number} category */
 const categoryName = (category) => guide.categories[category][1]?.trim() || nameFromId(guide.categories[category][0]);
+
+/** @param {string} id */
+const recipeName = (id) => nameFromId(id.replaceAll("-", " "));
+
+/** @template T @param {() => T} make @returns {() => T} */
+function once(make) {
+  /** @type {T | undefined} */
+  let made;
+  return () => (made ??= make());
+}
+
+// Trees and rates name too many things for a pass each, so they have indexes, which are built on first use.
+const PLACES = {
+  item: once(() => new Map(guide.items.map((row, place) => [row[0], place]))),
+  recipe: once(() => new Map(guide.recipes.map((row, place) => [row[0], place]))),
+  machine: once(() => new Map(guide.machines.map((machine, place) => [machine.id, place]))),
+};
+
+/** -1 if there is none. @param {keyof typeof PLACES} list @param {string} id */
+const placeOf = (list, id) => PLACES[list]().get(id) ?? -1;
+
+const makersByItem = once(() => {
+  /** @type {number[][]} */
+  const makers = guide.items.map(() => []);
+  guide.recipes.forEach((row, recipe) => {
+    if (row[8]?.guide_only) return;
+    const made = [...row[7].flatMap((output) => output[1].map((stack) => stack[1])), ...thingsMade(recipe).map(({ item }) => item)];
+    new Set(made).forEach((item) => makers[item].push(recipe));
+  });
+  return makers;
+});
+
+/** @param {number} item */
+const recipesMaking = (item) => makersByItem()[item];
 
 /** @param {number} item */
 const tagsOf = (item) => guide.tags.filter(([, items]) => items.includes(item)).map(([id]) => id);

@@ -1,5 +1,5 @@
 // Builds elements. A string only ever becomes a text node or an attribute's value, never markup.
-/* exported el, fill, styled, byId, button, numeral, counted, percent, dataText */
+/* exported el, fill, styled, byId, button, menu, numeral, figure, counted, percent, dataText */
 "use strict";
 
 /**
@@ -44,9 +44,26 @@ function button(attributes, act, ...children) {
   return element;
 }
 
+/**
+ * @param {Record<string, string>} attributes @param {[value: string, label: string][]} options
+ * @param {string} chosen @param {(value: string) => void} act
+ */
+function menu(attributes, options, chosen, act) {
+  const element = el("select", attributes, options.map(([value, label]) => el("option", { value }, label)));
+  element.value = chosen;
+  element.addEventListener("change", () => act(element.value));
+  return element;
+}
+
 // By hand, since the first use of `Intl` takes longer than drawing a page.
 /** @param {number | bigint} count */
 const numeral = (count) => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+
+/** With four significant digits, or all before the point. @param {number} number */
+function figure(number) {
+  if (number >= 1000) return numeral(BigInt(Math.round(number)));
+  return number > 0 && number < 0.001 ? number.toExponential(1) : String(Number(number.toPrecision(4)));
+}
 
 /** @param {number | bigint} count @param {string} noun */
 const counted = (count, noun) => `${numeral(count)} ${noun}${Number(count) === 1 ? "" : "s"}`;

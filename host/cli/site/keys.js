@@ -55,7 +55,7 @@ function openTab(key, target) {
 /** Whether the key meant something. @param {string} key @param {HTMLElement} target */
 function pressed(key, target) {
   if (target.id === "search") return keyInSearch(key);
-  if (target instanceof HTMLInputElement && key !== "/") return false;
+  if (target.matches("input, select") && key !== "/") return false;
   if (target.matches(".listing a") && keyInListing(key, target)) return true;
   if (key === "ArrowLeft" || key === "ArrowRight") return turnPage(key, target);
   const letter = key.toLowerCase();

@@ -1,5 +1,5 @@
 // The pages, and which of them an address means.
-/* exported pageAt */
+/* exported pageAt, heading */
 "use strict";
 
 const ITEMS_A_PAGE = 60;
@@ -36,7 +36,7 @@ function homePage() {
   };
   const things = [...items.keys()].filter(kindOf);
   const content = [
-    el("div", "title", heading(`${counted(recipes.length, "recipe")} from ${counted(mods.length, "mod")}`)),
+    el("div", "title", heading(`${counted(recipes.length, "recipe")} from ${counted(mods.length, "mod")}`), el("a", { class: "action", href: linkTo({ want: "" }) }, "Plan a factory")),
     growing(el("ul", "chips mods"), [...mods.keys()], 16, (mod) => el("li", "", modLink(mod))),
     machines.length > 0 && [
       el("header", "", el("h2", "", counted(machines.length, "machine"))),
@@ -93,6 +93,7 @@ function itemHeader(item, current) {
       tab("Recipes", itemLink(item), craftsFor(item).length),
       tab("Uses", itemLink(item, "uses"), craftsUsing(item).length),
       tab("Tree", itemLink(item, "tree")),
+      tab("Rates", linkTo({ want: `60 ${id}` })),
       machine && tab("Machine", linkTo({ machine: machine.id })),
     ),
   ];
@@ -171,7 +172,8 @@ function machinePage(machine) {
 }
 
 /** @param {Place} place @returns {Page} */
-function pageAt({ item, machine, recipe, mod, any, q }) {
+function pageAt({ item, machine, recipe, mod, any, q, want }) {
+  if (want !== undefined) return ratesPage();
   if (item !== undefined) {
     const found = itemNamed(item);
     return found < 0 ? missingPage("item", item) : itemPage(found);

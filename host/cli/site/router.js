@@ -14,13 +14,13 @@ const departures = new Map();
 /** @param {Place} place */
 function linkTo(place) {
   const pairs = Object.entries(place).flatMap(([key, value]) => (value === undefined ? [] : [[key, value]]));
-  return `#${new URLSearchParams(pairs).toString().replace(/%(3A|2F|40)/g, decodeURIComponent)}`;
+  return `#${new URLSearchParams(pairs).toString().replace(/%(3A|2F|2C|40)/g, decodeURIComponent)}`;
 }
 
 /** @param {number} item @param {string} [tab] */
 const itemLink = (item, tab) => linkTo({ item: itemId(item), tab });
 
-const controls = () => [...byId("page").querySelectorAll(/** @type {"a"} */ ("a, button, input"))];
+const controls = () => [...byId("page").querySelectorAll(/** @type {"a"} */ ("a, button, input, select"))];
 
 function depart() {
   const focus = controls().findIndex((control) => control === document.activeElement);

@@ -1,5 +1,5 @@
 // Items as pictures: icons, slots, their tooltips, and the cycling of those that hold several items.
-/* exported icon, machineIcon, slot, inputSlot, usageText, setPaused, isPaused, stepSlots, forgetSlots, startSlots */
+/* exported icon, hueOf, machineIcon, slot, inputSlot, usageText, setPaused, isPaused, stepSlots, forgetSlots, startSlots */
 "use strict";
 
 const CYCLE_MILLISECONDS = 1200;
@@ -11,13 +11,18 @@ let isPaused = false;
 /** The slot under the pointer or the keyboard's focus. @type {Element | null} */
 let pointedAt = null;
 
+/** @param {string} id */
+function hueOf(id) {
+  const hash = [...id].reduce((sum, letter) => Math.imul(sum ^ letter.charCodeAt(0), 16777619), 2166136261);
+  return (hash >>> 8) % 360;
+}
+
 /** Initials on a colour that the id fixes. @param {string} id @param {string} label */
 function tile(id, label) {
   const words = label.match(/[\p{L}\p{N}]+/gu) ?? ["?"];
   const [first, last] = [[...words[0]], [...words[words.length - 1]]];
   const letters = first[0].toUpperCase() + (words.length > 1 ? last[0].toUpperCase() : (first[1] ?? ""));
-  const hash = [...id].reduce((sum, letter) => Math.imul(sum ^ letter.charCodeAt(0), 16777619), 2166136261);
-  return styled(el("span", { class: "icon tile", "data-letters": letters, "aria-hidden": "true" }), { hue: (hash >>> 8) % 360 });
+  return styled(el("span", { class: "icon tile", "data-letters": letters, "aria-hidden": "true" }), { hue: hueOf(id) });
 }
 
 /** @param {number} item @returns {HTMLElement} */

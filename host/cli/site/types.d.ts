@@ -3,6 +3,13 @@
 
 interface Window {
   CRAFTBOX_GUIDE: GuideData;
+  CRAFTBOX_PLANNER?: PlannerFile;
+  /** What it makes is used as a string is. */
+  trustedTypes?: { createPolicy(name: string, rules: ScriptAddresses): ScriptAddresses };
+}
+
+interface ScriptAddresses {
+  createScriptURL(address: string): string;
 }
 
 interface GuideData {
@@ -16,8 +23,6 @@ interface GuideData {
   choices: [names: string[], sortedItems: number[]][];
   machines: Machine[];
   recipes: RecipeRow[];
-  /** How trees make each item that is not raw. An item comes after those that it is made from. */
-  routes: [item: number, recipe: number, picks: number[], machine: number, needs: Quantity[], draws: Quantity[]][];
   /** The recipe files that gave no recipe, once for each item that they seem to make; and how many there are in all. */
   skipped: [item: number, recipe: string, reason: string][];
   skippedFiles: number;
@@ -100,8 +105,18 @@ type RecipeRow = [
   ingredients: Ingredient[],
   outputs: Output[],
   /** The other keys that `craftbox list recipes --json` gives, without those that are null, false, 0 or empty. */
-  extras?: { ticks?: number; mirrored?: true; guide_only?: true; handler?: string; edited_by?: string[]; closed?: true } & Partial<Amounts>,
+  extras?: Partial<RecipeExtras & Amounts>,
 ];
+
+interface RecipeExtras {
+  ticks: number;
+  mirrored: true;
+  guide_only: true;
+  handler: string;
+  edited_by: string[];
+  closed: true;
+  properties: Record<string, unknown>;
+}
 
 interface Machine {
   id: string;
@@ -143,32 +158,6 @@ interface Tally {
   data?: ItemData;
 }
 
-/** What one craft does with one item. See `flows.rs` in the library. */
-interface Flow {
-  item: number;
-  data?: ItemData;
-  consumed: bigint;
-  kept: bigint;
-  returned: bigint;
-  tools: { count: bigint; wear: number }[];
-}
-
-/** What one step does with one item. See `account.rs` in the library. */
-interface Use extends Flow {
-  times: bigint;
-  borrowed: bigint;
-  spare: bigint;
-  lent: bigint;
-  waits: boolean;
-}
-
-interface Worn {
-  count: bigint;
-  damage: number;
-}
-
-type Route = GuideData["routes"][number];
-
 interface Step {
   item: number;
   recipe: number;
@@ -177,11 +166,66 @@ interface Step {
   inputs: Tally[];
 }
 
-interface Totals {
-  steps: Step[];
-  materials: Tally[];
-  leftovers: Tally[];
-  draws: Tally[];
+// What `host/planner` is asked and answers. It names things by their ids, and spells large counts as text.
+
+/** Both are in base 64. */
+interface PlannerFile {
+  code: string;
+  catalog: string;
+}
+
+type PlannerExports = { memory: WebAssembly.Memory; buffer(length: number): number; load(): void; ask(): number };
+
+interface TallyAnswer {
+  item: string;
+  count: string;
+  data?: ItemData | null;
+}
+
+interface StepAnswer {
+  item: string;
+  recipe: string;
+  machine: string;
+  times: string;
+  inputs: TallyAnswer[];
+}
+
+type TreeAnswer = { steps: StepAnswer[] } & Record<"materials" | "leftovers" | "draws", TallyAnswer[]>;
+
+type Rate = [item: string, perMinute: number];
+
+interface Goal {
+  wants: Rate[];
+  forced: [recipe: string, product: string][];
+  forbidden: string[];
+  supplied: string[];
+}
+
+interface RateStep {
+  recipe: string;
+  perMinute: number;
+  product: string | null;
+  machine: string | null;
+  machines: number;
+  takes: Rate[];
+  makes: Rate[];
+}
+
+type RatePlan = { steps: RateStep[] } & Record<"outputs" | "inputs" | "extracted" | "surplus" | "draws" | "fuel", Rate[]>;
+
+/** One of the diagram's. Only a step has a title. */
+interface Box {
+  kind: "step" | "input" | "elsewhere" | "output";
+  title?: string;
+  detail?: string;
+  takes: Rate[];
+  makes: Rate[];
+}
+
+/** Where a lane meets a box. */
+interface Tap {
+  y: number;
+  isTaken: boolean;
 }
 
 /** What the address's fragment says. */

@@ -5,7 +5,10 @@ const EXAMPLES: &[(&str, &[&str])] = &[
     ("new", &["new mill --lang rust", "new \"My Mill\" --lang data --id mill"]),
     ("build", &["build mill"]),
     ("test", &["test mill", "test mill --swap mill=mill-in-c"]),
-    ("diff", &["diff mill-1.0.0.zip mill", "diff old new other-mods --world world.db", "diff old-pack new-pack --costs"]),
+    (
+        "diff",
+        &["diff mill-1.0.0.zip mill", "diff old new other-mods --world world.db", "diff old-pack new-pack --costs"],
+    ),
     ("pack", &["pack mill", "pack mill-addon mill --game my-game"]),
     ("keygen", &["keygen --out ada.key"]),
     ("sign", &["sign mill-1.0.0.zip --key ada.key"]),
@@ -21,7 +24,13 @@ const EXAMPLES: &[(&str, &[&str])] = &[
     ),
     ("why", &["why --machine crafting_table --grid \"stick / coal\""]),
     ("plan", &["plan iron_pickaxe 2"]),
-    ("rates", &["rates --examples --want \"60 iron_ingot\" --verify", "rates factorio.json --want \"1 steel-plate\" --input \"900 iron-ore\" --most"]),
+    (
+        "rates",
+        &[
+            "rates --examples --want \"60 iron_ingot\" --verify",
+            "rates factorio.json --want \"1 steel-plate\" --input \"900 iron-ore\" --most",
+        ],
+    ),
     ("guide", &["guide mods --out site"]),
     ("list", &["list recipes --examples"]),
     ("play", &["play", "play mill --world world.db --watch"]),

@@ -49,6 +49,7 @@ fn main() {
         ("logistics", logistics::run),
         ("load", guests::loading),
         ("load", factories::loading),
+        ("rates", factories::rates),
         ("translate", saves::translating),
         ("save", saves::saving),
         ("threads", lookup::threads),

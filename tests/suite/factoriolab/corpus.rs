@@ -20,11 +20,11 @@ fn number(json: &Json) -> f64 {
     }
 }
 
-fn amounts(json: &Json) -> impl Iterator<Item = (String, f64)> {
+pub fn amounts(json: &Json) -> impl Iterator<Item = (String, f64)> {
     json.as_object().unwrap().iter().map(|(id, amount)| (spelled(id), number(amount)))
 }
 
-fn spelled(id: &str) -> String {
+pub fn spelled(id: &str) -> String {
     id.to_lowercase().replace(|c: char| !c.is_ascii_alphanumeric() && !"-./".contains(c), "_")
 }
 

@@ -1,6 +1,6 @@
 //! FactorioLab's data files, as games and as mods.
 
-mod corpus;
+pub mod corpus;
 mod mistakes;
 mod plant;
 mod running;

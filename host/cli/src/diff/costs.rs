@@ -26,7 +26,9 @@ impl Cost {
     }
 
     fn to_text(&self) -> String {
-        self.0.as_ref().map_or("cannot be had".into(), |(cost, raw)| format!("{}, from {}", figure(*cost), if raw.is_empty() { "nothing".into() } else { listed(raw) }))
+        self.0.as_ref().map_or("cannot be had".into(), |(cost, raw)| {
+            format!("{}, from {}", figure(*cost), if raw.is_empty() { "nothing".into() } else { listed(raw) })
+        })
     }
 
     /// The new cost as a multiple of this one.
@@ -45,7 +47,9 @@ pub fn report([old, new]: &[Catalog; 2], out: &mut Out) -> Verdict {
     let (planners, goods) = ([Planner::new(old), Planner::new(new)], goods_of(old));
     // The new catalog follows renames. It draws only on a terminal.
     let (bar, mut changes, mut compared) = (ProgressBar::new(goods.len() as u64), Vec::new(), 0);
-    for (before, after) in bar.wrap_iter(goods.iter()).filter_map(|text| old.parse_good(text).ok().zip(new.parse_good(text).ok())) {
+    for (before, after) in
+        bar.wrap_iter(goods.iter()).filter_map(|text| old.parse_good(text).ok().zip(new.parse_good(text).ok()))
+    {
         let costs = [Cost::of(&planners[0], &before), Cost::of(&planners[1], &after)];
         let ratio = costs[0].ratio_to(&costs[1]);
         compared += 1;
@@ -58,15 +62,14 @@ pub fn report([old, new]: &[Catalog; 2], out: &mut Out) -> Verdict {
     let size = |ratio: Option<f64>| ratio.map_or(f64::INFINITY, |ratio| ratio.ln().abs());
     changes.sort_by(|a, b| size(b.1).total_cmp(&size(a.1)));
     if out.json {
-        let row = |(good, ratio, [old, new]): &(Good, _, [Cost; 2])| {
-            json!({ "kind": good.kind, "id": good.id, "ratio": ratio, "old": old.to_json(), "new": new.to_json() })
-        };
+        let row = |(good, ratio, [old, new]): &(Good, _, [Cost; 2])| json!({ "kind": good.kind, "id": good.id, "ratio": ratio, "old": old.to_json(), "new": new.to_json() });
         out.json_line(&json!({ "same": changes.is_empty(), "compared": compared, "costs": changes.iter().map(row).collect::<Json>() }))?;
         return Ok(changes.is_empty());
     }
     for (good, ratio, [old, new]) in &changes {
         let change = ratio.map(|ratio| format!(" {:+.1}%", 100.0 * (ratio - 1.0))).unwrap_or_default();
-        let lines = [format!("{good}{change}"), format!("    old: {}", old.to_text()), format!("    new: {}", new.to_text())];
+        let lines =
+            [format!("{good}{change}"), format!("    old: {}", old.to_text()), format!("    new: {}", new.to_text())];
         lines.iter().try_for_each(|line| out.line(printable(line)))?;
     }
     out.line(format_args!("the cost of {} of {} has changed", changes.len(), show::counted(compared, "good")))?;

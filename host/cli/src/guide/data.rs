@@ -3,9 +3,7 @@
 
 use std::collections::HashMap;
 
-use craftbox::{
-    Catalog, Entry, Guide, Id, Ingredient, Item, ItemId, Machine, Output, Recipe, Stack, Translations, Usage,
-};
+use craftbox::{Catalog, Entry, Id, Ingredient, Item, ItemId, Machine, Output, Recipe, Stack, Translations, Usage};
 use serde_json::{Value as Json, json};
 
 use super::examples::Outcome;
@@ -63,17 +61,6 @@ pub fn of(
     machines.iter_mut().for_each(|machine| translate(machine, "block", translations));
     let name = |kind: &str, id: &Id| json!(translations.name(kind, id.as_str()));
     let about = |kind: &str, id: &Id| ("description", translations.description(kind, id.as_str()).map(Json::from));
-    let places: HashMap<_, usize> = catalog.recipes().iter().map(Recipe::id).zip(0..).collect();
-    let machine_places: HashMap<_, usize> = catalog.machines().iter().map(Machine::id).zip(0..).collect();
-    let route = |route: &craftbox::Route<'_>| {
-        let picks: Vec<_> = route.picks().iter().map(|pick| writer.items[pick]).collect();
-        let made = route
-            .measured()
-            .map_or_else(|| writer.items[&route.item()], |made| writer.things[&(&*made.kind, &made.id)]);
-        let [needs, draws] =
-            [route.needs(), route.draws()].map(|all| Json::from_iter(all.iter().map(|each| writer.quantity(each))));
-        json!([made, places[route.recipe().id()], picks, machine_places[route.machine().id()], needs, draws])
-    };
     let item = |&(item, icon): &(&Item, _)| {
         let (entry, remainder) = (item.entry(), item.remainder().map(|left| writer.items[&left]));
         let row = vec![
@@ -117,7 +104,6 @@ pub fn of(
                 .map(|category| json!([category.id(), name("category", category.id())]))
                 .collect(),
         ),
-        ("routes", Guide::new(catalog).routes().iter().map(route).collect()),
         ("skipped", items.iter().enumerate().flat_map(makers).collect()),
         ("skippedFiles", catalog.skipped_recipes().len().into()),
         ("machines", machines.into()),

@@ -8,6 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, ensure};
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use craftbox::{Assets, Runtime, Translations};
 use serde_json::json;
 
@@ -17,6 +18,8 @@ use crate::{Out, Verdict, language, load};
 
 /// How `data.js` starts, which also tells a folder that holds a guide.
 const DATA_START: &str = "window.CRAFTBOX_GUIDE = ";
+/// `host/planner/build` makes it.
+const PLANNER: &[u8] = include_bytes!("../../embedded/planner.wasm");
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,7 +48,7 @@ fn write(runtime: &mut Runtime, assets: &Assets, translations: &Translations, fo
     let mut site = kit::files("site")?;
     site.retain(|(name, _)| !name.ends_with(".d.ts") && name != "tsconfig.json");
     if !fs::read(folder.join("data.js")).is_ok_and(|data| data.starts_with(DATA_START.as_bytes())) {
-        for name in site.iter().map(|(name, _)| name.as_str()).chain(["data.js", "icons"]) {
+        for name in site.iter().map(|(name, _)| name.as_str()).chain(["data.js", "planner.js", "icons"]) {
             ensure!(!folder.join(name).exists(), "it has an `{name}` that is not a guide's; choose another folder");
         }
     }
@@ -72,6 +75,9 @@ fn write(runtime: &mut Runtime, assets: &Assets, translations: &Translations, fo
     }
     (icons..).map(icon_path).take_while(|stale| stale.exists()).try_for_each(fs::remove_file)?;
     site.iter().try_for_each(|(name, bytes)| fs::write(folder.join(name), bytes))?;
+    // A page that is opened from a folder can load a script, and no other file.
+    let planner = json!({ "code": BASE64_STANDARD.encode(PLANNER), "catalog": BASE64_STANDARD.encode(catalog.to_planning_bytes()) });
+    fs::write(folder.join("planner.js"), format!("window.CRAFTBOX_PLANNER = {planner};\n"))?;
     // A string, since browsers read JSON far faster than a script of that size.
     let text =
         json!(data::of(catalog, translations, &items, &things, &examples::outcomes(runtime, catalog)).to_string());

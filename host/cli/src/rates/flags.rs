@@ -21,7 +21,7 @@ pub struct Args {
     /// Do not use this recipe
     #[arg(long, value_name = "RECIPE")]
     forbid: Vec<String>,
-    /// Make this recipe's main product in no other way
+    /// Make this recipe's main product in no other way; "RECIPE for ITEM" names another of its products
     #[arg(long, value_name = "RECIPE")]
     force: Vec<String>,
     /// Use this machine wherever it can be, in place of the fastest
@@ -40,7 +40,8 @@ pub struct Args {
 
 /// A decimal or a fraction, and then a name.
 fn parse_amount(text: &str) -> Result<(f64, String), String> {
-    let (number, name) = text.trim().split_once(char::is_whitespace).ok_or("write a number and then an id, as in \"60 iron-plate\"")?;
+    let (number, name) =
+        text.trim().split_once(char::is_whitespace).ok_or("write a number and then an id, as in \"60 iron-plate\"")?;
     if number.contains(',') {
         return Err("a comma could mark thousands or decimals; write 1500 or 1.5".into());
     }
@@ -48,7 +49,9 @@ fn parse_amount(text: &str) -> Result<(f64, String), String> {
     let parts = top.replace('_', "").parse::<f64>().ok().zip(bottom.parse::<f64>().ok());
     let amount = parts.map(|(top, bottom)| top / bottom).filter(|amount| amount.is_finite() && *amount >= 0.0);
     let name = name.trim();
-    if name.starts_with(|first: char| first.is_ascii_digit()) && name.split_once(' ').is_some_and(|(word, _)| word.parse::<f64>().is_ok()) {
+    if name.starts_with(|first: char| first.is_ascii_digit())
+        && name.split_once(' ').is_some_and(|(word, _)| word.parse::<f64>().is_ok())
+    {
         return Err("it has two numbers; write 1500 with no space".into());
     }
     Ok((amount.ok_or("it must start with a number from 0 up, such as 60, 0.5 or 1/3")?, name.into()))
@@ -92,13 +95,17 @@ impl Args {
             goal = goal.forbid(recipe(catalog, text)?);
         }
         for text in &self.force {
-            goal = goal.force(recipe(catalog, text)?);
+            goal = match text.split_once(" for ") {
+                Some((name, product)) => goal.force_for(recipe(catalog, name)?, good(product)?),
+                None => goal.force(recipe(catalog, text)?),
+            };
         }
         for text in &self.machine {
             goal = goal.machine(machine(text)?);
         }
         for (count, text) in &self.upgrade {
-            let (name, only_in) = text.split_once(" in ").map_or((&**text, None), |(name, only_in)| (name, Some(only_in)));
+            let (name, only_in) =
+                text.split_once(" in ").map_or((&**text, None), |(name, only_in)| (name, Some(only_in)));
             let upgrade = item(catalog, name)?;
             ensure!(upgrade.upgrade().is_some(), "`{}` is no upgrade", upgrade.entry().id());
             ensure!(count.fract() == 0.0, "a machine holds a whole number of upgrades, and not {count}");

@@ -54,7 +54,8 @@ fn to_build(step: &RateStep<'_>) -> f64 {
 
 fn to_json(plan: &RatePlan<'_>) -> Json {
     let step = |step: &RateStep<'_>| {
-        let upgrades: Json = step.upgrades.iter().map(|(item, count)| json!({ "item": item.entry().id(), "count": count })).collect();
+        let upgrades: Json =
+            step.upgrades.iter().map(|(item, count)| json!({ "item": item.entry().id(), "count": count })).collect();
         json!({
             "id": step.recipe.id(), "per_minute": step.per_minute, "machine": step.machine.map(|machine| machine.id()),
             "machines": step.machines, "upgrades": upgrades, "closed": step.recipe.is_closed(),
@@ -73,14 +74,16 @@ fn print(plan: &RatePlan<'_>, out: &mut Out) -> std::io::Result<()> {
     out.line(printable(&format!("{} a minute, at a cost of {}", listed(&plan.outputs), figure(plan.cost))))?;
     let row = |step: &RateStep<'_>| {
         let upgrades = step.upgrades.iter().map(|(item, count)| format!(" + {count} {}", item.entry().id()));
-        let machine = step.machine.map_or("by hand".into(), |machine| format!("{} × {}", figure(step.machines), machine.id()));
+        let machine =
+            step.machine.map_or("by hand".into(), |machine| format!("{} × {}", figure(step.machines), machine.id()));
         let recipe = format!("{}{}", step.recipe.id(), if step.recipe.is_closed() { " (closed)" } else { "" });
         vec![figure(step.per_minute), recipe, machine + &upgrades.collect::<String>()]
     };
     if !plan.steps.is_empty() {
         out.line(format_args!("\n{}", show::columns(&["a minute", "recipe", "machines"], plan.steps.iter().map(row))))?;
     }
-    let built = machines(plan).into_iter().map(|(id, (busy, built))| format!("{built} {id}, of which {} busy", figure(busy)));
+    let built =
+        machines(plan).into_iter().map(|(id, (busy, built))| format!("{built} {id}, of which {} busy", figure(busy)));
     let lines = |rates: &[Rate]| rates.chunks(1).map(listed).collect::<Vec<_>>();
     for (title, lines) in [
         ("machines to build", built.collect()),

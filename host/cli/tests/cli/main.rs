@@ -13,6 +13,7 @@ mod languages;
 mod manual;
 mod packs;
 mod play;
+mod rates;
 mod renames;
 mod rust_builds;
 mod saves;

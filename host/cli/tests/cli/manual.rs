@@ -40,7 +40,7 @@ fn blocks(text: &str) -> impl Iterator<Item = &str> {
 
 #[test]
 fn each_transcript_is_current() {
-    for page in ["README.md", "docs/cli.md", "docs/packs.md", "docs/translations.md"] {
+    for page in ["README.md", "docs/cli.md", "docs/packs.md", "docs/rates.md", "docs/translations.md"] {
         let text = std::fs::read_to_string(root().join(page)).unwrap();
         assert_ne!(blocks(&text).count(), 0, "{page}");
         for Transcript { args, typed, printed } in blocks(&text).map(Transcript::parse) {

@@ -34,11 +34,11 @@ pub(crate) use choice::Choice;
 #[cfg(feature = "runtime")]
 pub(crate) use fingerprint::Digest;
 pub(crate) use fingerprint::Fingerprint;
-pub use item_uses::{Fuel, Upgrade};
 #[cfg(any(feature = "runtime", feature = "analysis"))]
 pub(crate) use item_uses::Shares;
 #[cfg(feature = "analysis")]
 pub(crate) use item_uses::WHOLE_SHARE;
+pub use item_uses::{Fuel, Upgrade};
 pub use logistics::Conduit;
 #[cfg(feature = "runtime")]
 pub(crate) use machine::Ability;

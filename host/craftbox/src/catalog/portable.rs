@@ -125,7 +125,8 @@ impl Packer {
     }
 
     fn recipe(&mut self, recipe: &Recipe) -> PortableRecipe {
-        let RecipeExtras { needs, draws, yields, gives, catalysts, fixed_yield, closed, properties } = recipe.extras().clone();
+        let RecipeExtras { needs, draws, yields, gives, catalysts, fixed_yield, closed, properties } =
+            recipe.extras().clone();
         PortableRecipe {
             id: recipe.id.clone(),
             mod_id: recipe.mod_id.clone(),
@@ -146,7 +147,10 @@ impl Packer {
 
     fn machine(&mut self, machine: &Machine) -> PortableMachine {
         let processor = machine.processor().map(|processor| {
-            (processor.id().clone(), processor.examples.iter().map(|each| self.craft(&each.inputs, &each.outputs)).collect())
+            (
+                processor.id().clone(),
+                processor.examples.iter().map(|each| self.craft(&each.inputs, &each.outputs)).collect(),
+            )
         });
         let tank = |Tank { name, kind, capacity, role, filter }| {
             (name, kind, capacity, place_of(TankRole::NAMES.map(|(_, role)| role), role), filter)
@@ -181,13 +185,28 @@ impl Unpacker {
         let output = |(chance, choices): PortableOutput| {
             Some(Output { chance, choices: choices.into_iter().map(stack).collect::<Option<_>>()? })
         };
-        Some((inputs.into_iter().map(input).collect::<Option<_>>()?, outputs.into_iter().map(output).collect::<Option<_>>()?))
+        Some((
+            inputs.into_iter().map(input).collect::<Option<_>>()?,
+            outputs.into_iter().map(output).collect::<Option<_>>()?,
+        ))
     }
 
     fn recipes(&self, recipes: Vec<PortableRecipe>) -> Option<Table<Recipe>> {
         let mut table = Table::default();
         for each in recipes {
-            let PortableRecipe { id, mod_id, category, ticks, guide_only, data_from, catalysts, fixed_yield, closed, properties, .. } = each;
+            let PortableRecipe {
+                id,
+                mod_id,
+                category,
+                ticks,
+                guide_only,
+                data_from,
+                catalysts,
+                fixed_yield,
+                closed,
+                properties,
+                ..
+            } = each;
             let ([needs, draws], [yields, gives]) = (each.taken.map(unpack_demands), each.made);
             let extras = RecipeExtras { needs, draws, yields, gives, catalysts, fixed_yield, closed, properties };
             let (ingredients, outputs) = self.craft(each.craft)?;
@@ -214,7 +233,17 @@ impl Unpacker {
     }
 
     fn machine(&self, machine: PortableMachine) -> Option<Machine> {
-        let PortableMachine { id, size: [width, height, output_slots], categories, processor, automatic, speed, tanks, groups, draws } = machine;
+        let PortableMachine {
+            id,
+            size: [width, height, output_slots],
+            categories,
+            processor,
+            automatic,
+            speed,
+            tanks,
+            groups,
+            draws,
+        } = machine;
         let processor = processor.map(|(id, examples)| {
             let examples = examples.into_iter().filter_map(|craft| self.craft(craft));
             let examples = examples.map(|(inputs, outputs)| ProcessorExample { inputs, outputs }).collect();
@@ -235,7 +264,20 @@ impl Unpacker {
             handler: None,
         };
         let (name, category_numbers, parameters, is_plain) = Default::default();
-        Some(Machine { id, name, width, height, output_slots, categories, category_numbers, processor, automatic, parameters, outfit, is_plain })
+        Some(Machine {
+            id,
+            name,
+            width,
+            height,
+            output_slots,
+            categories,
+            category_numbers,
+            processor,
+            automatic,
+            parameters,
+            outfit,
+            is_plain,
+        })
     }
 }
 
@@ -260,7 +302,11 @@ impl Catalog {
             recipes: self.recipes().iter().map(|recipe| packer.recipe(recipe)).collect(),
             odds: self.odds().iter().map(|recipe| packer.recipe(recipe)).collect(),
             machines: self.machines().iter().map(|machine| packer.machine(machine)).collect(),
-            skipped: self.skipped_recipes().iter().map(|it| (it.id.clone(), it.inputs.clone(), it.outputs.clone())).collect(),
+            skipped: self
+                .skipped_recipes()
+                .iter()
+                .map(|it| (it.id.clone(), it.inputs.clone(), it.outputs.clone()))
+                .collect(),
             choices: packer.choices,
         })
     }
@@ -269,10 +315,14 @@ impl Catalog {
     /// This is for the guide alone, and may change in any release.
     #[doc(hidden)]
     pub fn from_planning_bytes(bytes: &[u8]) -> Option<Self> {
-        let Portable { mods, registries, items, choices, recipes, odds, machines, skipped } = postcard::from_bytes(bytes).ok()?;
-        let choice = |items: Vec<u32>| Arc::new(Choice { written: Box::default(), items: items.into_iter().map(ItemId).collect() });
+        let Portable { mods, registries, items, choices, recipes, odds, machines, skipped } =
+            postcard::from_bytes(bytes).ok()?;
+        let choice = |items: Vec<u32>| {
+            Arc::new(Choice { written: Box::default(), items: items.into_iter().map(ItemId).collect() })
+        };
         let unpacker = Unpacker(choices.into_iter().map(choice).collect());
-        let entry = |(id, integer, mod_id)| Entry { id, integer: CatalogId(integer), name: None, mod_id, properties: None };
+        let entry =
+            |(id, integer, mod_id)| Entry { id, integer: CatalogId(integer), name: None, mod_id, properties: None };
         let registry = |(kind, is_measured, entries): (_, _, Vec<_>)| {
             let mut registry = Registry::new(kind, u32::MAX, entries.into_iter().map(entry).collect());
             registry.is_measured = is_measured;
@@ -293,7 +343,8 @@ impl Catalog {
         for machine in machines {
             machine_table.push(machine.id.clone(), unpacker.machine(machine)?);
         }
-        let info = |(id, is_factory_data): (Text, _)| crate::value::ModInfo { is_factory_data, ..Manifest::new(&id).info };
+        let info =
+            |(id, is_factory_data): (Text, _)| crate::value::ModInfo { is_factory_data, ..Manifest::new(&id).info };
         let skipped_recipe = |(id, inputs, outputs)| SkippedRecipe { id, reason: String::new(), inputs, outputs };
         Some(Self(Arc::new(Frozen {
             mods: mods.into_iter().map(info).collect(),

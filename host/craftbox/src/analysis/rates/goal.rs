@@ -46,11 +46,18 @@ impl Catalog {
     /// Finds an item or a measured thing as a person types it. Where both have one id, that means the item, and
     /// `fluid water` the other.
     pub fn parse_good(&self, text: &str) -> Result<Good, LookupError> {
-        let as_item = self.parse_stack(text).map(|stack| Good { kind: ITEM.into(), id: self.name_stack(&stack).item, data: Data::new() });
+        let as_item = self.parse_stack(text).map(|stack| Good {
+            kind: ITEM.into(),
+            id: self.name_stack(&stack).item,
+            data: Data::new(),
+        });
         as_item.or_else(|error| match (self.parse_quantity(text), &error) {
             (Ok(thing), _) => Ok(Good::from(&thing)),
             // A misspelt fluid gets its suggestion too.
-            (Err(other @ LookupError::Unknown { closest: Some(_), .. }), LookupError::Unknown { closest: None, .. }) => Err(other),
+            (
+                Err(other @ LookupError::Unknown { closest: Some(_), .. }),
+                LookupError::Unknown { closest: None, .. },
+            ) => Err(other),
             (Err(other @ LookupError::Ambiguous { .. }), _) => Err(other),
             _ => Err(error),
         })
@@ -72,7 +79,8 @@ pub struct Goal {
     pub(super) wants: Vec<(Good, f64)>,
     pub(super) is_for_the_most: bool,
     pub(super) forbidden: Vec<Id>,
-    pub(super) forced: Vec<Id>,
+    /// Each with its good, if that is not its main product.
+    pub(super) forced: Vec<(Id, Option<Good>)>,
     pub(super) inputs: Vec<Input>,
     pub(super) machines: Vec<Id>,
     /// The item, how many, and for which machine if not for all.
@@ -93,7 +101,18 @@ impl Goal {
     pub fn new() -> Self {
         let (wants, forbidden, forced, inputs, machines, upgrades, fuels) = Default::default();
         let (is_for_the_most, makes_own_power, ticks_per_minute) = (false, false, 1200.0);
-        Self { wants, is_for_the_most, forbidden, forced, inputs, machines, upgrades, fuels, makes_own_power, ticks_per_minute }
+        Self {
+            wants,
+            is_for_the_most,
+            forbidden,
+            forced,
+            inputs,
+            machines,
+            upgrades,
+            fuels,
+            makes_own_power,
+            ticks_per_minute,
+        }
     }
 
     /// Asks for so much of a good.
@@ -116,7 +135,13 @@ impl Goal {
     /// Has a recipe's main product come from that recipe alone, or from it and other forced ones. What other recipes make of
     /// that is surplus. The main product is the one that has the recipe's name, or else the first.
     pub fn force(mut self, recipe: &Recipe) -> Self {
-        self.forced.push(recipe.id().clone());
+        self.forced.push((recipe.id().clone(), None));
+        self
+    }
+
+    /// The same, for any of the recipe's products.
+    pub fn force_for(mut self, recipe: &Recipe, product: Good) -> Self {
+        self.forced.push((recipe.id().clone(), Some(product)));
         self
     }
 

@@ -1,15 +1,18 @@
 //! How fast each recipe must run to make things at given rates, as a linear programme.
 //!
-//! `model` has what one craft of each recipe takes and makes. `problem` keeps the part that a goal can need, `solving` solves
-//! that and checks the answer, and `plan` works out the machines. If there is no answer, `diagnosis` says why.
+//! `model` has what one craft of each recipe takes and makes. `problem` keeps the part that a goal can need, `pruning` and
+//! `merging` shrink it further, `solving` solves that and checks the answer, and `plan` works out the machines. If there is no answer, `diagnosis` says why.
 
+mod activity;
 mod diagnosis;
 mod error;
 mod goal;
+mod merging;
 mod model;
 mod outfit;
 mod plan;
 mod problem;
+mod pruning;
 mod solving;
 
 use std::fmt;
@@ -55,13 +58,19 @@ impl<'a> Planner<'a> {
         let mut problem = Problem::new(&self.0, goal)?;
         if goal.is_for_the_most {
             let multiple = solving::greatest_multiple(&problem)?;
-            problem.scale_wants(multiple.ok_or_else(|| diagnosis::why_not(&problem))?);
+            problem.scale_wants(multiple.ok_or_else(|| diagnosis::why_not(&problem).unwrap_or_else(unexplained))?);
         }
-        match solving::cheapest(&problem)? {
-            Some(amounts) => Ok(RatePlan::new(&problem, &amounts)),
-            None => Err(diagnosis::why_not(&problem)),
+        match solving::cheapest(&problem) {
+            Ok(Some(amounts)) => Ok(RatePlan::new(&problem, &amounts)),
+            Ok(None) => Err(diagnosis::why_not(&problem).unwrap_or_else(unexplained)),
+            // The solver may fail to prove that there is no plan.
+            Err(failure) => Err(diagnosis::why_not(&problem).unwrap_or(failure)),
         }
     }
+}
+
+fn unexplained() -> RatesError {
+    RatesError::Unsolved("it finds no plan, and no reason for that".into())
 }
 
 impl fmt::Debug for Planner<'_> {

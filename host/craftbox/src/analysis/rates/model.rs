@@ -86,13 +86,29 @@ impl<'a> Model<'a> {
         let (balances, crafts, makers, prices, uses_of_fuel) = Default::default();
         let (rows, plain_items, variants, item_needs, measured_needs) = Default::default();
         let (workshops, item_kind) = (Workshops::new(catalog), ITEM.into());
-        let mut model = Self { catalog, workshops, balances, crafts, makers, prices, uses_of_fuel, rows, plain_items, variants, item_needs, measured_needs, item_kind };
+        let mut model = Self {
+            catalog,
+            workshops,
+            balances,
+            crafts,
+            makers,
+            prices,
+            uses_of_fuel,
+            rows,
+            plain_items,
+            variants,
+            item_needs,
+            measured_needs,
+            item_kind,
+        };
         model.add_goods();
 
-        let factories: HashSet<_> = catalog.mods().iter().filter(|info| info.is_factory_data).map(|info| info.id()).collect();
+        let factories: HashSet<_> =
+            catalog.mods().iter().filter(|info| info.is_factory_data).map(|info| info.id()).collect();
         // In order of their ids, so that no answer depends on the load order.
         let listed = catalog.recipes().iter().filter(|recipe| !recipe.is_guide_only());
-        let recipes: BTreeMap<_, _> = listed.chain(catalog.odds()).zip(0..).map(|(recipe, place)| ((recipe.id(), place), recipe)).collect();
+        let recipes: BTreeMap<_, _> =
+            listed.chain(catalog.odds()).zip(0..).map(|(recipe, place)| ((recipe.id(), place), recipe)).collect();
         for recipe in recipes.into_values() {
             let is_factory = factories.contains(recipe.mod_id());
             if !(is_factory && recipe.property("burn").is_some()) {
@@ -120,7 +136,8 @@ impl<'a> Model<'a> {
             self.plain_items.insert(item.item_id(), row);
         }
         for registry in catalog.registries().iter().filter(|registry| registry.is_measured()) {
-            let (kind, mut ids): (Arc<str>, Vec<_>) = (registry.kind().into(), registry.entries().iter().map(|entry| entry.id()).collect());
+            let (kind, mut ids): (Arc<str>, Vec<_>) =
+                (registry.kind().into(), registry.entries().iter().map(|entry| entry.id()).collect());
             ids.sort_unstable();
             ids.into_iter().for_each(|id| _ = self.add(Good { kind: kind.clone(), id: id.clone(), data: Data::new() }));
         }
@@ -162,12 +179,17 @@ impl<'a> Model<'a> {
     /// The ways to meet an ingredient with one item.
     fn picks(&mut self, each: &Ingredient, item: &Item) -> Vec<Pick> {
         let (used, remainder) = match each.usage() {
-            Usage::Wear(wear) if item.max_damage() > 0 => (1.0 / f64::from(item.max_damage().div_ceil(wear.max(1))), None),
+            Usage::Wear(wear) if item.max_damage() > 0 => {
+                (1.0 / f64::from(item.max_damage().div_ceil(wear.max(1))), None)
+            }
             Usage::Consume => (1.0, item.remainder().and_then(|left| self.plain_items.get(&left).copied())),
             _ => (0.0, None),
         };
         let variants = self.variants.get(&item.item_id()).cloned().unwrap_or_default();
-        let mut goods: Vec<_> = variants.into_iter().filter(|&row| self.good(row).is_some_and(|good| good.data.contains(each.data()))).collect();
+        let mut goods: Vec<_> = variants
+            .into_iter()
+            .filter(|&row| self.good(row).is_some_and(|good| good.data.contains(each.data())))
+            .collect();
         if goods.is_empty() || each.data().is_empty() {
             goods.extend(self.item_row(item.item_id(), each.data()));
         }
@@ -209,7 +231,8 @@ impl<'a> Model<'a> {
             return goods.first().copied();
         }
         Some(*self.measured_needs.entry((demand.kind.clone(), demand.ids.clone())).or_insert_with(|| {
-            self.balances.push(Balance::Need(goods.into_iter().map(|good| Pick { good, used: 1.0, remainder: None }).collect()));
+            self.balances
+                .push(Balance::Need(goods.into_iter().map(|good| Pick { good, used: 1.0, remainder: None }).collect()));
             self.balances.len() - 1
         }))
     }
@@ -232,7 +255,10 @@ impl<'a> Model<'a> {
         for output in recipe.outputs() {
             let weights: f64 = output.choices().iter().map(|(weight, _)| f64::from(*weight)).sum();
             for (weight, stack) in output.choices() {
-                add(self.item_row(stack.item(), stack.data()), output.chance() * f64::from(*weight) / weights * f64::from(stack.count()));
+                add(
+                    self.item_row(stack.item(), stack.data()),
+                    output.chance() * f64::from(*weight) / weights * f64::from(stack.count()),
+                );
             }
         }
         recipe.yields().iter().for_each(|thing| add(self.row_of(&thing.into()), thing.amount as f64));
@@ -242,20 +268,25 @@ impl<'a> Model<'a> {
             (row, amount, (amount - catalyst as f64).max(0.0))
         };
         let mut makes: Vec<_> = made.into_iter().map(with_base).collect();
-        let given = |thing: &Quantity| Some((self.row_of(&thing.into())?, thing.amount as f64 * amounts::ticks_of_work(recipe) as f64, 0.0));
+        let given = |thing: &Quantity| {
+            Some((self.row_of(&thing.into())?, thing.amount as f64 * amounts::ticks_of_work(recipe) as f64, 0.0))
+        };
         makes.extend(recipe.gives().iter().filter_map(given));
 
         let batch = number(recipe, "batch").filter(|&batch| is_factory && batch >= 1.0).unwrap_or(1.0);
         let seconds = number(recipe, "time").filter(|_| is_factory).map(|time| time * batch);
         let extraction = number(recipe, "cost").filter(|_| is_factory).map(|cost| cost * total);
-        let cost = seconds.unwrap_or(amounts::ticks_of_work(recipe) as f64 / TICKS_PER_SECOND) + extraction.unwrap_or(0.0);
+        let cost =
+            seconds.unwrap_or(amounts::ticks_of_work(recipe) as f64 / TICKS_PER_SECOND) + extraction.unwrap_or(0.0);
         let can_be_met = recipe.ingredients().iter().all(|each| catalog.usable_items(each).next().is_some());
         // FactorioLab's data has recipes that are made by hand, with no machine.
         let can_run = is_factory || can_be_met && self.workshops.running_or_drawing(recipe).next().is_some();
         let is_source = takes.is_empty() || extraction.is_some();
-        let mut craft = Craft { recipe, cost: cost.max(0.0), batch, takes, makes, main_product: None, is_source, can_run };
+        let mut craft =
+            Craft { recipe, cost: cost.max(0.0), batch, takes, makes, main_product: None, is_source, can_run };
         let mut products = craft.makes.iter().map(|made| made.0).filter(|&row| craft.gain_of(row) > 0.0);
-        let namesake = products.clone().find(|&row| self.good(row).is_some_and(|good| good.id.name() == recipe.id().name()));
+        let namesake =
+            products.clone().find(|&row| self.good(row).is_some_and(|good| good.id.name() == recipe.id().name()));
         craft.main_product = namesake.or_else(|| products.next());
         craft
     }
@@ -263,31 +294,46 @@ impl<'a> Model<'a> {
     /// A good is raw if no recipe gains any. Outside FactorioLab's data, so is the one that a crafting tree takes as raw among
     /// goods that only make each other, such as wheat and hay bales.
     fn raw_prices(&self, factories: &HashSet<&str>) -> Vec<Option<f64>> {
-        let is_gained = |row: Row| self.makers[row].iter().any(|&craft| self.crafts[craft].can_run && self.crafts[craft].gain_of(row) > 0.0);
+        let is_gained = |row: Row| {
+            self.makers[row].iter().any(|&craft| self.crafts[craft].can_run && self.crafts[craft].gain_of(row) > 0.0)
+        };
         let is_factorys = |good: &Good| factories.contains(good.id.prefix());
         let has_made_variant = |good: &Good| self.rows_meant_by(good).into_iter().skip(1).any(is_gained);
-        let mut is_raw: Vec<_> = (0..self.balances.len()).map(|row| self.good(row).is_some_and(|good| !is_gained(row) && !has_made_variant(good))).collect();
+        let mut is_raw: Vec<_> = (0..self.balances.len())
+            .map(|row| self.good(row).is_some_and(|good| !is_gained(row) && !has_made_variant(good)))
+            .collect();
 
         let reached = self.reachable_from(&is_raw);
-        let stranded = (0..self.balances.len()).filter(|&row| !reached[row] && self.good(row).is_some_and(|good| !is_factorys(good)));
+        let stranded = (0..self.balances.len())
+            .filter(|&row| !reached[row] && self.good(row).is_some_and(|good| !is_factorys(good)));
         let stranded: Vec<_> = stranded.collect();
         if !stranded.is_empty() {
             let guide = Guide::new(self.catalog);
             let routed = guide.routes().iter().map(|route| match route.measured() {
                 Some(thing) => Good::from(&thing).id,
-                None => self.catalog.item(route.item()).map_or_else(|| route.recipe().id().clone(), |item| item.entry().id().clone()),
+                None => self
+                    .catalog
+                    .item(route.item())
+                    .map_or_else(|| route.recipe().id().clone(), |item| item.entry().id().clone()),
             });
             let routed: HashSet<_> = routed.collect();
-            let by_chance_alone = |row: Row| self.makers[row].iter().all(|&craft| is_left_to_chance(self.crafts[craft].recipe));
-            let unrouted: Vec<_> = stranded.into_iter().filter(|&row| self.good(row).is_some_and(|good| !routed.contains(&good.id))).collect();
+            let by_chance_alone =
+                |row: Row| self.makers[row].iter().all(|&craft| is_left_to_chance(self.crafts[craft].recipe));
+            let unrouted: Vec<_> = stranded
+                .into_iter()
+                .filter(|&row| self.good(row).is_some_and(|good| !routed.contains(&good.id)))
+                .collect();
             // A tree counts no chances, so it takes as raw what can be had here once the rest is.
             unrouted.iter().filter(|&&row| !by_chance_alone(row)).for_each(|&row| is_raw[row] = true);
             let reached = self.reachable_from(&is_raw);
             unrouted.iter().filter(|&&row| !reached[row]).for_each(|&row| is_raw[row] = true);
         }
         // A game's unit of a fluid may be tiny, so a usual craft's worth counts as one item.
-        let portions = amounts::portions(self.catalog.recipes().iter().filter(|recipe| !factories.contains(recipe.mod_id())));
-        let price = |good: &Good| RAW_PRICE / portions.get(&*good.kind).filter(|_| !is_factorys(good)).map_or(1.0, |portion| portion.max(1.0));
+        let portions =
+            amounts::portions(self.catalog.recipes().iter().filter(|recipe| !factories.contains(recipe.mod_id())));
+        let price = |good: &Good| {
+            RAW_PRICE / portions.get(&*good.kind).filter(|_| !is_factorys(good)).map_or(1.0, |portion| portion.max(1.0))
+        };
         is_raw.into_iter().enumerate().map(|(row, is_raw)| self.good(row).filter(|_| is_raw).map(price)).collect()
     }
 
@@ -295,17 +341,22 @@ impl<'a> Model<'a> {
     fn reachable_from(&self, starts: &[bool]) -> Vec<bool> {
         // A step waits for some rows, and then gives others. Each pick of a need is one too.
         let crafts = self.crafts.iter().filter(|craft| craft.can_run);
-        let mut steps: Vec<(Vec<Row>, Vec<Row>)> =
-            crafts.map(|craft| (craft.takes.iter().map(|it| it.0).collect(), craft.makes.iter().map(|it| it.0).collect())).collect();
+        let mut steps: Vec<(Vec<Row>, Vec<Row>)> = crafts
+            .map(|craft| (craft.takes.iter().map(|it| it.0).collect(), craft.makes.iter().map(|it| it.0).collect()))
+            .collect();
         for (row, balance) in self.balances.iter().enumerate() {
             if let Balance::Need(picks) = balance {
-                steps.extend(picks.iter().map(|pick| (vec![pick.good], pick.remainder.into_iter().chain([row]).collect())));
+                steps.extend(
+                    picks.iter().map(|pick| (vec![pick.good], pick.remainder.into_iter().chain([row]).collect())),
+                );
             }
         }
-        let (mut waiting, mut lacking) = (vec![Vec::new(); starts.len()], Vec::from_iter(steps.iter().map(|step| step.0.len())));
+        let (mut waiting, mut lacking) =
+            (vec![Vec::new(); starts.len()], Vec::from_iter(steps.iter().map(|step| step.0.len())));
         steps.iter().enumerate().for_each(|(place, step)| step.0.iter().for_each(|&row| waiting[row].push(place)));
         let free = steps.iter().filter(|step| step.0.is_empty()).flat_map(|step| step.1.iter().copied());
-        let (mut open, mut reached): (Vec<_>, _) = ((0..starts.len()).filter(|&row| starts[row]).chain(free).collect(), vec![false; starts.len()]);
+        let (mut open, mut reached): (Vec<_>, _) =
+            ((0..starts.len()).filter(|&row| starts[row]).chain(free).collect(), vec![false; starts.len()]);
         while let Some(row) = open.pop() {
             if !std::mem::replace(&mut reached[row], true) {
                 for &step in &waiting[row] {

@@ -47,18 +47,26 @@ impl<'m, 'a> Outfitter<'m, 'a> {
     }
 
     fn machine_for(&self, recipe: &Recipe) -> Option<&'a Machine> {
-        let rank = |machine: &Machine| self.goal.machines.iter().position(|id| id == machine.id()).unwrap_or(usize::MAX);
+        let rank =
+            |machine: &Machine| self.goal.machines.iter().position(|id| id == machine.id()).unwrap_or(usize::MAX);
         // Of equals, the first by id is kept.
         self.model.workshops.running_or_drawing(recipe).min_by(|a, b| {
             let by_speed = b.speed().total_cmp(&a.speed());
-            rank(a).cmp(&rank(b)).then(by_speed).then(b.is_automatic().cmp(&a.is_automatic())).then(burns(a).cmp(&burns(b)))
+            rank(a)
+                .cmp(&rank(b))
+                .then(by_speed)
+                .then(b.is_automatic().cmp(&a.is_automatic()))
+                .then(burns(a).cmp(&burns(b)))
         })
     }
 
     fn upgrades_for(&self, machine: &Machine, recipe: Option<&Recipe>) -> Vec<(&'a Item, u32)> {
         let groups = machine.slot_groups().iter().filter(|group| group.role() == SlotRole::Upgrade);
-        let (mut free, mut upgrades): (Vec<_>, _) = (groups.map(|group| (group, group.slots() as u32)).collect(), Vec::new());
-        for (id, wanted, _) in self.goal.upgrades.iter().filter(|(.., only)| only.as_ref().is_none_or(|id| id == machine.id())) {
+        let (mut free, mut upgrades): (Vec<_>, _) =
+            (groups.map(|group| (group, group.slots() as u32)).collect(), Vec::new());
+        for (id, wanted, _) in
+            self.goal.upgrades.iter().filter(|(.., only)| only.as_ref().is_none_or(|id| id == machine.id()))
+        {
             let item = self.model.catalog.item_id(id.as_str()).and_then(|item| self.model.catalog.item(item));
             let Some((item, upgrade)) = item.and_then(|item| Some((item, item.upgrade()?))) else { continue };
             let is_in_vain = upgrade.extra_yield > 0.0 && recipe.is_none_or(Recipe::has_fixed_yield);
@@ -80,14 +88,17 @@ impl<'m, 'a> Outfitter<'m, 'a> {
         // Odds stand for a processor's craft, which has no recipe.
         let as_recipe = Some(recipe).filter(|recipe| !recipe.is_guide_only());
         let upgrades = self.upgrades_for(machine, as_recipe);
-        let each = upgrades.iter().flat_map(|&(item, count)| std::iter::repeat_n(item.upgrade(), count as usize)).flatten();
+        let each =
+            upgrades.iter().flat_map(|&(item, count)| std::iter::repeat_n(item.upgrade(), count as usize)).flatten();
         let Shares { speed, draw, bonus } = Shares::of(each, as_recipe);
         let [speed, draw, bonus] = [speed, draw, bonus].map(|share| share as f64 / WHOLE_SHARE as f64);
         let work = ticks_of_work(recipe) as f64;
-        let ticks = if recipe.ticks() == 0 { 1.0 } else { (work / (machine.speed() * speed)).max(1.0 / MOST_CRAFTS_A_TICK) };
+        let ticks =
+            if recipe.ticks() == 0 { 1.0 } else { (work / (machine.speed() * speed)).max(1.0 / MOST_CRAFTS_A_TICK) };
 
         let mut outfit = Outfit { machine: Some(machine), upgrades, bonus, ticks, ..Outfit::default() };
-        let drawn = recipe.draws().iter().map(|each| (each, work)).chain(machine.draws().iter().map(|each| (each, ticks)));
+        let drawn =
+            recipe.draws().iter().map(|each| (each, work)).chain(machine.draws().iter().map(|each| (each, ticks)));
         for (demand, ticks) in drawn {
             self.supply(&mut outfit, machine, demand, demand.amount() as f64 * ticks * draw);
         }
@@ -99,13 +110,17 @@ impl<'m, 'a> Outfitter<'m, 'a> {
             let mut groups = machine.slot_groups().iter().filter(|group| group.role() == SlotRole::Fuel);
             item.fuel().is_some_and(|fuel| demand.accepts(fuel.gives())) && groups.any(|group| group.accepts(item))
         };
-        if let Some((item, fuel)) = self.fuels.iter().filter(|_| burns(machine)).find(is_burnt).and_then(|item| Some((*item, item.fuel()?))) {
+        if let Some((item, fuel)) =
+            self.fuels.iter().filter(|_| burns(machine)).find(is_burnt).and_then(|item| Some((*item, item.fuel()?)))
+        {
             let count = amount / fuel.gives().amount as f64;
             outfit.fuel.push((item.into(), count));
             return outfit.ashes.extend(fuel.leaves().map(|id| (Good { id: id.clone(), ..item.into() }, count)));
         }
-        let mut things = demand.ids().iter().map(|id| Quantity { kind: demand.kind.clone(), id: id.clone(), amount: 1 });
-        let thing = things.find(|thing| machine.tanks().iter().any(|tank| tank.role().supplies() && tank.accepts(thing)));
+        let mut things =
+            demand.ids().iter().map(|id| Quantity { kind: demand.kind.clone(), id: id.clone(), amount: 1 });
+        let thing =
+            things.find(|thing| machine.tanks().iter().any(|tank| tank.role().supplies() && tank.accepts(thing)));
         outfit.draws.extend(thing.map(|thing| (Good::from(&thing), amount)));
     }
 }

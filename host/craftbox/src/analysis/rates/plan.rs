@@ -95,21 +95,32 @@ impl<'a> RatePlan<'a> {
                 Act::Craft(_) => {}
             }
         }
-        let crafts = used().filter_map(|(column, amount)| if let Act::Craft(craft) = column.act { Some((craft, amount)) } else { None });
+        let crafts = used().filter_map(
+            |(column, amount)| if let Act::Craft(craft) = column.act { Some((craft, amount)) } else { None },
+        );
         let (steps, are_sources): (Vec<_>, Vec<_>) =
             crafts.map(|(craft, runs)| (step(problem, craft, runs, &picks), model.crafts[craft].is_source)).unzip();
 
         let delivered = problem.wants.iter().flat_map(|&(need, wanted)| shared_out(&picks, need, wanted));
         let outputs = totalled(delivered.filter_map(|(row, amount)| Some((model.good(row)?, amount))));
         let sources = steps.iter().zip(are_sources).filter(|(_, is_source)| *is_source);
-        let extracted = totalled(sources.flat_map(|(step, _)| pairs(&step.makes).chain(pairs(&step.takes).map(|(good, amount)| (good, -amount)))));
-        let (inputs, draws, fuel) = (totalled(bought), totalled(steps.iter().flat_map(|step| pairs(&step.draws))), totalled(steps.iter().flat_map(|step| pairs(&step.fuel))));
+        let extracted =
+            totalled(sources.flat_map(|(step, _)| {
+                pairs(&step.makes).chain(pairs(&step.takes).map(|(good, amount)| (good, -amount)))
+            }));
+        let (inputs, draws, fuel) = (
+            totalled(bought),
+            totalled(steps.iter().flat_map(|step| pairs(&step.draws))),
+            totalled(steps.iter().flat_map(|step| pairs(&step.fuel))),
+        );
 
         let supplied = totalled(steps.iter().flat_map(|step| pairs(&step.makes)).chain(pairs(&inputs)));
         let own_power = pairs(&draws).chain(pairs(&fuel)).filter(|_| problem.goal.makes_own_power);
         let taken = totalled(steps.iter().flat_map(|step| pairs(&step.takes)).chain(pairs(&outputs)).chain(own_power));
         let taken: HashMap<_, _> = pairs(&taken).collect();
-        let spare = |(good, made): (_, f64)| Some((good, made - taken.get(good).unwrap_or(&0.0))).filter(|(_, spare)| *spare > made * 1e-7);
+        let spare = |(good, made): (_, f64)| {
+            Some((good, made - taken.get(good).unwrap_or(&0.0))).filter(|(_, spare)| *spare > made * 1e-7)
+        };
         let surplus = totalled(pairs(&supplied).filter_map(spare));
 
         let cost = used().map(|(column, amount)| column.cost * amount).sum();
@@ -127,19 +138,23 @@ fn shared_out(picks: &HashMap<Row, Vec<(Row, f64)>>, need: Row, amount: f64) -> 
 fn step<'a>(problem: &Problem<'_, 'a>, craft: usize, runs: f64, picks: &HashMap<Row, Vec<(Row, f64)>>) -> RateStep<'a> {
     let (model, craft) = (problem.model, &problem.model.crafts[craft]);
     let outfit = problem.outfitter.outfit(craft.recipe);
-    let mut makes: Vec<_> = craft.makes.iter().map(|&(row, amount, base)| (row, amount + base * outfit.bonus)).collect();
+    let mut makes: Vec<_> =
+        craft.makes.iter().map(|&(row, amount, base)| (row, amount + base * outfit.bonus)).collect();
     let mut takes = Vec::new();
     for &(row, amount) in &craft.takes {
         let Balance::Need(ways) = &model.balances[row] else {
             takes.push((row, amount));
             continue;
         };
-        for (way, part) in shared_out(picks, row, amount).filter_map(|(good, part)| Some((ways.iter().find(|way| way.good == good)?, part))) {
+        for (way, part) in shared_out(picks, row, amount)
+            .filter_map(|(good, part)| Some((ways.iter().find(|way| way.good == good)?, part)))
+        {
             takes.push((way.good, part * way.used));
             makes.extend(way.remainder.map(|left| (left, part)));
         }
     }
-    let of_rows = |rows: Vec<(Row, f64)>| rows.into_iter().filter_map(|(row, amount)| Some((model.good(row)?, amount * runs)));
+    let of_rows =
+        |rows: Vec<(Row, f64)>| rows.into_iter().filter_map(|(row, amount)| Some((model.good(row)?, amount * runs)));
     let of_goods = |goods: &[(Good, f64)]| totalled(goods.iter().map(|(good, amount)| (good, amount * runs)));
     RateStep {
         recipe: craft.recipe,
@@ -158,8 +173,13 @@ fn step<'a>(problem: &Problem<'_, 'a>, craft: usize, runs: f64, picks: &HashMap<
 /// Depth first from the outputs, and then reversed, so that each step stands before its suppliers.
 fn in_order<'a>(steps: Vec<RateStep<'a>>, outputs: &[Rate]) -> Vec<RateStep<'a>> {
     let mut makers = HashMap::<&Good, Vec<usize>>::default();
-    steps.iter().enumerate().for_each(|(place, step)| step.makes.iter().for_each(|rate| makers.entry(&rate.good).or_default().push(place)));
-    let suppliers = |rates: &[Rate]| rates.iter().flat_map(|rate| makers.get(&rate.good)).flatten().map(|&place| (place, false)).collect::<Vec<_>>();
+    steps
+        .iter()
+        .enumerate()
+        .for_each(|(place, step)| step.makes.iter().for_each(|rate| makers.entry(&rate.good).or_default().push(place)));
+    let suppliers = |rates: &[Rate]| {
+        rates.iter().flat_map(|rate| makers.get(&rate.good)).flatten().map(|&place| (place, false)).collect::<Vec<_>>()
+    };
     let (mut seen, mut finished) = (HashSet::default(), Vec::new());
     // Those that only make power are reached last, and so put at the end.
     for mut open in [suppliers(outputs), (0..steps.len()).map(|place| (place, false)).collect()] {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::activity::summed;
 use super::error::RatesError;
 use super::goal::{Goal, Good};
 use super::model::{Balance, Model, Row};
@@ -17,7 +18,10 @@ pub(super) enum Act {
     /// Brings a good in from outside.
     Buy(Row),
     /// Meets a need with a good.
-    Pick { need: Row, good: Row },
+    Pick {
+        need: Row,
+        good: Row,
+    },
 }
 
 /// Something that the factory can do at any rate from 0 up to `most`.
@@ -48,19 +52,10 @@ pub(super) struct Problem<'m, 'a> {
 fn sensible(what: &str, good: &Good, number: f64, may_be_zero: bool) -> Result<f64, RatesError> {
     match SENSIBLE.contains(&number) || may_be_zero && number == 0.0 {
         true => Ok(number),
-        false => Err(RatesError::BadGoal(format!("the {what} of `{good}` is {number}, and must be from 0.000000001 to 10^15"))),
+        false => Err(RatesError::BadGoal(format!(
+            "the {what} of `{good}` is {number}, and must be from 0.000000001 to 10^15"
+        ))),
     }
-}
-
-fn summed(changes: impl IntoIterator<Item = (Row, f64)>) -> Vec<(Row, f64)> {
-    let mut changes = Vec::from_iter(changes);
-    changes.sort_by_key(|change| change.0);
-    let sum = |alike: &[(Row, f64)]| {
-        let (net, gross) = alike.iter().fold((0.0, 0.0), |(net, gross), (_, amount)| (net + amount, gross + amount.abs()));
-        // What a catalyst leaves over is rounding.
-        (f64::abs(net) > gross * 1e-13).then_some((alike[0].0, net))
-    };
-    changes.chunk_by(|a, b| a.0 == b.0).filter_map(sum).collect()
 }
 
 impl<'m, 'a> Problem<'m, 'a> {
@@ -68,15 +63,23 @@ impl<'m, 'a> Problem<'m, 'a> {
         if goal.wants.is_empty() || !SENSIBLE.contains(&goal.ticks_per_minute) {
             return Err(RatesError::BadGoal("it wants nothing, or has no ticks in a second".into()));
         }
-        let row_of = |good: &Good| model.row_of(good).ok_or_else(|| RatesError::BadGoal(format!("the catalog has no `{good}`")));
-        let crafts_named = |ids: &'m [_]| model.crafts.iter().enumerate().filter(move |(_, craft)| ids.contains(craft.recipe.id()));
+        let row_of =
+            |good: &Good| model.row_of(good).ok_or_else(|| RatesError::BadGoal(format!("the catalog has no `{good}`")));
         let (mut forced, mut inputs) = (HashMap::<_, Vec<_>>::default(), HashMap::default());
-        for (place, craft) in crafts_named(&goal.forced) {
-            let nothing = || RatesError::BadGoal(format!("`{}` cannot be forced, as it gains nothing", craft.recipe.id()));
-            forced.entry(craft.main_product.ok_or_else(nothing)?).or_default().push(place);
-        }
-        if let Some(id) = goal.forced.iter().find(|id| model.crafts.iter().all(|craft| craft.recipe.id() != *id)) {
-            return Err(RatesError::BadGoal(format!("`{id}` cannot be forced, as plans never use it")));
+        for (id, product) in &goal.forced {
+            let mut named = model.crafts.iter().enumerate().filter(|(_, craft)| craft.recipe.id() == id).peekable();
+            let cannot = |why: &str| RatesError::BadGoal(format!("`{id}` cannot be forced, as {why}"));
+            named.peek().ok_or_else(|| cannot("plans never use it"))?;
+            for (place, craft) in named {
+                let row = match product {
+                    None => craft.main_product.ok_or_else(|| cannot("it gains nothing"))?,
+                    Some(good) => {
+                        let gained = model.rows_meant_by(good).into_iter().find(|&row| craft.gain_of(row) > 0.0);
+                        gained.ok_or_else(|| cannot(&format!("it gains no `{good}`")))?
+                    }
+                };
+                forced.entry(row).or_default().push(place);
+            }
         }
         for input in &goal.inputs {
             let row = row_of(&input.good)?;
@@ -84,14 +87,21 @@ impl<'m, 'a> Problem<'m, 'a> {
             let limit = input.limit.map(|limit| sensible("limit", &input.good, limit, true)).transpose()?;
             inputs.insert(row, (price.or(model.prices[row]).unwrap_or(0.0), limit.unwrap_or(f64::INFINITY)));
         }
-        let (forbidden, outfitter) = (crafts_named(&goal.forbidden).map(|(place, _)| place).collect(), Outfitter::new(model, goal));
+        let forbidden =
+            (0..model.crafts.len()).filter(|&place| goal.forbidden.contains(model.crafts[place].recipe.id())).collect();
+        let outfitter = Outfitter::new(model, goal);
         let (columns, wants, rows) = (Vec::new(), Vec::new(), model.balances.len() + goal.wants.len());
         let mut problem = Self { model, goal, outfitter, columns, wants, rows, forbidden, forced, inputs };
         for (need, (good, per_minute)) in (model.balances.len()..).zip(&goal.wants) {
             row_of(good)?;
             problem.wants.push((need, sensible("rate", good, *per_minute, false)?));
             for good in model.rows_meant_by(good) {
-                problem.columns.push(Column { act: Act::Pick { need, good }, cost: 0.0, most: f64::INFINITY, changes: vec![(good, -1.0), (need, 1.0)] });
+                problem.columns.push(Column {
+                    act: Act::Pick { need, good },
+                    cost: 0.0,
+                    most: f64::INFINITY,
+                    changes: vec![(good, -1.0), (need, 1.0)],
+                });
             }
         }
         problem.add_what_is_needed();
@@ -104,7 +114,8 @@ impl<'m, 'a> Problem<'m, 'a> {
 
     /// Whether what a craft gains of a good may be counted on. If not, it is surplus.
     pub fn counts(&self, craft: usize, row: Row) -> bool {
-        let is_replaced = self.inputs.contains_key(&row) && (self.model.crafts[craft].main_product == Some(row) || self.model.crafts[craft].is_source);
+        let is_replaced = self.inputs.contains_key(&row)
+            && (self.model.crafts[craft].main_product == Some(row) || self.model.crafts[craft].is_source);
         !is_replaced && self.forced.get(&row).is_none_or(|only| only.contains(&craft))
     }
 
@@ -135,14 +146,18 @@ impl<'m, 'a> Problem<'m, 'a> {
                 self.add_suppliers(row, &mut crafts);
             }
         }
-        self.columns.iter_mut().for_each(|column| column.changes.retain(|&(row, _)| is_needed[row] || row >= self.model.balances.len()));
+        self.columns
+            .iter_mut()
+            .for_each(|column| column.changes.retain(|&(row, _)| is_needed[row] || row >= self.model.balances.len()));
     }
 
     fn add_suppliers(&mut self, row: Row, crafts: &mut BTreeMap<usize, Option<Vec<(Row, f64)>>>) {
         let (model, most) = (self.model, f64::INFINITY);
         if let Balance::Need(picks) = &model.balances[row] {
             for pick in picks {
-                let changes = summed([(row, 1.0), (pick.good, -pick.used)].into_iter().chain(pick.remainder.map(|left| (left, 1.0))));
+                let changes = summed(
+                    [(row, 1.0), (pick.good, -pick.used)].into_iter().chain(pick.remainder.map(|left| (left, 1.0))),
+                );
                 self.columns.push(Column { act: Act::Pick { need: row, good: pick.good }, cost: 0.0, most, changes });
             }
         }
@@ -150,11 +165,20 @@ impl<'m, 'a> Problem<'m, 'a> {
         if let Some((cost, most)) = self.inputs.get(&row).copied().or(usual) {
             self.columns.push(Column { act: Act::Buy(row), cost, most, changes: vec![(row, 1.0)] });
         }
-        for &craft in model.makers[row].iter().filter(|craft| model.crafts[**craft].can_run && !self.forbidden.contains(craft)) {
+        for &craft in
+            model.makers[row].iter().filter(|craft| model.crafts[**craft].can_run && !self.forbidden.contains(craft))
+        {
             let pending = crafts.entry(craft).or_insert_with(|| {
-                Some(self.changes_of(craft).into_iter().filter(|&(row, amount)| amount < 0.0 || self.counts(craft, row)).collect())
+                Some(
+                    self.changes_of(craft)
+                        .into_iter()
+                        .filter(|&(row, amount)| amount < 0.0 || self.counts(craft, row))
+                        .collect(),
+                )
             });
-            if let Some(changes) = pending.take_if(|changes| changes.iter().any(|change| change.0 == row && change.1 > 0.0)) {
+            if let Some(changes) =
+                pending.take_if(|changes| changes.iter().any(|change| change.0 == row && change.1 > 0.0))
+            {
                 self.columns.push(Column { act: Act::Craft(craft), cost: model.crafts[craft].cost, most, changes });
             }
         }

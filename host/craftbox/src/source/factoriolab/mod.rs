@@ -18,7 +18,7 @@ mod workers;
 use std::sync::Arc;
 
 use crate::source::definitions::Definitions;
-use crate::value::{HashMap, Value, Report, SourceFile};
+use crate::value::{HashMap, Report, SourceFile, Value};
 use machines::Machines;
 use modules::Modules;
 use power::Power;
