@@ -61,7 +61,7 @@ const numeral = (count) => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 
 /** With four significant digits, or all before the point. @param {number} number */
 function figure(number) {
-  if (number >= 1000) return numeral(BigInt(Math.round(number)));
+  if (number >= 999.95) return numeral(BigInt(Math.round(number)));
   return number > 0 && number < 0.001 ? number.toExponential(1) : String(Number(number.toPrecision(4)));
 }
 

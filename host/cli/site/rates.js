@@ -9,10 +9,10 @@ function machinesText({ machine, machines }) {
   return machine === null ? "by hand" : `${figure(machines)} × ${machineName(guide.machines[placeOf("machine", machine)])}`;
 }
 
-/** @param {Rate} rate */
-function rateRow([id, perMinute]) {
+/** @param {Rate} rate @param {boolean} isDrawn Power is usually thought of by the second. */
+function rateRow([id, perMinute], isDrawn) {
   const item = placeOf("item", id);
-  return listRow(icon(item), [el("b", "amount", figure(perMinute)), " "], itemAnchor(item));
+  return listRow(icon(item), [el("b", "amount", figure(perMinute)), " "], itemAnchor(item), isDrawn && `${figure(perMinute / 60)} a second`);
 }
 
 /** Each kind of machine, counting a whole one for each recipe that needs a part of one. @param {RateStep[]} steps */
@@ -79,7 +79,10 @@ function stepsTable(steps, solve) {
 /** @param {RatePlan} plan @param {() => void} solve */
 function planView(plan, solve) {
   /** @param {string} kind @param {string} title @param {Rate[]} rates */
-  const ratesPanel = (kind, title, rates) => rates.length > 0 && panel(kind, title, rates.toSorted((a, b) => b[1] - a[1]), rateRow, 12);
+  const ratesPanel = (kind, title, rates) => {
+    const largestFirst = rates.toSorted((a, b) => b[1] - a[1]);
+    return rates.length > 0 && panel(kind, title, largestFirst, (rate) => rateRow(rate, plan.draws.includes(rate)), 12);
+  };
   const totals = [
     ratesPanel("materials", "Raw inputs in a minute", [...plan.inputs, ...plan.extracted]),
     machinesPanel(plan.steps),

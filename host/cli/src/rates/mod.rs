@@ -85,9 +85,12 @@ fn print(plan: &RatePlan<'_>, out: &mut Out) -> std::io::Result<()> {
     let built =
         machines(plan).into_iter().map(|(id, (busy, built))| format!("{built} {id}, of which {} busy", figure(busy)));
     let lines = |rates: &[Rate]| rates.chunks(1).map(listed).collect::<Vec<_>>();
+    let drawn = |rate: &Rate| {
+        format!("{} {}, or {} a second", figure(rate.per_minute), name(rate), figure(rate.per_minute / 60.0))
+    };
     for (title, lines) in [
         ("machines to build", built.collect()),
-        ("drawn in a minute", lines(&plan.draws)),
+        ("drawn in a minute", plan.draws.iter().map(drawn).collect()),
         ("burnt in a minute", lines(&plan.fuel)),
         ("raw inputs, from outside", lines(&plan.inputs)),
         ("raw inputs, from the plan's own mines and pumps", lines(&plan.extracted)),

@@ -23,14 +23,19 @@ type PortableIngredient = (usize, u32, Data, Option<u32>, (u8, u8));
 /// The chance; and each choice's weight, item, count and data.
 type PortableOutput = (f64, Vec<(u32, u32, u32, Data)>);
 type PortableDemand = (Text, Arc<[Id]>, u64);
+/// The kind, whether it is measured, and each entry's id, integer and mod.
+type PortableRegistry = (String, bool, Vec<(Id, u32, Text)>);
+/// The name, the kind, the capacity, the role and the filter.
+type PortableTank = (Text, Text, u64, usize, Option<Arc<[Id]>>);
+/// The name, the role, the slots, the categories, the filter's place among the choices, and the wear.
+type PortableGroup = (Text, usize, usize, Vec<String>, Option<usize>, u32);
 type Craft = (Vec<PortableIngredient>, Vec<PortableOutput>);
 
 #[derive(Serialize, Deserialize)]
 struct Portable {
     /// Each with whether it is FactorioLab data.
     mods: Vec<(Text, bool)>,
-    /// The kind, whether it is measured, and each entry's id, integer and mod.
-    registries: Vec<(String, bool, Vec<(Id, u32, Text)>)>,
+    registries: Vec<PortableRegistry>,
     items: Vec<PortableItem>,
     choices: Vec<Vec<u32>>,
     recipes: Vec<PortableRecipe>,
@@ -75,8 +80,8 @@ struct PortableMachine {
     processor: Option<(Id, Vec<Craft>)>,
     automatic: bool,
     speed: f64,
-    tanks: Vec<(Text, Text, u64, usize, Option<Arc<[Id]>>)>,
-    groups: Vec<(Text, usize, usize, Vec<String>, Option<usize>, u32)>,
+    tanks: Vec<PortableTank>,
+    groups: Vec<PortableGroup>,
     draws: Vec<PortableDemand>,
 }
 
@@ -176,7 +181,7 @@ impl Packer {
 struct Unpacker(Vec<Arc<Choice>>);
 
 impl Unpacker {
-    fn craft(&self, (inputs, outputs): Craft) -> Option<(Box<[Ingredient]>, Box<[Output]>)> {
+    fn craft(&self, (inputs, outputs): Craft) -> Option<ProcessorExample> {
         let input = |(choice, count, data, wear, (x, y)): PortableIngredient| {
             let usage = wear.map_or(Usage::Consume, |wear| if wear == 0 { Usage::Keep } else { Usage::Wear(wear) });
             Some(Ingredient { choice: self.0.get(choice)?.clone(), count, data, usage, x, y })
@@ -185,10 +190,10 @@ impl Unpacker {
         let output = |(chance, choices): PortableOutput| {
             Some(Output { chance, choices: choices.into_iter().map(stack).collect::<Option<_>>()? })
         };
-        Some((
-            inputs.into_iter().map(input).collect::<Option<_>>()?,
-            outputs.into_iter().map(output).collect::<Option<_>>()?,
-        ))
+        Some(ProcessorExample {
+            inputs: inputs.into_iter().map(input).collect::<Option<_>>()?,
+            outputs: outputs.into_iter().map(output).collect::<Option<_>>()?,
+        })
     }
 
     fn recipes(&self, recipes: Vec<PortableRecipe>) -> Option<Table<Recipe>> {
@@ -209,7 +214,7 @@ impl Unpacker {
             } = each;
             let ([needs, draws], [yields, gives]) = (each.taken.map(unpack_demands), each.made);
             let extras = RecipeExtras { needs, draws, yields, gives, catalysts, fixed_yield, closed, properties };
-            let (ingredients, outputs) = self.craft(each.craft)?;
+            let ProcessorExample { inputs: ingredients, outputs } = self.craft(each.craft)?;
             let recipe = Recipe {
                 id: id.clone(),
                 mod_id,
@@ -245,8 +250,7 @@ impl Unpacker {
             draws,
         } = machine;
         let processor = processor.map(|(id, examples)| {
-            let examples = examples.into_iter().filter_map(|craft| self.craft(craft));
-            let examples = examples.map(|(inputs, outputs)| ProcessorExample { inputs, outputs }).collect();
+            let examples = examples.into_iter().filter_map(|craft| self.craft(craft)).collect();
             Arc::new(Processor { callback: Callback { id, registered_as: String::new(), mod_index: 0 }, examples })
         });
         let tank = |(name, kind, capacity, role, filter): (_, _, _, usize, _)| {

@@ -52,7 +52,7 @@ pub(crate) fn define(file: &Arc<SourceFile>, is_game: bool, report: &mut Report)
     let mut unlockers = HashMap::<&str, Vec<Value>>::default();
     for thing in &things.all {
         for recipe in thing.json.technology.iter().flat_map(|technology| technology.unlocked_recipes.all()) {
-            unlockers.entry(recipe).or_default().push(thing.name.text.as_str().into());
+            unlockers.entry(recipe).or_default().push(thing.json.name.as_deref().unwrap_or(&thing.json.id).into());
         }
     }
     for (craft, place) in crafts.iter().zip(category_places) {
