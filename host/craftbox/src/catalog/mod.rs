@@ -18,6 +18,8 @@ mod reactions;
 mod recipe;
 mod registry;
 mod renames;
+#[cfg(any(feature = "analysis", feature = "runtime"))]
+mod shares;
 mod slot_group;
 pub(crate) mod slots;
 mod tank;
@@ -34,10 +36,6 @@ pub(crate) use choice::Choice;
 #[cfg(feature = "runtime")]
 pub(crate) use fingerprint::Digest;
 pub(crate) use fingerprint::Fingerprint;
-#[cfg(any(feature = "runtime", feature = "analysis"))]
-pub(crate) use item_uses::Shares;
-#[cfg(feature = "analysis")]
-pub(crate) use item_uses::WHOLE_SHARE;
 pub use item_uses::{Fuel, Upgrade};
 pub use logistics::Conduit;
 #[cfg(feature = "runtime")]
@@ -49,6 +47,10 @@ pub(crate) use recipe::Superseded;
 pub use recipe::{Ingredient, Output, Recipe};
 pub use registry::{Block, CatalogId, Entry, Item, Registry};
 pub(crate) use renames::Renames;
+#[cfg(any(feature = "runtime", feature = "analysis"))]
+pub(crate) use shares::Shares;
+#[cfg(feature = "analysis")]
+pub(crate) use shares::WHOLE_SHARE;
 pub use slot_group::SlotGroup;
 pub use tank::{Demand, Tank};
 
