@@ -1,7 +1,7 @@
 //! The flags that say what to plan.
 
 use anyhow::{Context as _, Result, ensure};
-use craftbox::{Catalog, Goal, Id, Item, Recipe};
+use craftbox::{Catalog, Goal, Id, Item, ModInfo, Recipe};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -57,13 +57,20 @@ fn parse_amount(text: &str) -> Result<(f64, String), String> {
     Ok((amount.ok_or("it must start with a number from 0 up, such as 60, 0.5 or 1/3")?, name.into()))
 }
 
-/// A bare name is the game's. If the game has no such thing and just one mod has, it is that mod's.
+/// A bare name is the game's, unless a factory game is loaded beside it: whoever plans with one means its coal and its water.
+/// If neither has such a thing and just one mod has, it is that mod's.
 fn look_up<T>(catalog: &Catalog, text: &str, parse: impl Fn(&str) -> Result<T>) -> Result<T> {
-    parse(text.trim()).or_else(|error| {
-        let (kind, name) = text.trim().split_at(text.trim().rfind(' ').map_or(0, |space| space + 1));
-        let mut found = catalog.mods().iter().filter_map(|info| parse(&format!("{kind}{}:{name}", info.id())).ok());
-        found.next().filter(|_| found.next().is_none()).ok_or(error)
-    })
+    let text = text.trim();
+    let (kind, name) = text.split_at(text.rfind(' ').map_or(0, |space| space + 1));
+    let in_just_one = |is_searched: fn(&ModInfo) -> bool| {
+        let mods = catalog.mods().iter().filter(|info| is_searched(info));
+        let mut found = mods.filter_map(|info| parse(&format!("{kind}{}:{name}", info.id())).ok());
+        found.next().filter(|_| found.next().is_none())
+    };
+    match in_just_one(ModInfo::is_factory_data) {
+        Some(found) => Ok(found),
+        None => parse(text).or_else(|error| in_just_one(|_| true).ok_or(error)),
+    }
 }
 
 fn recipe<'a>(catalog: &'a Catalog, text: &str) -> Result<&'a Recipe> {

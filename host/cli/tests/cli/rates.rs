@@ -52,6 +52,15 @@ fn the_flags_reach_the_plan() {
 }
 
 #[test]
+fn a_bare_name_means_a_factory_games_own() {
+    let folder = Folder::new();
+    let recipe = json!({ "id": "dig", "time": 1, "producers": [], "in": {}, "out": { "coal": 1 } });
+    let game = folder.write("pit.json", json!({ "items": [{ "id": "coal" }], "recipes": [recipe] }).to_string());
+    let output = |name| plan(&[&game, "--want", name])["outputs"][0]["id"].take();
+    assert_eq!(["1 coal", "1 base:coal", "1 stick"].map(output), ["pit:coal", "base:coal", "base:stick"]);
+}
+
+#[test]
 fn no_plan_is_an_error_that_names_the_good() {
     let run = rates(&["--want", "60 plastic", "--forbid", "gas", "--json"]);
     assert_ne!(run.status, 0);

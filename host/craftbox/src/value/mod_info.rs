@@ -20,7 +20,6 @@ pub struct ModInfo {
     pub(crate) side: Side,
     pub(crate) has_code: bool,
     pub(crate) is_data_pack: bool,
-    #[cfg_attr(not(feature = "analysis"), allow(dead_code))]
     pub(crate) is_factory_data: bool,
     pub(crate) permissions: BTreeSet<Permission>,
     pub(crate) settings: BTreeMap<String, Value>,
@@ -103,6 +102,11 @@ impl ModInfo {
     /// Whether it is a Minecraft data pack.
     pub fn is_data_pack(&self) -> bool {
         self.is_data_pack
+    }
+
+    /// Whether it is a factory game in FactorioLab's format.
+    pub fn is_factory_data(&self) -> bool {
+        self.is_factory_data
     }
 
     /// Whether it asked for `permission` and the game did not refuse.

@@ -12,6 +12,8 @@ use crate::value::{Data, HashMap, HashSet, Id, ItemId, Quantity, Usage, Value};
 
 /// What it costs to bring in a raw item, against a craft's seconds.
 const RAW_PRICE: f64 = 1000.0;
+/// About what a piece of fuel holds in FactorioLab's games, many of which have no recipe for power.
+const JOULES_LIKE_AN_ITEM: f64 = 10e6;
 const TICKS_PER_SECOND: f64 = 20.0;
 
 /// The place of one balance: that of a good, or of a need that any of several goods can meet.
@@ -331,8 +333,10 @@ impl<'a> Model<'a> {
         // A game's unit of a fluid may be tiny, so a usual craft's worth counts as one item.
         let portions =
             amounts::portions(self.catalog.recipes().iter().filter(|recipe| !factories.contains(recipe.mod_id())));
-        let price = |good: &Good| {
-            RAW_PRICE / portions.get(&*good.kind).filter(|_| !is_factorys(good)).map_or(1.0, |portion| portion.max(1.0))
+        let price = |good: &Good| match is_factorys(good) {
+            true if &*good.kind == "energy" => RAW_PRICE / JOULES_LIKE_AN_ITEM,
+            true => RAW_PRICE,
+            false => RAW_PRICE / portions.get(&*good.kind).map_or(1.0, |portion| portion.max(1.0)),
         };
         is_raw.into_iter().enumerate().map(|(row, is_raw)| self.good(row).filter(|_| is_raw).map(price)).collect()
     }
