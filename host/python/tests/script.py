@@ -60,7 +60,9 @@ def run(line):
     elif operation.startswith("!"):
         values[name] = run_own(target, operation, rest)
     else:
-        values[name] = getattr(target, operation)(*payload, **json.loads(rest or "{}"))
+        method = getattr(target, operation)
+        takes_bytes = [key for key, kind in method.__annotations__.items() if kind in ("bytes", bytes)]
+        values[name] = method(**dict(zip(takes_bytes, payload, strict=False)), **json.loads(rest or "{}"))
     return values[name]
 
 
