@@ -247,7 +247,8 @@ impl Works {
                 let (TickEvent::Started(key) | TickEvent::Delivered(key) | TickEvent::Stalled(key, _)) = &event else {
                     continue;
                 };
-                let Some(position) = self.world.position_of(key) else { continue };
+                // The machines of earlier recipes have been paused, and say so.
+                let Some(position) = self.world.position_of(key).filter(|at| counts.contains_key(at)) else { continue };
                 due.insert(position);
                 match event {
                     TickEvent::Delivered(_) => _ = delivered.insert(position),
