@@ -61,7 +61,7 @@ for (const recipes of [400, 100_000]) {
 console.log(`Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0].model}; median and range of ${RUNS} runs`);
 console.table(table);
 
-/** Runs in a page that is loading. Gives the time until the plan is drawn, and the longest wait for a frame while it is solved. */
+/** Runs in a page that is loading. Gives the time until the plan is drawn, and the longest wait for a frame. */
 async function timePlan() {
   let [last, longest] = [performance.now(), 0];
   const nextFrame = () => new Promise((done) => window.requestAnimationFrame(() => window.setTimeout(done)));
