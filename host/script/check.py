@@ -3,8 +3,8 @@
     check.py play FOLDER RUNNER...      writes its saves into FOLDER, and then goes on from a copy of them
     check.py reopen FOLDER RUNNER...    goes on from a copy of the saves that another runner has written there
 
-A runner takes the path of a script. For each command it prints `= ` and then its result as JSON, or `! ` and then a JSON
-list of the error's code, its message and its diagnostics. With CRAFTBOX_BLESS=1, the answers are rewritten.
+A runner takes the path of a script. For each command it prints `= ` and then its result as JSON, or `! ` and then a
+JSON list of the error's code, its message and its diagnostics. With CRAFTBOX_BLESS=1, the answers are rewritten.
 """
 
 import json
@@ -20,7 +20,7 @@ BAD_HANDLE = 1
 
 
 def tidied(line: str, folder: Path) -> str:
-    """Without what may differ: spacing, the order of keys, the folder, and each language's words for a closed object."""
+    """Without what may differ: spacing, the order of keys, the folder, and the words for a closed object."""
     mark, value = line[0], json.loads(line[2:])
     if mark == "!" and value[0] == BAD_HANDLE:
         value = value[:1]
@@ -33,7 +33,8 @@ def check(name: str, folder: Path, runner: list[str]) -> bool:
     commands = [line for line in lines if line and not line.startswith("#")]
     cache = os.environ.get("CRAFTBOX_CACHE", f"{folder}/cache")
     script = folder / "script.txt"
-    script.write_text("".join(f"{line}\n" for line in commands).replace("@cache", cache).replace("@", str(folder)), "utf-8")
+    text = "".join(f"{line}\n" for line in commands)
+    script.write_text(text.replace("@cache", cache).replace("@", str(folder)), "utf-8")
     printed = subprocess.run([*runner, str(script)], stdout=subprocess.PIPE, check=True).stdout.decode()
     said = [tidied(line, folder) for line in printed.split("\n") if line.startswith(("= ", "! "))]
 

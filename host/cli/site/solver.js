@@ -68,7 +68,7 @@ async function askWorker(question) {
   });
 }
 
-/** Only the latest question is worth answering. @type {{ target: HTMLElement, question: object, draw: (answer: never) => Child } | undefined} */
+/** Only the latest question is worth answering. @type {Asked | undefined} */
 let latestQuestion;
 let isAnswering = false;
 
@@ -90,6 +90,7 @@ async function showAnswer(target, question, draw) {
   target.setAttribute("aria-busy", "true");
   if (!target.hasChildNodes()) fill(target, el("p", "empty", "Working it out…"));
   while (latestQuestion && !isAnswering) {
+    /** @type {Asked} */
     const asked = latestQuestion;
     isAnswering = true;
     const answer = await askWorker(asked.question);

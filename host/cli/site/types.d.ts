@@ -176,6 +176,12 @@ interface PlannerFile {
 
 type PlannerExports = { memory: WebAssembly.Memory; buffer(length: number): number; load(): void; ask(): number };
 
+interface Asked {
+  target: HTMLElement;
+  question: object;
+  draw: (answer: never) => Child;
+}
+
 interface TallyAnswer {
   item: string;
   count: string;

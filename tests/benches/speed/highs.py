@@ -1,4 +1,4 @@
-"""Solves goals on a FactorioLab file with HiGHS. For each line of JSON that it reads, it prints the cost and the seconds."""
+"""Solves goals on a FactorioLab file with HiGHS. For each line of JSON, it prints the cost and the seconds."""
 
 import json
 import sys

@@ -98,7 +98,7 @@ fn dataclass(record: &Record) -> String {
 }
 
 fn preamble() -> String {
-    format!("# {NOTICE}\n# fmt: off\n# ruff: noqa: E501\n")
+    format!("# {NOTICE}\n# fmt: off\n")
 }
 
 pub fn write(api: &Api) -> String {
