@@ -150,13 +150,11 @@ fn checking_never_builds_and_building_names_what_is_missing() {
         let mut build = command(&["build", &dir]);
         build.env("PATH", folder.path("nothing")).env("CRAFTBOX_TOOLS", folder.path("tools"));
         let run = crate::run(build, "");
-        assert!(
-            run.status == 1
-                && run.stderr.contains(&format!("`{tool}"))
-                && run.stderr.contains("is not installed: get "),
-            "{}",
-            run.stderr
-        );
+        // Under qemu, a program that does not exist seems to start and then to fail.
+        let is_emulated = std::env::var_os("CRAFTBOX_TEST_RUNNER").is_some();
+        let cause = if is_emulated { "failed" } else { "is not installed: get " };
+        assert!(run.status == 1 && run.stderr.contains(&format!("`{tool}")), "{}", run.stderr);
+        assert!(run.stderr.contains(cause), "{}", run.stderr);
     }
     craftbox(&["wit", &folder.path("wit")], "");
     assert!(
