@@ -1,6 +1,7 @@
 //! Time and heap at one size and at ten times that. Apart from the other benchmarks, as counting slows the allocator.
 
 use craftbox::{Catalog, Definitions, Guide, IdentityKind, Loader, World};
+use craftbox_tests::factory::Factory;
 use craftbox_tests::large_packs::Tangle;
 use craftbox_tests::packages::data_mod;
 use craftbox_tests::timing::{run_groups, show, timed};
@@ -56,6 +57,11 @@ fn loading() {
 }
 
 fn machines() {
+    let state_of = |factory: Factory| factory.state;
+    for size in [100_000, 1_000_000] {
+        row("Adding idle machines to a `State`", size, |size| measure(|| state_of(Factory::idle("assembler", size))));
+        row("The same, and setting them going", size, |size| measure(|| state_of(Factory::busy(size))));
+    }
     row("Placing idle furnaces in a `World`", 100_000, |size| {
         measure(|| {
             let mut world = World::new(guests::base().load().unwrap(), 0);

@@ -3,6 +3,7 @@
 
 pub mod copies;
 pub mod corpus;
+pub mod factory;
 pub mod guests;
 pub mod kit;
 pub mod large_packs;

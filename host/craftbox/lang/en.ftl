@@ -36,9 +36,11 @@ unavailable = the mod { $mod } is { $status ->
        *[disabled] disabled
         [quarantined] quarantined
     }
+over-budget = the mod { $mod } has used up its time until the next tick
 
 ## Crafting.
 
+queue-full = the machine's queue is full
 busy = the machine is busy
 output-full = there is no room for the outputs
 inventory-full = the inventory is full
@@ -50,6 +52,7 @@ missing-machine = no loaded mod has the machine `{ $machine }`
 ## Blocks and items in a world.
 
 no-block = there is no block at { $position }
+unloaded = the world is not loaded at { $position }
 occupied = there is already a block at { $position }
 not-machine = the block at { $position } is not a machine
 not-functional = the block at { $position } is a plain one, with no owner or slots

@@ -39,14 +39,17 @@ pub use catalog::{
 pub use load::{Assets, Download, Joining, LoadError, Loader, ModStore};
 #[cfg(feature = "runtime")]
 pub use runtime::{
-    BlockView, Crafted, EventAnswer, GridId, Grids, MachineSlots, Migration, NamedSlots, Network, NewBlock, Plan,
-    Runtime, SlotSource, Status, TankLevel, Target, TickEvent, Used, WorldEditor,
+    Attempt, BlockView, Crafted, EventAnswer, GridId, Grids, MachineSlots, Migration, NamedSlots, Network, NewBlock,
+    Plan, Runtime, SlotSource, SplitSlots, Status, TankLevel, Target, TickEvent, TickLimit, Ticked, Used, Want,
+    WorldEditor,
     error::{Fault, FaultCause, ModStatus, RuntimeError},
     identity::{Action, Identity, IdentityId, IdentityKind, Ownership, Share},
     key::MachineKey,
     live::{Feed, Region, Reply, SeenBlock, SeenContents, SeenJob, View, ViewError},
     sandbox::{FunctionCall, ModStats},
-    state::{Context, Job, MachineState, Revision, State, StateError},
+    state::{
+        Activity, Changes, Context, DetachedMachine, Job, MachineState, Order, Products, Revision, State, StateError,
+    },
     stop::{Shortage, Stop},
 };
 pub use source::definitions::{
@@ -71,6 +74,6 @@ pub use value::{
 };
 #[cfg(feature = "world")]
 pub use world::{
-    ClientId, EntryReport, FailedOpen, Holder, OnMissing, OpenedWorld, PendingSave, PlacedBlock, Request, RequestError,
-    SaveError, SaveInfo, SaveProblem, SaveReport, World, WorldError,
+    ClientId, EntryReport, FailedOpen, Holder, Loaded, OnMissing, OpenedWorld, PendingSave, PlacedBlock, Request,
+    RequestError, SaveError, SaveInfo, SaveProblem, SaveReport, TimeAway, World, WorldError,
 };

@@ -4,6 +4,7 @@ mod bare;
 #[cfg(any(feature = "luau", feature = "lua54"))]
 mod embedded;
 mod factories;
+mod factory;
 mod guests;
 mod logistics;
 mod lookup;
@@ -12,12 +13,14 @@ mod power;
 mod saves;
 mod scripts;
 mod ticks;
+mod wheels;
 
 use craftbox_tests::timing::{run_groups, show};
 
 enum Target {
     Faster(f64),
     Within(f64),
+    Unset,
 }
 
 fn row(work: &str, ours: f64, baseline: &str, theirs: f64, target: Target) {
@@ -29,6 +32,7 @@ fn row(work: &str, ours: f64, baseline: &str, theirs: f64, target: Target) {
         Target::Within(goal) => {
             (format!("{:.2}× as long", ours / theirs), format!("within {goal}×"), ours / theirs <= goal)
         }
+        Target::Unset => (format!("{:.2}× as long", ours / theirs), String::new(), true),
     };
     let verdict = if is_met { "" } else { ", **missed**" };
     println!("| {work} | {} | {baseline} | {} | {ratio} | {goal}{verdict} |", show(ours), show(theirs));
@@ -45,6 +49,12 @@ fn main() {
         ("scripts", scripts::watching),
         ("scripts", scripts::loading),
         ("tick", ticks::run),
+        ("factory", factory::ticks),
+        ("factory-threads", factory::threads),
+        ("factory-variants", factory::variants),
+        ("factory-save", factory::saving),
+        ("factory-catch-up", factory::catching_up),
+        ("factory-deadline", factory::deadline),
         ("power", power::run),
         ("logistics", logistics::run),
         ("load", guests::loading),

@@ -85,7 +85,7 @@ pub fn in_rust() {
     #[cfg(feature = "luau")]
     {
         let [api, luau] = pans.race_embedded();
-        row("The same", api, "Luau with its JIT, limits on", luau, Target::Faster(1.5));
+        row("The same", api, "Luau with its JIT, limits on", luau, Target::Faster(2.0));
     }
     #[cfg(not(feature = "luau"))]
     println!("| The same | | Luau needs `--features craftbox-tests/luau` | | | |");

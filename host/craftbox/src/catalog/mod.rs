@@ -6,6 +6,7 @@ mod extras;
 pub(crate) mod faces;
 mod fingerprint;
 pub(crate) mod freeze;
+mod gathering;
 mod item_uses;
 mod loading;
 pub(crate) mod logistics;

@@ -23,13 +23,15 @@ impl<'a> Candidate<'a> {
     }
 }
 
+/// `has_veto` says that the game may pass any of them over.
 pub(super) fn find<'a>(
     catalog: &'a Catalog,
     kind: &Machine,
     machine: &MachineState,
     inputs: &'a [Option<Stack>],
+    has_veto: bool,
 ) -> Result<Few<Candidate<'a>>, GridError> {
-    if kind.is_plain && machine.choice.is_none() {
+    if kind.is_plain && machine.choice().is_none() && !has_veto {
         let winner = catalog.find(kind, inputs)?.map(Candidate::of);
         // Only a handler could pass it over.
         if winner.is_none_or(|winner| winner.recipe.handler.is_none()) {
@@ -37,8 +39,8 @@ pub(super) fn find<'a>(
         }
     }
     let mut all: Few<_> = catalog.find_all(kind, inputs)?.into_iter().map(Candidate::of).collect();
-    let is_chosen = |recipe: &Recipe| machine.choice.as_ref() == Some(recipe.id());
-    let itemless = match machine.choice.as_ref().filter(|_| machine.is_locked()) {
+    let is_chosen = |recipe: &Recipe| machine.choice() == Some(recipe.id());
+    let itemless = match machine.choice().filter(|_| machine.is_locked()) {
         Some(choice) => {
             all.retain(|each| is_chosen(each.recipe));
             let recipe = catalog.recipe(choice.as_str()).filter(|recipe| !recipe.guide_only && kind.can_make(recipe));

@@ -5,11 +5,11 @@ use super::key::MachineKey;
 use super::plan::{Plan, Writes};
 use super::rigging::Rigged;
 use super::sandbox::Question;
-use super::state::{Context, Equipment, Job, News, State, Work};
+use super::state::{Activity, Context, Equipment, Job, JobDetails, News, Products, State, Work};
 use super::stop::Stop;
 use super::{Runtime, Subject, machine_of};
 use crate::catalog::{Catalog, Machine, Output, ProcessorExample};
-use crate::value::{Hook, NamedStack, Stack};
+use crate::value::{Few, Hook, NamedStack, Stack};
 
 /// How a committed craft stands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -64,8 +64,10 @@ impl Runtime {
         let machine = state.known_machine(&plan.key)?;
         let is_current =
             machine.job.is_none() && plan.reads.are_current(&self.catalog, &self.guests, state, machine, inputs);
-        if !is_current || self.check_again(state, &plan, inputs).is_err() {
-            return Err(RuntimeError::Stale);
+        match is_current.then(|| self.check_again(state, &plan, inputs)) {
+            Some(Ok(())) => {}
+            Some(Err(error @ RuntimeError::OverBudget { .. })) => return Err(error),
+            _ => return Err(RuntimeError::Stale),
         }
         self.carry_out(state, &plan.key, &plan.context, plan.writes, (inputs, outputs), 0)
     }
@@ -93,8 +95,10 @@ impl Runtime {
         if let Some(recipe) = recipe.filter(|recipe| !state.may_make(plan.context.actor, recipe)) {
             return Err(Stop::Closed(recipe.id().clone()).into());
         }
+        let machine = state.known_machine(&plan.key)?;
+        recipe.map_or(Ok(()), |recipe| self.guests.ask_game(recipe, machine, &plan.context)).map_err(Stop::Refused)?;
         let Some(craft) = &plan.shown else { return Ok(()) };
-        let subject = Subject::machine(state.known_machine(&plan.key)?, &plan.context);
+        let subject = Subject::machine(machine, &plan.context);
         self.guests.ask(&self.catalog, state, subject, Question::Craft(plan.recipe(), inputs, craft))
     }
 
@@ -121,7 +125,7 @@ impl Runtime {
         let is_delivered = writes.ticks == 0 && !writes.is_random;
         let has_room = match is_delivered {
             true => catalog.add_all_to_slots(outputs, made),
-            false if !writes.is_random => catalog.add_all_to_slots(&mut outputs.to_vec(), made),
+            false if !writes.is_random => catalog.add_all_to_slots(&mut Few::from(&*outputs), made),
             false => self.has_room(machine_of(catalog, machine)?, &writes, outputs),
         };
         if !has_room {
@@ -130,14 +134,14 @@ impl Runtime {
 
         // Nothing can fail from here on.
         let named = |stacks: &[Stack]| stacks.iter().map(|stack| catalog.name_stack(stack)).collect::<Vec<_>>();
-        let Writes { recipe, is_random, slots: settlement, ticks, storage, rigged } = writes;
+        let Writes { recipe, is_random, slots: settlement, ticks, storage, rigged, job } = writes;
+        self.guests.surprises += u64::from(is_random);
         let (started_at, done_at) = (state.current_tick(), state.current_tick() + u64::from(ticks));
         let held: Vec<_> = match ticks {
             0 if is_random => {
                 settlement.outputs.iter().filter_map(|stack| catalog.add_to_slots(outputs, stack)).collect()
             }
-            0 => Vec::new(),
-            _ => settlement.outputs.to_vec(),
+            _ => Vec::new(),
         };
         for (slot, stack) in settlement.inputs {
             inputs[slot] = stack;
@@ -146,31 +150,51 @@ impl Runtime {
             let info = self.guests.running[guest].info();
             state.apply(&info.id, info.version(), Some(key), *effects);
         }
+        if ticks > 0 || self.guests.is_ticking() {
+            state.note_standing(key, || Activity::Working);
+        }
+        let (mut work, mut yields) = (None, Vec::new());
+        if let Some(rigged) = rigged {
+            let Rigged { equipment, .. } = *rigged;
+            (work, yields) = (rigged.work, rigged.yields);
+            if work.is_some() || state.known_machine(key)?.equipment().is_some() || equipment != Equipment::default() {
+                *state.equipped_mut(key)?.equipment_mut() = equipment;
+            }
+        }
         let machine = state.machine_mut(key)?;
         machine.crafts += 1;
         if ticks > 0 || !held.is_empty() {
-            let (inputs, is_done) = (if ticks > 0 { named(&settlement.taken) } else { Vec::new() }, ticks == 0);
-            let (recipe, actor) = (recipe.clone(), context.actor);
-            let (outputs, is_unannounced) = (named(&held), false);
-            let job = Job { recipe, actor, started_at, done_at, is_done, is_unannounced, inputs, outputs, work: None };
-            machine.job = Some(Box::new(job));
+            let details = job.unwrap_or_else(|| {
+                let (taken, made) =
+                    if ticks > 0 { (&*settlement.taken, &*settlement.outputs) } else { (&[][..], &*held) };
+                let (recipe, actor, inputs, outputs) = (recipe.clone(), context.actor, named(taken), named(made));
+                JobDetails {
+                    recipe,
+                    actor,
+                    ticks: ticks.into(),
+                    is_done: ticks == 0,
+                    inputs,
+                    outputs,
+                    ..Default::default()
+                }
+                .into()
+            });
+            machine.job = Some(Job::new(started_at, details));
         }
-        if let Some(rigged) = rigged {
-            let Rigged { equipment, work, .. } = *rigged;
-            if work.is_some() || machine.equipment.is_some() || equipment != Equipment::default() {
-                state.equipped_mut(key)?.equipment = Some(Box::new(equipment));
-            }
-            if let Some(work) = work {
-                return self.start_work(state, key, work, named(&settlement.outputs[settlement.products..]), spare);
-            }
+        if let Some(work) = work {
+            return self.start_work(state, key, work, named(&settlement.outputs[settlement.products..]), spare);
         }
         if ticks > 0 {
             state.schedule(key, Some(done_at));
             return Ok(Crafted::Started { done_at });
         }
+        state.note_made(key, |_| {
+            let amounts = yields.into_iter().map(|(_, thing)| thing).collect();
+            Some(Products { recipe: recipe.clone(), items: named(&settlement.outputs), amounts })
+        });
         if !self.guests.subscribers(Hook::AfterCraft).is_empty() {
             let (kind, news) =
-                (state.known_machine(key)?.kind.clone(), News::Crafted(recipe, named(&settlement.outputs)));
+                (state.known_machine(key)?.machine_id().clone(), News::Crafted(recipe, named(&settlement.outputs)));
             self.announce(state, Hook::AfterCraft, news, &kind, &context.clone().machine(key.clone()));
         }
         Ok(if held.is_empty() { Crafted::Delivered } else { Crafted::Held })
@@ -188,7 +212,7 @@ impl Runtime {
         let now = state.current_tick();
         let machine = state.machine_mut(key)?;
         let kind = machine_of(&self.catalog, machine)?;
-        if let Some(job) = &mut machine.job {
+        if let Some(job) = machine.job.as_mut().map(Job::details_mut) {
             if !work.gives.is_empty() {
                 job.inputs = leftovers;
             }
@@ -198,7 +222,7 @@ impl Runtime {
             machine.start_ahead(kind, spare);
         }
         machine.look_ahead(&self.catalog, kind, now);
-        let (done_at, next) = machine.job().map_or((now, now), |job| (job.done_at, job.next_change()));
+        let (done_at, next) = machine.job().map_or((now, now), |job| (job.done_at(), job.next_change()));
         state.schedule(key, Some(next));
         Ok(Crafted::Started { done_at })
     }

@@ -84,6 +84,7 @@ impl Guests {
         machine: Option<&MachineState>,
         work: impl FnOnce(&mut Guest) -> T,
     ) -> T {
+        self.surprises += 1;
         if self.tab.is_none() && self.consultable[guest].is_empty() {
             return work(&mut self.running[guest]);
         }

@@ -19,7 +19,7 @@ impl Runtime {
         change: impl FnOnce(&mut Equipment),
     ) -> Result<(), RuntimeError> {
         machine_of(&self.catalog, state.known_machine(key)?)?;
-        change(state.equipped_mut(key)?.equipment.get_or_insert_default());
+        change(state.equipped_mut(key)?.equipment_mut());
         state.reconsider(&self.catalog, key);
         Ok(())
     }
@@ -44,8 +44,8 @@ impl Runtime {
     /// its further slots, whose items do nothing.
     pub fn slot_groups(&self, state: &State, key: &MachineKey) -> Result<Vec<NamedSlots>, RuntimeError> {
         let machine = state.known_machine(key)?;
-        let defs = self.catalog.machine(machine.kind.as_str()).map_or(&[][..], |kind| kind.slot_groups());
-        let stored = machine.equipment.as_ref().map(|equipment| &equipment.groups);
+        let defs = self.catalog.machine(machine.machine_id().as_str()).map_or(&[][..], |kind| kind.slot_groups());
+        let stored = machine.equipment().map(|equipment| &equipment.groups);
         let copy = |name: &Arc<str>, length: usize| {
             let slots = stored.and_then(|groups| groups.get(name)).into_iter().flatten();
             let mut slots: Vec<_> =

@@ -1,14 +1,11 @@
 //! Using a machine by hand, and delivering what a job holds.
 
-use std::sync::Arc;
-
 use super::commit::Crafted;
 use super::error::RuntimeError;
 use super::key::MachineKey;
-use super::state::{Context, MachineState, State, Tanks};
+use super::state::{Context, State};
 use super::{Runtime, machine_of};
-use crate::catalog::Machine;
-use crate::value::{Quantity, Stack};
+use crate::value::Stack;
 
 impl Runtime {
     /// [Delivers](Self::deliver) any finished job, then plans and commits. `None` if the inputs
@@ -23,10 +20,10 @@ impl Runtime {
     ) -> Result<Option<Crafted>, RuntimeError> {
         self.check_use(state, key, context)?;
         let machine = state.known_machine(key)?;
-        let finished = machine.job.as_ref().filter(|job| job.is_done);
-        let before = finished.map(|job| (job.clone(), machine.equipment.clone(), outputs.to_vec()));
+        let finished = machine.job.as_ref().filter(|job| job.is_done());
+        let before = finished.map(|job| (job.clone(), machine.equipment().cloned(), outputs.to_vec()));
         let result = self.deliver(state, key, outputs).and_then(|_| {
-            match self.decide(state, state.known_machine(key)?, inputs, context) {
+            match self.guests.decide(&self.catalog, state, state.known_machine(key)?, inputs, context) {
                 Ok(Some(writes)) => self.carry_out(state, key, context, writes, (inputs, outputs), 0).map(Some),
                 Ok(None) => Ok(None),
                 Err(no_plan) => no_plan.by_hand(),
@@ -34,13 +31,14 @@ impl Runtime {
         });
         let (Err(error), Some((job, equipment, slots))) = (&result, before) else { return result };
         let machine = state.machine_mut(key)?;
-        let has_delivered = *slots != *outputs || equipment != machine.equipment;
+        let has_delivered = *slots != *outputs || equipment.as_ref() != machine.equipment();
         // Undoing it for these would keep the job's outputs in the machine for ever.
         if has_delivered && matches!(error, RuntimeError::Busy | RuntimeError::OutputFull | RuntimeError::Stopped(_)) {
             return Ok(None);
         }
         outputs.clone_from_slice(&slots);
-        (machine.job, machine.equipment) = (Some(job), equipment);
+        equipment.into_iter().for_each(|equipment| *machine.equipment_mut() = equipment);
+        machine.job = Some(job);
         result
     }
 
@@ -77,33 +75,10 @@ impl Runtime {
     ) -> Result<bool, RuntimeError> {
         let machine = state.known_machine(key)?;
         // A job that ended out of reach waits for a tick, which tells the mods first.
-        if machine.job.as_ref().is_none_or(|job| !job.is_done || job.is_unannounced) {
+        if machine.job.as_ref().is_none_or(|job| !job.is_done() || job.details().is_unannounced) {
             return Ok(machine.job.is_none());
         }
         let kind = machine_of(&self.catalog, machine)?;
-        let MachineState { job: slot, equipment, .. } = state.machine_mut(key)?;
-        let Some(job) = slot else { return Ok(true) };
-        job.outputs.retain_mut(|named| {
-            let rest = self.catalog.add_to_slots(outputs, &self.catalog.resolve_stack(named));
-            rest.map(|rest| named.count = rest.count).is_some()
-        });
-        if let Some((work, equipment)) = job.work.as_mut().zip(equipment.as_mut()) {
-            work.yields.retain_mut(|(name, thing)| {
-                pour(&mut equipment.tanks, kind, name, thing);
-                thing.amount > 0
-            });
-        }
-        slot.take_if(|job| job.outputs.is_empty() && job.work.as_ref().is_none_or(|work| work.yields.is_empty()));
-        Ok(slot.is_none())
-    }
-}
-
-/// Moves what fits of a yield into its tank.
-fn pour(tanks: &mut Tanks, kind: &Machine, name: &Arc<str>, thing: &mut Quantity) {
-    // If an update has taken the tank away, what is in it can still be drained, and the machine is not stuck.
-    let tank = kind.tanks().iter().find(|tank| tank.name == *name && tank.accepts(thing));
-    let amount = tank.map_or(thing.amount, |tank| tanks.room(tank, thing).min(thing.amount));
-    if tanks.add(name, &thing.with_amount(amount)) {
-        thing.amount -= amount;
+        Ok(state.machine_mut(key)?.deliver(&self.catalog, kind, outputs))
     }
 }

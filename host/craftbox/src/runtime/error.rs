@@ -117,6 +117,16 @@ pub enum RuntimeError {
     /// No loaded mod has this command.
     #[error("no loaded mod has the command `{0}`")]
     UnknownCommand(Id),
+    /// The mod has used up its [`fuel_between_ticks`](crate::Limits::fuel_between_ticks). Try again after the next tick.
+    #[error("the mod {mod_id} has used up its time until the next tick")]
+    #[non_exhaustive]
+    OverBudget {
+        /// Which.
+        mod_id: String,
+    },
+    /// The machine has 1,000 orders already.
+    #[error("the machine's queue is full")]
+    QueueFull,
 }
 
 /// Whether a mod's code is being called.

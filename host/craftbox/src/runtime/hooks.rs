@@ -68,10 +68,11 @@ impl Runtime {
         let id = Id::qualify(event, catalog.game()).ok().filter(|id| catalog.events().binary_search(id).is_ok());
         let id = id.ok_or_else(|| RuntimeError::UnknownEvent(quoted(event)))?;
         state.actor(context)?;
-        let mut answers = Vec::new();
-        for guest in guests.events.get(&id).cloned().unwrap_or_default() {
+        let (subscribers, mut answers) = (guests.events.get(&id).cloned().unwrap_or_default(), Vec::new());
+        subscribers.iter().try_for_each(|&guest| guests.check_budget(guest))?;
+        for guest in subscribers {
             let subject = Subject::block(state, None, context);
-            let subject = Subject { block: subject.machine.map(|machine| &machine.kind), ..subject };
+            let subject = Subject { block: subject.machine.map(|machine| machine.machine_id()), ..subject };
             let call = Call { may_write: true, ..guests.call(guest, state, subject) };
             let reply =
                 guests.enter(guest, state, subject.machine, |guest| guest.on_event(catalog, call, &id, arguments));
@@ -97,12 +98,17 @@ impl Runtime {
 
     /// Tells the guest now if it can be, and otherwise later, keeping the order.
     pub(super) fn notify(&mut self, guest: usize, state: &mut State, notice: Notice) {
+        if self.guests.is_ready(guest) && !self.has_backlog(guest, state) {
+            self.tell(guest, state, &notice);
+        } else {
+            self.postpone(guest, state, notice);
+        }
+    }
+
+    pub(super) fn postpone(&mut self, guest: usize, state: &mut State, notice: Notice) {
         let target = &self.guests.running[guest];
         let waiting = state.mod_state(target.info().id()).map_or(0, |state| state.backlog.len());
         let is_running = target.status() == ModStatus::Running;
-        if is_running && waiting == 0 && self.guests.may_call(guest) {
-            return self.tell(guest, state, &notice);
-        }
         let room = match notice.news {
             _ if is_running => target.limits().backlog,
             // A repeating timer will come again.
@@ -135,17 +141,11 @@ impl Runtime {
         }
     }
 
-    pub(super) fn work_off_backlog(&mut self, guest: usize, state: &mut State) {
-        while self.guests.is_ready(guest) {
-            let own = state.mod_state(self.guests.running[guest].info().id());
-            if own.is_none_or(|own| own.backlog.is_empty()) {
-                return;
-            }
-            self.tell_next(guest, state);
-        }
+    pub(super) fn has_backlog(&self, guest: usize, state: &State) -> bool {
+        state.mod_state(self.guests.running[guest].info().id()).is_some_and(|own| !own.backlog.is_empty())
     }
 
-    fn tell_next(&mut self, guest: usize, state: &mut State) {
+    pub(super) fn tell_next(&mut self, guest: usize, state: &mut State) {
         let own = state.mod_state_mut(&self.guests.running[guest].info().id);
         own.missed = own.missed.saturating_sub(1);
         if let Some(notice) = own.backlog.pop_front() {

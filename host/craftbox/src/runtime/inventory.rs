@@ -41,6 +41,7 @@ impl Runtime {
 
         for place in 0..guests.subscribers(Hook::CheckInventory).len() {
             let guest = guests.subscribers(Hook::CheckInventory)[place];
+            guests.check_budget(guest)?;
             let subject = Subject::block(state, None, context);
             let call = guests.call(guest, state, subject);
             let reply =

@@ -16,7 +16,19 @@ struct Pass<'a> {
     answers: HashMap<(Id, Data), Data>,
 }
 
-impl Pass<'_> {
+impl<'a> Pass<'a> {
+    /// `None` if no stack can need anything.
+    fn new(runtime: &'a mut Runtime, saved_with: &'a BTreeMap<String, String>) -> Option<Self> {
+        let mut due = Vec::new();
+        for (place, guest) in runtime.guests.running.iter().enumerate().filter(|(_, guest)| guest.migrates_items) {
+            let info = guest.info();
+            let saved = [info.id()].into_iter().chain(info.renamed_from()).find_map(|id| saved_with.get(id));
+            due.extend(saved.filter(|saved| *saved != info.version()).map(|saved| (place, saved.as_str())));
+        }
+        let is_needed = !due.is_empty() || runtime.catalog.0.renames.has_data_keys();
+        is_needed.then(|| Self { runtime, due, answers: HashMap::default() })
+    }
+
     /// The stack's new data, if it changes.
     fn migrate(&mut self, state: &State, item: &Id, saved: &Data) -> Result<Option<Data>, RuntimeError> {
         let Runtime { catalog, guests, .. } = &mut *self.runtime;
@@ -52,17 +64,8 @@ impl Runtime {
         saved_with: &BTreeMap<String, String>,
         stacks: impl IntoIterator<Item = (&'s Id, &'s mut Data)>,
     ) -> Result<usize, RuntimeError> {
-        let mut due = Vec::new();
-        for (place, guest) in self.guests.running.iter().enumerate().filter(|(_, guest)| guest.migrates_items) {
-            let info = guest.info();
-            let saved = [info.id()].into_iter().chain(info.renamed_from()).find_map(|id| saved_with.get(id));
-            due.extend(saved.filter(|saved| *saved != info.version()).map(|saved| (place, saved.as_str())));
-        }
-        if due.is_empty() && !self.catalog.0.renames.has_data_keys() {
-            return Ok(0);
-        }
-
-        let (mut pass, mut changes) = (Pass { runtime: self, due, answers: HashMap::default() }, Vec::new());
+        let Some(mut pass) = Pass::new(self, saved_with) else { return Ok(0) };
+        let mut changes = Vec::new();
         for (item, data) in stacks {
             if let Some(new) = pass.migrate(state, item, data)? {
                 changes.push((data, new));
@@ -75,5 +78,28 @@ impl Runtime {
         *state = updated;
         changes.into_iter().for_each(|(data, new)| *data = new);
         Ok(count)
+    }
+
+    /// The same for the stacks of a chunk that is loaded later than its state. It leaves the state as it is.
+    pub fn migrate_stacks<'s>(
+        &mut self,
+        state: &State,
+        saved_with: &BTreeMap<String, String>,
+        stacks: impl IntoIterator<Item = (&'s Id, &'s mut Data)>,
+    ) -> Result<usize, RuntimeError> {
+        let stacks: Vec<_> = stacks.into_iter().collect();
+        let new = self.migrated_data(state, saved_with, stacks.iter().map(|(item, data)| (*item, &**data)))?;
+        Ok(stacks.into_iter().zip(new).filter_map(|((_, data), new)| new.map(|new| *data = new)).count())
+    }
+
+    /// The new data of each stack whose data changes. It may leave out those at the end that stay as they are.
+    pub(super) fn migrated_data<'s>(
+        &mut self,
+        state: &State,
+        saved_with: &BTreeMap<String, String>,
+        stacks: impl Iterator<Item = (&'s Id, &'s Data)>,
+    ) -> Result<Vec<Option<Data>>, RuntimeError> {
+        let Some(mut pass) = Pass::new(self, saved_with) else { return Ok(Vec::new()) };
+        stacks.map(|(item, data)| pass.migrate(state, item, data)).collect()
     }
 }

@@ -46,7 +46,7 @@ pub(super) fn strip_forged(made: &mut [Stack], inputs: &[Option<Stack>]) {
 
 impl Runtime {
     fn keeper(&self, state: &State, key: &MachineKey) -> Result<Option<&Block>, RuntimeError> {
-        Ok(self.catalog.block(state.known_machine(key)?.kind.as_str()).filter(|block| block.keeps_contents()))
+        Ok(self.catalog.block(state.known_machine(key)?.machine_id().as_str()).filter(|block| block.keeps_contents()))
     }
 
     /// For a block that [keeps its contents](Block::keeps_contents) and is about to be broken: `data` with its tanks and
@@ -66,7 +66,7 @@ impl Runtime {
         data: &Data,
     ) -> Result<Data, RuntimeError> {
         let (mut data, now) = (data.clone(), state.current_tick());
-        let tanks = machine.equipment.iter().flat_map(|equipment| equipment.tanks.iter()).map(|(name, held)| {
+        let tanks = machine.equipment().into_iter().flat_map(|equipment| equipment.tanks.iter()).map(|(name, held)| {
             let amount = i64::try_from(held.amount).unwrap_or(i64::MAX);
             (
                 name.to_string(),
@@ -78,7 +78,7 @@ impl Runtime {
             data = data.with(TANKS, Value::Map(tanks))?;
         }
         let mod_id = block.entry().mod_id();
-        if let Some(bucket) = machine.storage.get(mod_id).filter(|bucket| bucket.cost() > 0) {
+        if let Some(bucket) = machine.buckets().get(mod_id).filter(|bucket| bucket.cost() > 0) {
             let left = |due: u64| i64::try_from(due.saturating_sub(now)).unwrap_or(i64::MAX);
             let timers =
                 Value::Map(bucket.timers.iter().map(|(name, &due)| (name.clone(), left(due).into())).collect());
@@ -103,7 +103,7 @@ impl Runtime {
             let entry = self.catalog.registry(&thing.kind).and_then(|registry| registry.get(thing.id.as_str()));
             (thing.id, thing.amount) =
                 (entry.map_or(thing.id, |entry| entry.id().clone()), thing.amount.min(4 * MAX_AMOUNT));
-            state.equipped_mut(key)?.equipment.get_or_insert_default().tanks.add(&name.as_str().into(), &thing);
+            state.equipped_mut(key)?.equipment_mut().tanks.add(&name.as_str().into(), &thing);
         }
         if let Some(kept) = data.get(STORAGE).and_then(Value::as_map) {
             self.unpack_storage(state, key, &mod_id, kept)?;

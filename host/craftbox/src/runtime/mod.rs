@@ -2,6 +2,9 @@
 
 mod access;
 mod acting;
+mod alone;
+mod attaching;
+mod budget;
 mod candidates;
 mod commit;
 mod consulting;
@@ -9,6 +12,7 @@ mod controls;
 mod craft;
 mod editor;
 pub(crate) mod error;
+mod game_veto;
 mod grids;
 mod hooks;
 pub(crate) mod identity;
@@ -16,20 +20,27 @@ mod inventory;
 mod item_migration;
 mod kept;
 pub(crate) mod key;
+mod lanes;
 pub(crate) mod live;
 mod logistics;
+mod orders;
+mod pacing;
+mod parallel;
 mod phrases;
 mod plan;
 mod planner;
+mod reach;
 mod reads;
 mod recipe_craft;
 mod reconcile;
+mod repeating;
 mod rigging;
 pub(crate) mod sandbox;
 mod set_storage;
 mod slot_source;
 pub(crate) mod state;
 mod status;
+mod stepping;
 pub(crate) mod stop;
 mod tanks;
 mod tick;
@@ -42,19 +53,23 @@ pub use acting::{Target, Used};
 pub use commit::Crafted;
 pub use controls::NamedSlots;
 pub use editor::{NewBlock, WorldEditor};
+pub use game_veto::Attempt;
 pub use grids::{GridId, Grids};
 pub use hooks::EventAnswer;
-pub use logistics::Network;
+pub use logistics::{Network, Want};
+pub use pacing::TickLimit;
 pub use plan::Plan;
 pub use reconcile::Migration;
-pub use slot_source::{BlockView, MachineSlots, SlotSource};
+pub use slot_source::{BlockView, MachineSlots, SlotSource, SplitSlots};
 pub use status::Status;
+pub use stepping::TickEvent;
 pub use tanks::TankLevel;
-pub use tick::TickEvent;
+pub use tick::Ticked;
 
 use crate::catalog::{Catalog, Machine, Reactions};
 use crate::source::definitions::Definitions;
 use crate::value::{Hook, Id, quoted};
+use budget::Phase;
 use error::{ModStatus, RuntimeError};
 use sandbox::{Call, Guest, ModStats};
 use state::{Context, Draft, Effects, MachineState, State};
@@ -87,6 +102,11 @@ pub struct Runtime {
     catalog: Catalog,
     guests: Guests,
     intake: logistics::Intake,
+    routines: repeating::Routines,
+    /// For each of the catalog's machines.
+    reaches: Vec<reach::Reach>,
+    /// How many events the next tick is to make room for.
+    recent_events: usize,
 }
 
 /// Apart from the catalog, so that a call can borrow both.
@@ -106,8 +126,11 @@ struct Guests {
     intervals: Vec<(usize, String, u32)>,
     /// For a call to see a block's tanks by.
     catalog: Catalog,
-    /// Budgets hold only for the work that a tick schedules.
-    is_ticking: bool,
+    phase: Phase,
+    has_budgets_between_ticks: bool,
+    veto: Option<game_veto::Veto>,
+    /// Rises with each call, and each craft that is left to chance: with whatever may go otherwise the next time.
+    surprises: u64,
     /// The fuel used so far for the call that is under way, if other mods may run during it.
     tab: Option<sandbox::Tab>,
     /// The guests whose functions answered during the latest such call, each with what it read.
@@ -124,7 +147,7 @@ struct Subject<'a> {
 
 impl<'a> Subject<'a> {
     fn machine(machine: &'a MachineState, context: &'a Context) -> Self {
-        Self { block: Some(&machine.kind), machine: Some(machine), context }
+        Self { block: Some(machine.machine_id()), machine: Some(machine), context }
     }
 
     fn block(state: &'a State, block: Option<&'a Id>, context: &'a Context) -> Self {
@@ -133,6 +156,37 @@ impl<'a> Subject<'a> {
 }
 
 impl Guests {
+    fn new(catalog: Catalog) -> Self {
+        Self {
+            running: Vec::new(),
+            places: vec![None; catalog.mods().len()],
+            mod_indices: Vec::new(),
+            consultable: Vec::new(),
+            watchers: Vec::new(),
+            hooks: Default::default(),
+            events: BTreeMap::new(),
+            intervals: Vec::new(),
+            catalog,
+            phase: Phase::BetweenTicks,
+            has_budgets_between_ticks: false,
+            veto: None,
+            surprises: 0,
+            tab: None,
+            consulted: Vec::new(),
+        }
+    }
+
+    /// Gives it the next place.
+    fn add(&mut self, mod_index: usize, guest: Guest) {
+        let place = self.running.len();
+        self.places[mod_index] = Some(place);
+        self.has_budgets_between_ticks |= guest.limits().fuel_between_ticks > 0;
+        self.running.push(guest);
+        self.mod_indices.push(mod_index);
+        self.consultable.push(self.find_consultable(place));
+        self.watchers.extend(self.reactions(place).neighbours.0.is_some().then_some(place));
+    }
+
     fn subscribers(&self, hook: Hook) -> &[usize] {
         &self.hooks[hook as usize]
     }
@@ -153,17 +207,13 @@ impl Guests {
         guest.status() == ModStatus::Running && state.mod_state(guest.info().id()).is_some_and(|own| own.missed > 0)
     }
 
-    fn may_call(&self, guest: usize) -> bool {
-        !self.is_ticking || self.running[guest].can_afford_call()
-    }
-
     /// A call that may only read, with the mod's own random numbers.
     fn call(&self, guest: usize, state: &State, subject: Subject<'_>) -> Call {
         let random = state.hook_stream(self.running[guest].info().id());
         let draft = subject.machine.and_then(|machine| {
-            let tanks = &self.catalog.block(machine.kind.as_str())?.tanks;
-            let has_any = !tanks.is_empty() || machine.equipment.is_some();
-            has_any.then(|| Draft::new(tanks.clone(), machine.as_of(state.current_tick()).equipment.as_deref()))
+            let tanks = &self.catalog.block(machine.machine_id().as_str())?.tanks;
+            let has_any = !tanks.is_empty() || machine.equipment().is_some();
+            has_any.then(|| Draft::new(tanks.clone(), machine.as_of(state.current_tick()).equipment()))
         });
         Call { random, draft: draft.map(Box::new), ..self.call_without_stream(guest, state, subject) }
     }
@@ -190,26 +240,12 @@ impl Guests {
 }
 
 fn machine_of<'a>(catalog: &'a Catalog, machine: &MachineState) -> Result<&'a Machine, RuntimeError> {
-    catalog.machine(machine.kind.as_str()).ok_or_else(|| RuntimeError::MissingMachine(machine.kind.clone()))
+    machine.kind(catalog).ok_or_else(|| RuntimeError::MissingMachine(machine.machine_id().clone()))
 }
 
 impl Runtime {
     pub(crate) fn new(catalog: Catalog, mut started: Vec<Option<(Guest, Definitions)>>, hook_order: &[usize]) -> Self {
-        let (hooks, events, places) = (Default::default(), BTreeMap::new(), vec![None; started.len()]);
-        let mut guests = Guests {
-            running: Vec::new(),
-            places,
-            mod_indices: Vec::new(),
-            consultable: Vec::new(),
-            watchers: Vec::new(),
-            hooks,
-            events,
-            intervals: Vec::new(),
-            catalog: catalog.clone(),
-            is_ticking: false,
-            tab: None,
-            consulted: Vec::new(),
-        };
+        let mut guests = Guests::new(catalog.clone());
         for &mod_index in hook_order {
             let Some((guest, Definitions { callbacks, .. })) = started[mod_index].take() else { continue };
             let place = guests.running.len();
@@ -219,13 +255,10 @@ impl Runtime {
                 subscribers.extend((subscribers.last() != Some(&place)).then_some(place));
             }
             guests.intervals.extend(callbacks.intervals.into_iter().map(|(name, ticks)| (place, name, ticks)));
-            guests.places[mod_index] = Some(place);
-            guests.running.push(guest);
-            guests.mod_indices.push(mod_index);
-            guests.consultable.push(guests.find_consultable(place));
-            guests.watchers.extend(guests.reactions(place).neighbours.0.is_some().then_some(place));
+            guests.add(mod_index, guest);
         }
-        Self { intake: logistics::Intake::new(catalog.clone()), catalog, guests }
+        let (intake, routines) = (logistics::Intake::new(catalog.clone()), repeating::Routines::new());
+        Self { intake, routines, reaches: guests.find_reaches(), recent_events: 0, catalog, guests }
     }
 
     /// What the mods defined.

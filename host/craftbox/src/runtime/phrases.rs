@@ -52,6 +52,8 @@ impl RuntimeError {
             Self::NoBlock([x, y, z]) => key("no-block").with("position", format_args!("{x} {y} {z}")),
             Self::EmptySlot(slot) => key("empty-slot").with("slot", slot),
             Self::UnknownCommand(command) => key("unknown-command").with("command", command),
+            Self::OverBudget { mod_id } => key("over-budget").with_name_of("mod", "mod", mod_id),
+            Self::QueueFull => key("queue-full"),
             Self::BadSpeed(speed) => {
                 key("bad-speed").with("speed", speed).with("min", SPEEDS.start()).with("max", SPEEDS.end())
             }

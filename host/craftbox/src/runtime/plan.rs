@@ -1,5 +1,7 @@
 //! Planning a craft, which changes nothing.
 
+use std::sync::Arc;
+
 use super::error::RuntimeError;
 use super::identity::Action;
 use super::key::MachineKey;
@@ -8,10 +10,10 @@ use super::reads::Reads;
 use super::recipe_craft::{Settlement, resolve, settle};
 use super::rigging::Rigged;
 use super::sandbox::{Craft, Question};
-use super::state::{Context, Effects, MachineState, State};
+use super::state::{Context, Effects, JobDetails, MachineState, State};
 use super::stop::Stop;
-use super::{Runtime, Subject, candidates, kept, machine_of};
-use crate::catalog::Recipe;
+use super::{Guests, Runtime, Subject, candidates, kept, machine_of};
+use crate::catalog::{Catalog, Recipe};
 use crate::value::{Hook, Id, ItemId, Quantity, Stack};
 
 /// What a craft would do. Made by [`Runtime::plan`], and carried out by [`Runtime::commit`].
@@ -35,6 +37,8 @@ pub(super) struct Writes {
     /// Guests, each with what it does to its storage.
     pub storage: Vec<(usize, Box<Effects>)>,
     pub rigged: Option<Box<Rigged>>,
+    /// The job that it starts, if that has been worked out for many machines.
+    pub job: Option<Arc<JobDetails>>,
 }
 
 impl Plan {
@@ -97,7 +101,7 @@ impl Runtime {
 
     pub(super) fn check_use(&mut self, state: &State, key: &MachineKey, context: &Context) -> Result<(), RuntimeError> {
         let machine = state.known_machine(key)?;
-        self.check_access_to(state, Action::Use, &machine.kind, Subject::machine(machine, context))
+        self.check_access_to(state, Action::Use, machine.machine_id(), Subject::machine(machine, context))
     }
 
     /// For an actor who may use the machine.
@@ -108,9 +112,11 @@ impl Runtime {
         inputs: &[Option<Stack>],
         context: &Context,
     ) -> Result<Option<Plan>, RuntimeError> {
-        self.make_plan(state, state.known_machine(key)?, inputs, context).or_else(NoPlan::by_hand)
+        self.guests.make_plan(&self.catalog, state, state.known_machine(key)?, inputs, context).or_else(NoPlan::by_hand)
     }
+}
 
+impl Guests {
     /// For a craft that is carried out at once.
     ///
     /// Most machines have only slots and recipes, and no mod has a say. Their crafts need no planner and no record of what
@@ -118,20 +124,23 @@ impl Runtime {
     #[inline]
     pub(super) fn decide(
         &mut self,
+        catalog: &Catalog,
         state: &State,
         machine: &MachineState,
         inputs: &[Option<Stack>],
         context: &Context,
     ) -> Result<Option<Writes>, NoPlan> {
-        let kind = machine_of(&self.catalog, machine)?;
+        let kind = machine_of(catalog, machine)?;
         let has_only_recipes = kind.is_plain && kind.processor().is_none();
-        let is_untouched = machine.job.is_none() && machine.equipment.is_none() && machine.choice.is_none();
-        let is_unwatched =
-            [Hook::BeforeCraft, Hook::Access].iter().all(|&hook| self.guests.subscribers(hook).is_empty());
+        let is_untouched = machine.job.is_none() && machine.equipment().is_none() && machine.choice().is_none();
+        let is_unwatched = [Hook::BeforeCraft, Hook::Access].iter().all(|&hook| self.subscribers(hook).is_empty());
         if has_only_recipes && is_untouched && is_unwatched {
-            let Some(found) = self.catalog.find(kind, inputs)? else { return Ok(None) };
+            let Some(found) = catalog.find(kind, inputs)? else { return Ok(None) };
             let recipe = found.recipe();
-            if recipe.handler.is_none() && state.may_make(context.actor, recipe) {
+            if recipe.handler.is_none()
+                && state.may_make(context.actor, recipe)
+                && self.ask_game(recipe, machine, context).is_ok()
+            {
                 let (places, mut random) = (found.slots(), state.craft_stream(machine));
                 let mut craft = resolve(recipe, &places, inputs, &mut random)?;
                 kept::strip_forged(&mut craft.produce, inputs);
@@ -139,23 +148,24 @@ impl Runtime {
                     recipe: Some(recipe.id().clone()),
                     is_random: random.was_drawn,
                     ticks: craft.ticks,
-                    slots: settle(&self.catalog, craft, Some((recipe, &places)), inputs),
+                    slots: settle(catalog, craft, Some((recipe, &places)), inputs),
                     storage: Vec::new(),
                     rigged: None,
+                    job: None,
                 }));
             }
         }
-        Ok(self.make_plan(state, machine, inputs, context)?.map(|plan| plan.writes))
+        Ok(self.make_plan(catalog, state, machine, inputs, context)?.map(|plan| plan.writes))
     }
 
     fn make_plan(
         &mut self,
+        catalog: &Catalog,
         state: &State,
         machine: &MachineState,
         inputs: &[Option<Stack>],
         context: &Context,
     ) -> Result<Option<Plan>, NoPlan> {
-        let Self { catalog, guests, .. } = self;
         let kind = machine_of(catalog, machine)?;
         if machine.job.is_some() {
             return Err(RuntimeError::Busy.into());
@@ -163,11 +173,11 @@ impl Runtime {
         if machine.is_paused() {
             return Err(Stop::Paused.into());
         }
-        let candidates = candidates::find(catalog, kind, machine, inputs)?;
+        let candidates = candidates::find(catalog, kind, machine, inputs, self.veto.is_some())?;
         if candidates.is_empty() && kind.processor().is_none() {
             return Ok(None);
         }
-        let mut planner = Planner::new(catalog, guests, state, kind, machine, inputs, context);
+        let mut planner = Planner::new(catalog, self, state, kind, machine, inputs, context);
         let Some(Proposal { recipe, slots, mut craft, rig }) = planner.propose(&candidates)? else { return Ok(None) };
         // What a missing mod left behind is not for others to use up.
         let takes_stand_in =
@@ -179,13 +189,13 @@ impl Runtime {
         let rigged = rig.map(|(rig, draft)| rig.finish(*draft, &mut craft.ticks, &craft.produce)).transpose()?;
         let (is_random, reads, storage) = planner.into_record();
         let subject = Subject::machine(machine, context);
-        guests.ask(catalog, state, subject, Question::Craft(recipe.map(Recipe::id), inputs, &craft))?;
+        self.ask(catalog, state, subject, Question::Craft(recipe.map(Recipe::id), inputs, &craft))?;
 
-        let shown = (!guests.subscribers(Hook::BeforeCraft).is_empty()).then(|| Box::new(craft.clone()));
+        let shown = (!self.subscribers(Hook::BeforeCraft).is_empty()).then(|| Box::new(craft.clone()));
         let ticks = craft.ticks;
         let slots = settle(catalog, craft, recipe.map(|recipe| (recipe, &slots[..])), inputs);
         let (recipe, rigged) = (recipe.map(|recipe| recipe.id().clone()), rigged.map(Box::new));
-        let writes = Writes { recipe, is_random, slots, ticks, storage, rigged };
+        let writes = Writes { recipe, is_random, slots, ticks, storage, rigged, job: None };
         Ok(Some(Plan { key: machine.key.clone(), context: context.clone(), shown, reads, writes }))
     }
 }

@@ -1,5 +1,7 @@
 //! Trying a machine's recipes and its processor in turn, until one proposes a craft.
 
+use std::sync::Arc;
+
 use super::candidates::Candidate;
 use super::error::RuntimeError;
 use super::identity::Action;
@@ -18,8 +20,8 @@ const MAX_PASSES: usize = 32;
 
 /// Why there is no plan.
 pub(super) enum NoPlan {
-    /// A mod that has to be asked has used up its budget for this tick.
-    Deferred(usize),
+    /// This mod has to be asked, and has used up its budget for now.
+    Deferred(Arc<str>),
     Failed(RuntimeError),
     /// There may be one once something outside the machine has changed.
     Asleep(Box<Sleep>),
@@ -31,8 +33,7 @@ impl NoPlan {
         match self {
             Self::Failed(error) => Err(error),
             Self::Asleep(sleep) => Err(sleep.stop.into()),
-            // Only a tick has budgets.
-            Self::Deferred(_) => Ok(None),
+            Self::Deferred(mod_id) => Err(RuntimeError::OverBudget { mod_id: mod_id.to_string() }),
         }
     }
 }
@@ -90,7 +91,7 @@ impl<'a, 'g> Planner<'a, 'g> {
     ) -> Self {
         Self {
             // By hand, it has been checked before.
-            has_access: !guests.is_ticking,
+            has_access: !guests.is_ticking(),
             reads: Reads::new(catalog, state, machine, inputs),
             random: state.craft_stream(machine),
             catalog,
@@ -139,26 +140,28 @@ impl<'a, 'g> Planner<'a, 'g> {
             Some(stop) if self.watched.is_empty() && !self.is_blind => Err(stop.into()),
             Some(stop) => Err(self.sleep(stop)),
             // A handler that passed may answer otherwise once what it read has changed.
-            None if passes > 0 && self.guests.is_ticking => Err(self.sleep(Stop::NoRecipe)),
+            None if passes > 0 && self.guests.is_ticking() => Err(self.sleep(Stop::NoRecipe)),
             None => Ok(None),
         }
     }
 
     /// All at the start, so that no fuel goes on a plan that cannot be finished in this tick.
     fn check_budgets(&self, candidates: &[Candidate<'_>], processor: Option<&Callback>) -> Result<(), NoPlan> {
-        if !self.guests.is_ticking || self.guests.running.is_empty() {
+        if !self.guests.is_ticking() && !self.guests.has_budgets_between_ticks || self.guests.running.is_empty() {
             return Ok(());
         }
         let is_certain = self.kind.is_plain && candidates.first().is_some_and(|first| first.recipe.handler.is_none());
         let handlers = candidates.iter().map(|each| &each.recipe.handler).chain([&self.kind.outfit.handler]);
         let callbacks = handlers.filter_map(Option::as_deref).chain(processor).filter(|_| !is_certain);
         let hooks = [Hook::BeforeCraft, Hook::Access].into_iter().flat_map(|hook| {
-            let is_concerned = move |guest: &&usize| self.guests.is_concerned(**guest, hook, Some(&self.machine.kind));
+            let is_concerned =
+                move |guest: &&usize| self.guests.is_concerned(**guest, hook, Some(self.machine.machine_id()));
             self.guests.subscribers(hook).iter().filter(is_concerned)
         });
         let mut involved =
             callbacks.filter_map(|callback| self.guests.places[callback.mod_index]).chain(hooks.copied());
-        involved.find(|&guest| !self.guests.may_call(guest)).map_or(Ok(()), |guest| Err(NoPlan::Deferred(guest)))
+        let spent = involved.find(|&guest| !self.guests.may_call(guest));
+        spent.map_or(Ok(()), |guest| Err(NoPlan::Deferred(self.guests.running[guest].info().id.clone())))
     }
 
     fn sleep(&mut self, stop: Stop) -> NoPlan {
@@ -169,7 +172,7 @@ impl<'a, 'g> Planner<'a, 'g> {
     /// its slots needs no rig.
     fn prepare(&mut self, recipe: Option<&'a Recipe>) -> Result<Option<Option<Rig<'a>>>, NoPlan> {
         let mut rig = None;
-        if !self.kind.is_plain || self.machine.equipment.is_some() {
+        if !self.kind.is_plain || self.machine.equipment().is_some() {
             match Rig::begin(self.catalog, self.kind, self.machine, recipe, self.state.current_tick()) {
                 Ok((begun, draft)) => (rig, self.draft) = (Some(begun), Some(draft)),
                 // Whether a processor would make anything is not known yet, so this hides no recipe's reason.
@@ -186,6 +189,12 @@ impl<'a, 'g> Planner<'a, 'g> {
             self.watched.extend(self.context.actor.map(Watch::Unlocks));
             self.obstacle.take_if(|stop| matches!(stop, Stop::NoInput(_)));
             self.obstacle.get_or_insert(Stop::Closed(recipe.id().clone()));
+            return Ok(None);
+        }
+        if let Some(Err(reason)) = recipe.map(|recipe| self.guests.ask_game(recipe, self.machine, self.context)) {
+            self.is_blind = true;
+            self.obstacle.take_if(|stop| matches!(stop, Stop::NoInput(_)));
+            self.obstacle.get_or_insert(Stop::Refused(reason));
             return Ok(None);
         }
         // Only now, so that a machine with nothing to make costs no call, and sleeps where a refusal would have it ask

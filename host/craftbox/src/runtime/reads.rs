@@ -5,17 +5,17 @@ use std::sync::Arc;
 use super::Guests;
 use super::error::ModStatus;
 use super::identity::Identity;
-use super::state::{Effects, Equipment, MachineState, Scope, State};
+use super::state::{Effects, Equipment, MachineState, Scope, Setup, State};
 use crate::catalog::Catalog;
-use crate::value::{Few, Id, Stack};
+use crate::value::{Few, Stack};
 
 /// What tells one craft of one machine of one world from all others.
 #[derive(Debug, PartialEq, Eq)]
-struct Moment([u64; 3], Option<Id>);
+struct Moment([u64; 3], Arc<Setup>);
 
 impl Moment {
     fn of(state: &State, machine: &MachineState) -> Self {
-        Self([state.seed(), machine.serial, machine.crafts], machine.choice.clone())
+        Self([state.seed(), machine.serial, machine.crafts], machine.setup().clone())
     }
 }
 
@@ -43,7 +43,7 @@ impl Reads {
             catalog: catalog.clone(),
             moment,
             inputs: inputs.into(),
-            equipment: machine.equipment.clone(),
+            equipment: machine.equipment().cloned().map(Box::new),
             by_guests: Vec::new(),
         }
     }
@@ -74,7 +74,7 @@ impl Reads {
         if !self.catalog.is(catalog) || self.moment != Moment::of(state, machine) || *self.inputs != *inputs {
             return false;
         }
-        self.equipment == machine.equipment
+        self.equipment.as_deref() == machine.equipment()
             && self.by_guests.iter().all(|read| match read {
                 Read::Running(guest) => guests.running[*guest].status() == ModStatus::Running,
                 Read::Storage { guest, scope, revision } => {

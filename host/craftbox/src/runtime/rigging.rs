@@ -42,7 +42,7 @@ impl<'a> Rig<'a> {
         recipe: Option<&'a Recipe>,
         now: u64,
     ) -> Result<(Self, Box<Draft>), Obstacle> {
-        let mut draft = Box::new(Draft::new(kind.outfit.tanks.clone(), machine.equipment.as_deref()));
+        let mut draft = Box::new(Draft::new(kind.outfit.tanks.clone(), machine.equipment()));
         let mut work = Work::new(0, Pace::PLAIN, now);
         for need in recipe.into_iter().flat_map(Recipe::needs) {
             draft.take_need(need).map_err(Obstacle::Lacks)?;

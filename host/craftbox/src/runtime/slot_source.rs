@@ -17,6 +17,7 @@ pub struct MachineSlots<'a> {
 impl<'a> MachineSlots<'a> {
     /// `context` gives the machine's position and ownership. Its actor is ignored: an automatic
     /// machine [acts by itself](Context::by_block).
+    #[inline]
     pub fn new(inputs: &'a mut [Option<Stack>], outputs: &'a mut [Option<Stack>], context: Context) -> Self {
         Self { inputs, outputs, context }
     }
@@ -88,4 +89,16 @@ pub trait SlotSource {
     fn editor(&mut self) -> Option<&mut dyn WorldEditor> {
         None
     }
+}
+
+/// Slots that several threads can work on at once, for [`Runtime::tick_in_parallel`](crate::Runtime::tick_in_parallel).
+///
+/// The game divides its machines into parts, such as stretches of an array or groups of chunks. A few parts for each thread
+/// are best, and at most 1,024 are used. How it divides them has no effect on any result.
+pub trait SplitSlots: SlotSource + Sync {
+    /// Lends all parts at once. Of each, only [`slots`](SlotSource::slots) is called.
+    fn parts(&mut self) -> Vec<impl SlotSource + Send>;
+
+    /// Which of them has a machine's slots, counted from 0. With `None` they are asked for on the calling thread.
+    fn part_of(&self, key: &MachineKey) -> Option<usize>;
 }

@@ -43,21 +43,21 @@ impl Runtime {
         let kind = machine_of(&catalog, &machine)?;
         let recipe =
             machine.job().map_or(machine.choice(), |job| job.recipe()).and_then(|id| catalog.recipe(id.as_str()));
-        let equipment = machine.equipment.clone().unwrap_or_default();
+        let equipment = machine.equipment().cloned().unwrap_or_default();
         let speed = equipment.pace(&catalog, kind, recipe).rate as f64 / ONE as f64;
         let Some(job) = machine.job() else {
             let stop = self.why_idle(state, kind, &machine, inputs, outputs, context)?;
             return Ok(Status { progress: None, ticks_left: None, speed, stop });
         };
         let (done, total, ticks_left) = match machine.work() {
-            _ if job.is_done => (1, 1, 0),
+            _ if job.is_done() => (1, 1, 0),
             Some(work) => (work.done, work.total, work.ticks_left()),
             None => {
-                let (total, left) = (job.done_at.saturating_sub(job.started_at), job.done_at.saturating_sub(now));
+                let (total, left) = (job.done_at().saturating_sub(job.started_at), job.done_at().saturating_sub(now));
                 (total.saturating_sub(left), total, left)
             }
         };
-        let stop = if job.is_done { Some(Stop::NoRoom) } else { machine.obstacle(kind) };
+        let stop = if job.is_done() { Some(Stop::NoRoom) } else { machine.obstacle(kind) };
         Ok(Status { progress: Some(done as f64 / total.max(1) as f64), ticks_left: Some(ticks_left), speed, stop })
     }
 

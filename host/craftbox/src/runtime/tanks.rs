@@ -28,13 +28,13 @@ pub struct TankLevel {
 }
 
 pub(super) fn contents(machine: &MachineState, now: u64) -> Tanks {
-    machine.as_of(now).equipment.as_ref().map(|equipment| equipment.tanks.clone()).unwrap_or_default()
+    machine.as_of(now).equipment().map(|equipment| equipment.tanks.clone()).unwrap_or_default()
 }
 
 impl Runtime {
     fn tanks_of(&self, machine: &MachineState) -> Result<&[Tank], RuntimeError> {
-        let block = self.catalog.block(machine.kind.as_str());
-        block.map(|block| block.tanks()).ok_or_else(|| RuntimeError::MissingMachine(machine.kind.clone()))
+        let block = self.catalog.block(machine.machine_id().as_str());
+        block.map(|block| block.tanks()).ok_or_else(|| RuntimeError::MissingMachine(machine.machine_id().clone()))
     }
 
     /// The tanks of a machine or a block, in the order of their definition.
@@ -77,12 +77,7 @@ impl Runtime {
         };
         let amount = tank.map_or(0, |tank| contents.room(tank, thing).min(thing.amount));
         if let Some(tank) = tank.filter(|_| amount > 0) {
-            state
-                .equipped_mut(key)?
-                .equipment
-                .get_or_insert_default()
-                .tanks
-                .add(&tank.name, &thing.with_amount(amount));
+            state.equipped_mut(key)?.equipment_mut().tanks.add(&tank.name, &thing.with_amount(amount));
             state.reconsider(&self.catalog, key);
         }
         Ok(amount)
@@ -110,7 +105,7 @@ impl Runtime {
             return Ok(0);
         }
         levels.sort_by_key(|level| (level.role.supplies(), !level.role.receives()));
-        let (tanks, mut taken) = (&mut state.equipped_mut(key)?.equipment.get_or_insert_default().tanks, 0);
+        let (tanks, mut taken) = (&mut state.equipped_mut(key)?.equipment_mut().tanks, 0);
         for level in levels {
             taken += tanks.take(&level.name, thing.amount - taken).map_or(0, |part| part.amount);
         }

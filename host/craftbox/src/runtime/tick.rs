@@ -1,38 +1,37 @@
-//! Time: jobs, automatic machines and timers.
+//! Time: the stages of a tick, and where it is cut short.
+//!
+//! A tick's work is a *round* through the stages. A round that is cut short is finished first in the next tick, with only
+//! the work that was due in its own. So however much one stage has to do, each of the others gets its turn.
 
-use super::error::{ModStatus, RuntimeError};
+use super::Runtime;
+use super::budget::Phase;
 use super::key::MachineKey;
-use super::planner::{NoPlan, Sleep};
-use super::slot_source::{MachineSlots, SlotSource};
-use super::state::{Context, News, Notice, State, Wait};
-use super::{Crafted, Guests, Runtime, machine_of};
-use crate::value::Hook;
+use super::pacing::{Pacer, TickLimit};
+use super::slot_source::SlotSource;
+use super::state::{Context, News, Notice, Stage, State};
+use super::stepping::{Look, TickEvent};
 
-/// A refusal can lift without any slot changing, so the machine asks again after this long.
-const RETRY_TICKS: u64 = 20;
-
-/// Something that a machine did in a tick.
+/// What one tick has done.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum TickEvent {
-    /// It took inputs for a timed job.
-    Started(MachineKey),
-    /// It delivered all of a craft's outputs.
-    Delivered(MachineKey),
-    /// It cannot go on. After a refusal, or once its mod is enabled, it tries again by itself;
-    /// otherwise, when it is woken.
-    Stalled(MachineKey, RuntimeError),
+pub struct Ticked {
+    /// What machines did, in order.
+    pub events: Vec<TickEvent>,
+    /// If it had to put work off, after how many steps. A replay passes this as [`TickLimit::Steps`].
+    pub cut: Option<u64>,
 }
 
-impl Guests {
-    fn is_over(&self, wait: &Wait) -> bool {
-        let (Wait::Budget(id) | Wait::Enabling(id)) = wait;
-        self.running.iter().find(|guest| guest.info().id == *id).is_none_or(|guest| match wait {
-            Wait::Budget(_) => guest.can_afford_call(),
-            Wait::Enabling(_) => guest.status() == ModStatus::Running,
-        })
-    }
+/// One tick under way.
+pub(super) struct Ticking<'a, S> {
+    pub state: &'a mut State,
+    pub source: &'a mut S,
+    pub pacer: Pacer,
+    pub events: Vec<TickEvent>,
+    has_rung_intervals: bool,
 }
+
+/// Looks at the machines that were due in a tick or before, and says whether it had time for all.
+pub(super) type MachineStage<S> = fn(&mut Runtime, &mut Ticking<'_, S>, u64) -> bool;
 
 impl Runtime {
     /// Advances `state` by one tick: fires timers, finishes jobs, and starts the automatic machines
@@ -41,145 +40,154 @@ impl Runtime {
     /// Each mod's calls stay within its [`fuel_per_tick`](crate::Limits::fuel_per_tick). Work that
     /// does not fit waits, and goes first in the next tick.
     pub fn tick(&mut self, state: &mut State, machines: &mut impl SlotSource) -> Vec<TickEvent> {
+        self.tick_within(state, machines, TickLimit::Unlimited).events
+    }
+
+    /// A [`tick`](Self::tick) that stops at a limit, such as a deadline. The clock advances all the same. Work that is put
+    /// off goes first in the next tick, so under too much load the factory slows down, and the game does not.
+    ///
+    /// ```
+    /// # use std::time::{Duration, Instant};
+    /// # use craftbox::{Runtime, SlotSource, State, TickLimit};
+    /// # fn frame(runtime: &mut Runtime, [state, replay]: [&mut State; 2], slots: &mut impl SlotSource) {
+    /// let deadline = Instant::now() + Duration::from_millis(5);
+    /// let cut = runtime.tick_within(state, slots, TickLimit::Deadline(deadline)).cut;
+    /// // On any machine, however fast, this does exactly the same.
+    /// runtime.tick_within(replay, slots, cut.map_or(TickLimit::Unlimited, TickLimit::Steps));
+    /// # }
+    /// ```
+    pub fn tick_within(&mut self, state: &mut State, machines: &mut impl SlotSource, limit: TickLimit) -> Ticked {
+        self.run_tick(state, machines, limit, Self::run_machines)
+    }
+
+    pub(super) fn run_tick<S: SlotSource>(
+        &mut self,
+        state: &mut State,
+        source: &mut S,
+        limit: TickLimit,
+        machines: MachineStage<S>,
+    ) -> Ticked {
         self.guests.running.iter_mut().for_each(|guest| guest.begin_tick());
-        self.guests.is_ticking = true;
-        state.advance();
-        self.post_mail(state, machines);
-        for guest in 0..self.guests.running.len() {
-            self.work_off_backlog(guest, state);
-            self.fire_timers(guest, state, machines);
-            self.read_mail(guest, state, machines);
+        self.guests.phase = Phase::Tick;
+        let now = state.current_tick() + 1;
+        state.set_clock(now);
+        let (pacer, events) = (Pacer::new(limit), Vec::with_capacity(self.recent_events));
+        let mut ticking = Ticking { state, source, pacer, events, has_rung_intervals: false };
+
+        let mut unfinished = ticking.state.unfinished.take();
+        if let Some((stage, tick)) = unfinished {
+            unfinished = self.run_round(&mut ticking, stage, tick, machines).map(|stage| (stage, tick));
+        }
+        if unfinished.is_none() {
+            self.post_mail(ticking.state, ticking.source);
+            unfinished = self.run_round(&mut ticking, Stage::Mods(0), now, machines).map(|stage| (stage, now));
+        }
+        self.ring_intervals(&mut ticking);
+        ticking.state.unfinished = unfinished;
+
+        self.guests.phase = Phase::BetweenTicks;
+        self.guests.running.iter_mut().for_each(|guest| guest.end_tick());
+        // With some to spare, as growing would copy them all.
+        self.recent_events = ticking.events.len() + ticking.events.len() / 8;
+        Ticked { events: ticking.events, cut: ticking.pacer.cut() }
+    }
+
+    /// Does the work of `tick` from one stage on. Gives the stage in which it was cut, if it was.
+    fn run_round<S: SlotSource>(
+        &mut self,
+        ticking: &mut Ticking<'_, S>,
+        from: Stage,
+        tick: u64,
+        machines: MachineStage<S>,
+    ) -> Option<Stage> {
+        if let Stage::Mods(first) = from {
+            for guest in first..self.guests.running.len() {
+                if !self.run_mod(ticking, guest, tick) {
+                    return Some(Stage::Mods(guest));
+                }
+            }
+        }
+        if tick == ticking.state.current_tick() {
+            self.ring_intervals(ticking);
+        }
+        if from != Stage::Carriers {
+            if !machines(self, ticking, tick) {
+                return Some(Stage::Machines);
+            }
+            ticking.state.traffic.begin(tick);
+        }
+        self.carry(ticking.state, ticking.source, &mut ticking.pacer);
+        ticking.pacer.cut().map(|_| Stage::Carriers)
+    }
+
+    /// As far as the mod's budget goes. Says whether it had time for that.
+    fn run_mod<S: SlotSource>(&mut self, ticking: &mut Ticking<'_, S>, guest: usize, tick: u64) -> bool {
+        let Ticking { state, source, pacer, .. } = ticking;
+        while self.has_backlog(guest, state) && self.guests.is_ready(guest) && pacer.may_step() {
+            self.tell_next(guest, state);
+        }
+        while let Some((name, key)) = state.due_timer(self.guests.running[guest].info().id(), tick)
+            && self.guests.is_ready(guest)
+            && pacer.may_step()
+        {
+            self.fire_timer(guest, state, *source, name, key);
+        }
+        while self.has_mail(guest, state) && self.guests.is_ready(guest) && pacer.may_step() {
+            self.read_mail(guest, state, *source);
+        }
+        pacer.cut().is_none()
+    }
+
+    pub(super) fn fire_timer(
+        &mut self,
+        guest: usize,
+        state: &mut State,
+        source: &mut dyn SlotSource,
+        name: String,
+        key: Option<MachineKey>,
+    ) {
+        let info = self.guests.running[guest].info();
+        state.clear_timer(&info.id, info.version(), name.clone(), key.as_ref());
+        let mut notice = Notice { news: News::Timer(name), block: None, context: Context::new(), serial: None };
+        if let Some(machine) = key.as_ref().and_then(|key| state.machine(key)) {
+            let context = source.slots(&machine.key).map_or_else(Context::new, |slots| slots.context.by_itself());
+            notice.block = Some(machine.machine_id().clone());
+            notice.context = context.machine(machine.key.clone());
+            self.ring(guest, state, source, &notice);
+        } else {
+            self.tell(guest, state, &notice);
+        }
+        key.iter().for_each(|key| state.wake(key));
+    }
+
+    /// Once in each tick, even if no round gets to them: they then wait with the mod's other news.
+    fn ring_intervals<S>(&mut self, ticking: &mut Ticking<'_, S>) {
+        if std::mem::replace(&mut ticking.has_rung_intervals, true) {
+            return;
         }
         for place in 0..self.guests.intervals.len() {
             let (guest, name, period) = &self.guests.intervals[place];
-            if state.current_tick().is_multiple_of((*period).into()) {
-                self.notify(
-                    *guest,
-                    state,
-                    Notice { news: News::Timer(name.clone()), block: None, context: Context::new(), serial: None },
-                );
-            }
-        }
-
-        let mut events = Vec::new();
-        while let Some(key) = state.next_due(|wait| self.guests.is_over(wait)) {
-            match self.step(state, &key, machines.slots(&key), &mut events) {
-                Ok(next) => state.schedule(&key, next),
-                Err(NoPlan::Deferred(guest)) => {
-                    state.set_aside(&key, Wait::Budget(self.guests.running[guest].info().id.clone()))
-                }
-                Err(NoPlan::Asleep(sleep)) => {
-                    let Sleep { stop, watched, is_blind } = *sleep;
-                    match is_blind {
-                        true => state.schedule(&key, Some(state.current_tick() + RETRY_TICKS)),
-                        false => state.sleep(&key, watched),
-                    }
-                    events.push(TickEvent::Stalled(key, stop.into()));
-                }
-                Err(NoPlan::Failed(error)) => {
-                    match &error {
-                        RuntimeError::Unavailable { mod_id, .. } => {
-                            state.set_aside(&key, Wait::Enabling(mod_id.as_str().into()))
-                        }
-                        RuntimeError::Vetoed { .. } => state.schedule(&key, Some(state.current_tick() + RETRY_TICKS)),
-                        _ => state.schedule(&key, None),
-                    }
-                    events.push(TickEvent::Stalled(key, error));
+            if ticking.state.current_tick().is_multiple_of((*period).into()) {
+                let notice =
+                    Notice { news: News::Timer(name.clone()), block: None, context: Context::new(), serial: None };
+                match ticking.pacer.may_step() {
+                    true => self.notify(*guest, ticking.state, notice),
+                    false => self.postpone(*guest, ticking.state, notice),
                 }
             }
         }
-        self.carry(state, machines);
-        self.guests.is_ticking = false;
-        self.guests.running.iter_mut().for_each(|guest| guest.end_tick());
-        events
     }
 
-    fn fire_timers(&mut self, guest: usize, state: &mut State, machines: &mut impl SlotSource) {
-        while self.guests.is_ready(guest) && state.has_due_timer(self.guests.running[guest].info().id()) {
-            let info = self.guests.running[guest].info();
-            let Some((name, key)) = state.pop_timer(&info.id, info.version()) else { return };
-            let mut notice = Notice { news: News::Timer(name), block: None, context: Context::new(), serial: None };
-            if let Some(machine) = key.as_ref().and_then(|key| state.machine(key)) {
-                let context = machines.slots(&machine.key).map_or_else(Context::new, |slots| slots.context.by_itself());
-                notice.block = Some(machine.kind.clone());
-                notice.context = context.machine(machine.key.clone());
-                self.ring(guest, state, machines, &notice);
-            } else {
-                self.tell(guest, state, &notice);
+    pub(super) fn run_machines<S: SlotSource>(&mut self, ticking: &mut Ticking<'_, S>, tick: u64) -> bool {
+        let Ticking { state, source, pacer, events, .. } = ticking;
+        while let Some(place) = state.next_due(tick, |wait| self.guests.is_over(wait)) {
+            if !pacer.may_step_quickly() {
+                return false;
             }
-            key.iter().for_each(|key| state.wake(key));
-        }
-    }
-
-    /// Does what the machine has to do now, and says when to look at it again.
-    fn step(
-        &mut self,
-        state: &mut State,
-        key: &MachineKey,
-        slots: Option<MachineSlots<'_>>,
-        events: &mut Vec<TickEvent>,
-    ) -> Result<Option<u64>, NoPlan> {
-        let (now, machine) = (state.current_tick(), state.known_machine(key)?);
-        // A missing mod's machine is inert.
-        let Ok(kind) = machine_of(&self.catalog, machine) else { return Ok(None) };
-        if let Some(job) = machine.job().filter(|job| !job.is_done && !job.is_due(now)) {
-            if job.next_change() > now {
-                return Ok(Some(job.next_change()));
+            if self.visit(state, *source, place, events) != Look::Repeated {
+                pacer.took_long();
             }
-            let machine = state.equipped_mut(key)?;
-            machine.look_ahead(&self.catalog, kind, now);
-            return machine
-                .obstacle(kind)
-                .map_or(Ok(machine.job().map(|job| job.next_change())), |stop| Err(stop.into()));
         }
-        let Some(slots) = slots else {
-            state.end_job_if_due(key);
-            return Ok(None);
-        };
-        let (is_automatic, context) = (kind.is_automatic(), slots.context.by_itself());
-        let mut spare = 0;
-        if let Some(job) = &machine.job {
-            if !job.is_done || job.is_unannounced {
-                spare = self.finish(state, key, &context)?;
-            }
-            if !self.deliver(state, key, slots.outputs)? {
-                return Err(RuntimeError::OutputFull.into());
-            }
-            events.push(TickEvent::Delivered(key.clone()));
-        }
-        if !is_automatic {
-            return Ok(None);
-        }
-        let Some(writes) = self.decide(state, state.known_machine(key)?, slots.inputs, &context)? else {
-            return Ok(None);
-        };
-        let has_work = writes.rigged.is_some();
-        let (event, next) = match self.carry_out(state, key, &context, writes, (slots.inputs, slots.outputs), spare)? {
-            Crafted::Delivered => (TickEvent::Delivered(key.clone()), now + 1),
-            Crafted::Started { done_at } if !has_work => (TickEvent::Started(key.clone()), done_at),
-            Crafted::Started { .. } => {
-                (TickEvent::Started(key.clone()), state.known_machine(key)?.job().map_or(now, |job| job.next_change()))
-            }
-            Crafted::Held => return Err(RuntimeError::OutputFull.into()),
-        };
-        events.push(event);
-        Ok(Some(next))
-    }
-
-    /// Ends the job and tells the mods. Gives the work that is left over in this tick.
-    fn finish(&mut self, state: &mut State, key: &MachineKey, context: &Context) -> Result<u64, RuntimeError> {
-        let now = state.current_tick();
-        let machine = state.machine_mut(key)?;
-        machine.end_job(now);
-        let Some(job) = &mut machine.job else { return Ok(0) };
-        job.is_unannounced = false;
-        let spare = job.work.as_ref().filter(|_| job.done_at == now).map_or(0, |work| work.spare);
-        if !self.guests.subscribers(Hook::AfterCraft).is_empty() {
-            let (news, context) =
-                (News::Crafted(job.recipe.clone(), job.outputs.clone()), context.clone().by(job.actor));
-            let kind = machine.kind.clone();
-            self.announce(state, Hook::AfterCraft, news, &kind, &context.machine(key.clone()));
-        }
-        Ok(spare)
+        true
     }
 }

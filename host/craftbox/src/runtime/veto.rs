@@ -51,6 +51,7 @@ impl Guests {
         subject: Subject<'_>,
         question: Question<'_>,
     ) -> Result<(), RuntimeError> {
+        self.check_budget(guest)?;
         // Its storage does not yet show, for example, a claim that was made while it was disabled.
         let answer = if self.is_behind(guest, state) {
             let text = "it is still hearing of what happened while it was not running";

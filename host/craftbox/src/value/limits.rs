@@ -13,7 +13,7 @@ pub(crate) const SPEEDS: std::ops::RangeInclusive<f64> = 0.0001..=1_000_000.0;
 const KIB: u64 = 1 << 10;
 const MIB: u64 = 1 << 20;
 
-/// What a mod may use. Every limit is always on, and the defaults suit guests in Rust, C,
+/// What a mod may use. Every limit but `fuel_between_ticks` is always on, and the defaults suit guests in Rust, C,
 /// JavaScript and Python.
 ///
 /// Fuel counts WebAssembly instructions, roughly, and the host's work on a guest's behalf at a
@@ -82,6 +82,11 @@ pub struct Limits {
     /// The work of compiling the component, estimated beforehand, in units of about a microsecond of one core. One under
     /// 4 MiB gets a share by its size, and one function 1/32. Default: 150 million.
     pub compile_work: u64,
+    /// Fuel for all of a mod's calls between two ticks, such as those for players' crafts. Once it is used up, what needs
+    /// the mod is refused until the next tick. Default: 0, which means no such limit, since a game need not tick at all.
+    pub fuel_between_ticks: u64,
+    /// The same for catching machines up with the time that they were away. Default: 2,000 million.
+    pub fuel_to_catch_up: u64,
 }
 
 impl Default for Limits {
@@ -114,6 +119,8 @@ impl Default for Limits {
             fuel_per_function: 10_000_000,
             function_depth: 16,
             compile_work: 150_000_000,
+            fuel_between_ticks: 0,
+            fuel_to_catch_up: 2_000_000_000,
         }
     }
 }

@@ -54,7 +54,9 @@ fields!(
     events_per_call,
     fuel_per_function,
     function_depth,
-    compile_work
+    compile_work,
+    fuel_between_ticks,
+    fuel_to_catch_up
 );
 
 fn named(limits: &Limits) -> Vec<(&'static str, u64)> {

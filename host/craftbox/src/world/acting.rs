@@ -18,8 +18,8 @@ impl WorldEditor for Blocks {
         self.inventories.insert(id, slots);
     }
 
-    fn may_place(&self, _: &Block, _: Position) -> bool {
-        true
+    fn may_place(&self, _: &Block, position: Position) -> bool {
+        !self.unloaded.covers(position)
     }
 
     fn may_break(&self, _: Position) -> bool {

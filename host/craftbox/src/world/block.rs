@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::{Context, Data, Face, GridId, Id, IdentityId, MachineKey, Ownership, Position, Stack};
+use crate::{Context, Data, Face, GridId, Id, IdentityId, MachineKey, MachineSlots, Ownership, Position, Stack};
 
 /// A block's copy of its grid. After a large merge or split it is brought up to date only when the block is handed out.
 #[derive(Debug)]
@@ -128,6 +128,12 @@ impl PlacedBlock {
     pub(super) fn context_of(&self, who: Context) -> Context {
         let context = who.at(self.position).owned(self.ownership);
         self.machine_key().into_iter().fold(context, Context::machine)
+    }
+
+    pub(super) fn machine_slots(&mut self) -> MachineSlots<'_> {
+        let context = self.context(None);
+        let (inputs, outputs) = self.lend();
+        MachineSlots::new(inputs, outputs, context)
     }
 
     /// The inputs, and the outputs that the machine may fill.

@@ -6,6 +6,8 @@ use foldhash::{HashMap, HashSet};
 
 use super::block::PlacedBlock;
 use super::error::WorldError;
+use super::shards::{LentShard, Shards};
+use super::unloaded::Unloaded;
 use super::unsaved::{Part, Unsaved};
 use crate::{Face, GridId, Grids, IdentityId, Position, Region, Stack};
 
@@ -14,9 +16,10 @@ const MANY: usize = 1000;
 
 #[derive(Debug, Default)]
 pub(super) struct Blocks {
-    at: HashMap<Position, PlacedBlock>,
+    at: Shards,
     pub machines: HashMap<u64, Position>,
     pub grids: Grids,
+    pub unloaded: Unloaded,
     /// Whether a block's own copy of its grid may be out of date.
     has_stale_grids: bool,
     /// The last number given to a grid or to a machine's key.
@@ -30,6 +33,10 @@ pub(super) struct Blocks {
     pub unsent: Option<HashSet<Position>>,
 }
 
+fn absence(unloaded: &Unloaded, position: Position) -> WorldError {
+    if unloaded.covers(position) { WorldError::Unloaded(position) } else { WorldError::NoBlock(position) }
+}
+
 impl Blocks {
     fn refreshed<'a>(&self, block: &'a PlacedBlock) -> &'a PlacedBlock {
         if self.has_stale_grids {
@@ -39,16 +46,16 @@ impl Blocks {
     }
 
     pub fn find(&self, position: Position) -> Option<&PlacedBlock> {
-        self.at.get(&position).map(|block| self.refreshed(block))
+        self.at.get(position).map(|block| self.refreshed(block))
     }
 
     pub fn get(&self, position: Position) -> Result<&PlacedBlock, WorldError> {
-        self.find(position).ok_or(WorldError::NoBlock(position))
+        self.find(position).ok_or_else(|| absence(&self.unloaded, position))
     }
 
     /// In no particular order.
     pub fn all(&self) -> impl Iterator<Item = &PlacedBlock> {
-        self.at.values().map(|block| self.refreshed(block))
+        self.at.all().map(|block| self.refreshed(block))
     }
 
     /// To change a block's owner or grid, insert it again.
@@ -60,7 +67,16 @@ impl Blocks {
     /// For a change that the runtime makes itself, and so knows of.
     pub fn lend(&mut self, position: Position) -> Result<&mut PlacedBlock, WorldError> {
         self.note_change(position);
-        self.at.get_mut(&position).ok_or(WorldError::NoBlock(position))
+        self.at.get_mut(position).ok_or_else(|| absence(&self.unloaded, position))
+    }
+
+    /// The same for threads. Call [`take_back_shards`](Self::take_back_shards) afterwards.
+    pub fn lend_shards(&mut self) -> Vec<LentShard<'_>> {
+        self.at.lend(&self.machines)
+    }
+
+    pub fn take_back_shards(&mut self) {
+        self.at.take_lent().into_iter().for_each(|position| self.note_change(position));
     }
 
     pub fn take_number(&mut self) -> u64 {
@@ -78,9 +94,9 @@ impl Blocks {
     /// The positions of the blocks in a region. It goes through whichever of the two is smaller.
     pub fn within(&self, region: Region) -> Vec<Position> {
         if region.volume() < self.at.len() as u64 {
-            region.positions().filter(|position| self.at.contains_key(position)).collect()
+            region.positions().filter(|&position| self.at.get(position).is_some()).collect()
         } else {
-            self.at.keys().copied().filter(|&position| region.contains(position)).collect()
+            self.at.all().map(|block| block.position).filter(|&position| region.contains(position)).collect()
         }
     }
 
@@ -100,12 +116,12 @@ impl Blocks {
         self.mark(&block);
         self.machines.extend(block.machine.map(|number| (number, block.position)));
         self.grids.set(block.position, block.grid(), block.ownership);
-        self.at.insert(block.position, block);
+        self.at.insert(block);
     }
 
     /// Its grid stays one.
     pub fn remove(&mut self, position: Position) -> Option<PlacedBlock> {
-        let block = self.at.remove(&position)?;
+        let block = self.at.remove(position)?;
         self.mark(&block);
         block.machine.map(|number| self.machines.remove(&number));
         self.grids.remove(position);
@@ -137,7 +153,7 @@ impl Blocks {
             return self.unsaved.mark(Part::Grid(to));
         }
         for position in self.grids.positions(grid) {
-            self.at.get(&position).into_iter().for_each(|block| block.grid.set(to));
+            self.at.get(position).into_iter().for_each(|block| block.grid.set(to));
             self.unsaved.mark(Part::Block(position));
         }
     }

@@ -2,18 +2,19 @@
 
 use std::hint::black_box;
 
+use super::shards::shard_of;
 use super::{Blocks, Position, World, WorldError};
 use crate::{
-    Action, BlockView, IdentityId, MachineKey, MachineSlots, Network, Recipe, RuntimeError, SlotSource, Stack, Status,
-    TickEvent, WorldEditor,
+    Action, Activity, BlockView, IdentityId, MachineKey, MachineSlots, Network, Order, Recipe, RuntimeError,
+    SlotSource, SplitSlots, Stack, Status, TickEvent, TickLimit, Ticked, Want, WorldEditor,
 };
+
+/// More than this many machines would push each other out of the processor's cache.
+const READ_AHEAD: usize = 2048;
 
 impl SlotSource for Blocks {
     fn slots(&mut self, key: &MachineKey) -> Option<MachineSlots<'_>> {
-        let block = self.lend(self.position_of(key)?).ok()?;
-        let context = block.context(None);
-        let (inputs, outputs) = block.lend();
-        Some(MachineSlots::new(inputs, outputs, context))
+        Some(self.lend(self.position_of(key)?).ok()?.machine_slots())
     }
 
     fn block(&self, position: Position) -> Option<BlockView<'_>> {
@@ -29,6 +30,16 @@ impl SlotSource for Blocks {
 
     fn editor(&mut self) -> Option<&mut dyn WorldEditor> {
         Some(self)
+    }
+}
+
+impl SplitSlots for Blocks {
+    fn parts(&mut self) -> Vec<impl SlotSource + Send> {
+        self.lend_shards()
+    }
+
+    fn part_of(&self, key: &MachineKey) -> Option<usize> {
+        self.position_of(key).map(shard_of)
     }
 }
 
@@ -49,9 +60,35 @@ fn about_recipe(error: RuntimeError) -> WorldError {
 impl World {
     /// Advances by one tick: see [`Runtime::tick`](crate::Runtime::tick).
     pub fn tick(&mut self) -> Vec<TickEvent> {
+        self.tick_within(TickLimit::Unlimited).events
+    }
+
+    /// The same up to a limit, such as a deadline: see [`Runtime::tick_within`](crate::Runtime::tick_within).
+    pub fn tick_within(&mut self, limit: TickLimit) -> Ticked {
         self.report_changes();
         self.read_ahead();
-        self.runtime.tick(&mut self.state, &mut self.blocks)
+        self.runtime.tick_within(&mut self.state, &mut self.blocks, limit)
+    }
+
+    /// The same on many threads: see [`Runtime::tick_in_parallel`](crate::Runtime::tick_in_parallel).
+    pub fn tick_in_parallel(&mut self, limit: TickLimit) -> Ticked {
+        self.report_changes();
+        let ticked = self.runtime.tick_in_parallel(&mut self.state, &mut self.blocks, limit);
+        self.blocks.take_back_shards();
+        ticked
+    }
+
+    /// What machines have made, and which have started or stopped: see
+    /// [`State::take_activity`](crate::State::take_activity).
+    pub fn take_activity(&mut self) -> Vec<(MachineKey, Activity)> {
+        self.state.take_activity()
+    }
+
+    /// Lets ticks pass for one machine alone, and returns those that it did not get to: see
+    /// [`Runtime::fast_forward`](crate::Runtime::fast_forward).
+    pub fn fast_forward(&mut self, position: Position, ticks: u64) -> Result<u64, WorldError> {
+        let key = self.blocks.get(position)?.machine_key().ok_or(WorldError::NotMachine(position))?;
+        Ok(self.runtime.fast_forward(&mut self.state, &key, &mut self.blocks, ticks)?)
     }
 
     fn report_changes(&mut self) {
@@ -66,12 +103,10 @@ impl World {
 
     /// In a large world each step to a machine misses the processor's cache. In short loops those waits overlap.
     fn read_ahead(&self) {
-        let keys: Vec<_> = self.state.due_machines().collect();
+        let keys: Vec<_> = self.state.due_machines().take(READ_AHEAD).collect();
         let positions: Vec<_> = keys.iter().filter_map(|key| self.blocks.position_of(key)).collect();
         let blocks: Vec<_> = positions.into_iter().filter_map(|position| self.block(position)).collect();
-        let machines: Vec<_> = keys.iter().filter_map(|key| self.state.machine(key)).collect();
         blocks.iter().for_each(|block| _ = black_box((block.inputs().first().map(Option::is_some), block.ownership)));
-        machines.iter().for_each(|machine| _ = black_box((machine.crafts(), machine.job().map(|job| job.done_at()))));
     }
 
     /// Where the machine of a [`TickEvent`] is.
@@ -123,6 +158,53 @@ impl World {
         Ok(made)
     }
 
+    /// Whether a machine wants any of `stack`, and where: see [`Runtime::wants`](crate::Runtime::wants).
+    pub fn wants(&mut self, position: Position, stack: &Stack) -> Result<Option<Want>, WorldError> {
+        let key = self.machine_at(position)?;
+        Ok(self.runtime.wants(&self.state, &key, self.blocks.get(position)?.inputs(), stack)?)
+    }
+
+    /// Queues crafts on a machine, which takes their ingredients from any of its own slots: see
+    /// [`Runtime::order`](crate::Runtime::order).
+    pub fn order(
+        &mut self,
+        actor: IdentityId,
+        position: Position,
+        recipe: &Recipe,
+        times: u32,
+    ) -> Result<(), WorldError> {
+        let (key, context) = (self.machine_at(position)?, self.blocks.get(position)?.context(Some(actor)));
+        self.runtime.order(&mut self.state, &key, recipe, times, &context).map_err(about_recipe)
+    }
+
+    /// Takes an order out of the queue of a machine that the actor may use, by its place there.
+    pub fn cancel_order(
+        &mut self,
+        actor: IdentityId,
+        position: Position,
+        index: usize,
+    ) -> Result<Option<Order>, WorldError> {
+        let key = self.machine_for(actor, position)?;
+        Ok(self.state.cancel_order(&key, index)?)
+    }
+
+    /// [Cancels](crate::State::cancel_job) a machine's job, and puts what that held in the actor's inventory, which must
+    /// have room. The actor must be allowed to use the machine and to take from it.
+    pub fn cancel_job(&mut self, actor: IdentityId, position: Position) -> Result<Vec<Stack>, WorldError> {
+        let key = self.machine_for(actor, position)?;
+        self.checked(actor, Action::Take, position)?;
+        let mut held = self.state.would_yield(&key)?;
+        // What lies in slot groups comes last, and stays there.
+        let in_groups = self.slot_groups(position)?.iter().flat_map(|(_, slots)| slots).flatten().count();
+        held.truncate(held.len() - in_groups);
+        let held: Vec<_> = held.iter().map(|stack| self.catalog().resolve_stack(stack)).collect();
+        let mut inventory = self.inventory(actor)?.to_vec();
+        held.iter().try_for_each(|stack| self.pick_up(actor, &mut inventory, stack))?;
+        self.state.cancel_job(&key)?;
+        self.set_inventory(actor, inventory);
+        Ok(held)
+    }
+
     /// Sets the recipe that a machine prefers when several match, or clears it.
     pub fn choose(&mut self, actor: IdentityId, position: Position, recipe: Option<&Recipe>) -> Result<(), WorldError> {
         let key = self.machine_for(actor, position)?;
@@ -141,6 +223,7 @@ impl World {
             return;
         };
         if machine.job().is_some()
+            || !machine.orders().is_empty()
             || self.catalog().machine(machine.machine_id().as_str()).is_some_and(crate::Machine::is_automatic)
         {
             self.state.wake(&machine.key().clone());

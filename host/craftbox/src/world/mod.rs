@@ -15,7 +15,9 @@ mod phrases;
 mod placing;
 mod request;
 mod save;
+mod shards;
 mod tanks;
+mod unloaded;
 mod unsaved;
 
 use std::collections::BTreeMap;
@@ -29,7 +31,8 @@ pub use error::WorldError;
 pub use holder::Holder;
 pub use request::{Request, RequestError};
 pub use save::{
-    EntryReport, FailedOpen, OnMissing, OpenedWorld, PendingSave, SaveError, SaveInfo, SaveProblem, SaveReport,
+    EntryReport, FailedOpen, Loaded, OnMissing, OpenedWorld, PendingSave, SaveError, SaveInfo, SaveProblem, SaveReport,
+    TimeAway,
 };
 
 use crate::{

@@ -38,6 +38,7 @@ impl WorldError {
             Self::NoInventory => key("no-inventory"),
             Self::ForeignRecipe(recipe) => key("foreign-recipe").with("recipe", recipe),
             Self::ForeignGrid(grid) => key("foreign-grid").with("grid", grid.0),
+            Self::Unloaded(position) => at("unloaded", position),
             Self::NoTank(position) => at("no-tank", position),
             Self::NoSlotGroup(position, group) => at("no-slot-group", position).with("group", group),
         }

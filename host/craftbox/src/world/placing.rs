@@ -3,7 +3,7 @@
 use super::block::{GridCell, Layout};
 use super::unsaved::Part;
 use super::{GridId, PlacedBlock, Position, World, WorldError};
-use crate::{Action, Block, Data, Face, IdentityId, Machine, Ownership, RuntimeError, Stack};
+use crate::{Action, Block, Data, Face, IdentityId, Machine, Ownership, RuntimeError, Stack, WorldEditor};
 
 impl World {
     /// Places a block from the actor's inventory. The actor becomes its builder and, if it is
@@ -98,6 +98,9 @@ impl World {
         if self.block(position).is_some() {
             return Err(WorldError::Occupied(position));
         }
+        if !self.is_loaded(position) {
+            return Err(WorldError::Unloaded(position));
+        }
         let grid = self.grid_to_join(actor, position, named)?;
         let (id, layout) = (block.entry().id(), Layout::of(&catalog, block));
         let (ownership, slots) = (Ownership::new(block, actor), vec![None; layout.inputs + layout.outputs]);
@@ -159,23 +162,38 @@ impl World {
     /// If that cuts its grid in pieces, they [become grids](crate::Grids::remove_by) of their own.
     pub fn break_block(&mut self, actor: IdentityId, position: Position) -> Result<Vec<Stack>, WorldError> {
         let block = self.checked(actor, Action::Break, position)?.clone();
-        let catalog = self.catalog();
-        let item = catalog.item_id(block.id.as_str()).and_then(|item| Stack::new(item, 1));
-        let machine = block.machine_key().and_then(|key| self.state.machine(&key));
-        let held = machine.into_iter().flat_map(|machine| machine.held()).map(|stack| catalog.resolve_stack(stack));
-        let data = match machine {
-            Some(machine) => self.runtime.pack_contents(&self.state, machine.key(), &block.data)?,
-            None => block.data.clone(),
-        };
-        let item = item.map(|item| item.with_data(data));
-        let yielded: Vec<_> = item.into_iter().chain(block.slots.iter().flatten().cloned()).chain(held).collect();
-
-        let mut inventory = self.inventory(actor)?.to_vec();
+        let (yielded, mut inventory) = (self.yield_of(&block)?, self.inventory(actor)?.to_vec());
         yielded.iter().try_for_each(|stack| self.pick_up(actor, &mut inventory, stack))?;
-        block.machine_key().map(|key| self.state.remove_machine(&key)).transpose()?;
-        self.blocks.remove_by(actor, position);
         self.set_inventory(actor, inventory);
-        self.runtime.notify_broken(&mut self.state, &block.id, &block.context(Some(actor)));
+        self.take_away(&block, Some(actor))?;
         Ok(yielded)
+    }
+
+    /// Breaks a block by the game's own authority, as an explosion does. Nobody is asked, and the mods are told. It returns
+    /// all that [breaking](Self::break_block) would yield, for the game to drop or to lose. The block's grid stays one.
+    pub fn destroy_block(&mut self, position: Position) -> Result<Vec<Stack>, WorldError> {
+        let block = self.present(position)?.clone();
+        let yielded = self.yield_of(&block)?;
+        self.take_away(&block, None)?;
+        Ok(yielded)
+    }
+
+    fn yield_of(&self, block: &PlacedBlock) -> Result<Vec<Stack>, WorldError> {
+        let (held, data) = match block.machine_key() {
+            Some(key) => (self.state.would_yield(&key)?, self.runtime.pack_contents(&self.state, &key, &block.data)?),
+            None => (Vec::new(), block.data.clone()),
+        };
+        let catalog = self.catalog();
+        let item =
+            catalog.item_id(block.id.as_str()).and_then(|item| Stack::new(item, 1)).map(|item| item.with_data(data));
+        let held = held.iter().map(|stack| catalog.resolve_stack(stack));
+        Ok(item.into_iter().chain(block.slots.iter().flatten().cloned()).chain(held).collect())
+    }
+
+    fn take_away(&mut self, block: &PlacedBlock, actor: Option<IdentityId>) -> Result<(), WorldError> {
+        block.machine_key().map(|key| self.state.remove_machine(&key)).transpose()?;
+        self.blocks.remove_block(block.position, actor);
+        self.runtime.notify_broken(&mut self.state, &block.id, &block.context(actor));
+        Ok(())
     }
 }

@@ -10,12 +10,13 @@ mod rivals;
 
 use std::fmt;
 
+#[cfg(any(feature = "analysis", feature = "runtime"))]
+pub(crate) use build::RING;
 pub use cache::MatchCache;
 pub(crate) use index::Index;
 pub(crate) use pairing::MAX_INGREDIENTS;
 #[cfg(feature = "analysis")]
 pub(crate) use {
-    build::RING,
     pairing::{Mask, Pairing},
     rivals::{Rivals, Way},
 };
@@ -73,6 +74,13 @@ fn check(slots: &[Option<Stack>], width: usize, height: usize) -> Result<(), Gri
         Ok(())
     } else {
         Err(GridError { slots: slots.len(), width, height })
+    }
+}
+
+#[cfg(feature = "runtime")]
+impl Machine {
+    pub(crate) fn check_grid(&self, slots: &[Option<Stack>]) -> Result<(), GridError> {
+        check(slots, self.width, self.height)
     }
 }
 

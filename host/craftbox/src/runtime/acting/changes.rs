@@ -58,7 +58,7 @@ impl Runtime {
     pub(super) fn copy_block(&self, state: &State, view: &BlockView<'_>, position: Position) -> BlockCopy {
         let machine = view.key.as_ref().and_then(|key| state.machine(key));
         let machine = machine.map(|machine| machine.as_of(state.current_tick()));
-        let tanks = machine.as_ref().and_then(|machine| Some(machine.equipment.as_ref()?.tanks.clone()));
+        let tanks = machine.as_ref().and_then(|machine| Some(machine.equipment()?.tanks.clone()));
         BlockCopy {
             id: view.id.clone(),
             position,
@@ -96,7 +96,7 @@ impl Runtime {
                 if let Err(error) = is_added.and_then(|()| self.unpack_contents(state, key, &data)) {
                     tracing::error!(target: "craftbox", "the game gave a new `{id}` a key that it cannot have: {error}");
                 }
-                self.wake_if_active(state, key);
+                state.wake_if_active(&self.catalog, key);
             }
             state.block_changed(position);
             added.push((id, Context { machine: key, ..context }));
@@ -121,21 +121,11 @@ impl Runtime {
         if (tanks != before.tanks || !row.groups().eq(before.row.groups()))
             && let Ok(machine) = state.equipped_mut(&key)
         {
-            let equipment = machine.equipment.get_or_insert_default();
+            let equipment = machine.equipment_mut();
             equipment.tanks = tanks;
             row.groups().for_each(|(name, slots)| equipment.set_group(&self.catalog, name.clone(), slots));
             state.reconsider(&self.catalog, &key);
         }
-        self.wake_if_active(state, &key);
-    }
-
-    /// Has the next tick look at a machine that could do anything by itself.
-    fn wake_if_active(&self, state: &mut State, key: &MachineKey) {
-        let Some(machine) = state.machine(key) else { return };
-        if machine.job().is_some()
-            || self.catalog.machine(machine.kind.as_str()).is_some_and(|kind| kind.is_automatic())
-        {
-            state.wake(key);
-        }
+        state.wake_if_active(&self.catalog, &key);
     }
 }

@@ -81,16 +81,17 @@ impl Runtime {
         world.block(position).filter(|view| watched.has(self.catalog.item_id(view.id.as_str())))
     }
 
-    /// As far as the mod's budget goes.
+    pub(in crate::runtime) fn has_mail(&self, guest: usize, state: &State) -> bool {
+        self.mail(guest, state).is_some_and(|mail| !mail.neighbours.is_empty() || !mail.events.is_empty())
+    }
+
+    /// Tells a mod of one thing.
     pub(in crate::runtime) fn read_mail(&mut self, guest: usize, state: &mut State, world: &mut dyn SlotSource) {
-        let has_any = |mail: &Mail| !mail.neighbours.is_empty() || !mail.events.is_empty();
-        while self.mail(guest, state).is_some_and(has_any) && self.guests.is_ready(guest) {
-            let mail = self.mail_mut(guest, state);
-            if let Some((position, side)) = mail.neighbours.pop_first() {
-                self.tell_of_neighbour(guest, state, world, position, side);
-            } else if let Some(event) = mail.events.pop_front() {
-                self.tell_of_event(guest, state, world, &event);
-            }
+        let mail = self.mail_mut(guest, state);
+        if let Some((position, side)) = mail.neighbours.pop_first() {
+            self.tell_of_neighbour(guest, state, world, position, side);
+        } else if let Some(event) = mail.events.pop_front() {
+            self.tell_of_event(guest, state, world, &event);
         }
     }
 

@@ -55,6 +55,8 @@ impl Runtime {
         is_kept: impl FnOnce(&T) -> bool,
     ) -> Result<T, RuntimeError> {
         let Occasion { guest, block, context, .. } = occasion;
+        self.guests.check_budget(guest)?;
+        self.guests.surprises += 1;
         let (catalog, subject) = (self.catalog.clone(), Subject::block(state, block, context));
         // A machine that has been broken since takes what is written to it with it.
         let is_about_machine = subject.machine.is_some()

@@ -71,7 +71,7 @@ impl Stage<'_> {
         if let Some(machine) = block.key.as_ref().and_then(|key| self.state.machine(key)) {
             let now = self.state.current_tick();
             let mut machine = machine.as_of(now).into_owned();
-            machine.equipment.get_or_insert_default().tanks = block.tanks.clone();
+            machine.equipment_mut().tanks = block.tanks.clone();
             held.extend(machine.cancel_job(now).iter().map(|stack| catalog.resolve_stack(stack)));
             if let Some(keeper) = catalog.block(block.id.as_str()).filter(|kind| kind.keeps_contents()) {
                 data = Runtime::pack(self.state, keeper, &machine, &data)?;

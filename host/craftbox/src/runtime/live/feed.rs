@@ -237,7 +237,7 @@ impl Runtime {
         let of_guest = |&guest: &usize| {
             let running = &self.guests.running[guest];
             let revision = state.mod_state(running.info().id()).map_or(0, |own| own.revision());
-            (revision, running.status() as u8, self.guests.is_behind(guest, state))
+            (revision, running.status() as u8, self.guests.is_behind(guest, state), self.guests.may_call(guest))
         };
         let hasher = foldhash::fast::FixedState::default();
         let guests = self.guests.subscribers(Hook::Access).iter().map(of_guest);

@@ -71,7 +71,7 @@ impl Lists {
         inside.controls = Controls { choice, is_locked: machine.is_locked(), is_paused: machine.is_paused() };
 
         let machine = machine.as_of(now);
-        let running = machine.job().filter(|job| !job.is_done && job.next_change() > now);
+        let running = machine.job().filter(|job| !job.is_done() && job.next_change() > now);
         let (work, mut holds_until) = (running.and(machine.work()), running.map(Job::next_change));
         for tank in runtime.tanks(state, &machine.key).unwrap_or_default() {
             let (name, kind, role) = (self.word(&tank.name), self.word(&tank.kind), self.word(&tank.role.to_string()));
@@ -93,9 +93,11 @@ impl Lists {
 /// The work that a job takes in all, and how much of it is done.
 fn job_line(machine: &MachineState, job: &Job, is_running: bool, now: u64) -> (u64, Line) {
     let (total, done, rate) = match machine.work() {
-        _ if job.is_done => (1, 1, 0),
+        _ if job.is_done() => (1, 1, 0),
         Some(work) => (work.total, work.done, work.pace.rate),
-        None => (job.done_at.saturating_sub(job.started_at), now.min(job.done_at).saturating_sub(job.started_at), 1),
+        None => {
+            (job.done_at().saturating_sub(job.started_at), now.min(job.done_at()).saturating_sub(job.started_at), 1)
+        }
     };
     (total, Line { slope: if is_running { i128::from(rate) * PARTS } else { 0 }, ..Line::flat(done, now) })
 }

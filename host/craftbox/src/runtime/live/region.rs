@@ -1,4 +1,4 @@
-//! The part of the world that a client is shown.
+//! A part of the world, such as a client is shown.
 
 use crate::value::Position;
 
@@ -32,6 +32,18 @@ impl Region {
     /// Whether a position is inside.
     pub fn contains(&self, position: Position) -> bool {
         (0..3).all(|axis| (self.min[axis]..=self.max[axis]).contains(&position[axis]))
+    }
+
+    /// Its lowest corner and its highest.
+    pub fn corners(&self) -> [Position; 2] {
+        [self.min, self.max]
+    }
+
+    /// The positions that are in both, if any are.
+    pub fn overlap(&self, other: Self) -> Option<Self> {
+        let min = [0, 1, 2].map(|axis| self.min[axis].max(other.min[axis]));
+        let max = [0, 1, 2].map(|axis| self.max[axis].min(other.max[axis]));
+        (0..3).all(|axis| min[axis] <= max[axis]).then_some(Self { min, max })
     }
 
     /// How many positions it has, or `u64::MAX` if that is more.

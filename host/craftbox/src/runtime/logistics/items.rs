@@ -34,18 +34,12 @@ impl Items {
         }
     }
 
-    /// An item gets only as many input slots as a recipe needs, so that the other ingredients still find room.
     fn feed(&mut self, intake: &mut Intake, stack: Stack) -> Option<Stack> {
-        let (mut rest, allowed) =
-            (stack.clone(), self.machine.as_ref().map(|(_, purpose)| intake.slots_for(purpose, stack.item)));
-        let (inputs, catalog) = (&mut self.slots[self.inputs.clone()], &intake.catalog);
-        let holding: Vec<_> = (0..inputs.len())
-            .filter(|&slot| inputs[slot].as_ref().is_some_and(|held| held.item == stack.item))
-            .collect();
-        let empty: Vec<_> = (0..inputs.len()).filter(|&slot| inputs[slot].is_none()).collect();
-        for slot in holding.into_iter().chain(empty).take(allowed.unwrap_or(0)) {
-            rest = catalog.add_to_slot(inputs, slot, &rest)?;
-        }
+        let mut rest = match &self.machine {
+            Some((_, purpose)) => intake.feed(purpose, &mut self.slots[self.inputs.clone()], stack)?,
+            None => stack,
+        };
+        let catalog = &intake.catalog;
         for (group, slots, is_changed) in &mut self.groups {
             let left = catalog.add_to_group(group, &mut slots[..group.slots], &rest);
             *is_changed |= left.as_ref() != Some(&rest);
@@ -148,11 +142,6 @@ impl Stock for Items {
             // The machine and the group were there when this was opened.
             runtime.set_slot_group(state, &key, &group.name, slots).ok();
         }
-        let Some(machine) = state.machine(&key) else { return };
-        if machine.job().is_some()
-            || runtime.catalog.machine(machine.kind.as_str()).is_some_and(|kind| kind.is_automatic())
-        {
-            state.wake(&key);
-        }
+        state.wake_if_active(&runtime.catalog, &key);
     }
 }

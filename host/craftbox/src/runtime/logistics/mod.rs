@@ -5,13 +5,17 @@ mod intake;
 mod items;
 mod movers;
 mod networks;
+mod openings;
 mod stock;
 mod tanks;
+mod wants;
 
-pub(super) use intake::Intake;
+pub(super) use intake::{Intake, Purpose};
 pub use networks::Network;
+pub use wants::Want;
 
 use super::Runtime;
+use super::pacing::Pacer;
 use super::slot_source::SlotSource;
 use super::state::{Carrier, State};
 use crate::value::Face;
@@ -43,10 +47,9 @@ impl Runtime {
     }
 
     /// The part of a tick that comes after the machines'.
-    pub(super) fn carry(&mut self, state: &mut State, blocks: &mut impl SlotSource) {
+    pub(super) fn carry(&mut self, state: &mut State, blocks: &mut impl SlotSource, pacer: &mut Pacer) {
         self.survey(state, blocks);
-        state.traffic.begin(state.current_tick());
-        while let Some(carrier) = state.traffic.next() {
+        while let Some(carrier) = state.traffic.next(|| pacer.may_step()) {
             let is_restless = match carrier {
                 Carrier::Mover(position, place) => self.run_mover(state, blocks, position, place),
                 Carrier::Network(number) => self.run_network(state, blocks, number),

@@ -112,7 +112,7 @@ impl Stock for Measured {
     fn store(self, runtime: &Runtime, state: &mut State) {
         let Some(key) = self.key else { return };
         if let Ok(machine) = state.equipped_mut(&key) {
-            machine.equipment.get_or_insert_default().tanks = self.contents;
+            machine.equipment_mut().tanks = self.contents;
             state.reconsider(&runtime.catalog, &key);
         }
     }

@@ -59,6 +59,7 @@ pub(crate) struct Guest {
     /// Fuel used in this tick, and what earlier ticks overdrew.
     spent_in_tick: u64,
     fuel_at_tick_start: u64,
+    fuel_at_tick_end: u64,
     /// The part of its fuel that went to starting instances for calls that found none.
     fuel_for_starts: u64,
 }
@@ -105,6 +106,7 @@ impl Guest {
             faults_since_enabled: 0,
             spent_in_tick: 0,
             fuel_at_tick_start: 0,
+            fuel_at_tick_end: 0,
             fuel_for_starts: 0,
         };
         Ok((guest, definitions))
@@ -153,6 +155,7 @@ impl Guest {
     pub fn inherit(&mut self, old: &Self) {
         self.set_status(old.status());
         (self.stats, self.faults_since_enabled) = (old.stats.clone(), old.faults_since_enabled);
+        self.fuel_at_tick_end = old.fuel_at_tick_end;
     }
 
     pub fn stats(&self) -> ModStats {
@@ -162,10 +165,15 @@ impl Guest {
 
     /// A double that takes the instance with it, for one call during which this one may be asked too.
     pub fn send_out(&mut self) -> Self {
+        Self { instance: self.instance.take().or_else(|| self.spare.take()), ..self.double() }
+    }
+
+    /// The same code, with no instance and no past.
+    pub fn double(&self) -> Self {
         Self {
             compiled: self.compiled.clone(),
             environment: self.environment.clone(),
-            instance: self.instance.take().or_else(|| self.spare.take()),
+            instance: None,
             spare: None,
             digest: self.digest.clone(),
             has_migration: self.has_migration,
@@ -175,6 +183,7 @@ impl Guest {
             faults_since_enabled: 0,
             spent_in_tick: 0,
             fuel_at_tick_start: 0,
+            fuel_at_tick_end: 0,
             fuel_for_starts: 0,
         }
     }
@@ -211,6 +220,11 @@ impl Guest {
 
     pub fn end_tick(&mut self) {
         self.spent_in_tick = self.spent_so_far();
+        self.fuel_at_tick_end = self.stats.fuel;
+    }
+
+    pub fn fuel_since_last_tick(&self) -> u64 {
+        self.stats.fuel - self.fuel_at_tick_end
     }
 
     fn spent_so_far(&self) -> u64 {

@@ -6,14 +6,19 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::State;
+use super::places::{Place, Places};
 use crate::runtime::identity::IdentityId;
 use crate::runtime::key::MachineKey;
 use crate::value::HashSet;
 
+/// Past this many unconfirmed revisions, the oldest count as one. That only has some machines written twice.
+const MAX_BATCHES: usize = 16;
+
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Record {
     Identity(IdentityId),
-    Machine(u64, MachineKey),
+    /// By its serial. One is listed only once it has been taken out.
+    Machine(u64),
     Mod(Arc<str>),
     Value(Arc<str>, String),
 }
@@ -22,7 +27,7 @@ impl Record {
     pub fn name(&self) -> String {
         match self {
             Self::Identity(id) => format!("identity/{id}"),
-            Self::Machine(serial, _) => format!("machine/{serial}"),
+            Self::Machine(serial) => format!("machine/{serial}"),
             Self::Mod(id) => format!("mod/{id}"),
             Self::Value(id, key) => format!("value/{id}/{key}"),
         }
@@ -37,6 +42,8 @@ pub struct Revision(u64);
 pub(super) struct Changed {
     /// Each with the first revision that holds its latest change.
     records: BTreeMap<Record, u64>,
+    /// The machines, in one batch for each such revision, the oldest first.
+    machines: Vec<(u64, Places)>,
     /// The next revision to give out. It is atomic because taking the changes only borrows the state.
     next: AtomicU64,
     /// The first revision that was given out after the latest save had succeeded, if one has.
@@ -45,7 +52,8 @@ pub(super) struct Changed {
 
 impl Clone for Changed {
     fn clone(&self) -> Self {
-        Self { records: self.records.clone(), next: self.next.load(Relaxed).into(), ..*self }
+        let (records, machines) = (self.records.clone(), self.machines.clone());
+        Self { records, machines, next: self.next.load(Relaxed).into(), ..*self }
     }
 }
 
@@ -58,6 +66,31 @@ impl Changed {
         }
     }
 
+    #[inline]
+    pub fn mark_machine(&mut self, place: Place) {
+        let next = *self.next.get_mut();
+        match self.machines.last_mut() {
+            Some((revision, batch)) if *revision == next => batch.insert(place),
+            _ if next > 0 || self.first_unconfirmed.is_some() => self.start_batch(next).insert(place),
+            _ => {}
+        }
+    }
+
+    fn start_batch(&mut self, revision: u64) -> &mut Places {
+        if self.machines.len() == MAX_BATCHES {
+            let (_, oldest) = self.machines.remove(0);
+            self.machines[0].1.add_all(&oldest);
+        }
+        &mut self.machines.push_mut((revision, Places::default())).1
+    }
+
+    pub fn machines(&self) -> Places {
+        let mut all = Places::default();
+        self.machines.iter().for_each(|(_, batch)| all.add_all(batch));
+        all
+    }
+
+    #[inline]
     pub fn has_been_saved(&self) -> bool {
         self.first_unconfirmed.is_some()
     }
@@ -79,17 +112,6 @@ impl State {
     }
 
     /// Names this moment. Take it together with the [`changes`](Self::changes) or the [`records`](Self::records).
-    ///
-    /// ```
-    /// # let mut state = craftbox::State::new(7);
-    /// # fn write_to_database(_: Vec<(String, Option<Vec<u8>>)>) -> std::io::Result<()> { Ok(()) }
-    /// let (revision, changes) = (state.revision(), state.changes());
-    /// let writer = std::thread::spawn(move || write_to_database(changes));
-    /// // The game goes on changing the state here.
-    /// if writer.join().is_ok_and(|written| written.is_ok()) {
-    ///     state.mark_saved_up_to(revision);
-    /// }
-    /// ```
     pub fn revision(&self) -> Revision {
         Revision(self.changed.next.fetch_add(1, Relaxed))
     }
@@ -99,6 +121,7 @@ impl State {
     /// Several writes may be under way, as long as they reach the database in the order in which they were taken.
     pub fn mark_saved_up_to(&mut self, revision: Revision) {
         self.changed.records.retain(|_, changed_in| *changed_in > revision.0);
+        self.changed.machines.retain(|(changed_in, _)| *changed_in > revision.0);
         self.changed.first_unconfirmed = Some(*self.changed.next.get_mut());
     }
 

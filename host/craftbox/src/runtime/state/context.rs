@@ -22,6 +22,7 @@ pub struct Context {
 
 impl Context {
     /// Nobody, nowhere.
+    #[inline]
     pub fn new() -> Self {
         Self::default()
     }
@@ -48,6 +49,12 @@ impl Context {
             Some(ownership) => self.by_block(ownership),
             None => self.by(None),
         }
+    }
+
+    /// Who would be acting after [`by_itself`](Self::by_itself).
+    #[inline]
+    pub(crate) fn own_actor(&self) -> Option<IdentityId> {
+        self.ownership.filter(|ownership| ownership.giver().is_none()).and_then(|ownership| ownership.owner())
     }
 
     /// Where the block is.

@@ -20,7 +20,6 @@ pub(crate) struct Equipment {
     /// What the game multiplies its speed by.
     pub speed: Option<f64>,
     pub is_paused: bool,
-    pub is_locked: bool,
     /// The millionths of a free craft that upgrades have earned, and on which recipe.
     pub bonus: Option<(Id, u64)>,
 }

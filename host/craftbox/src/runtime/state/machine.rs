@@ -1,93 +1,127 @@
 //! What lasts of one machine.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU64;
 use std::sync::Arc;
 
 use super::equipment::Equipment;
+use super::job::Job;
+use super::order::Order;
+use super::schedule::Turn;
+use super::setup::Setup;
 use super::storage::Bucket;
 use super::work::Work;
-use crate::runtime::identity::IdentityId;
+use crate::catalog::{Catalog, Machine};
 use crate::runtime::key::MachineKey;
 use crate::value::{Id, NamedStack};
 
-/// A craft that has been committed, and has not yet delivered everything.
-#[derive(Debug, Clone)]
-pub struct Job {
-    pub(crate) recipe: Option<Id>,
-    pub(crate) actor: Option<IdentityId>,
-    pub(crate) started_at: u64,
-    pub(crate) done_at: u64,
-    /// Whether it has been seen to be done. From then on `inputs` is empty.
-    pub(crate) is_done: bool,
-    /// It ended while its machine was out of reach, and the `after-craft` hooks have yet to hear of it.
-    pub(crate) is_unannounced: bool,
-    pub(crate) inputs: Vec<NamedStack>,
-    pub(crate) outputs: Vec<NamedStack>,
-    /// Without this, it runs at speed 1 and nothing can hold it up.
-    pub(crate) work: Option<Box<Work>>,
-}
-
-impl Job {
-    pub(crate) fn is_due(&self, now: u64) -> bool {
-        let ends = self.work.as_ref().is_none_or(|work| work.until - work.since >= work.ticks_left());
-        !self.is_done && self.done_at <= now && ends
-    }
-
-    /// The tick at which it ends, or runs out of something.
-    pub(crate) fn next_change(&self) -> u64 {
-        self.work.as_ref().filter(|_| !self.is_done).map_or(self.done_at, |work| work.until)
-    }
-
-    /// Its recipe; `None` if a processor planned it.
-    pub fn recipe(&self) -> Option<&Id> {
-        self.recipe.as_ref()
-    }
-
-    /// The tick at which it started.
-    pub fn started_at(&self) -> u64 {
-        self.started_at
-    }
-
-    /// The tick at which its time is up, unless it has to wait or its speed changes. See
-    /// [`Runtime::status`](crate::Runtime::status) for how far it has got.
-    pub fn done_at(&self) -> u64 {
-        self.done_at
-    }
-
-    /// Whether its time is up, so that it only waits for room.
-    pub fn is_done(&self) -> bool {
-        self.is_done
-    }
-
-    /// What breaking the machine would yield: the inputs until the job is done, and from then on
-    /// the outputs that it has not delivered. So a roll stays hidden while it can be undone.
-    ///
-    /// A job that gives something as it goes has burnt its inputs from the start, and holds only what they leave.
-    pub fn held(&self) -> &[NamedStack] {
-        if self.is_done { &self.outputs } else { &self.inputs }
-    }
-}
+/// What each mod keeps on a machine.
+pub(crate) type Buckets = BTreeMap<Arc<str>, Arc<Bucket>>;
 
 /// What lasts of one machine, apart from its input and output slots, which are the game's. A block with tanks has
 /// one too.
 #[derive(Debug, Clone)]
 pub struct MachineState {
     pub(crate) key: MachineKey,
-    pub(crate) kind: Id,
-    /// Never given to another machine, so that no two share a random stream.
+    pub(super) setup: Arc<Setup>,
+    /// No two machines of a state have the same, so that no two share a random stream.
     pub(crate) serial: u64,
     pub(crate) crafts: u64,
-    pub(crate) choice: Option<Id>,
-    pub(crate) job: Option<Box<Job>>,
-    /// When the scheduler is to look at it.
-    pub(crate) wake_at: Option<super::schedule::Turn>,
-    pub(crate) storage: BTreeMap<Arc<str>, Arc<Bucket>>,
-    pub(crate) equipment: Option<Box<Equipment>>,
+    pub(crate) job: Option<Job>,
+    /// A turn whose number is one higher, so that `None` takes no more room.
+    wake_at: Option<(u64, NonZeroU64)>,
+    extras: Option<Box<Extras>>,
+}
+
+// A million of them are gone through every few ticks. Whatever is new belongs in `Extras`.
+const _: () = assert!(size_of::<Option<MachineState>>() <= 80);
+
+/// What most machines do without.
+#[derive(Debug, Clone, Default)]
+struct Extras {
+    buckets: Buckets,
+    equipment: Option<Equipment>,
+    orders: Vec<Order>,
 }
 
 impl MachineState {
+    pub(super) fn new(key: MachineKey, setup: Setup, serial: u64) -> Self {
+        Self { key, setup: Arc::new(setup), serial, crafts: 0, job: None, wake_at: None, extras: None }
+    }
+
+    pub(crate) fn setup(&self) -> &Arc<Setup> {
+        &self.setup
+    }
+
+    pub(crate) fn kind<'a>(&self, catalog: &'a Catalog) -> Option<&'a Machine> {
+        catalog.machines().get(self.setup.kind_in(catalog)?)
+    }
+
+    /// Whether a tick could have anything to do with it.
+    pub(crate) fn might_act(&self, kind: &Machine) -> bool {
+        kind.is_automatic() || self.job.is_some() || !self.orders().is_empty()
+    }
+
+    pub(crate) fn setup_mut(&mut self) -> &mut Setup {
+        self.break_routine();
+        Arc::make_mut(&mut self.setup)
+    }
+
+    /// Its next craft may be another than its last.
+    fn break_routine(&mut self) {
+        if let Some(job) = self.job.as_mut().filter(|job| job.details().routine.is_some()) {
+            job.details_mut();
+        }
+    }
+
+    /// When the scheduler is to look at it.
+    #[inline]
+    pub(crate) fn wake_at(&self) -> Option<Turn> {
+        self.wake_at.map(|(tick, number)| (tick, number.get() - 1))
+    }
+
+    #[inline]
+    pub(super) fn set_wake_at(&mut self, turn: Option<Turn>) {
+        self.wake_at = turn.map(|(tick, number)| (tick, NonZeroU64::MIN.saturating_add(number)));
+    }
+
+    pub(crate) fn buckets(&self) -> &Buckets {
+        static NONE: Buckets = Buckets::new();
+        self.extras.as_ref().map_or(&NONE, |extras| &extras.buckets)
+    }
+
+    pub(super) fn buckets_mut(&mut self) -> &mut Buckets {
+        &mut self.extras.get_or_insert_default().buckets
+    }
+
+    pub(crate) fn equipment(&self) -> Option<&Equipment> {
+        self.extras.as_ref()?.equipment.as_ref()
+    }
+
+    /// Gives it equipment if it has none.
+    pub(crate) fn equipment_mut(&mut self) -> &mut Equipment {
+        self.job_and_equipment().1
+    }
+
+    /// Likewise.
+    pub(crate) fn job_and_equipment(&mut self) -> (Option<&mut Job>, &mut Equipment) {
+        self.break_routine();
+        (self.job.as_mut(), self.extras.get_or_insert_default().equipment.get_or_insert_default())
+    }
+
+    /// For a change that cannot give it any.
+    pub(crate) fn existing_equipment(&mut self) -> Option<&mut Equipment> {
+        self.break_routine();
+        self.extras.as_mut()?.equipment.as_mut()
+    }
+
+    pub(crate) fn orders_mut(&mut self) -> &mut Vec<Order> {
+        self.break_routine();
+        &mut self.extras.get_or_insert_default().orders
+    }
+
     pub(crate) fn work(&self) -> Option<&Work> {
-        self.job.as_ref()?.work.as_deref()
+        self.job.as_ref()?.work()
     }
 
     /// The game's name for it.
@@ -97,7 +131,7 @@ impl MachineState {
 
     /// The id of its [`Machine`](crate::Machine).
     pub fn machine_id(&self) -> &Id {
-        &self.kind
+        &self.setup.kind
     }
 
     /// How many crafts it has committed.
@@ -107,37 +141,43 @@ impl MachineState {
 
     /// The recipe that it prefers when several match.
     pub fn choice(&self) -> Option<&Id> {
-        self.choice.as_ref()
+        self.setup.choice.as_ref()
     }
 
     /// Whether it makes nothing but its [choice](Self::choice).
     pub fn is_locked(&self) -> bool {
-        self.equipment.as_ref().is_some_and(|equipment| equipment.is_locked)
+        self.setup.is_locked
     }
 
     /// What the game has [multiplied](crate::Runtime::set_speed) its speed by; at first, 1.
     pub fn speed_factor(&self) -> f64 {
-        self.equipment.as_ref().and_then(|equipment| equipment.speed).unwrap_or(1.0)
+        self.equipment().and_then(|equipment| equipment.speed).unwrap_or(1.0)
     }
 
     /// Whether it has been paused.
     pub fn is_paused(&self) -> bool {
-        self.equipment.as_ref().is_some_and(|equipment| equipment.is_paused)
+        self.equipment().is_some_and(|equipment| equipment.is_paused)
     }
 
-    /// The items that breaking it would yield: what its job [holds](Job::held), and what lies in its slot groups.
+    /// The items that it holds: what its job [holds](Job::held), and what lies in its slot groups.
     pub fn held(&self) -> impl Iterator<Item = &NamedStack> {
-        let in_groups = self.equipment.iter().flat_map(|equipment| equipment.groups.values()).flatten().flatten();
+        let in_groups = self.equipment().into_iter().flat_map(|each| each.groups.values()).flatten().flatten();
         self.job.iter().flat_map(|job| job.held()).chain(in_groups)
     }
 
     /// The craft that it is busy with.
     pub fn job(&self) -> Option<&Job> {
-        self.job.as_deref()
+        self.job.as_ref()
+    }
+
+    /// The crafts that are [queued](crate::Runtime::order) on it, the next first.
+    pub fn orders(&self) -> &[Order] {
+        self.extras.as_ref().map_or(&[], |extras| &extras.orders)
     }
 
     /// What one mod keeps on it, sorted by key.
     pub fn storage(&self, mod_id: &str) -> impl Iterator<Item = (&str, &crate::value::Value)> {
-        self.storage.get(mod_id).into_iter().flat_map(|bucket| &bucket.values).map(|(key, value)| (key.as_str(), value))
+        let values = self.buckets().get(mod_id).into_iter().flat_map(|bucket| &bucket.values);
+        values.map(|(key, value)| (key.as_str(), value))
     }
 }

@@ -1,23 +1,37 @@
 //! Everything of level 2 that lasts, one set a world. Knows nothing of guests.
 
+mod activity;
 mod changes;
 mod context;
+mod detached;
 mod draft;
 mod equipment;
 mod fuel;
+mod job;
 mod machine;
+mod machines;
 mod mail;
 mod mod_state;
 mod networks;
 mod notice;
+mod order;
+mod places;
+mod products;
 mod random;
+mod reading;
 mod renames;
+mod routine;
 mod running;
 mod schedule;
+mod setup;
+mod shifting;
+mod slab;
 mod storage;
 mod stored;
 mod tanks;
+mod timetable;
 mod traffic;
+mod turns;
 mod unlocks;
 mod upkeep;
 mod work;
@@ -25,23 +39,36 @@ mod work;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+pub use activity::Activity;
+use activity::ActivityLog;
 pub use changes::Revision;
 use changes::{Changed, Record};
 pub use context::Context;
+pub use detached::DetachedMachine;
 pub(crate) use draft::Draft;
 pub(crate) use equipment::Equipment;
-pub use machine::{Job, MachineState};
+pub use job::Job;
+pub(crate) use job::JobDetails;
+pub use machine::MachineState;
+use machines::Machines;
 pub(crate) use mail::{Event, Mail};
 pub(crate) use mod_state::ModState;
 pub(crate) use notice::{News, Notice};
+pub use order::Order;
+pub(crate) use places::Place;
+pub use products::Products;
 pub(crate) use random::{Stream, lot, scatter};
+pub(crate) use reading::Reading;
+pub(crate) use routine::{Portion, Routine};
 use schedule::Schedule;
 pub(crate) use schedule::{Wait, Watch};
+pub(crate) use setup::Setup;
 pub(crate) use storage::{Effects, Scope, Transaction};
-pub use stored::StateError;
+pub use stored::{Changes, StateError};
 pub(crate) use tanks::{InTank, Tanks};
 pub(crate) use traffic::Carrier;
 use traffic::Traffic;
+pub(crate) use turns::Stage;
 pub(crate) use work::{ONE, Pace, Work};
 
 use super::identity::{Identity, IdentityId, IdentityKind};
@@ -68,7 +95,7 @@ pub struct State {
     seed: u64,
     tick: u64,
     next_serial: u64,
-    machines: HashMap<MachineKey, MachineState>,
+    machines: Machines,
     mods: BTreeMap<Arc<str>, ModState>,
     identities: BTreeMap<IdentityId, Arc<Identity>>,
     /// The closed recipes that each identity may make.
@@ -84,9 +111,13 @@ pub struct State {
     changed: Changed,
     /// The machines that have changed since the game last asked, once it has. Not stored.
     touched: Option<HashSet<MachineKey>>,
+    /// Likewise.
+    pub(super) activity: Option<ActivityLog>,
+    /// Where a tick was cut short, and which tick's work that was. Not stored: the work itself is still due.
+    pub(super) unfinished: Option<(Stage, u64)>,
     /// How often a faction has been set. Not stored.
     faction_changes: u64,
-    /// Likewise, but it is the game that brings it back, by naming its blocks.
+    /// Not stored either. It is the game that brings it back, by naming its blocks.
     pub(super) traffic: Traffic,
 }
 
@@ -97,7 +128,7 @@ impl State {
             seed,
             tick: 0,
             next_serial: 0,
-            machines: HashMap::default(),
+            machines: Machines::default(),
             mods: BTreeMap::new(),
             identities: BTreeMap::new(),
             unlocks: BTreeMap::new(),
@@ -108,6 +139,8 @@ impl State {
             abilities: HashMap::default(),
             changed: Changed::default(),
             touched: None,
+            activity: None,
+            unfinished: None,
             faction_changes: 0,
             traffic: Traffic::default(),
         }
@@ -136,38 +169,48 @@ impl State {
     }
 
     fn add(&mut self, key: MachineKey, kind: &Id) -> Result<(), RuntimeError> {
-        if self.machines.contains_key(&key) {
+        if self.machines.place_of(&key).is_some() {
             return Err(RuntimeError::DuplicateKey(key));
         }
-        let serial = self.next_serial;
+        self.insert(MachineState::new(key, Setup::new(kind.clone(), None, false), self.next_serial));
         self.next_serial += 1;
-        self.changed.mark(|| Record::Machine(serial, key.clone()));
-        let (kind, storage) = (kind.clone(), BTreeMap::new());
-        let state = MachineState {
-            key: key.clone(),
-            kind,
-            serial,
-            crafts: 0,
-            choice: None,
-            job: None,
-            wake_at: None,
-            storage,
-            equipment: None,
-        };
-        self.machines.insert(key, state);
         Ok(())
+    }
+
+    /// For a machine whose key and serial are free. It is not scheduled.
+    fn insert(&mut self, machine: MachineState) -> Place {
+        for (mod_id, bucket) in machine.buckets() {
+            self.mods.entry(mod_id.clone()).or_default().remember(bucket, Some(&machine));
+        }
+        let place = self.machines.insert(machine);
+        self.changed.mark_machine(place);
+        place
+    }
+
+    /// Takes a machine out as it is, but for its turn.
+    fn take_out(&mut self, key: &MachineKey) -> Result<MachineState, RuntimeError> {
+        let unknown = || RuntimeError::UnknownKey(key.clone());
+        let place = self.machines.place_of(key).ok_or_else(unknown)?;
+        self.schedule_at(place, None);
+        let machine = self.machines.remove(place).ok_or_else(unknown)?;
+        self.changed.mark(|| Record::Machine(machine.serial));
+        self.traffic.forget(key);
+        self.activity.iter_mut().for_each(|log| log.forget(place));
+        for (mod_id, bucket) in machine.buckets() {
+            self.mods.entry(mod_id.clone()).or_default().forget(bucket, Some(&machine));
+        }
+        Ok(machine)
     }
 
     /// Removes a machine with its tanks, storage and timers, and returns the items that it [held](MachineState::held).
     pub fn remove_machine(&mut self, key: &MachineKey) -> Result<Vec<NamedStack>, RuntimeError> {
-        let held = self.empty_machine(key)?;
-        let machine = self.machines.remove(key).ok_or_else(|| RuntimeError::UnknownKey(key.clone()))?;
-        self.changed.mark(|| Record::Machine(machine.serial, key.clone()));
-        self.traffic.forget(key);
-        for (mod_id, bucket) in &machine.storage {
-            self.mods.entry(mod_id.clone()).or_default().forget(bucket, Some(&machine));
-        }
-        Ok(held)
+        Ok(self.take_out(key)?.empty(self.tick))
+    }
+
+    /// What [`remove_machine`](Self::remove_machine) would return. That is what the machine [holds](MachineState::held),
+    /// unless a tick that was cut short has yet to notice that its job is done.
+    pub fn would_yield(&self, key: &MachineKey) -> Result<Vec<NamedStack>, RuntimeError> {
+        Ok(self.known_machine(key)?.clone().empty(self.tick))
     }
 
     /// Cancels a machine's job, empties its slot groups, and returns the items that they [held](MachineState::held).
@@ -175,11 +218,18 @@ impl State {
     pub fn empty_machine(&mut self, key: &MachineKey) -> Result<Vec<NamedStack>, RuntimeError> {
         self.schedule(key, None);
         let now = self.tick;
-        let machine = self.machine_mut(key)?;
-        let mut held = machine.cancel_job(now);
-        if let Some(equipment) = &mut machine.equipment {
-            held.extend(std::mem::take(&mut equipment.groups).into_values().flatten().flatten());
+        Ok(self.machine_mut(key)?.empty(now))
+    }
+
+    /// Cancels a machine's job, if it has one, and returns the items that the job [held](Job::held). What it took from
+    /// tanks at its start goes back. The next tick looks at the machine, which may then start another.
+    pub fn cancel_job(&mut self, key: &MachineKey) -> Result<Vec<NamedStack>, RuntimeError> {
+        if self.known_machine(key)?.job.is_none() {
+            return Ok(Vec::new());
         }
+        let now = self.tick;
+        let held = self.machine_mut(key)?.cancel_job(now);
+        self.wake(key);
         Ok(held)
     }
 
@@ -190,22 +240,9 @@ impl State {
 
     /// Every machine, oldest first.
     pub fn machines(&self) -> Vec<&MachineState> {
-        let mut machines: Vec<_> = self.machines.values().collect();
+        let mut machines: Vec<_> = self.machines.all().collect();
         machines.sort_unstable_by_key(|machine| machine.serial);
         machines
-    }
-
-    /// Says that a machine's slots have changed, so that the next tick looks at it. An idle
-    /// machine costs nothing until then.
-    pub fn wake(&mut self, key: &MachineKey) {
-        let Some(machine) = self.machines.get(key) else { return };
-        self.traffic.stir_machine(key);
-        let at = machine.job.as_ref().map_or(0, |job| job.next_change()).max(self.tick + 1);
-        match machine.wake_at {
-            // With other slots it may not need the mod that it was waiting for.
-            Some(turn) if turn.0 <= at => self.schedule.set_aside(turn, None),
-            _ => self.schedule(key, Some(at)),
-        }
     }
 
     /// Says that the block at a position has been placed, loaded, broken, unloaded or turned, or that its slots, its owner
@@ -216,34 +253,35 @@ impl State {
         self.traffic.unsurveyed.insert(position);
     }
 
-    /// The machines that the next tick is going to look at, so that a game can get their slots ready. Timers, and
-    /// work that is waiting for a mod, may add others.
-    pub fn due_machines(&self) -> impl Iterator<Item = &MachineKey> {
-        self.schedule.upcoming(self.tick + 1)
-    }
-
     /// Sets the recipe that a machine prefers whenever it is among those that match.
     /// A recipe that the machine can never make is refused.
     pub fn choose(&mut self, key: &MachineKey, recipe: Option<&Recipe>) -> Result<(), RuntimeError> {
-        let ability = self.abilities.get(&self.known_machine(key)?.kind);
-        if let Some(recipe) = recipe
-            && (recipe.is_guide_only() || ability.is_some_and(|ability| !ability.covers(recipe)))
-        {
-            return Err(RuntimeError::ForeignRecipe(recipe.id().clone()));
-        }
-        let machine = self.machine_mut(key)?;
-        machine.choice = recipe.map(|recipe| recipe.id().clone());
-        machine.equipment.iter_mut().for_each(|equipment| equipment.is_locked = false);
-        self.wake(key);
-        Ok(())
+        self.set_choice(key, recipe, false)
     }
 
     /// Has a machine make this recipe and nothing else, once any present job is done. [Choosing](Self::choose) any
     /// recipe, or none, unlocks it.
     pub fn lock(&mut self, key: &MachineKey, recipe: &Recipe) -> Result<(), RuntimeError> {
-        self.choose(key, Some(recipe))?;
-        self.equipped_mut(key)?.equipment.get_or_insert_default().is_locked = true;
+        self.set_choice(key, Some(recipe), true)
+    }
+
+    fn set_choice(&mut self, key: &MachineKey, recipe: Option<&Recipe>, is_locked: bool) -> Result<(), RuntimeError> {
+        let ability = self.abilities.get(self.known_machine(key)?.machine_id());
+        if let Some(recipe) = recipe
+            && (recipe.is_guide_only() || ability.is_some_and(|ability| !ability.covers(recipe)))
+        {
+            return Err(RuntimeError::ForeignRecipe(recipe.id().clone()));
+        }
+        let setup = self.machine_mut(key)?.setup_mut();
+        (setup.choice, setup.is_locked) = (recipe.map(|recipe| recipe.id().clone()), is_locked);
+        self.share_setup(key);
+        self.is_extended |= is_locked;
+        self.wake(key);
         Ok(())
+    }
+
+    fn share_setup(&mut self, key: &MachineKey) {
+        self.machines.place_of(key).into_iter().for_each(|place| self.machines.share_setup(place));
     }
 
     /// Adds a player or an agent, with the given id or else a generated one.
@@ -313,35 +351,40 @@ impl State {
         self.machines.get(key).ok_or_else(|| RuntimeError::UnknownKey(key.clone()))
     }
 
-    pub(crate) fn machine_mut(&mut self, key: &MachineKey) -> Result<&mut MachineState, RuntimeError> {
-        let machine = self.machines.get_mut(key).ok_or_else(|| RuntimeError::UnknownKey(key.clone()))?;
-        self.changed.mark(|| Record::Machine(machine.serial, key.clone()));
-        self.traffic.stir_machine(key);
-        if let Some(touched) = &mut self.touched {
-            touched.insert(key.clone());
-        }
-        Ok(machine)
+    #[inline]
+    pub(crate) fn find(&self, key: &MachineKey) -> Option<(Place, &MachineState)> {
+        let place = self.machines.place_of(key)?;
+        Some((place, self.machine_at(place)?))
     }
 
-    /// For a change to a machine's equipment or work, which this brings up to date first.
+    #[inline]
+    pub(crate) fn machine_at(&self, place: Place) -> Option<&MachineState> {
+        self.machines.slab.get(place)
+    }
+
+    #[inline]
+    fn machine_at_mut(&mut self, place: Place) -> Option<&mut MachineState> {
+        let machine = self.machines.slab.get_mut(place)?;
+        self.changed.mark_machine(place);
+        self.traffic.stir_machine(&machine.key);
+        if let Some(touched) = &mut self.touched {
+            touched.insert(machine.key.clone());
+        }
+        Some(machine)
+    }
+
+    pub(crate) fn machine_mut(&mut self, key: &MachineKey) -> Result<&mut MachineState, RuntimeError> {
+        let place = self.machines.place_of(key);
+        place.and_then(|place| self.machine_at_mut(place)).ok_or_else(|| RuntimeError::UnknownKey(key.clone()))
+    }
+
+    /// For a change to a machine's equipment, work or orders, which this brings up to date first.
     pub(crate) fn equipped_mut(&mut self, key: &MachineKey) -> Result<&mut MachineState, RuntimeError> {
         self.is_extended = true;
         let now = self.tick;
         let machine = self.machine_mut(key)?;
         machine.catch_up(now);
         Ok(machine)
-    }
-
-    pub(crate) fn schedule(&mut self, key: &MachineKey, at: Option<u64>) {
-        let at = at.map(|tick| (tick, self.next_turn));
-        let Ok(machine) = self.machine_mut(key) else { return };
-        if let Some(planned) = std::mem::replace(&mut machine.wake_at, at) {
-            self.schedule.remove(planned);
-        }
-        if let Some(turn) = at {
-            self.schedule.insert(turn, key.clone());
-            self.next_turn += 1;
-        }
     }
 
     /// Once its time is up a job is its outputs, even while the machine's slots are out of reach.
@@ -354,26 +397,9 @@ impl State {
         }
     }
 
-    pub(crate) fn advance(&mut self) {
-        self.tick += 1;
-    }
-
-    /// It stays next until it is scheduled anew or set aside.
-    pub(crate) fn next_due(&self, is_over: impl Fn(&Wait) -> bool) -> Option<MachineKey> {
-        self.schedule.next(self.tick, is_over).cloned()
-    }
-
-    pub(crate) fn set_aside(&mut self, key: &MachineKey, wait: Wait) {
-        if let Some(turn) = self.machines.get(key).and_then(|machine| machine.wake_at) {
-            self.schedule.set_aside(turn, Some(wait));
-        }
-    }
-
-    /// Sets a machine aside until it is woken, or one of these changes.
-    pub(crate) fn sleep(&mut self, key: &MachineKey, watched: Vec<Watch>) {
-        if let Some(turn) = self.machines.get(key).and_then(|machine| machine.wake_at) {
-            self.schedule.sleep(turn, watched);
-        }
+    /// Only a machine that is being caught up may see the clock go anywhere but one tick on.
+    pub(crate) fn set_clock(&mut self, tick: u64) {
+        self.tick = tick;
     }
 
     pub(crate) fn craft_stream(&self, machine: &MachineState) -> Stream {

@@ -80,7 +80,7 @@ impl State {
     }
 
     fn buckets<'a>(&'a self, mod_id: &str, machine: Option<&'a MachineState>) -> [Option<&'a Arc<Bucket>>; 2] {
-        [self.mods.get(mod_id).map(|state| &state.bucket), machine.and_then(|machine| machine.storage.get(mod_id))]
+        [self.mods.get(mod_id).map(|state| &state.bucket), machine.and_then(|machine| machine.buckets().get(mod_id))]
     }
 
     pub(crate) fn begin(&self, mod_id: &str, machine: Option<&MachineState>) -> Transaction {
@@ -121,25 +121,37 @@ impl State {
             state.write(Arc::make_mut(&mut bucket), None, own);
             state.bucket = bucket;
         }
-        if let Some(machine) = key.and_then(|key| self.machines.get_mut(key)).filter(|_| !on_machine.is_empty()) {
-            self.changed.mark(|| Record::Machine(machine.serial, machine.key.clone()));
-            self.touched.iter_mut().for_each(|touched| _ = touched.insert(machine.key.clone()));
-            machine.wake_at.into_iter().for_each(|turn| self.schedule.wake(turn));
-            let bucket = Arc::make_mut(machine.storage.entry(mod_id.clone()).or_default());
-            state.write(bucket, Some((machine.serial, &machine.key)), on_machine);
-        }
+        let Some(place) = key.filter(|_| !on_machine.is_empty()).and_then(|key| self.machines.place_of(key)) else {
+            return;
+        };
+        let Some(machine) = self.machines.slab.get_mut(place) else { return };
+        let (serial, key) = (machine.serial, machine.key.clone());
+        self.changed.mark_machine(place);
+        self.touched.iter_mut().for_each(|touched| _ = touched.insert(key.clone()));
+        machine.wake_at().into_iter().for_each(|turn| self.schedule.wake(turn));
+        let bucket = Arc::make_mut(machine.buckets_mut().entry(mod_id.clone()).or_default());
+        state.write(bucket, Some((serial, &key)), on_machine);
     }
 
-    pub(crate) fn has_due_timer(&self, mod_id: &str) -> bool {
-        self.mods.get(mod_id).and_then(|state| state.due.keys().next()).is_some_and(|(due, ..)| *due <= self.tick)
+    /// The name and the machine of the mod's earliest timer, if that was due in `tick` or before.
+    pub(crate) fn due_timer(&self, mod_id: &str, tick: u64) -> Option<(String, Option<MachineKey>)> {
+        let ((due, _, name), key) = self.mods.get(mod_id)?.due.first_key_value()?;
+        (*due <= tick).then(|| (name.clone(), key.clone()))
     }
 
-    /// Removes the mod's earliest timer, and returns its name and machine.
-    pub(crate) fn pop_timer(&mut self, mod_id: &Arc<str>, version: &str) -> Option<(String, Option<MachineKey>)> {
-        let ((_, _, name), key) = self.mods.get_mut(mod_id)?.due.pop_first()?;
+    pub(crate) fn clear_timer(&mut self, mod_id: &Arc<str>, version: &str, name: String, key: Option<&MachineKey>) {
         let mut effects = Effects::default();
-        effects[if key.is_some() { Scope::Machine } else { Scope::Mod } as usize].timers.insert(name.clone(), None);
-        self.apply(mod_id, version, key.as_ref(), effects);
-        Some((name, key))
+        effects[if key.is_some() { Scope::Machine } else { Scope::Mod } as usize].timers.insert(name, None);
+        self.apply(mod_id, version, key, effects);
+    }
+
+    /// Notes that what a mod keeps on a machine is now in the same version as the rest of its storage.
+    pub(crate) fn settle_bucket(&mut self, key: &MachineKey, mod_id: &str) {
+        let is_behind = |machine: &MachineState| machine.buckets().get(mod_id).is_some_and(|own| own.version.is_some());
+        if self.machine(key).is_some_and(is_behind)
+            && let Some(bucket) = self.machine_mut(key).ok().and_then(|machine| machine.buckets_mut().get_mut(mod_id))
+        {
+            Arc::make_mut(bucket).version = None;
+        }
     }
 }

@@ -1,14 +1,12 @@
 //! Which machine to look at next.
 
 use std::collections::{BTreeMap, BTreeSet};
-
-use crate::runtime::identity::IdentityId;
 use std::sync::Arc;
 
-use super::MachineKey;
-
-/// A tick, and a place in the order of scheduling: under a budget, machines take turns.
-pub(crate) type Turn = (u64, u64);
+use super::places::Place;
+use super::timetable::Timetable;
+pub(crate) use super::timetable::Turn;
+use crate::runtime::identity::IdentityId;
 
 /// What keeps a machine that is due from going on.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,6 +15,13 @@ pub(crate) enum Wait {
     Budget(Arc<str>),
     /// This mod is quarantined or disabled.
     Enabling(Arc<str>),
+}
+
+impl Wait {
+    pub fn mod_id(&self) -> &Arc<str> {
+        let (Self::Budget(id) | Self::Enabling(id)) = self;
+        id
+    }
 }
 
 /// Something outside a machine whose change may let it go on.
@@ -29,30 +34,29 @@ pub(crate) enum Watch {
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Schedule {
-    upcoming: BTreeMap<Turn, MachineKey>,
+    pub upcoming: Timetable,
     /// Set aside with their turns, so that they cost nothing while they wait. This only saves
-    /// looking at them, and so is not saved.
-    waiting: BTreeMap<Wait, BTreeMap<Turn, MachineKey>>,
+    /// looking at them, and so is not saved. No queue is empty.
+    waiting: BTreeMap<Wait, BTreeMap<Turn, Place>>,
     /// Likewise, those that wait for something to change. After a save is opened they look once more.
-    asleep: BTreeMap<Turn, (MachineKey, Vec<Watch>)>,
+    asleep: BTreeMap<Turn, (Place, Vec<Watch>)>,
     watchers: BTreeMap<Watch, BTreeSet<Turn>>,
 }
 
 impl Schedule {
-    /// Says whether the turn was free.
-    pub fn insert(&mut self, turn: Turn, key: MachineKey) -> bool {
-        self.upcoming.insert(turn, key).is_none()
+    #[inline]
+    pub fn remove(&mut self, turn: Turn) -> Option<Place> {
+        self.upcoming.remove(turn).or_else(|| self.remove_aside(turn))
     }
 
-    pub fn remove(&mut self, turn: Turn) -> Option<MachineKey> {
-        self.upcoming
-            .remove(&turn)
-            .or_else(|| self.waiting.values_mut().find_map(|queue| queue.remove(&turn)))
-            .or_else(|| self.rouse(turn))
+    fn remove_aside(&mut self, turn: Turn) -> Option<Place> {
+        let waited = self.waiting.values_mut().find_map(|queue| queue.remove(&turn));
+        self.waiting.retain(|_, queue| !queue.is_empty());
+        waited.or_else(|| self.rouse(turn))
     }
 
-    fn rouse(&mut self, turn: Turn) -> Option<MachineKey> {
-        let (key, watched) = self.asleep.remove(&turn)?;
+    fn rouse(&mut self, turn: Turn) -> Option<Place> {
+        let (place, watched) = self.asleep.remove(&turn)?;
         for watch in watched {
             let Some(turns) = self.watchers.get_mut(&watch) else { continue };
             turns.remove(&turn);
@@ -60,13 +64,13 @@ impl Schedule {
                 self.watchers.remove(&watch);
             }
         }
-        Some(key)
+        Some(place)
     }
 
     pub fn sleep(&mut self, turn: Turn, watched: Vec<Watch>) {
-        if let Some(key) = self.remove(turn) {
+        if let Some(place) = self.remove(turn) {
             watched.iter().for_each(|watch| _ = self.watchers.entry(watch.clone()).or_default().insert(turn));
-            self.asleep.insert(turn, (key, watched));
+            self.asleep.insert(turn, (place, watched));
         }
     }
 
@@ -83,27 +87,55 @@ impl Schedule {
 
     /// Brings back a machine, if it is asleep.
     pub fn wake(&mut self, turn: Turn) {
-        if let Some(key) = self.rouse(turn) {
-            self.upcoming.insert(turn, key);
+        if let Some(place) = self.rouse(turn) {
+            self.upcoming.insert(turn, place);
         }
     }
 
-    /// Sets a machine aside, or with `None` brings it back.
-    pub fn set_aside(&mut self, turn: Turn, wait: Option<Wait>) {
-        if let Some(key) = self.remove(turn) {
-            wait.map_or(&mut self.upcoming, |wait| self.waiting.entry(wait).or_default()).insert(turn, key);
+    pub fn set_aside(&mut self, turn: Turn, wait: Wait) {
+        if let Some(place) = self.remove(turn) {
+            self.waiting.entry(wait).or_default().insert(turn, place);
         }
     }
 
-    pub fn upcoming(&self, tick: u64) -> impl Iterator<Item = &MachineKey> {
-        self.upcoming.range(..=(tick, u64::MAX)).map(|(_, key)| key)
+    pub fn is_aside(&self, turn: Turn) -> bool {
+        self.asleep.contains_key(&turn) || self.waiting.values().any(|queue| queue.contains_key(&turn))
+    }
+
+    /// Brings back a machine, if it is asleep or set aside.
+    #[inline]
+    pub fn bring_back(&mut self, turn: Turn) {
+        if (!self.waiting.is_empty() || !self.asleep.is_empty())
+            && let Some(place) = self.remove_aside(turn)
+        {
+            self.upcoming.insert(turn, place);
+        }
     }
 
     /// The machine that has been due for longest, of those that need wait no more.
-    pub fn next(&self, tick: u64, is_over: impl Fn(&Wait) -> bool) -> Option<&MachineKey> {
-        let freed =
-            self.waiting.iter().filter(|(wait, queue)| !queue.is_empty() && is_over(wait)).map(|(_, queue)| queue);
-        let firsts = freed.chain([&self.upcoming]).filter_map(BTreeMap::first_key_value);
-        firsts.min_by_key(|(turn, _)| **turn).filter(|((due, _), _)| *due <= tick).map(|(_, key)| key)
+    #[inline]
+    pub fn next(&self, tick: u64, is_over: impl Fn(&Wait) -> bool) -> Option<Place> {
+        let mut first = self.upcoming.first();
+        if !self.waiting.is_empty() {
+            let freed = self.waiting.iter().filter(|(wait, _)| is_over(wait));
+            let firsts = freed.filter_map(|(_, queue)| queue.first_key_value()).map(|(&turn, &place)| (turn, place));
+            first = firsts.chain(first).min();
+        }
+        first.filter(|((due, _), _)| *due <= tick).map(|(_, place)| place)
+    }
+
+    /// Up to `most` of the machines that [`next`](Self::next) is going to give, in that order, if nothing else changes.
+    pub fn next_few(&self, most: usize, tick: u64, is_over: impl Fn(&Wait) -> bool) -> Vec<Place> {
+        let is_due = |((due, _), _): &(Turn, Place)| *due <= tick;
+        let freed = self.waiting.iter().filter(|(wait, _)| is_over(wait)).map(|(_, queue)| queue);
+        let others = freed.chain([self.upcoming.out_of_order()]).flat_map(|queue| queue.iter().take(most));
+        let mut others: Vec<_> = others.map(|(&turn, &place)| (turn, place)).filter(is_due).collect();
+        let in_order = self.upcoming.in_order().take_while(is_due).take(most);
+        if others.is_empty() {
+            return in_order.map(|(_, place)| place).collect();
+        }
+        others.extend(in_order);
+        others.sort();
+        others.into_iter().take(most).map(|(_, place)| place).collect()
     }
 }

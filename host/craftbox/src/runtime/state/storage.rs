@@ -23,6 +23,8 @@ pub(crate) struct Bucket {
     pub timers: BTreeMap<String, u64>,
     /// Rises with each change, so that a plan can tell that what it read is out of date.
     pub revision: u64,
+    /// For one that came with an attached machine: the version of its mod that it is in, until it has been migrated.
+    pub version: Option<String>,
 }
 
 pub(crate) fn value_cost(key: &str, value: Option<&Value>) -> i64 {

@@ -63,6 +63,10 @@ impl Tanks {
         Some(held.with_amount(most))
     }
 
+    pub fn amounts_mut(&mut self) -> impl Iterator<Item = &mut u64> {
+        self.0.iter_mut().map(|(_, held)| &mut held.amount)
+    }
+
     pub fn retain(&mut self, mut is_kept: impl FnMut(&mut Quantity) -> bool) {
         self.0.retain_mut(|(_, held)| is_kept(held));
     }

@@ -46,6 +46,7 @@ impl Traffic {
         self.stirred.insert(position);
     }
 
+    #[inline]
     pub fn stir_machine(&mut self, key: &MachineKey) {
         if !self.positions.is_empty() {
             self.stirred.extend(self.positions.get(key));
@@ -105,20 +106,23 @@ impl Traffic {
         }
     }
 
-    /// The next to take its turn in this tick.
-    pub fn next(&mut self) -> Option<Carrier> {
+    /// The next to take its turn in this tick. If there is one and `may_act` says no, it stays the next.
+    pub fn next(&mut self, may_act: impl FnOnce() -> bool) -> Option<Carrier> {
         // Draining in place would cost the set's capacity each time.
         for position in std::mem::take(&mut self.stirred) {
             self.wake_around(position);
         }
         while self.agenda.first()?.0.0 <= self.now.0 {
-            let (turn @ (tick, _), carrier) = self.agenda.pop_first()?;
+            let (turn @ (tick, _), carrier) = *self.agenda.first()?;
             // One that has changed since has been woken again.
             let is_current = |(period, identity)| tick.is_multiple_of(period) && turn.1 == lot(identity, tick);
             if self.rhythm(carrier).is_some_and(is_current) {
-                self.now = turn;
+                may_act().then(|| self.agenda.pop_first())?;
+                // It may be left over from a tick that was cut short.
+                self.now = self.now.max(turn);
                 return Some(carrier);
             }
+            self.agenda.pop_first();
         }
         None
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::changes::Record;
-use super::{MachineState, State};
+use super::{Activity, Job, MachineState, State};
 use crate::catalog::{Catalog, Entry, Fingerprint};
 use crate::runtime::key::MachineKey;
 use crate::source::definitions::{BLOCK, ITEM};
@@ -17,13 +17,13 @@ fn present<'a>(catalog: &'a Catalog, kind: &str, id: &Id) -> Option<&'a Id> {
 impl MachineState {
     /// Calls `visit` with the kind and the id of everything that it holds, and deletes what that refuses.
     fn retain_ids(&mut self, mut visit: impl FnMut(&str, &mut Id) -> bool) {
-        if let Some(equipment) = &mut self.equipment {
+        if let Some(equipment) = self.existing_equipment() {
             equipment.tanks.retain(|held| visit(&held.kind, &mut held.id));
             for slot in equipment.groups.values_mut().flatten() {
                 slot.take_if(|stack| !visit(ITEM, &mut stack.item));
             }
         }
-        let Some(job) = &mut self.job else { return };
+        let Some(job) = self.job.as_mut().map(Job::details_mut) else { return };
         job.inputs.retain_mut(|stack| visit(ITEM, &mut stack.item));
         job.outputs.retain_mut(|stack| visit(ITEM, &mut stack.item));
         let Some(work) = &mut job.work else { return };
@@ -40,8 +40,8 @@ impl MachineState {
     }
 
     fn has_id(&self, is_wanted: impl Fn(&str, &Id) -> bool) -> bool {
-        if self.equipment.is_none() {
-            let mut stacks = self.job.iter().flat_map(|job| job.inputs.iter().chain(&job.outputs));
+        if self.equipment().is_none() {
+            let mut stacks = self.job.iter().flat_map(|job| job.details().inputs.iter().chain(&job.details().outputs));
             return stacks.any(|stack| is_wanted(ITEM, &stack.item));
         }
         let mut is_found = false;
@@ -51,11 +51,33 @@ impl MachineState {
         });
         is_found
     }
+
+    fn has_former_id(&self, catalog: &Catalog) -> bool {
+        let is_former = |kind: &str, id: &Id| present(catalog, kind, id).is_some_and(|present| present != id);
+        is_former(BLOCK, self.machine_id()) || self.has_id(is_former) || self.has_former_recipe(catalog)
+    }
+
+    /// Writes the present names of things over their former ones.
+    pub(super) fn follow_renames(&mut self, catalog: &Catalog) {
+        if !self.has_former_id(catalog) {
+            return;
+        }
+        let rename = |kind: &str, id: &mut Id| {
+            *id = present(catalog, kind, id).unwrap_or(id).clone();
+            true
+        };
+        rename(BLOCK, &mut self.setup_mut().kind);
+        self.retain_ids(rename);
+        self.follow_recipe_renames(catalog);
+    }
 }
 
 impl State {
-    fn keys_where(&self, is_wanted: impl Fn(&MachineState) -> bool) -> Vec<MachineKey> {
-        self.machines().into_iter().filter(|machine| is_wanted(machine)).map(|machine| machine.key.clone()).collect()
+    /// Oldest first.
+    pub(crate) fn keys_where(&self, is_wanted: impl Fn(&MachineState) -> bool) -> Vec<MachineKey> {
+        let mut wanted: Vec<_> = self.machines.all().filter(|machine| is_wanted(machine)).collect();
+        wanted.sort_unstable_by_key(|machine| machine.serial);
+        wanted.into_iter().map(|machine| machine.key.clone()).collect()
     }
 
     /// The mods that have ever written to storage here, loaded or not, with the version that their
@@ -68,7 +90,9 @@ impl State {
     /// their storage and timers. Make a backup first.
     pub fn purge(&mut self, catalog: &Catalog) {
         let is_gone = |machine: &MachineState| {
-            catalog.block(machine.kind.as_str()).is_none_or(|block| !block.has_state() && machine.equipment.is_none())
+            catalog
+                .block(machine.machine_id().as_str())
+                .is_none_or(|block| !block.has_state() && machine.equipment().is_none())
         };
         for key in self.keys_where(is_gone) {
             self.remove_machine(&key).ok();
@@ -78,7 +102,7 @@ impl State {
             let Ok(machine) = self.machine_mut(&key) else { continue };
             machine.catch_up(now);
             machine.retain_ids(|kind, id| present(catalog, kind, id).is_some());
-            if machine.equipment.is_some() {
+            if machine.equipment().is_some() {
                 self.reconsider(catalog, &key);
             }
         }
@@ -94,8 +118,8 @@ impl State {
             state.bucket.values.keys().for_each(|key| self.changed.mark(|| Record::Value(id.clone(), key.clone())));
         }
         self.mods.extend(to.map(|to| (to.clone(), state)));
-        for key in self.keys_where(|machine| machine.storage.contains_key(from)) {
-            if let Ok(MachineState { storage, .. }) = self.machine_mut(&key) {
+        for key in self.keys_where(|machine| machine.buckets().contains_key(from)) {
+            if let Ok(storage) = self.machine_mut(&key).map(MachineState::buckets_mut) {
                 let bucket = storage.remove(from);
                 storage.extend(to.cloned().zip(bucket));
             }
@@ -113,15 +137,9 @@ impl State {
                 self.move_mod(former, Some(&info.id));
             }
         }
-        let is_former = |kind: &str, id: &Id| present(catalog, kind, id).is_some_and(|present| present != id);
-        let rename = |kind: &str, id: &mut Id| {
-            *id = present(catalog, kind, id).unwrap_or(id).clone();
-            true
-        };
-        for key in self.keys_where(|machine| is_former(BLOCK, &machine.kind) || machine.has_id(is_former)) {
-            let Ok(machine) = self.machine_mut(&key) else { continue };
-            rename(BLOCK, &mut machine.kind);
-            machine.retain_ids(rename);
+        for key in self.keys_where(|machine| machine.has_former_id(catalog)) {
+            self.machine_mut(&key).into_iter().for_each(|machine| machine.follow_renames(catalog));
+            self.share_setup(&key);
         }
     }
 
@@ -130,16 +148,19 @@ impl State {
     pub(crate) fn reconsider(&mut self, catalog: &Catalog, key: &MachineKey) {
         let now = self.tick;
         let Ok(machine) = self.equipped_mut(key) else { return };
-        let Some(kind) = catalog.machine(machine.kind.as_str()) else { return };
+        let Some(kind) = machine.kind(catalog) else { return };
         machine.look_ahead(catalog, kind, now);
         match machine.job() {
-            Some(job) if !job.is_done => {
-                let at = job.next_change().max(now + 1);
-                if machine.wake_at.is_none_or(|(planned, _)| planned != at) {
+            Some(job) if !job.is_done() => {
+                let (at, is_working) = (job.next_change().max(now + 1), job.next_change() > now);
+                if machine.wake_at().is_none_or(|(planned, _)| planned != at) {
                     self.schedule(key, Some(at));
                 }
+                if is_working {
+                    self.note_standing(key, || Activity::Working);
+                }
             }
-            None if !kind.is_automatic() => {}
+            None if !machine.might_act(kind) => {}
             _ => self.wake(key),
         }
     }
@@ -149,20 +170,33 @@ impl State {
         self.traffic.doubt_everything();
         self.abilities = catalog.machines().iter().map(|kind| (kind.id().clone(), kind.ability())).collect();
         let is_overdue = |machine: &MachineState| {
-            self.abilities.contains_key(&machine.kind) && machine.job().is_some_and(|job| job.is_due(self.tick))
+            machine.job().is_some_and(|job| job.is_due(self.tick)) && self.abilities.contains_key(machine.machine_id())
         };
         for key in self.keys_where(is_overdue) {
             self.end_job_if_due(&key);
         }
         if std::mem::replace(&mut self.fingerprints, fingerprints) != fingerprints {
-            let might_act = |machine: &MachineState| {
-                catalog.machine(machine.kind.as_str()).is_some_and(|kind| kind.is_automatic() || machine.job.is_some())
-            };
-            for key in self.keys_where(might_act) {
-                let machine = &self.machines[&key];
-                let has_speed = catalog.machine(machine.kind.as_str()).is_some_and(|kind| kind.speed() != 1.0);
-                if machine.equipment.is_some() || has_speed { self.reconsider(catalog, &key) } else { self.wake(&key) }
-            }
+            let might_act = |machine: &MachineState| machine.kind(catalog).is_some_and(|kind| machine.might_act(kind));
+            self.keys_where(might_act).iter().for_each(|key| self.adapt_machine(catalog, key));
+        }
+    }
+
+    /// For a machine whose definition may have changed.
+    pub(crate) fn adapt_machine(&mut self, catalog: &Catalog, key: &MachineKey) {
+        let Some(machine) = self.machine(key) else { return };
+        let has_speed = machine.kind(catalog).is_some_and(|kind| kind.speed() != 1.0);
+        if machine.equipment().is_some() || has_speed {
+            self.reconsider(catalog, key);
+        } else {
+            self.wake_if_active(catalog, key);
+        }
+    }
+
+    /// Has the next tick look at a machine that could do anything by itself.
+    pub(crate) fn wake_if_active(&mut self, catalog: &Catalog, key: &MachineKey) {
+        let Some(machine) = self.machine(key) else { return };
+        if machine.job.is_some() || machine.kind(catalog).is_some_and(|kind| machine.might_act(kind)) {
+            self.wake(key);
         }
     }
 }

@@ -129,6 +129,12 @@ impl Work {
         self.draws.iter().any(|draw| *draw.kind == *kind) || self.gives.iter().any(|(_, give)| *give.kind == *kind)
     }
 
+    /// What it gives over all of its work, and what it has yet to deliver.
+    pub fn amounts_made(&self) -> Vec<Quantity> {
+        let given = self.gives.iter().map(|(_, give)| give.with_amount(share(give.amount, self.total, ONE)));
+        given.chain(self.yields.iter().map(|(_, thing)| thing.clone())).collect()
+    }
+
     pub fn left(&self) -> u64 {
         self.total - self.done
     }

@@ -175,6 +175,14 @@ impl SaveFile {
         Ok(records)
     }
 
+    pub(super) fn read_record(&mut self, name: &str) -> Result<Vec<u8>, FileError> {
+        let mut statement = self.connection.prepare_cached("SELECT bytes, checksum FROM records WHERE name = ?")?;
+        match statement.query_row([name], |row| Ok((row.get::<_, Vec<u8>>(0)?, row.get::<_, i64>(1)?))).optional()? {
+            Some((bytes, stored)) if checksum(name, &bytes) == stored => Ok(bytes),
+            _ => Err(FileError(SaveProblem::damaged_record(name, "it is missing, or does not match its checksum"))),
+        }
+    }
+
     /// One transaction.
     pub(super) fn write(&mut self, records: Vec<Write>) -> Result<(), FileError> {
         let transaction = self.connection.transaction()?;

@@ -69,10 +69,12 @@ impl World {
         if let Err(problem) = world.take_contents(contents, &report) {
             return Err(fail(problem, world.runtime));
         }
-        if backup.is_some() {
-            world.purge();
-        }
         world.file = Some(Arc::new(SharedFile::new(file)));
+        if backup.is_some()
+            && let Err(problem) = world.with_all_loaded(Self::purge)
+        {
+            return Err(fail(problem, world.runtime));
+        }
         Ok(OpenedWorld { world, report, backup })
     }
 

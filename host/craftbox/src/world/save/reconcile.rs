@@ -5,7 +5,8 @@ use std::collections::{BTreeSet, HashMap};
 use super::error::SaveProblem;
 use super::records::Contents;
 use super::report::{EntryReport, SaveReport};
-use crate::{Catalog, IdChange, Runtime, SaveId, SaveTables};
+use super::v1::{Slots, StoredBlock};
+use crate::{Catalog, Data, Id, IdChange, Runtime, SaveId, SaveTables};
 
 /// Brings a save's tables, state and item data up to date, in memory.
 pub(super) fn reconcile(runtime: &mut Runtime, contents: &mut Contents) -> Result<SaveReport, SaveProblem> {
@@ -19,15 +20,24 @@ pub(super) fn reconcile(runtime: &mut Runtime, contents: &mut Contents) -> Resul
 
 fn migrate_items(runtime: &mut Runtime, contents: &mut Contents) -> Result<usize, SaveProblem> {
     let Contents { header, tables, state, blocks, inventories, .. } = contents;
-    let (mut placed, mut slots) = (Vec::new(), Vec::from_iter(inventories.iter_mut().map(|(_, slots)| slots)));
+    let stacks = item_data(tables, blocks, inventories.iter_mut().map(|(_, slots)| slots));
+    Ok(runtime.migrate_items(state, &header.mods, stacks)?)
+}
+
+/// The item and the data of each stack in these blocks and inventories, and of each item that placed one of the blocks.
+pub(super) fn item_data<'a>(
+    tables: &'a SaveTables,
+    blocks: impl IntoIterator<Item = &'a mut StoredBlock>,
+    inventories: impl IntoIterator<Item = &'a mut Slots>,
+) -> impl Iterator<Item = (&'a Id, &'a mut Data)> {
+    let (mut placed, mut slots) = (Vec::new(), Vec::from_iter(inventories));
     for block in blocks {
         // An integer that the tables lack is reported when the blocks are restored.
         placed.extend(tables.id("block", block.block).ok().map(|id| (id, &mut block.data)));
         slots.push(&mut block.slots);
     }
     let stacks = slots.into_iter().flatten().flatten();
-    let stacks = stacks.filter_map(|stack| Some((tables.id("item", stack.item).ok()?, &mut stack.data)));
-    Ok(runtime.migrate_items(state, &header.mods, stacks.chain(placed))?)
+    stacks.filter_map(|stack| Some((tables.id("item", stack.item).ok()?, &mut stack.data))).chain(placed)
 }
 
 impl SaveReport {

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::SaveProblem;
+use super::super::unloaded::Unloaded;
 use super::file::{FORMAT, SaveFile, Write};
 use super::v1::{Header, Slots, StoredBlock};
+use super::{SaveProblem, piece};
 use crate::{Face, IdentityId, Lock, PackedStack, Position, SaveId, SaveTables, State};
 
 /// All of a save.
@@ -22,6 +23,19 @@ pub(super) struct Contents {
     /// Of the blocks that do not face north.
     pub facings: BTreeMap<Position, Face>,
     pub inventories: Vec<(IdentityId, Slots)>,
+    pub unloaded: Unloaded,
+}
+
+impl StoredBlock {
+    /// What the world relies on, and checksums do not promise of a file that somebody made.
+    pub fn is_sound(&self, state: &State, last_number: u64) -> bool {
+        let is_known = |id| state.identity(id).is_ok();
+        self.grid <= last_number
+            && self.machine.is_none_or(|number| number <= last_number)
+            && u64::from(self.inputs) + u64::from(self.outputs) <= self.slots.len() as u64
+            && is_known(self.ownership.builder())
+            && self.ownership.owner().is_none_or(is_known)
+    }
 }
 
 fn record(name: String, value: Option<&impl Serialize>) -> Result<Write, SaveProblem> {
@@ -100,7 +114,7 @@ impl Contents {
     fn from_v1(records: Vec<(String, Vec<u8>)>) -> Result<Self, SaveProblem> {
         let (mut header, mut tables, mut state, mut blocks, mut inventories) =
             (None, None, Vec::new(), Vec::new(), Vec::new());
-        let mut facings = BTreeMap::new();
+        let (mut facings, mut unloaded) = (BTreeMap::new(), Unloaded::default());
         for (name, bytes) in records {
             match name.split_once('/') {
                 None if name == "world" => header = Some(read_header(&bytes)?),
@@ -114,29 +128,28 @@ impl Contents {
                     facings.insert(position, facing);
                 }
                 Some(("inventory", _)) => inventories.push(decode_named(&name, &bytes, |(id, _)| inventory_name(*id))?),
+                Some(("unloaded", number)) => {
+                    let number = number.parse().ok().filter(|&number| piece::name(number) == name);
+                    let number = number.ok_or_else(|| SaveProblem::damaged_record(&name, "its name has no number"))?;
+                    unloaded.insert(number, piece::read_label(number, &bytes)?.0);
+                }
                 _ => return Err(SaveProblem::damaged_record(&name, "this craftbox knows no such kind")),
             }
         }
         let ((header, lock), tables) =
             header.zip(tables).ok_or(SaveProblem::Damaged("it has no header or no id tables".into()))?;
         let state = State::from_records(state).map_err(|error| SaveProblem::Damaged(error.to_string()))?;
-        let contents = Self { format: 1, header, lock, tables, state, blocks, facings, inventories };
+        let contents = Self { format: 1, header, lock, tables, state, blocks, facings, inventories, unloaded };
         contents.check()?;
         Ok(contents)
     }
 
-    /// What the world relies on, and checksums do not promise of a file that somebody made.
     fn check(&self) -> Result<(), SaveProblem> {
         let (mut machines, last) = (std::collections::HashSet::new(), self.header.next_number);
         let is_known = |id| self.state.identity(id).is_ok();
         let mut is_sound = |block: &StoredBlock| {
-            let has_its_machine =
-                |number: u64| number <= last && self.state.machine(&number.into()).is_some() && machines.insert(number);
-            block.grid <= last
-                && block.machine.is_none_or(has_its_machine)
-                && u64::from(block.inputs) + u64::from(block.outputs) <= block.slots.len() as u64
-                && is_known(block.ownership.builder())
-                && block.ownership.owner().is_none_or(is_known)
+            let has_its_machine = |number: u64| self.state.machine(&number.into()).is_some() && machines.insert(number);
+            block.is_sound(&self.state, last) && block.machine.is_none_or(has_its_machine)
         };
         if let Some(block) = self.blocks.iter().find(|block| !is_sound(block)) {
             return Err(SaveProblem::Damaged(format!("the block at {:?} contradicts the rest", block.position)));

@@ -24,7 +24,8 @@ fn rearrange(mut inputs: Vec<Option<Stack>>, old: Layout, new: Layout) -> Vec<Op
 impl World {
     /// Gives an empty world the contents of a save, which have been reconciled with its runtime.
     pub(super) fn take_contents(&mut self, contents: Contents, report: &SaveReport) -> Result<(), SaveProblem> {
-        let Contents { format: _, header, lock: _, tables, state, blocks, facings, inventories } = contents;
+        let Contents { format: _, header, lock: _, tables, state, blocks, facings, inventories, unloaded } = contents;
+        self.blocks.unloaded = unloaded;
         (self.state, self.tables) = (state, tables);
         (self.absent_mods, self.blocks.next_number) = (report.missing_mods.clone(), header.next_number);
         let mut adapted = Vec::new();
@@ -53,12 +54,12 @@ impl World {
         parts.into_iter().for_each(|part| self.blocks.unsaved.mark(part));
     }
 
-    fn unpack(&self, slots: &Slots) -> Result<Vec<Option<Stack>>, SaveProblem> {
+    pub(super) fn unpack(&self, slots: &Slots) -> Result<Vec<Option<Stack>>, SaveProblem> {
         self.tables.unpack_slots(self.catalog(), slots).map_err(damaged)
     }
 
     /// Adds a block, and says whether it had to be changed.
-    fn restore(&mut self, stored: StoredBlock, facing: Face) -> Result<bool, SaveProblem> {
+    pub(super) fn restore(&mut self, stored: StoredBlock, facing: Face) -> Result<bool, SaveProblem> {
         let StoredBlock { position, block, grid, ownership, data, machine, width, inputs, outputs, slots } = stored;
         let id = self.tables.id("block", block).map_err(damaged)?.clone();
         let layout = Layout { width: width as usize, inputs: inputs as usize, outputs: outputs as usize };

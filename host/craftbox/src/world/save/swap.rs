@@ -38,9 +38,9 @@ impl World {
         for (id, slots) in self.blocks.inventories.clone() {
             inventories.push((id, self.pack(&slots)?));
         }
-        let facings = self.turned_blocks().collect();
+        let (facings, unloaded) = (self.turned_blocks().collect(), self.blocks.unloaded.clone());
         let (header, tables, state) = (self.header(), self.tables.clone(), self.state.clone());
         // Changing a mod in place is what a swap is for, so there is no lock to compare with.
-        Ok(Contents { format: FORMAT, header, lock: None, tables, state, blocks, facings, inventories })
+        Ok(Contents { format: FORMAT, header, lock: None, tables, state, blocks, facings, inventories, unloaded })
     }
 }

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use super::super::unsaved::Part;
 use super::super::{Position, World};
 use super::error::{SaveError, SaveProblem};
-use super::file::{SaveFile, Write};
-use super::pending::{PendingSave, SharedFile};
-use super::records;
+use super::file::SaveFile;
+use super::pending::{Collected, PendingSave, SharedFile};
 use super::v1::{Header, Slots, StoredBlock};
-use crate::{Face, Lock, SaveTables, Stack, TableError};
+use super::{piece, records};
+use crate::{Face, Lock, Region, SaveTables, Stack, TableError};
 
 fn entry_count(tables: &SaveTables) -> usize {
     tables.tables().iter().map(|table| table.entries().len()).sum()
@@ -29,13 +29,19 @@ impl World {
         parts.extend(self.blocks.inventories.keys().copied().map(Part::Inventory));
         parts.extend(self.turned_blocks().map(|(position, _)| Part::Facing(position)));
         parts.push(Part::Tables);
-        let mut all = self.records(&parts).map_err(|problem| problem.at(path))?;
-        all.extend(records::state(self.state.records().into_iter().map(|(name, bytes)| (name, Some(bytes)))));
+        let mut collected = self.collect(&parts).map_err(|problem| problem.at(path))?;
+        for (number, _) in self.blocks.unloaded.touching(Region::ALL) {
+            let bytes = self.piece_bytes(number).map_err(|problem| problem.at(path))?;
+            collected.records.push((piece::name(number), Some(bytes.to_vec())));
+        }
+        let state = self.state.records().into_iter().map(|(name, bytes)| (name, Some(bytes)));
+        let all = collected.encode(state).map_err(|problem| problem.at(path))?;
         let file = SaveFile::create(path, all).map_err(|error| SaveProblem::from(error).at(path))?;
 
         self.file = Some(Arc::new(SharedFile::new(file)));
         self.state.mark_saved_up_to(self.state.revision());
         self.blocks.unsaved.clear();
+        self.blocks.unloaded.held.clear();
         Ok(())
     }
 
@@ -61,16 +67,17 @@ impl World {
     pub fn begin_save(&mut self) -> Result<PendingSave, SaveError> {
         let file = self.file.clone().ok_or_else(|| SaveProblem::NoFile.at(Path::new("")))?;
         self.forget_what_is_saved();
-        let mut all = self.records(&self.blocks.unsaved.parts()).map_err(|problem| problem.at(&file.path))?;
-        all.extend(records::state(self.state.changes()));
-        let receipt = (self.blocks.unsaved.begin_save(), self.state.revision());
-        Ok(PendingSave { file, receipt, records: all })
+        let world = self.collect(&self.blocks.unsaved.parts()).map_err(|problem| problem.at(&file.path))?;
+        let state = self.state.take_changes();
+        Ok(PendingSave { file, receipt: (self.blocks.unsaved.begin_save(), state.revision()), world, state })
     }
 
-    fn forget_what_is_saved(&mut self) {
-        if let Some((save, revision)) = self.file.as_ref().and_then(|file| file.written()) {
-            self.blocks.unsaved.confirm(save);
+    pub(super) fn forget_what_is_saved(&mut self) {
+        if let Some((save, revision)) = self.file.as_ref().and_then(|file| file.written())
+            && self.blocks.unsaved.confirm(save)
+        {
             self.state.mark_saved_up_to(revision);
+            self.blocks.unloaded.held.retain(|&number, _| !self.blocks.unsaved.is_saved(Part::Unloaded(number)));
         }
     }
 
@@ -98,15 +105,15 @@ impl World {
     }
 
     pub(super) fn stored_block(&mut self, position: Position) -> Result<Option<StoredBlock>, SaveProblem> {
-        let Some(placed) = self.block(position).cloned() else { return Ok(None) };
+        let Some(placed) = self.blocks.find(position) else { return Ok(None) };
         let block = self.tables.table("block")?.integer(placed.id.as_str());
         Ok(Some(StoredBlock {
             position,
             block: block.ok_or_else(|| SaveProblem::Damaged(format!("its table lacks the block `{}`", placed.id)))?,
             grid: placed.grid().0,
             ownership: placed.ownership,
-            slots: self.pack(&placed.slots)?,
-            data: placed.data,
+            slots: self.tables.pack_slots(self.runtime.catalog(), &placed.slots)?,
+            data: placed.data.clone(),
             machine: placed.machine,
             width: placed.layout.width as u32,
             inputs: placed.layout.inputs as u32,
@@ -115,14 +122,14 @@ impl World {
     }
 
     /// The world's own records, without the state's.
-    fn records(&mut self, parts: &[Part]) -> Result<Vec<Write>, SaveProblem> {
-        let mut all = vec![records::header(&self.header(), &Lock::new(self.catalog()))?];
+    fn collect(&mut self, parts: &[Part]) -> Result<Collected, SaveProblem> {
+        let (mut all, mut blocks) = (vec![records::header(&self.header(), &Lock::new(self.catalog()))?], Vec::new());
         for &part in parts {
             match part {
-                Part::Block(position) => all.push(records::block(position, self.stored_block(position)?.as_ref())?),
+                Part::Block(position) => blocks.push((position, self.stored_block(position)?)),
                 Part::Grid(grid) => {
                     for position in self.blocks.grids.positions(grid).collect::<Vec<_>>() {
-                        all.push(records::block(position, self.stored_block(position)?.as_ref())?);
+                        blocks.push((position, self.stored_block(position)?));
                     }
                 }
                 Part::Facing(position) => {
@@ -131,6 +138,10 @@ impl World {
                 Part::Inventory(id) => {
                     let slots = self.blocks.inventories.get(&id).cloned().unwrap_or_default();
                     all.push(records::inventory(id, self.pack(&slots)?)?);
+                }
+                // It is held until it is saved, unless it has been loaded again.
+                Part::Unloaded(number) => {
+                    all.push((piece::name(number), self.blocks.unloaded.held.get(&number).map(|bytes| bytes.to_vec())));
                 }
                 Part::Tables => {}
             }
@@ -141,6 +152,6 @@ impl World {
             all.push(records::tables(&self.tables)?);
             self.blocks.unsaved.mark(Part::Tables);
         }
-        Ok(all)
+        Ok(Collected { records: all, blocks })
     }
 }

@@ -1,19 +1,27 @@
-//! Between live values and their stored forms. Each conversion names every field, so that a new one does not compile
-//! until it has a section, or a reason to have none.
+//! Between live values and their stored forms. Where it can, a conversion names every field, so that a new one does not
+//! compile until it has a section, or a reason to have none.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::sections::{Need, Sections};
 use super::{StateError, v1};
-use crate::runtime::identity::{Identity, Ownership, Share};
+use crate::runtime::identity::{Identity, IdentityId, Ownership, Share};
 use crate::runtime::state::storage::Bucket;
-use crate::runtime::state::{Context, Equipment, Job, MachineState, News, Notice, Work};
+use crate::runtime::state::{Context, Equipment, Job, JobDetails, MachineState, News, Notice, Order, Setup, Work};
+use crate::value::Id;
 
 const GIVER: &str = "giver";
+const LOCKED: &str = "locked";
+const ORDERS: &str = "orders";
+const STORAGE_VERSIONS: &str = "storage-versions";
 const UNANNOUNCED: &str = "unannounced";
+
+type StoredOrder = (Id, NonZeroU32, Option<IdentityId>);
 
 impl Identity {
     pub(super) fn stored(&self) -> v1::Identity {
@@ -28,14 +36,15 @@ impl Identity {
 
 impl Job {
     fn stored_with(&self, sections: &mut Sections) -> v1::Job<'_> {
-        let Self { recipe, actor, started_at, done_at, is_done, is_unannounced, inputs, outputs, work } = self;
+        let JobDetails { recipe, actor, ticks: _, is_done, is_unannounced, inputs, outputs, work, routine: _ } =
+            self.details();
         work.iter().for_each(|work| work.store(sections));
         sections.put(UNANNOUNCED, Need::Optional, is_unannounced);
         v1::Job {
             recipe: recipe.clone(),
             actor: *actor,
-            started_at: *started_at,
-            done_at: *done_at,
+            started_at: self.started_at,
+            done_at: self.done_at(),
             is_done: *is_done,
             inputs: inputs.into(),
             outputs: outputs.into(),
@@ -47,40 +56,57 @@ impl Job {
         let (inputs, outputs) = (inputs.into_owned(), outputs.into_owned());
         let is_unannounced = sections.take(UNANNOUNCED)?;
         let work = Work::restore(sections)?.map(Box::new);
-        Ok(Self { recipe, actor, started_at, done_at, is_done, is_unannounced, inputs, outputs, work })
+        let (ticks, routine) = (done_at.wrapping_sub(started_at), None);
+        Ok(Self::new(
+            started_at,
+            JobDetails { recipe, actor, ticks, is_done, is_unannounced, inputs, outputs, work, routine },
+        ))
     }
 }
 
 impl MachineState {
     pub(super) fn stored_with(&self, sections: &mut Sections) -> v1::MachineState<'_> {
-        let Self { key, kind, serial, crafts, choice, job, wake_at, storage, equipment } = self;
-        equipment.iter().for_each(|equipment| equipment.store(sections));
-        let storage = storage.iter().map(|(mod_id, bucket)| {
-            let Bucket { values, timers, revision: _ } = &**bucket;
-            (mod_id.clone(), v1::Bucket { values: Cow::Borrowed(values), timers: Cow::Borrowed(timers) })
-        });
+        self.equipment().into_iter().for_each(|equipment| equipment.store(sections));
+        sections.put(LOCKED, Need::Required, &self.is_locked());
+        let orders = self.orders().iter().map(|Order { recipe, times, actor }| (recipe.clone(), *times, *actor));
+        sections.put(ORDERS, Need::Required, &orders.collect::<Vec<StoredOrder>>());
+        let (mut storage, mut versions) = (BTreeMap::new(), BTreeMap::new());
+        for (mod_id, bucket) in self.buckets() {
+            let Bucket { values, timers, revision: _, version } = &**bucket;
+            storage.insert(mod_id.clone(), v1::Bucket { values: Cow::Borrowed(values), timers: Cow::Borrowed(timers) });
+            versions.extend(version.as_ref().map(|version| (mod_id, version)));
+        }
+        sections.put(STORAGE_VERSIONS, Need::Required, &versions);
         v1::MachineState {
-            key: key.clone(),
-            kind: kind.clone(),
-            serial: *serial,
-            crafts: *crafts,
-            choice: choice.clone(),
-            job: job.as_ref().map(|job| job.stored_with(sections)),
-            wake_at: *wake_at,
-            storage: storage.collect(),
+            key: self.key.clone(),
+            kind: self.machine_id().clone(),
+            serial: self.serial,
+            crafts: self.crafts,
+            choice: self.choice().cloned(),
+            job: self.job().map(|job| job.stored_with(sections)),
+            wake_at: self.wake_at(),
+            storage,
         }
     }
 
     pub(super) fn restored_with(stored: v1::MachineState<'_>, sections: &mut Sections) -> Result<Self, StateError> {
         let v1::MachineState { key, kind, serial, crafts, choice, job, wake_at, storage } = stored;
-        let job = job.map(|job| Job::restored_with(job, sections)).transpose()?.map(Box::new);
-        let storage = storage.into_iter().map(|(mod_id, v1::Bucket { values, timers })| {
-            (mod_id, Arc::new(Bucket { values: values.into_owned(), timers: timers.into_owned(), revision: 0 }))
-        });
+        let mut machine = Self::new(key, Setup::new(kind, choice, sections.take(LOCKED)?), serial);
+        (machine.crafts, machine.job) = (crafts, job.map(|job| Job::restored_with(job, sections)).transpose()?);
+        machine.set_wake_at(wake_at);
+        let mut versions: BTreeMap<Arc<str>, String> = sections.take(STORAGE_VERSIONS)?;
+        for (mod_id, v1::Bucket { values, timers }) in storage {
+            let (values, timers, version) = (values.into_owned(), timers.into_owned(), versions.remove(&mod_id));
+            machine.buckets_mut().insert(mod_id, Arc::new(Bucket { values, timers, revision: 0, version }));
+        }
+        for (recipe, times, actor) in sections.take::<Vec<StoredOrder>>(ORDERS)? {
+            machine.orders_mut().push(Order { recipe, times, actor });
+        }
         let equipment = Equipment::restore(sections)?;
-        let is_equipped = equipment != Equipment::default() || job.as_ref().is_some_and(|job| job.work.is_some());
-        let equipment = is_equipped.then(|| Box::new(equipment));
-        Ok(Self { key, kind, serial, crafts, choice, job, wake_at, storage: storage.collect(), equipment })
+        if equipment != Equipment::default() || machine.work().is_some() {
+            *machine.equipment_mut() = equipment;
+        }
+        Ok(machine)
     }
 }
 

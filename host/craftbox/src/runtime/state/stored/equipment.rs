@@ -15,7 +15,6 @@ const TANKS: &str = "tanks";
 const SLOT_GROUPS: &str = "slot-groups";
 const SPEED: &str = "speed";
 const PAUSED: &str = "paused";
-const LOCKED: &str = "locked";
 const BONUS: &str = "bonus";
 const WORK: &str = "work";
 
@@ -49,12 +48,11 @@ struct StoredDraw {
 
 impl Equipment {
     pub(super) fn store(&self, sections: &mut Sections) {
-        let Self { tanks, groups, speed, is_paused, is_locked, bonus } = self;
+        let Self { tanks, groups, speed, is_paused, bonus } = self;
         sections.put(TANKS, Need::Required, &tanks.iter().collect::<Vec<_>>());
         sections.put(SLOT_GROUPS, Need::Required, groups);
         sections.put(SPEED, Need::Required, speed);
         sections.put(PAUSED, Need::Required, is_paused);
-        sections.put(LOCKED, Need::Required, is_locked);
         sections.put(BONUS, Need::Required, bonus);
     }
 
@@ -68,7 +66,6 @@ impl Equipment {
             groups: sections.take(SLOT_GROUPS)?,
             speed,
             is_paused: sections.take(PAUSED)?,
-            is_locked: sections.take(LOCKED)?,
             bonus: sections.take(BONUS)?,
         })
     }

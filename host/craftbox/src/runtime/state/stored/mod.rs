@@ -1,6 +1,7 @@
 //! [`State`] as stored: whole through serde, or as separate records of which only the changed ones need writing.
 
 mod convert;
+mod detached;
 mod equipment;
 mod records;
 mod sections;
@@ -10,16 +11,18 @@ mod whole;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub use records::Changes;
 use sections::{Need, Sections};
 
 use super::changes::Record;
+use super::schedule::Turn;
 use super::storage::Bucket;
-use super::{MachineState, Mail, Notice, State};
+use super::{MachineState, Mail, Notice, Place, State};
 use crate::runtime::identity::{Identity, IdentityId};
-use crate::value::{Format, HashSet};
+use crate::value::Format;
 
 /// No real world counts this far, and arithmetic on counters below it cannot overflow.
-const MAX_COUNTER: u64 = 1 << 62;
+pub(super) const MAX_COUNTER: u64 = 1 << 62;
 const HEADER: &str = "header";
 const FINGERPRINT: &str = "fingerprint";
 const EQUIPMENT: &str = "equipment";
@@ -80,7 +83,7 @@ impl State {
     }
 
     fn restore(stored: Stored<'_>) -> Result<Self, StateError> {
-        let Stored { header, identities, machines, mods, values, mut sections } = stored;
+        let Stored { header, identities, mut machines, mods, values, mut sections } = stored;
         let v1::Header { format: _, seed, tick, next_serial, next_turn, fingerprint } = header;
         let counters = machines.iter().map(|machine| machine.crafts).chain(mods.iter().map(|each| each.draws));
         if counters.chain([tick, next_serial, next_turn]).any(|counter| counter > MAX_COUNTER) {
@@ -99,19 +102,23 @@ impl State {
         }
         state.restore_mods(mods, values, &mut sections)?;
 
-        let mut serials = HashSet::default();
+        // Those that were placed together then lie together.
+        machines.sort_by_cached_key(|machine| machine.serial);
+        let mut turns = Vec::new();
         for machine in machines {
             if machine.serial >= next_serial
-                || !serials.insert(machine.serial)
-                || state.machines.contains_key(&machine.key)
+                || state.machines.has_serial(machine.serial)
+                || state.machine(&machine.key).is_some()
             {
                 return Err(StateError(format!("the machine {} has another's key or serial", machine.key)));
             }
-            let name = Record::Machine(machine.serial, machine.key.clone()).name();
-            let mut own = sections.remove(&name).unwrap_or_default();
-            state.restore_machine(MachineState::restored_with(machine, &mut own)?)?;
+            let own = (!sections.is_empty()).then(|| sections.remove(&Record::Machine(machine.serial).name()));
+            let (mut own, turn) = (own.flatten().unwrap_or_default(), machine.wake_at);
+            let place = state.insert(MachineState::restored_with(machine, &mut own)?);
+            turns.extend(turn.map(|turn| (turn, place)));
             own.finish()?;
         }
+        state.restore_turns(turns)?;
         sections.into_values().try_for_each(Sections::finish)?;
         Ok(state)
     }
@@ -143,14 +150,16 @@ impl State {
         Ok(())
     }
 
-    fn restore_machine(&mut self, machine: MachineState) -> Result<(), StateError> {
-        for (id, bucket) in &machine.storage {
-            self.mods.entry(id.clone()).or_default().remember(bucket, Some(&machine));
+    fn restore_turns(&mut self, mut turns: Vec<(Turn, Place)>) -> Result<(), StateError> {
+        turns.sort_unstable();
+        let mut last = None;
+        for (turn, place) in turns {
+            if turn.1 >= self.next_turn || last.replace(turn) == Some(turn) {
+                let key = self.machine_at(place).map(|machine| machine.key.to_string()).unwrap_or_default();
+                return Err(StateError(format!("the machine {key} has another's turn")));
+            }
+            self.schedule.upcoming.insert(turn, place);
         }
-        if machine.wake_at.is_some_and(|at| at.1 >= self.next_turn || !self.schedule.insert(at, machine.key.clone())) {
-            return Err(StateError(format!("the machine {} has another's turn", machine.key)));
-        }
-        self.machines.insert(machine.key.clone(), machine);
         Ok(())
     }
 }

@@ -1,13 +1,16 @@
 //! A state as named records. Each is a stored form, followed by its sections if it has any.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 
 use serde::de::DeserializeOwned;
 
 use super::sections::Sections;
 use super::{HEADER, StateError, Stored, v1};
-use crate::runtime::state::State;
 use crate::runtime::state::changes::Record;
+use crate::runtime::state::places::Places;
+use crate::runtime::state::slab::LentPage;
+use crate::runtime::state::{MachineState, Revision, State};
 use crate::value::{encode, quoted};
 
 fn damaged(name: &str, error: postcard::Error) -> StateError {
@@ -49,10 +52,59 @@ impl Decoder {
     }
 }
 
+/// Records with their bytes, or with `None` for one to delete.
+type Encoded = Vec<(Record, Option<Vec<u8>>)>;
+
+impl MachineState {
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        let mut sections = Sections::default();
+        let bytes = encode(&self.stored_with(&mut sections));
+        with_sections(bytes, &sections)
+    }
+}
+
+fn encode_machine(machine: &MachineState) -> (Record, Option<Vec<u8>>) {
+    (Record::Machine(machine.serial), Some(machine.to_bytes()))
+}
+
+/// The records of a [`State`] that were not known to be stored at one moment. From [`State::take_changes`].
+///
+/// Its machines are not yet turned into bytes. That takes far longer than taking them did, and can be done on any thread.
+#[must_use]
+pub struct Changes {
+    revision: Revision,
+    header: Vec<u8>,
+    others: Encoded,
+    machines: Vec<LentPage<MachineState>>,
+}
+
+impl Changes {
+    /// The moment. Pass it to [`State::mark_saved_up_to`] once the records are stored.
+    pub fn revision(&self) -> Revision {
+        self.revision
+    }
+
+    /// What [`State::changes`] would have given at that moment.
+    pub fn into_records(self) -> Vec<(String, Option<Vec<u8>>)> {
+        let Self { header, others: mut records, machines, .. } = self;
+        // Each page goes back to the state as soon as it is done.
+        machines.into_iter().for_each(|page| records.extend(page.values().map(encode_machine)));
+        records.sort_by(|(first, _), (second, _)| first.cmp(second));
+        let named = records.into_iter().map(|(record, bytes)| (record.name(), bytes));
+        std::iter::once((HEADER.into(), Some(header))).chain(named).collect()
+    }
+}
+
+impl fmt::Debug for Changes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Changes").field("revision", &self.revision).finish_non_exhaustive()
+    }
+}
+
 impl State {
+    /// But for the machines.
     fn all_records(&self) -> BTreeSet<Record> {
         let mut records: BTreeSet<_> = self.identities.keys().copied().map(Record::Identity).collect();
-        records.extend(self.machines.values().map(|machine| Record::Machine(machine.serial, machine.key.clone())));
         for (id, state) in &self.mods {
             records.insert(Record::Mod(id.clone()));
             records.extend(state.bucket.values.keys().map(|key| Record::Value(id.clone(), key.clone())));
@@ -60,28 +112,60 @@ impl State {
         records
     }
 
+    /// The records that are not known to be stored, and the places of such machines.
+    fn unsaved(&self) -> (BTreeSet<Record>, Places) {
+        // A machine may have been detached, and attached again.
+        let is_back = |record: &&Record| matches!(record, Record::Machine(serial) if self.machines.has_serial(*serial));
+        let mut records: BTreeSet<_> = self.changed.records().filter(|record| !is_back(record)).cloned().collect();
+        if self.changed.has_been_saved() {
+            return (records, self.changed.machines());
+        }
+        // A first write may be under way, and hold records that have been deleted since.
+        records.extend(self.all_records());
+        (records, self.machines.slab.filled().clone())
+    }
+
     fn bytes(&self, record: &Record) -> Option<Vec<u8>> {
         let mut sections = Sections::default();
         let bytes = match record {
             Record::Identity(id) => encode(&self.stored_identity(*id, &mut sections)?),
-            Record::Machine(serial, key) => {
-                let machine = self.machines.get(key).filter(|machine| machine.serial == *serial)?;
-                encode(&machine.stored_with(&mut sections))
-            }
+            Record::Machine(_) => return None,
             Record::Mod(id) => encode(&self.stored_mod(id, &mut sections)?),
             Record::Value(id, key) => encode(self.mods.get(id)?.bucket.values.get(key)?),
         };
         Some(with_sections(bytes, &sections))
     }
 
-    fn encoded<'a>(&self, records: impl IntoIterator<Item = &'a Record>) -> Vec<(String, Option<Vec<u8>>)> {
-        // From here on, `mark_saved` has to leave later changes alone.
-        self.revision();
+    /// It takes a revision, so that from here on `mark_saved` leaves later changes alone.
+    fn without_machines(&self, records: BTreeSet<Record>) -> Changes {
         let mut sections = Sections::default();
-        let header = encode(&self.stored_header(&mut sections));
-        let mut all = vec![(HEADER.into(), Some(with_sections(header, &sections)))];
-        all.extend(records.into_iter().map(|record| (record.name(), self.bytes(record))));
-        all
+        let header = with_sections(encode(&self.stored_header(&mut sections)), &sections);
+        let others = records.into_iter().map(|record| (record.clone(), self.bytes(&record))).collect();
+        Changes { revision: self.revision(), header, others, machines: Vec::new() }
+    }
+
+    fn encoded(&self, records: BTreeSet<Record>, machines: &Places) -> Vec<(String, Option<Vec<u8>>)> {
+        let mut changes = self.without_machines(records);
+        changes.others.extend(machines.iter().filter_map(|place| self.machine_at(place)).map(encode_machine));
+        changes.into_records()
+    }
+
+    /// Takes the [`changes`](Self::changes) without turning the machines into bytes, so that the game is hardly held up.
+    ///
+    /// ```
+    /// # let mut state = craftbox::State::new(7);
+    /// # fn write_to_database(_: Vec<(String, Option<Vec<u8>>)>) -> std::io::Result<()> { Ok(()) }
+    /// let changes = state.take_changes();
+    /// let revision = changes.revision();
+    /// let writer = std::thread::spawn(move || write_to_database(changes.into_records()));
+    /// // The game goes on changing the state here.
+    /// if writer.join().is_ok_and(|written| written.is_ok()) {
+    ///     state.mark_saved_up_to(revision);
+    /// }
+    /// ```
+    pub fn take_changes(&mut self) -> Changes {
+        let (records, machines) = self.unsaved();
+        Changes { machines: self.machines.slab.lend(&machines), ..self.without_machines(records) }
     }
 
     /// The records that are not known to be stored: names with their bytes, or with `None` for a record to delete.
@@ -90,13 +174,8 @@ impl State {
     /// This is for a game that saves into a database. Write them in one transaction, on any thread, and then call
     /// [`mark_saved_up_to`](Self::mark_saved_up_to). If the write fails, do nothing: the next call gives them again.
     pub fn changes(&self) -> Vec<(String, Option<Vec<u8>>)> {
-        if self.changed.has_been_saved() {
-            return self.encoded(self.changed.records());
-        }
-        let mut records = self.all_records();
-        // A first write may be under way, and hold records that have been deleted since.
-        records.extend(self.changed.records().cloned());
-        self.encoded(&records)
+        let (records, machines) = self.unsaved();
+        self.encoded(records, &machines)
     }
 
     /// All records, for a new file.
@@ -108,7 +187,8 @@ impl State {
     /// # Ok::<(), craftbox::StateError>(())
     /// ```
     pub fn records(&self) -> Vec<(String, Vec<u8>)> {
-        self.encoded(&self.all_records()).into_iter().filter_map(|(name, bytes)| Some((name, bytes?))).collect()
+        let all = self.encoded(self.all_records(), self.machines.slab.filled());
+        all.into_iter().filter_map(|(name, bytes)| Some((name, bytes?))).collect()
     }
 
     /// Reads back what [`records`](Self::records) and [`changes`](Self::changes) gave, in any order.
@@ -129,9 +209,9 @@ impl State {
                 ["identity", _] => {
                     identities.push(decoder.read_named(name, bytes, |who: &v1::Identity| Record::Identity(who.id))?);
                 }
-                ["machine", _] => machines.push(decoder.read_named(name, bytes, |machine: &v1::MachineState| {
-                    Record::Machine(machine.serial, machine.key.clone())
-                })?),
+                ["machine", _] => machines.push(
+                    decoder.read_named(name, bytes, |machine: &v1::MachineState| Record::Machine(machine.serial))?,
+                ),
                 ["mod", _] => {
                     mods.push(decoder.read_named(name, bytes, |each: &v1::StoredMod| Record::Mod(each.id.clone()))?);
                 }

@@ -36,7 +36,7 @@ impl State {
             let mut own = Sections::default();
             stored.machines.push(machine.stored_with(&mut own));
             if !own.is_empty() {
-                stored.sections.insert(Record::Machine(machine.serial, machine.key.clone()).name(), own);
+                stored.sections.insert(Record::Machine(machine.serial).name(), own);
             }
         }
         for (id, state) in &self.mods {

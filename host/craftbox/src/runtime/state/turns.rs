@@ -1,0 +1,106 @@
+//! When each machine is looked at.
+
+use super::places::Place;
+use super::schedule::{Wait, Watch};
+use super::{MachineState, State};
+use crate::runtime::key::MachineKey;
+
+/// So many machines before its turn, one is fetched into the processor's cache.
+const READ_AHEAD: usize = 12;
+
+/// A part of a tick's work. They come in this order.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Stage {
+    /// News, timers and events, from this guest on.
+    Mods(usize),
+    Machines,
+    Carriers,
+}
+
+impl State {
+    /// Says that a machine's slots have changed, so that the next tick looks at it. An idle
+    /// machine costs nothing until then.
+    pub fn wake(&mut self, key: &MachineKey) {
+        let Some((place, machine)) = self.find(key) else { return };
+        let at = machine.job.as_ref().map_or(0, |job| job.next_change()).max(self.tick + 1);
+        match machine.wake_at() {
+            // With other slots it may not need the mod that it was waiting for.
+            Some(turn) if turn.0 <= at => self.schedule.bring_back(turn),
+            _ => self.schedule_at(place, Some(at)),
+        }
+        self.traffic.stir_machine(key);
+    }
+
+    /// The machines that the next tick is going to look at, so that a game can get their slots ready. Timers, and
+    /// work that is waiting for a mod, may add others.
+    pub fn due_machines(&self) -> impl Iterator<Item = &MachineKey> {
+        self.schedule.upcoming.up_to(self.tick + 1).filter_map(|place| self.machine_at(place)).map(MachineState::key)
+    }
+
+    pub(crate) fn schedule(&mut self, key: &MachineKey, at: Option<u64>) {
+        if let Some(place) = self.machines.place_of(key) {
+            self.schedule_at(place, at);
+        }
+    }
+
+    #[inline]
+    pub(super) fn schedule_at(&mut self, place: Place, at: Option<u64>) {
+        let at = at.map(|tick| (tick, self.next_turn));
+        let Some(machine) = self.machine_at_mut(place) else { return };
+        let planned = machine.wake_at();
+        machine.set_wake_at(at);
+        if let Some(planned) = planned {
+            self.schedule.remove(planned);
+        }
+        if let Some(turn) = at {
+            self.schedule.upcoming.insert(turn, place);
+            self.next_turn += 1;
+        }
+    }
+
+    /// For a machine whose routine has turned its slots over: its job starts anew.
+    #[inline]
+    pub(crate) fn repeat_job(&mut self, place: Place) {
+        let Some(MachineState { key, job: Some(job), crafts, .. }) = self.machines.slab.get_mut(place) else { return };
+        (job.started_at, *crafts) = (self.tick, *crafts + 1);
+        if let Some((log, routine)) = self.activity.as_mut().zip(job.details().routine.as_ref()) {
+            log.repeated(place, key, &routine.products);
+        }
+        let done_at = job.done_at();
+        self.schedule_at(place, Some(done_at));
+    }
+
+    /// The next that was due in `tick` or before. It stays next until it is scheduled anew or set aside.
+    #[inline]
+    pub(crate) fn next_due(&self, tick: u64, is_over: impl Fn(&Wait) -> bool) -> Option<Place> {
+        self.schedule.upcoming.peek(READ_AHEAD).into_iter().for_each(|place| self.read_ahead(place));
+        self.schedule.next(tick, is_over)
+    }
+
+    pub(crate) fn next_few_due(&self, most: usize, tick: u64, is_over: impl Fn(&Wait) -> bool) -> Vec<Place> {
+        self.schedule.next_few(most, tick, is_over)
+    }
+
+    #[inline]
+    pub(crate) fn read_ahead(&self, place: Place) {
+        self.machines.slab.read_ahead(place);
+    }
+
+    /// When it is to be looked at, unless it waits for something else than time.
+    pub(crate) fn next_look(&self, machine: &MachineState) -> Option<u64> {
+        machine.wake_at().filter(|&turn| !self.schedule.is_aside(turn)).map(|(tick, _)| tick)
+    }
+
+    pub(crate) fn set_aside(&mut self, key: &MachineKey, wait: Wait) {
+        if let Some(turn) = self.machines.get(key).and_then(MachineState::wake_at) {
+            self.schedule.set_aside(turn, wait);
+        }
+    }
+
+    /// Sets a machine aside until it is woken, or one of these changes.
+    pub(crate) fn sleep(&mut self, key: &MachineKey, watched: Vec<Watch>) {
+        if let Some(turn) = self.machines.get(key).and_then(MachineState::wake_at) {
+            self.schedule.sleep(turn, watched);
+        }
+    }
+}
