@@ -9,6 +9,7 @@ mod analysis_of_amounts;
 mod analysis_properties;
 mod background_saves;
 mod bench;
+mod big;
 mod budgets;
 mod careless_guests;
 mod compile_cache;

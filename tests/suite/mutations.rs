@@ -11,11 +11,11 @@ use rusqlite::Connection;
 use crate::site::{ADA, BOB, HERE, Site, THERE};
 
 /// `CRAFTBOX_MUTATIONS` asks for a longer search.
-fn seeds() -> std::ops::Range<u64> {
+pub fn seeds() -> std::ops::Range<u64> {
     0..std::env::var("CRAFTBOX_MUTATIONS").map_or(300, |count| count.parse().unwrap())
 }
 
-fn mutate(bytes: &mut Vec<u8>, rng: &mut Rng) {
+pub fn mutate(bytes: &mut Vec<u8>, rng: &mut Rng) {
     let at = rng.usize(..bytes.len());
     match rng.u8(..6) {
         0 => bytes[at] ^= 1 << rng.u8(..8),

@@ -2,7 +2,9 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use craftbox::{Assets, CatalogId, Data, Entry, Id, ItemId, Machine, Offer, Quantity, Recipe, Stack, Translations};
+use craftbox::{
+    Assets, CatalogId, Data, Entry, Id, ItemId, Machine, NamedStack, Offer, Quantity, Recipe, Stack, Translations,
+};
 use foldhash::{HashMap, HashSet};
 
 use crate::api::records::ItemStack;
@@ -182,6 +184,21 @@ impl Content {
 
     pub fn named_slots(&self, stacks: &[Option<Stack>]) -> Vec<Option<ItemStack>> {
         stacks.iter().map(|stack| Some(self.named(stack.as_ref()?))).collect()
+    }
+
+    /// In the form that may be stored.
+    pub fn stored_slots(&self, slots: &[Slot]) -> Result<Vec<Option<NamedStack>>> {
+        let stacks: Vec<_> = self.stacks(slots)?;
+        Ok(stacks.iter().map(|stack| Some(self.catalog.name_stack(stack.as_ref()?))).collect())
+    }
+
+    pub fn resolved(&self, stored: &[Option<NamedStack>]) -> Vec<Option<Stack>> {
+        stored.iter().map(|stack| Some(self.catalog.resolve_stack(stack.as_ref()?))).collect()
+    }
+
+    /// A slot for each stack.
+    pub fn loose(&self, stacks: impl IntoIterator<Item = Stack>) -> Vec<Slot> {
+        stacks.into_iter().map(|stack| self.slot(Some(&stack))).collect()
     }
 
     pub fn assets(&self) -> Result<&Assets> {

@@ -80,10 +80,10 @@ pub(crate) fn code_of(error: &RuntimeError) -> Code {
         E::DuplicateKey(_) | E::DuplicateIdentity(_) => Code::Taken,
         E::Grid(_) | E::BadSpeed(_) => Code::BadArgument,
         E::Busy | E::Stopped(_) => Code::Stopped,
-        E::OutputFull | E::InventoryFull => Code::NoRoom,
+        E::OutputFull | E::InventoryFull | E::QueueFull => Code::NoRoom,
         E::Denied { .. } => Code::Denied,
         E::Vetoed { .. } => Code::Vetoed,
-        E::Fault(_) | E::Unavailable { .. } => Code::ModFailed,
+        E::Fault(_) | E::Unavailable { .. } | E::OverBudget { .. } => Code::ModFailed,
         _ => Code::NotPossible,
     }
 }
@@ -100,7 +100,7 @@ impl From<WorldError> for Error {
         let code = match &error {
             E::Runtime(inner) => code_of(inner),
             E::NoBlock(_) | E::NoGrid(_) | E::NoTank(_) | E::Missing(_) => Code::NotFound,
-            E::NoSlot(..) | E::NoSlotGroup(..) => Code::NotFound,
+            E::NoSlot(..) | E::NoSlotGroup(..) | E::Unloaded(_) => Code::NotFound,
             E::Occupied(_) | E::Owned(_) => Code::Taken,
             E::NoRoom => Code::NoRoom,
             E::ForeignGrid(_) => Code::Denied,

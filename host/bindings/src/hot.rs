@@ -2,7 +2,7 @@
 
 use std::mem::ManuallyDrop;
 
-use craftbox::{IdentityId, ItemId, MachineKey, Position, RuntimeError, Stack, State};
+use craftbox::{IdentityId, ItemId, MachineKey, Position, RuntimeError, Stack, State, Ticked};
 use smallvec::SmallVec;
 
 use crate::api::{Runtime, World};
@@ -104,19 +104,18 @@ pub fn wake(runtime: Handle, key: u64) -> Result<()> {
 /// given in place of the events, and those come with the next tick's.
 pub fn tick(handle: Handle, lender: Option<&mut dyn Lender>) -> Result<Vec<TickEvent>> {
     if is_world(handle)? {
-        return with_world(handle, |World { world, .. }| {
-            Ok(world
-                .tick()
-                .iter()
-                .filter_map(|event| plain_event(event, |key| world.position_of(&key.into())))
-                .collect())
+        return with_world(handle, |World { world, ticking, .. }| {
+            let Ticked { events, cut, .. } = world.tick_within(ticking.limit());
+            ticking.last_cut = cut;
+            Ok(events.iter().filter_map(|event| plain_event(event, |key| world.position_of(&key.into()))).collect())
         });
     }
     with_runtime(handle, |own| {
         let lender =
             lender.ok_or_else(|| Error::new(Code::BadArgument, "a Runtime needs a callback that lends slots"))?;
         let mut lending = Lending::new(lender, &own.content, &own.sites);
-        let events = own.runtime.tick(&mut own.state, &mut lending);
+        let Ticked { events, cut, .. } = own.runtime.tick_within(&mut own.state, &mut lending, own.ticking.limit());
+        own.ticking.last_cut = cut;
         let position_of = |key| own.sites.get(&key)?.position;
         own.unreported.extend(events.iter().filter_map(|event| plain_event(event, position_of)));
         lending.end()?;

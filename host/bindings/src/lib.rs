@@ -17,6 +17,8 @@ mod lending;
 mod log;
 mod plain;
 mod runtime_save;
+mod ticking;
+mod vetoes;
 
 pub use calling::{Answer, Function, add_function, call, free, new_loader};
 pub use error::{Error, Result};

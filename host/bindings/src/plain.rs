@@ -35,7 +35,7 @@ pub enum Code {
     Denied = 11,
     /// A mod refused.
     Vetoed = 12,
-    /// A mod that had to answer has failed, or is quarantined or disabled.
+    /// A mod that had to answer has failed, is quarantined or disabled, or has used up its time.
     ModFailed = 13,
     /// It does not fit in the slots, the inventory or the tank.
     NoRoom = 14,

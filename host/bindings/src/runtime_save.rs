@@ -2,13 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use craftbox::{Catalog, Context, Id, IdentityId, NamedStack, Ownership, Position, SaveTables, State};
+use craftbox::{
+    Catalog, Context, DetachedMachine, Id, IdentityId, NamedStack, Ownership, Position, SaveTables, Stack, State,
+    refit_slots,
+};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::plain::Code;
 
-const MAGIC: &[u8] = b"CBOXRT";
+const SAVE: &[u8] = b"CBOXRT";
+const CHUNK: &[u8] = b"CBOXDM";
 const FORMAT: u8 = 1;
 
 /// Where a machine is and whose it is, so that calls need only its key; and the shape of the slots that the game has for it.
@@ -27,6 +32,20 @@ impl Site {
         let (width, inputs, outputs) =
             machine.map_or((1, 0, 0), |it| (it.width(), it.input_slots(), it.output_slots()));
         Self { position, ownership, width, inputs, outputs }
+    }
+
+    /// Brings it up to date with the mods, and gives the stacks that then have no place in `slots`. A missing mod's machine
+    /// keeps its shape.
+    pub fn refit(&mut self, catalog: &Catalog, block: &Id, slots: Option<&mut Vec<Option<Stack>>>) -> Vec<Stack> {
+        let Some(block) = catalog.block(block.as_str()) else { return Vec::new() };
+        let before = std::mem::replace(self, Self::new(catalog, block.entry().id(), self.position, self.ownership));
+        self.ownership.iter_mut().for_each(|ownership| ownership.adapt(block));
+        let Some(slots) = slots else { return Vec::new() };
+        let mut outputs = slots.split_off(before.inputs);
+        let mut spilled = refit_slots(slots, before.width, self.width, self.inputs / self.width);
+        spilled.extend(refit_slots(&mut outputs, 1, 1, self.outputs));
+        slots.extend(outputs);
+        spilled
     }
 
     pub fn context(&self, key: u64, actor: Option<IdentityId>) -> Context {
@@ -68,23 +87,56 @@ pub(crate) fn unreadable(cause: impl std::fmt::Display) -> Error {
     Error::new(Code::SaveFailed, format!("the save cannot be restored: {cause}"))
 }
 
-impl Saved {
+fn seal(magic: &[u8], value: &impl Serialize) -> Result<Vec<u8>> {
+    let body = postcard::to_stdvec(value).map_err(|error| Error::new(Code::Internal, error))?;
+    Ok([magic, &[FORMAT], blake3::hash(&body).as_bytes(), &body].concat())
+}
+
+/// `what` says what the bytes should be.
+fn unseal<T: DeserializeOwned>(magic: &[u8], what: &str, bytes: &[u8]) -> Result<T> {
+    let rest = bytes.strip_prefix(magic).ok_or_else(|| unreadable(format!("it is not {what}")))?;
+    let ([format, checksum @ ..], body) =
+        rest.split_first_chunk::<33>().ok_or_else(|| unreadable("it is cut short"))?;
+    if *format != FORMAT {
+        return Err(unreadable(format!("it has format {format}, and this craftbox reads format {FORMAT}")));
+    }
+    if blake3::hash(body) != *checksum {
+        return Err(unreadable("it is damaged or cut short"));
+    }
+    postcard::from_bytes(body).map_err(unreadable)
+}
+
+/// Machines that have been detached together. It has format 1, and is positional too.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Chunk {
+    pub versions: BTreeMap<String, String>,
+    pub machines: BTreeMap<u64, (DetachedMachine, Site, NamedSlots)>,
+}
+
+impl Chunk {
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let body = postcard::to_stdvec(self).map_err(|error| Error::new(Code::Internal, error))?;
-        Ok([MAGIC, &[FORMAT], blake3::hash(&body).as_bytes(), &body].concat())
+        seal(CHUNK, self)
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let rest = bytes.strip_prefix(MAGIC).ok_or_else(|| unreadable("it is not the save of a Runtime"))?;
-        let ([format, checksum @ ..], body) =
-            rest.split_first_chunk::<33>().ok_or_else(|| unreadable("it is cut short"))?;
-        if *format != FORMAT {
-            return Err(unreadable(format!("it has format {format}, and this craftbox reads format {FORMAT}")));
+        let chunk: Self = unseal(CHUNK, "what `detach` gave", bytes)?;
+        let fits = |site: &Site, slots: &NamedSlots| {
+            site.width > 0 && site.inputs.checked_add(site.outputs) == Some(slots.len())
+        };
+        if !chunk.machines.values().all(|(_, site, slots)| fits(site, slots)) {
+            return Err(unreadable("its machines and their slots do not agree"));
         }
-        if blake3::hash(body) != *checksum {
-            return Err(unreadable("it is damaged or cut short"));
-        }
-        let saved: Self = postcard::from_bytes(body).map_err(unreadable)?;
+        Ok(chunk)
+    }
+}
+
+impl Saved {
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        seal(SAVE, self)
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let saved: Self = unseal(SAVE, "the save of a Runtime", bytes)?;
         let fits = |key: &u64, site: &Site| {
             let total = site.inputs.checked_add(site.outputs);
             let are_slots_right = saved.machines.get(key).is_none_or(|slots| Some(slots.len()) == total);

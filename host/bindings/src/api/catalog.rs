@@ -140,6 +140,14 @@ impl Catalog {
         Ok(Added { slots: self.content.slots(&stacks), rest: self.content.slot(rest.as_ref()) })
     }
 
+    /// How many crafts of a recipe the items in these slots are enough for, wherever they lie.
+    pub fn affordable(&self, recipe: String, slots: Vec<Slot>) -> Result<u32> {
+        Ok(self
+            .inner()
+            .affordable(self.inner().parse_recipe(&recipe)?, &self.content.stacks::<Vec<_>>(&slots)?)
+            .min(i32::MAX as u32))
+    }
+
     /// Frees the item data that none of these slots has, and says how much is left. Pass every slot that the game holds.
     pub fn forget_data(&self, keep: Vec<Slot>) -> usize {
         self.content.forget_data(&keep)

@@ -174,7 +174,7 @@ impl Loader {
     pub fn load_world(&self, seed: Option<u64>) -> Result<World> {
         let (runtime, content) = self.load()?;
         let world = craftbox::World::new(runtime, seed.unwrap_or(0));
-        Ok(World { world, content, loader: self.clone(), report: SaveReport::default(), packets: BTreeMap::new() })
+        Ok(World::new(world, content, self.clone(), SaveReport::default()))
     }
 
     /// Loads for level 3, with a saved world, which holds its file until it is freed. What is missing is kept by default.
@@ -183,6 +183,6 @@ impl Loader {
         let opened = craftbox::World::open(runtime, path, on_missing.unwrap_or(OnMissing::Keep).into())?;
         let backup = opened.backup.map(|path| path.to_string_lossy().into());
         let report = SaveReport { backup, ..opened.report.into() };
-        Ok(World { world: opened.world, content, loader: self.clone(), report, packets: BTreeMap::new() })
+        Ok(World::new(opened.world, content, self.clone(), report))
     }
 }

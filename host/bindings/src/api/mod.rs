@@ -6,10 +6,13 @@
 
 mod catalog;
 mod choices;
+mod factory_records;
 mod guide;
 mod loader;
 pub(crate) mod records;
 mod runtime;
+mod runtime_chunks;
+mod runtime_factory;
 mod runtime_machines;
 mod session;
 mod transfer;
@@ -17,6 +20,7 @@ mod view;
 mod world;
 mod world_blocks;
 mod world_clients;
+mod world_factory;
 
 pub(crate) use catalog::Catalog;
 pub(crate) use guide::Guide;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use craftbox::{Context, Data, IdentityId, Lock, SaveTables, Stack, State, Value, refit_slots};
+use craftbox::{Context, Data, IdentityId, Lock, SaveTables, State, Value};
 use foldhash::HashMap;
 
 use super::choices::IdentityKind;
@@ -12,7 +12,9 @@ use super::{Bytes, Catalog, Session, Upload, session};
 use crate::content::Content;
 use crate::error::Result;
 use crate::plain::{Slot, TickEvent};
-use crate::runtime_save::{NamedSlots, Saved, Site, unreadable};
+use crate::runtime_save::{Saved, Site, unreadable};
+use crate::ticking::Ticking;
+use crate::vetoes::Vetoes;
 
 /// Running mods and their machines, for a game that has a world of its own and keeps the slots itself.
 pub struct Runtime {
@@ -22,8 +24,10 @@ pub struct Runtime {
     pub(crate) sites: HashMap<u64, Site>,
     /// The events of a tick that ended in an error.
     pub(crate) unreported: Vec<TickEvent>,
+    pub(crate) ticking: Ticking,
+    pub(super) vetoes: Vetoes,
     tables: SaveTables,
-    versions: BTreeMap<String, String>,
+    pub(super) versions: BTreeMap<String, String>,
 }
 
 fn versions_in(content: &Content) -> BTreeMap<String, String> {
@@ -35,7 +39,8 @@ impl Runtime {
         let (mut state, tables, versions) =
             (State::new(seed), SaveTables::new(&content.catalog), versions_in(&content));
         runtime.reconcile(&mut state)?;
-        Ok(Self { runtime, state, content, sites: HashMap::default(), unreported: Vec::new(), tables, versions })
+        let (sites, unreported, ticking, vetoes) = Default::default();
+        Ok(Self { runtime, state, content, sites, unreported, ticking, vetoes, tables, versions })
     }
 
     /// A new handle to what the mods have defined.
@@ -146,10 +151,6 @@ impl Runtime {
         machines: Option<BTreeMap<u64, Vec<Slot>>>,
         others: Option<BTreeMap<String, Vec<Slot>>>,
     ) -> Result<Bytes> {
-        let named = |slots: &[Slot]| -> Result<NamedSlots> {
-            let stacks: Vec<_> = self.content.stacks(slots)?;
-            Ok(stacks.iter().map(|stack| Some(self.content.catalog.name_stack(stack.as_ref()?))).collect())
-        };
         let mut saved = Saved {
             versions: self.versions.clone(),
             lock: Lock::new(&self.content.catalog).to_string(),
@@ -161,10 +162,10 @@ impl Runtime {
         };
         for (key, slots) in machines.into_iter().flatten() {
             self.site(key)?.check_count(key, slots.len())?;
-            saved.machines.insert(key, named(&slots)?);
+            saved.machines.insert(key, self.content.stored_slots(&slots)?);
         }
         for (name, slots) in others.into_iter().flatten() {
-            saved.others.insert(name, named(&slots)?);
+            saved.others.insert(name, self.content.stored_slots(&slots)?);
         }
         saved.to_bytes()
     }
@@ -193,38 +194,17 @@ impl Runtime {
         };
         versions.extend(versions_in(content));
 
-        let resolved = |named: NamedSlots| -> Vec<Option<Stack>> {
-            named.iter().map(|stack| Some(catalog.resolve_stack(stack.as_ref()?))).collect()
-        };
-        let others = others.into_iter().map(|(name, named)| (name, content.slots(&resolved(named)))).collect();
+        let others = others.into_iter().map(|(name, named)| (name, content.slots(&content.resolved(&named)))).collect();
         let mut restored = Restored { machines: BTreeMap::new(), spilled: BTreeMap::new(), others, report };
         for (&key, site) in &mut sites {
-            let mut stacks = machines.remove(&key).map(resolved);
-            // A missing mod's machine keeps its shape.
-            if let Some(block) =
-                state.machine(&key.into()).and_then(|machine| catalog.block(machine.machine_id().as_str()))
-            {
-                let mut now = Site::new(catalog, block.entry().id(), site.position, site.ownership);
-                now.ownership.iter_mut().for_each(|ownership| ownership.adapt(block));
-                let spilled = stacks.as_mut().map(|stacks| refit(stacks, site, &now)).unwrap_or_default();
-                if !spilled.is_empty() {
-                    restored.spilled.insert(key, spilled.iter().map(|stack| content.slot(Some(stack))).collect());
-                }
-                *site = now;
-            }
+            let mut stacks = machines.remove(&key).map(|named| content.resolved(&named));
+            let kind = state.machine(&key.into()).map(|machine| machine.machine_id());
+            let spilled = kind.map(|kind| site.refit(catalog, kind, stacks.as_mut())).unwrap_or_default();
+            restored.spilled.extend((!spilled.is_empty()).then(|| (key, content.loose(spilled))));
             restored.machines.extend(stacks.map(|stacks| (key, content.slots(&stacks))));
         }
         (self.versions, self.tables, self.state, self.sites) = (versions, tables, state, sites.into_iter().collect());
         self.unreported.clear();
         Ok(restored)
     }
-}
-
-/// Gives a machine's slots its present shape, and returns the stacks that have no place in that.
-fn refit(slots: &mut Vec<Option<Stack>>, before: &Site, now: &Site) -> Vec<Stack> {
-    let mut outputs = slots.split_off(before.inputs);
-    let mut spilled = refit_slots(slots, before.width, now.width, now.inputs / now.width);
-    spilled.extend(refit_slots(&mut outputs, 1, 1, now.outputs));
-    slots.extend(outputs);
-    spilled
 }

@@ -80,7 +80,7 @@ impl Runtime {
         if let Some((block, context)) = broken {
             self.runtime.notify_broken(&mut self.state, &block, &context);
         }
-        Ok(held.iter().map(|stack| self.content.slot(Some(&self.content.catalog.resolve_stack(stack)))).collect())
+        Ok(self.content.loose(held.iter().map(|stack| self.content.catalog.resolve_stack(stack))))
     }
 
     /// The kind of each machine, by its key.

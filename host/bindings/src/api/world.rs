@@ -11,6 +11,8 @@ use super::records::{EventAnswer, Identity, ItemStack, ModStats, SaveReport};
 use super::{Bytes, Catalog, Loader, Session, Upload, session};
 use crate::content::Content;
 use crate::error::Result;
+use crate::ticking::Ticking;
+use crate::vetoes::Vetoes;
 
 /// Placed blocks, inventories and a save file. Each action is somebody's, and happens whole or not at all.
 pub struct World {
@@ -20,9 +22,16 @@ pub struct World {
     pub(super) report: SaveReport,
     /// What each client has yet to be sent, oldest first.
     pub(super) packets: BTreeMap<u64, VecDeque<Bytes>>,
+    pub(crate) ticking: Ticking,
+    pub(super) vetoes: Vetoes,
 }
 
 impl World {
+    pub(super) fn new(world: craftbox::World, content: Arc<Content>, loader: Loader, report: SaveReport) -> Self {
+        let (packets, ticking, vetoes) = Default::default();
+        Self { world, content, loader, report, packets, ticking, vetoes }
+    }
+
     fn target(&self, position: Option<Position>, face: Option<Face>) -> Target {
         match (position, face) {
             (None, _) => Target::Nothing,

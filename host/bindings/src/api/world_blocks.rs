@@ -9,7 +9,7 @@ use super::choices::{Face, Share};
 use super::records::{ItemStack, PlacedBlock, Status, Tank};
 use crate::error::Result;
 
-fn holder(position: Position, slot: Option<usize>) -> Holder {
+pub(super) fn holder(position: Position, slot: Option<usize>) -> Holder {
     slot.map_or(Holder::Block(position), |slot| Holder::Slot(position, slot))
 }
 

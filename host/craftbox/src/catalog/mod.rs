@@ -77,6 +77,10 @@ impl<T> Default for Table<T> {
 }
 
 impl<T> Table<T> {
+    pub fn with_capacity(count: usize) -> Self {
+        Self { values: Vec::with_capacity(count), places: HashMap::with_capacity_and_hasher(count, Default::default()) }
+    }
+
     pub fn push(&mut self, id: Id, value: T) {
         self.places.insert(id, self.values.len() as u32);
         self.values.push(value);

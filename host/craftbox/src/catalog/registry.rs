@@ -81,7 +81,10 @@ pub struct Registry {
 
 impl Registry {
     pub(crate) fn new(kind: String, max: u32, mut entries: Vec<Entry>) -> Self {
-        entries.sort_by_key(Entry::integer);
+        // Sorting takes room for a copy, even if there is nothing to do.
+        if !entries.is_sorted_by_key(Entry::integer) {
+            entries.sort_by_key(Entry::integer);
+        }
         let mut by_integer = vec![u32::MAX; entries.last().map_or(0, |last| last.integer.0 as usize + 1)];
         for (place, entry) in (0..).zip(&entries) {
             by_integer[entry.integer.0 as usize] = place;

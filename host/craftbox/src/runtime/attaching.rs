@@ -58,12 +58,15 @@ impl Runtime {
         let stacks = detached.machine.stacks().map(|stack| (&stack.item, &stack.data));
         let new_data = self.migrated_data(state, &detached.item_versions, stacks)?;
         detached.machine.set_item_data(new_data);
+        let has_same_mods = state.has_mods_of(&detached);
         state.attach(&self.catalog, key.clone(), detached)?;
         self.migrate_machine(state, &key).inspect_err(|_| _ = state.remove_machine(&key))?;
-        // The mods may have changed. One that has no job, and has its turn, is going to find that out by itself.
         let machine = state.known_machine(&key)?;
-        if machine.wake_at().is_none() || machine.job().is_some() {
+        if !has_same_mods {
             state.adapt_machine(&self.catalog, &key);
+        } else if machine.wake_at().is_none() && machine.job().is_none_or(|job| job.is_done()) {
+            // It may have gone to sleep because its slots were not loaded.
+            state.wake_if_active(&self.catalog, &key);
         }
         Ok(())
     }

@@ -13,8 +13,8 @@ use super::Runtime;
 use super::key::MachineKey;
 use super::pacing::TickLimit;
 use super::slot_source::{SlotSource, SplitSlots};
-use super::state::{JobDetails, MachineState, Place, State};
-use super::stepping::TickEvent;
+use super::state::{Due, JobDetails, MachineState, State};
+use super::stepping::{TickEvent, report_repeats};
 use super::tick::{Ticked, Ticking};
 
 /// Fewer machines are not worth handing to another thread.
@@ -33,7 +33,7 @@ struct Sorted<'a> {
 }
 
 struct Batch {
-    places: Vec<Place>,
+    dues: Vec<Due>,
     keys: Vec<MachineKey>,
     /// The numbers of the machines whose slots have not been turned over, rising.
     others: Vec<usize>,
@@ -43,25 +43,20 @@ impl Batch {
     /// The stretches of machines whose slots have been.
     fn runs(&self) -> impl Iterator<Item = Range<usize>> {
         let starts = [0].into_iter().chain(self.others.iter().map(|other| other + 1));
-        let ends = self.others.iter().copied().chain([self.places.len()]);
+        let ends = self.others.iter().copied().chain([self.dues.len()]);
         starts.zip(ends).map(|(start, end)| start..end).filter(|run| !run.is_empty())
     }
 
     fn record(&self, run: Range<usize>, state: &mut State, events: &mut Vec<TickEvent>) {
-        let (places, keys) = (&self.places[run.clone()], &self.keys[run]);
+        let (dues, keys) = (&self.dues[run.clone()], &self.keys[run]);
         let mut restart = || {
-            for (index, &place) in places.iter().enumerate() {
-                places.get(index + READ_AHEAD).into_iter().for_each(|&later| state.read_ahead(later));
-                state.repeat_job(place);
+            for (index, &due) in dues.iter().enumerate() {
+                dues.get(index + READ_AHEAD).into_iter().for_each(|later| state.read_ahead(later.place));
+                state.repeat_job(due);
             }
         };
-        let mut report = || {
-            for key in keys {
-                events.push(TickEvent::Delivered(key.clone()));
-                events.push(TickEvent::Started(key.clone()));
-            }
-        };
-        if places.len() < CHUNK {
+        let mut report = || report_repeats(events, keys);
+        if dues.len() < CHUNK {
             (restart(), report())
         } else {
             rayon::join(restart, report)
@@ -88,15 +83,15 @@ impl Runtime {
         let deadline = if let TickLimit::Deadline(at) = ticking.pacer.limit() { Some(at) } else { None };
         let mut size = deadline.map_or(usize::MAX, |_| FIRST_BATCH);
         loop {
-            let (began, places) =
+            let (began, dues) =
                 (Instant::now(), ticking.state.next_few_due(size, tick, |wait| self.guests.is_over(wait)));
-            if places.is_empty() {
+            if dues.is_empty() {
                 return true;
             }
             if !ticking.pacer.has_time() {
                 return false;
             }
-            let batch = self.turn_batch_over(ticking.state, ticking.source, places);
+            let batch = self.turn_batch_over(ticking.state, ticking.source, dues);
             if !self.run_batch(ticking, tick, &batch) {
                 return false;
             }
@@ -109,27 +104,31 @@ impl Runtime {
         }
     }
 
-    fn turn_batch_over(&self, state: &State, source: &mut impl SplitSlots, places: Vec<Place>) -> Batch {
-        let mut keys = vec![MachineKey::Number(0); places.len()];
-        let chunks = places.par_chunks(CHUNK).zip(keys.par_chunks_mut(CHUNK)).enumerate();
+    fn turn_batch_over(&self, state: &State, source: &mut impl SplitSlots, dues: Vec<Due>) -> Batch {
+        let mut keys = vec![MachineKey::Number(0); dues.len()];
+        let chunks = dues.par_chunks(CHUNK).zip(keys.par_chunks_mut(CHUNK)).enumerate();
         let sorted: Vec<_> =
-            chunks.map(|(chunk, (places, keys))| self.sort_chunk(state, source, chunk * CHUNK, places, keys)).collect();
+            chunks.map(|(chunk, (dues, keys))| self.sort_chunk(state, source, chunk * CHUNK, dues, keys)).collect();
 
         let candidates_of = |part: usize| sorted.iter().filter_map(move |chunk| chunk.by_part.get(part)).flatten();
         let mut others: Vec<usize> = sorted.iter().flat_map(|chunk| &chunk.others).copied().collect();
         let (parts, named) = (source.parts(), sorted.iter().map(|chunk| chunk.by_part.len()).max().unwrap_or(0));
         others.extend((parts.len()..named).flat_map(candidates_of).map(|(number, _)| number));
         others.par_extend(parts.into_par_iter().enumerate().flat_map_iter(|(part, mut slots)| {
-            let mut failed = Vec::new();
-            candidates_of(part).for_each(|&(number, job)| {
-                if !slots.slots(&keys[number]).is_some_and(|mut slots| self.turn_over(state, job, &mut slots)) {
+            let (mut failed, mut ahead) = (Vec::new(), candidates_of(part).skip(READ_AHEAD));
+            for &(number, job) in candidates_of(part) {
+                let mut slots = slots.slots(&keys[number]);
+                if let Some((slots, &(later, _))) = slots.as_ref().zip(ahead.next()) {
+                    dues[later].read_slots_ahead(slots.address());
+                }
+                if !slots.as_mut().is_some_and(|slots| self.turn_over(state, job, slots)) {
                     failed.push(number);
                 }
-            });
+            }
             failed
         }));
         others.sort();
-        Batch { places, keys, others }
+        Batch { dues, keys, others }
     }
 
     fn sort_chunk<'a>(
@@ -137,12 +136,12 @@ impl Runtime {
         state: &'a State,
         source: &impl SplitSlots,
         first: usize,
-        places: &[Place],
+        dues: &[Due],
         keys: &mut [MachineKey],
     ) -> Sorted<'a> {
         let mut sorted = Sorted { by_part: Vec::new(), others: Vec::new() };
-        for (index, (&place, key)) in places.iter().zip(keys).enumerate() {
-            places.get(index + READ_AHEAD).into_iter().for_each(|&later| state.read_ahead(later));
+        for (index, (&Due { place, .. }, key)) in dues.iter().zip(keys).enumerate() {
+            dues.get(index + READ_AHEAD).into_iter().for_each(|later| state.read_ahead(later.place));
             let due = state.machine_at(place).and_then(|machine| {
                 let job = self.due_routine(machine, state.current_tick())?;
                 Some((source.part_of(&machine.key).filter(|&part| part < CHUNK)?, (machine, job)))
@@ -163,12 +162,12 @@ impl Runtime {
     /// Takes about as many steps as the batch has machines, and all that have been prepared. Says whether it had the time.
     fn run_batch<S: SlotSource>(&mut self, ticking: &mut Ticking<'_, S>, tick: u64, batch: &Batch) -> bool {
         let Ticking { state, source, pacer, events, .. } = ticking;
-        let mut forecasts = self.forecast(state, *source, batch.others.iter().map(|&number| batch.places[number]));
+        let mut forecasts = self.forecast(state, *source, batch.others.iter().map(|&number| batch.dues[number].place));
         let (mut runs, mut others_left) = (batch.runs().peekable(), batch.others.len());
         while let Some(place) =
             state.next_due(tick, |wait| forecasts.were_made_despite(wait) || self.guests.is_over(wait))
         {
-            if let Some(run) = runs.next_if(|run| batch.places[run.start] == place) {
+            if let Some(run) = runs.next_if(|run| batch.dues[run.start].place == place) {
                 pacer.count(run.len());
                 batch.record(run, state, events);
                 continue;

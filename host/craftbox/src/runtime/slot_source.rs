@@ -21,6 +21,11 @@ impl<'a> MachineSlots<'a> {
     pub fn new(inputs: &'a mut [Option<Stack>], outputs: &'a mut [Option<Stack>], context: Context) -> Self {
         Self { inputs, outputs, context }
     }
+
+    #[inline]
+    pub(super) fn address(&self) -> usize {
+        self.inputs.as_ptr().addr()
+    }
 }
 
 /// One of the game's blocks, lent for reading.

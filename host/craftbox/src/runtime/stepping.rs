@@ -7,7 +7,7 @@ use super::key::MachineKey;
 use super::plan::Writes;
 use super::planner::{NoPlan, Sleep};
 use super::slot_source::{MachineSlots, SlotSource};
-use super::state::{Activity, Context, News, Place, State, Wait};
+use super::state::{Activity, Context, Due, News, Place, State, Wait};
 use super::stop::Stop;
 use crate::value::{Few, Hook, Stack};
 
@@ -46,8 +46,6 @@ pub(super) enum Look {
 /// When to look at a machine again.
 enum Next {
     At(u64),
-    /// Its new job has seen to that.
-    Scheduled,
     /// Once it is woken, as it has nothing to make.
     Idle,
     /// Likewise, as its slots or its mod are not there.
@@ -66,13 +64,15 @@ impl Runtime {
     ) -> Look {
         let Some(machine) = state.machine_at(place) else { return Look::Planned };
         let (job, mut slots) = (self.due_routine(machine, state.current_tick()), source.slots(&machine.key));
+        let slots_at = slots.as_ref().map_or(0, MachineSlots::address);
         if job.zip(slots.as_mut()).is_some_and(|(job, slots)| self.turn_over(state, (machine, job), slots)) {
-            events.push(TickEvent::Delivered(machine.key.clone()));
-            events.push(TickEvent::Started(machine.key.clone()));
-            state.repeat_job(place);
+            report_repeats(events, std::slice::from_ref(&machine.key));
+            state.slots_at = slots_at;
+            state.repeat_job(Due { place, slots_at: slots_at as u32 });
             return Look::Repeated;
         }
         let key = machine.key.clone();
+        state.slots_at = slots_at;
         self.look_at(state, key, slots, None, events)
     }
 
@@ -88,7 +88,6 @@ impl Runtime {
         let retry = Some(state.current_tick() + RETRY_TICKS);
         match self.step(state, &key, slots, forecast, events) {
             Ok(Next::At(tick)) => state.schedule(&key, Some(tick)),
-            Ok(Next::Scheduled) => {}
             Ok(Next::Idle) => {
                 state.schedule(&key, None);
                 state.note_standing(&key, || Activity::RanDry);
@@ -165,7 +164,10 @@ impl Runtime {
         let (event, next) = match crafted {
             None => return Ok(Next::Idle),
             Some(Crafted::Delivered) => (TickEvent::Delivered(key.clone()), Next::At(now + 1)),
-            Some(Crafted::Started { .. }) => (TickEvent::Started(key.clone()), Next::Scheduled),
+            Some(Crafted::Started { done_at }) => {
+                let at = state.known_machine(key)?.job().map_or(done_at, |job| job.next_change());
+                (TickEvent::Started(key.clone()), Next::At(at))
+            }
             Some(Crafted::Held) => return Err(RuntimeError::OutputFull.into()),
         };
         events.push(event);
@@ -209,6 +211,15 @@ impl Runtime {
         state.note_made(key, |state| Some(state.machine(key)?.job()?.products()));
         Ok(spare)
     }
+}
+
+/// In this form the events are written in place. They are large, and pushing one would copy all of it.
+#[inline]
+pub(super) fn report_repeats(events: &mut Vec<TickEvent>, keys: &[MachineKey]) {
+    events.extend((0..2 * keys.len()).map(|index| match keys[index / 2].clone() {
+        key if index % 2 == 0 => TickEvent::Delivered(key),
+        key => TickEvent::Started(key),
+    }));
 }
 
 fn stall(state: &mut State, key: MachineKey, error: RuntimeError, events: &mut Vec<TickEvent>) {

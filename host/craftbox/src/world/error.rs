@@ -72,7 +72,7 @@ pub enum WorldError {
     /// The block has no slot group of that number.
     #[error("the block at {} has no slot group {}", At(*.0), .1)]
     NoSlotGroup(Position, usize),
-    /// The position is in a region that has been [unloaded](crate::World::unload).
+    /// The position is in a region that has been [unloaded](crate::World::unload_region).
     #[error("the world is not loaded at {}", At(*.0))]
     Unloaded(Position),
 }

@@ -33,7 +33,9 @@ pub(super) fn freeze(
     handlers: &Table<Arc<Callback>>,
     report: &mut Report,
 ) -> Table<Recipe> {
-    let (mut recipes, mut seen) = (Table::default(), HashSet::<Id>::default());
+    let count = sources.mods.iter().flat_map(|source| &source.parts).map(|part| part.recipes.len()).sum();
+    let (mut recipes, mut seen) =
+        (Table::with_capacity(count), HashSet::<Id>::with_capacity_and_hasher(count, Default::default()));
     sources.each(report, |scope| {
         let mut expander = None;
         for def in scope.source.all(|d| &d.recipes) {

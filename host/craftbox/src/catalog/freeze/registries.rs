@@ -1,9 +1,8 @@
 //! Kinds, their entries, and the entries' integers.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::drafts::{Draft, Kind, MAX_INTEGER};
+use super::drafts::{Def, Draft, Kind, MAX_INTEGER};
 use super::{Scope, Sources, renames};
 use crate::catalog::{Block, CatalogId, Entry, Item, Registry};
 use crate::source::definitions::{BLOCK, EntryDef, ITEM, Name};
@@ -12,6 +11,7 @@ use crate::value::{HashMap, HashSet, Id, ItemId, MAX_COUNT, MAX_SLOTS, Report, c
 pub(super) fn freeze(sources: &Sources<'_>, report: &mut Report) -> (Vec<Registry>, Vec<Item>, Vec<Block>) {
     let mut kinds = declare(sources, report);
     let former_ids = renames::former_item_ids(sources);
+    kinds[0].reserve(sources.mods.iter().flat_map(|source| &source.parts).map(|part| part.entries.len()).sum());
     for index in 0..sources.mods.len() {
         collect(sources, index, &former_ids, &mut kinds, report);
     }
@@ -20,8 +20,10 @@ pub(super) fn freeze(sources: &Sources<'_>, report: &mut Report) -> (Vec<Registr
         renames::apply(kind, registry, sources, report);
     }
 
-    let items = registries[0].entries().iter().map(|entry| {
-        let draft = &kinds[0].drafts[kinds[0].places[&entry.id]];
+    let items = registries[0].entries().iter().enumerate().map(|(place, entry)| {
+        // Unless an integer is pinned, the two are in the same order.
+        let draft = kinds[0].drafts.get(place).filter(|draft| draft.id == entry.id);
+        let draft = draft.unwrap_or_else(|| &kinds[0].drafts[kinds[0].places[&entry.id]]);
         item(entry, &draft.def, &registries[0], &mut sources.scope(draft.mod_index, report))
     });
     let items = items.collect();
@@ -89,13 +91,13 @@ fn collect<'a>(
         check_properties(def, scope);
         let kind = &mut kinds[place];
         if let Some(id) = scope.new_id(kind.name, &def.id, |id| kind.places.contains_key(id)) {
-            kind.add(id, Cow::Borrowed(def), index);
+            kind.add(id, Def::Written(def), index);
         }
     }
 
     let implied = |kind: &str, id: &Name, name: &Option<String>, renamed_from: &[Name]| {
         let def = EntryDef::new(kind.into(), id.clone());
-        Cow::Owned(EntryDef { implied: true, name: name.clone(), renamed_from: renamed_from.into(), ..def })
+        Def::Made(Box::new(EntryDef { implied: true, name: name.clone(), renamed_from: renamed_from.into(), ..def }))
     };
     // A machine's bad id is reported with the machine, and a mention's where it stands.
     let usable = |name: &Name| scope.defined_id(name);
@@ -110,7 +112,7 @@ fn collect<'a>(
     }
     for def in source.all(|d| &d.entries).filter(|def| def.implied) {
         if let Some(id) = usable(&def.id).filter(|id| !former_ids.contains(id)) {
-            items.add(id, Cow::Borrowed(def), index);
+            items.add(id, Def::Written(def), index);
         }
     }
 }
@@ -152,7 +154,7 @@ fn number(kind: &Kind<'_>, sources: &Sources<'_>, report: &mut Report) -> Regist
         }
     }
 
-    let (mut entries, mut next, mut past_game) = (Vec::new(), 0, false);
+    let (mut entries, mut next, mut past_game) = (Vec::with_capacity(kind.drafts.len()), 0, false);
     let mut overflowed = HashSet::default();
     for draft in &kind.drafts {
         let scope = &mut sources.scope(draft.mod_index, report);

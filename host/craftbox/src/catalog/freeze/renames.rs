@@ -41,12 +41,10 @@ pub(super) fn apply(kind: &Kind<'_>, registry: &mut Registry, sources: &Sources<
     }
 
     // A renamed mod's entries were known under its former prefixes, by each of their names.
-    for draft in &kind.drafts {
+    for draft in kind.drafts.iter().filter(|draft| !sources.mods[draft.mod_index].info.renamed_from.is_empty()) {
         let info = sources.mods[draft.mod_index].info;
         let formers = draft.def.renamed_from.iter().filter_map(|name| Id::qualify(&name.text, info.id()).ok());
-        for id in
-            formers.chain([draft.id.clone()]).filter(|id| !info.renamed_from.is_empty() && id.prefix() == info.id())
-        {
+        for id in formers.chain([draft.id.clone()]).filter(|id| id.prefix() == info.id()) {
             for former in info.renamed_from().filter_map(|prefix| Id::qualify(id.name(), prefix).ok()) {
                 if registry.get(former.as_str()).is_none() {
                     registry.add_former_id(former, &draft.id);

@@ -131,7 +131,7 @@ impl<'a> Builder<'a> {
 
     /// Lists, for each item, its family and the shared sets that hold it.
     fn invert_sets(&mut self) {
-        let Index { members, items, sets, .. } = &mut self.index;
+        let Index { members, items, families, sets, .. } = &mut self.index;
         let memberships =
             (SHARED..).zip(&*members).flat_map(|(set, items)| items.iter().map(move |item| (item.0, set)));
         let mut memberships: Vec<_> = memberships.collect();
@@ -139,22 +139,23 @@ impl<'a> Builder<'a> {
         for of_item in memberships.chunk_by(|a, b| a.0 == b.0) {
             let (start, item) = (sets.len() as u32, of_item[0].0);
             sets.extend(of_item.iter().map(|&(_, set)| set));
-            items.extend((items.len() as u32..=item).map(|family| Membership { family, start, end: start }));
+            items.resize(item as usize + 1, Membership { start, end: start });
             items[item as usize].end = sets.len() as u32;
         }
 
-        let head = |items: &mut [Membership], mut item: u32| {
-            while items[item as usize].family != item {
-                let above = items[items[item as usize].family as usize].family;
-                (items[item as usize].family, item) = (above, above);
+        families.extend(0..items.len() as u32);
+        let head = |families: &mut [u32], mut item: u32| {
+            while families[item as usize] != item {
+                let above = families[families[item as usize] as usize];
+                (families[item as usize], item) = (above, above);
             }
             item
         };
         for pair in members.iter().flat_map(|members| members.windows(2)) {
-            let (a, b) = (head(items, pair[0].0), head(items, pair[1].0));
-            items[a.max(b) as usize].family = a.min(b);
+            let (a, b) = (head(families, pair[0].0), head(families, pair[1].0));
+            families[a.max(b) as usize] = a.min(b);
         }
-        (0..items.len()).for_each(|item| items[item].family = head(items, item as u32));
+        (0..families.len()).for_each(|item| families[item] = head(families, item as u32));
     }
 
     fn plant(&mut self, category_of: impl Fn(usize) -> Option<u32>) {

@@ -36,7 +36,8 @@ impl Question {
 pub struct MatchCache {
     /// The one that the answers are from.
     catalog: Option<Catalog>,
-    answers: LruCache<Question, Option<u32>>,
+    /// Each is a variant and its recipe.
+    answers: LruCache<Question, Option<(u32, u32)>>,
     /// Reused, so that a hit allocates nothing.
     question: Question,
 }
@@ -64,7 +65,7 @@ impl MatchCache {
             Some((latest, &variant)) if latest.is(machine, slots, enough) => variant,
             _ => self.look_further(catalog, machine, slots, enough),
         };
-        Ok(variant.map(|variant| Match { frozen: &catalog.0, slots, width: machine.width, variant }))
+        Ok(variant.map(|(variant, recipe)| Match { frozen: &catalog.0, slots, width: machine.width, variant, recipe }))
     }
 
     #[inline(never)]
@@ -74,14 +75,16 @@ impl MatchCache {
         machine: &Machine,
         slots: &[Option<Stack>],
         enough: u32,
-    ) -> Option<u32> {
+    ) -> Option<(u32, u32)> {
         let Self { answers, question, .. } = self;
         question.categories.clone_from(&machine.category_numbers);
         question.width = machine.width;
         question.slots.clear();
         question.slots.extend(slots.iter().map(|slot| slot.as_ref().and_then(|s| s.with_count(s.count().min(enough)))));
         answers.get(question).copied().unwrap_or_else(|| {
-            let variant = catalog.best(&machine.category_numbers, slots, machine.width).map(|found| found.variant);
+            let variant = catalog
+                .best(&machine.category_numbers, slots, machine.width)
+                .map(|found| (found.variant, found.recipe));
             answers.put(question.clone(), variant);
             variant
         })

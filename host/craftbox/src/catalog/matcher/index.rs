@@ -102,8 +102,6 @@ pub(super) struct Roots {
 /// What the index knows of one item.
 #[derive(Clone, Copy)]
 pub(super) struct Membership {
-    /// The lowest integer in its family.
-    pub family: u32,
     /// Its shared sets, sorted, as a range of `Index::sets`.
     pub start: u32,
     pub end: u32,
@@ -119,6 +117,8 @@ pub(crate) struct Index {
     pub(super) data: Vec<Data>,
     /// By integer, as far as any item is in a shared set.
     pub(super) items: Vec<Membership>,
+    /// Likewise, the lowest integer in its family. Every lookup reads these, and by themselves they fit in the cache.
+    pub(super) families: Vec<u32>,
     pub(super) sets: Vec<u32>,
     /// The items of each shared set.
     pub(super) members: Vec<Arc<[ItemId]>>,
@@ -179,11 +179,12 @@ impl Index {
         self.variants[variant as usize].mirrored
     }
 
+    /// The best variant and its recipe. In a large pack, looking that up afterwards would be another cache miss.
     #[inline]
-    pub(super) fn best(&self, categories: &[u32], grid: &Grid<'_>) -> Option<u32> {
+    pub(super) fn best(&self, categories: &[u32], grid: &Grid<'_>) -> Option<(u32, u32)> {
         let mut search = Search::new(self, grid, None);
         search.run(categories);
-        (search.bound != u32::MAX).then_some(search.bound)
+        (search.bound != u32::MAX).then_some((search.bound, search.recipe))
     }
 
     /// The best variant of each recipe that matches, in order of precedence.
@@ -224,7 +225,7 @@ impl Index {
 
     #[inline]
     fn family(&self, item: ItemId) -> u32 {
-        self.items.get(item.0 as usize).map_or(item.0, |item| item.family)
+        self.families.get(item.0 as usize).copied().unwrap_or(item.0)
     }
 
     pub(super) fn digest(&self, needs: &[Need]) -> Digest {
@@ -267,6 +268,8 @@ struct Search<'a> {
     is_three_by_three: bool,
     /// Only variants before this one are still of interest.
     bound: u32,
+    /// That variant's.
+    recipe: u32,
     /// Where to list every match, if not only the best is wanted.
     all: Option<&'a mut Vec<u32>>,
 }
@@ -274,7 +277,7 @@ struct Search<'a> {
 impl<'a> Search<'a> {
     #[inline]
     fn new(index: &'a Index, grid: &'a Grid<'_>, all: Option<&'a mut Vec<u32>>) -> Self {
-        Self { index, cells: grid.cells, is_three_by_three: grid.is_three_by_three, bound: u32::MAX, all }
+        Self { index, cells: grid.cells, is_three_by_three: grid.is_three_by_three, bound: u32::MAX, recipe: 0, all }
     }
 
     fn run(&mut self, categories: &[u32]) {
@@ -313,7 +316,7 @@ impl<'a> Search<'a> {
             if self.matches(variant) {
                 match &mut self.all {
                     Some(all) => all.push(variant.number),
-                    None => self.bound = variant.number,
+                    None => (self.bound, self.recipe) = (variant.number, variant.recipe),
                 }
             }
             next = rest.next();

@@ -41,12 +41,13 @@ pub struct Match<'a> {
     slots: &'a [Option<Stack>],
     width: usize,
     variant: u32,
+    recipe: u32,
 }
 
 impl<'a> Match<'a> {
     /// The recipe.
     pub fn recipe(&self) -> &'a Recipe {
-        &self.frozen.recipes.values[self.frozen.index.recipe_of(self.variant)]
+        &self.frozen.recipes.values[self.recipe as usize]
     }
 
     /// Whether it matched only with left and right swapped.
@@ -118,12 +119,14 @@ impl Catalog {
         if categories.is_empty() {
             return None;
         }
-        let variant = Grid::with(slots, width, |grid| self.0.index.best(categories, grid))?;
-        Some(Match { frozen: &self.0, slots, width, variant })
+        let (variant, recipe) = Grid::with(slots, width, |grid| self.0.index.best(categories, grid))?;
+        Some(Match { frozen: &self.0, slots, width, variant, recipe })
     }
 
     fn all<'a>(&'a self, categories: &[u32], slots: &'a [Option<Stack>], width: usize) -> Vec<Match<'a>> {
         let variants = Grid::with(slots, width, |grid| self.0.index.all(categories, grid));
-        variants.into_iter().map(|variant| Match { frozen: &self.0, slots, width, variant }).collect()
+        let found =
+            |variant| Match { frozen: &self.0, slots, width, variant, recipe: self.0.index.recipe_of(variant) as u32 };
+        variants.into_iter().map(found).collect()
     }
 }

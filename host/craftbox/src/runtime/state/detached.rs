@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{MachineState, State};
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, Fingerprint};
 use crate::runtime::error::RuntimeError;
 use crate::runtime::key::MachineKey;
 
@@ -14,6 +14,8 @@ use crate::runtime::key::MachineKey;
 pub struct DetachedMachine {
     pub(super) seed: u64,
     pub(super) tick: u64,
+    /// Of the mods that it last worked with.
+    pub(super) fingerprints: [Fingerprint; 2],
     /// Of each mod that has a part in its stacks.
     pub(crate) item_versions: BTreeMap<String, String>,
     /// Each of its buckets says which version it is in.
@@ -46,7 +48,17 @@ impl State {
                 Arc::make_mut(bucket).version = self.mods.get(mod_id).and_then(|own| own.version.clone());
             }
         }
-        Ok(DetachedMachine { seed: self.seed, tick: self.tick, item_versions, machine })
+        Ok(DetachedMachine {
+            seed: self.seed,
+            tick: self.tick,
+            fingerprints: self.fingerprints,
+            item_versions,
+            machine,
+        })
+    }
+
+    pub(crate) fn has_mods_of(&self, detached: &DetachedMachine) -> bool {
+        self.fingerprints == detached.fingerprints
     }
 
     /// Follows renames. Storage that is in another version than the state's is left to be migrated.

@@ -16,6 +16,7 @@ mod networks;
 mod notice;
 mod order;
 mod places;
+mod prefetch;
 mod products;
 mod random;
 mod reading;
@@ -66,6 +67,7 @@ pub(crate) use setup::Setup;
 pub(crate) use storage::{Effects, Scope, Transaction};
 pub use stored::{Changes, StateError};
 pub(crate) use tanks::{InTank, Tanks};
+pub(crate) use timetable::Due;
 pub(crate) use traffic::Carrier;
 use traffic::Traffic;
 pub(crate) use turns::Stage;
@@ -115,6 +117,8 @@ pub struct State {
     pub(super) activity: Option<ActivityLog>,
     /// Where a tick was cut short, and which tick's work that was. Not stored: the work itself is still due.
     pub(super) unfinished: Option<(Stage, u64)>,
+    /// Where the slots were that the game has lent last, as a hint for reading ahead. Not stored.
+    pub(super) slots_at: usize,
     /// How often a faction has been set. Not stored.
     faction_changes: u64,
     /// Not stored either. It is the game that brings it back, by naming its blocks.
@@ -141,6 +145,7 @@ impl State {
             touched: None,
             activity: None,
             unfinished: None,
+            slots_at: 0,
             faction_changes: 0,
             traffic: Traffic::default(),
         }

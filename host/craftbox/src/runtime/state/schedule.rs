@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::places::Place;
-use super::timetable::Timetable;
+
 pub(crate) use super::timetable::Turn;
+use super::timetable::{Due, Timetable};
 use crate::runtime::identity::IdentityId;
 
 /// What keeps a machine that is due from going on.
@@ -125,17 +126,9 @@ impl Schedule {
     }
 
     /// Up to `most` of the machines that [`next`](Self::next) is going to give, in that order, if nothing else changes.
-    pub fn next_few(&self, most: usize, tick: u64, is_over: impl Fn(&Wait) -> bool) -> Vec<Place> {
-        let is_due = |((due, _), _): &(Turn, Place)| *due <= tick;
-        let freed = self.waiting.iter().filter(|(wait, _)| is_over(wait)).map(|(_, queue)| queue);
-        let others = freed.chain([self.upcoming.out_of_order()]).flat_map(|queue| queue.iter().take(most));
-        let mut others: Vec<_> = others.map(|(&turn, &place)| (turn, place)).filter(is_due).collect();
-        let in_order = self.upcoming.in_order().take_while(is_due).take(most);
-        if others.is_empty() {
-            return in_order.map(|(_, place)| place).collect();
-        }
-        others.extend(in_order);
-        others.sort();
-        others.into_iter().take(most).map(|(_, place)| place).collect()
+    pub fn next_few(&self, most: usize, tick: u64, is_over: impl Fn(&Wait) -> bool) -> Vec<Due> {
+        let freed =
+            self.waiting.iter().filter(|(wait, _)| is_over(wait)).flat_map(|(_, queue)| queue.iter().take(most));
+        self.upcoming.first_few(most, tick, freed.map(|(&turn, &place)| (turn, place)))
     }
 }

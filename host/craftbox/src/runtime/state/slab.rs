@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::places::{PAGE, Place, Places, page_and_row, rows_in};
+use super::prefetch::prefetch;
 
 /// A whole page, or nothing for a page that is not in use.
 #[derive(Debug, Clone)]
@@ -145,9 +146,7 @@ impl<T: Clone> Slab<T> {
     pub fn read_ahead(&self, place: Place) {
         let (page, row) = page_and_row(place);
         if let Some(value) = self.pages.get(page).and_then(|page| page.row(row)) {
-            let start = std::ptr::from_ref(value).cast::<i8>();
-            prefetch(start);
-            prefetch(start.wrapping_add(size_of_val(value) - 1));
+            prefetch(std::ptr::from_ref(value).addr(), size_of_val(value));
         }
     }
 
@@ -190,19 +189,6 @@ impl<T: Clone> Slab<T> {
         in_use.map(|(page, wanted)| LentPage { rows: self.pages[page].lend(), wanted }).collect()
     }
 }
-
-#[cfg(target_arch = "x86_64")]
-#[inline]
-#[allow(unsafe_code)]
-fn prefetch(address: *const i8) {
-    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-    // SAFETY: every x86-64 processor has this instruction, and it is only a hint, which reads nothing and cannot fault.
-    unsafe { _mm_prefetch::<_MM_HINT_T0>(address) }
-}
-
-#[cfg(not(target_arch = "x86_64"))]
-#[inline]
-fn prefetch(_: *const i8) {}
 
 #[cfg(test)]
 mod tests {

@@ -11,19 +11,34 @@ pub(crate) type Turn = (u64, u64);
 /// Stands for a machine that has been taken out of the middle of a line.
 const GONE: Place = Place::MAX;
 
+/// A machine that has a turn.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Due {
+    pub place: Place,
+    /// The low bits of the address at which the game last lent its slots. Waiting for those to come from memory would be most of
+    /// a tick's time, and the game can be asked for only one machine's at once. This is only ever a hint for the processor.
+    pub slots_at: u32,
+}
+
+impl Due {
+    fn unseen(place: Place) -> Self {
+        Self { place, slots_at: 0 }
+    }
+}
+
 /// The machines of one tick, with the rising numbers of their turns. Its first and its last are never `GONE`.
 #[derive(Debug, Clone, Default)]
 struct Line {
-    entries: VecDeque<(u64, Place)>,
+    entries: VecDeque<(u64, Due)>,
     gone: usize,
 }
 
 impl Line {
     #[inline]
-    fn push(&mut self, number: u64, place: Place) -> bool {
+    fn push(&mut self, number: u64, due: Due) -> bool {
         let is_last = self.entries.back().is_none_or(|&(last, _)| last < number);
         if is_last {
-            self.entries.push_back((number, place));
+            self.entries.push_back((number, due));
         }
         is_last
     }
@@ -31,7 +46,7 @@ impl Line {
     #[inline]
     fn remove(&mut self, number: u64) -> Option<Place> {
         let place = match self.entries.front() {
-            Some(&(first, place)) if first == number => self.entries.pop_front().map(|_| place),
+            Some(&(first, due)) if first == number => self.entries.pop_front().map(|_| due.place),
             _ => self.remove_later(number),
         };
         if self.gone > 0 {
@@ -42,24 +57,24 @@ impl Line {
 
     fn remove_later(&mut self, number: u64) -> Option<Place> {
         let index = self.entries.binary_search_by_key(&number, |&(number, _)| number).ok()?;
-        let place = Some(std::mem::replace(&mut self.entries[index].1, GONE)).filter(|&place| place != GONE)?;
+        let place = Some(std::mem::replace(&mut self.entries[index].1.place, GONE)).filter(|&place| place != GONE)?;
         self.gone += 1;
         Some(place)
     }
 
     fn tidy(&mut self) {
-        let is_gone = |entry: &mut (u64, Place)| entry.1 == GONE;
+        let is_gone = |entry: &mut (u64, Due)| entry.1.place == GONE;
         while self.entries.pop_front_if(is_gone).or_else(|| self.entries.pop_back_if(is_gone)).is_some() {
             self.gone -= 1;
         }
         if self.gone > self.entries.len() / 2 {
-            self.entries.retain(|&(_, place)| place != GONE);
+            self.entries.retain(|(_, due)| due.place != GONE);
             self.gone = 0;
         }
     }
 
-    fn iter(&self, tick: u64) -> impl Iterator<Item = (Turn, Place)> {
-        self.entries.iter().filter(|entry| entry.1 != GONE).map(move |&(number, place)| ((tick, number), place))
+    fn iter(&self, tick: u64) -> impl Iterator<Item = (Turn, Due)> {
+        self.entries.iter().filter(|(_, due)| due.place != GONE).map(move |&(number, due)| ((tick, number), due))
     }
 }
 
@@ -75,14 +90,18 @@ pub(super) struct Timetable {
 }
 
 impl Timetable {
+    pub fn insert(&mut self, turn: Turn, place: Place) {
+        self.insert_due(turn, Due::unseen(place));
+    }
+
     #[inline]
-    pub fn insert(&mut self, (tick, number): Turn, place: Place) {
+    pub fn insert_due(&mut self, (tick, number): Turn, due: Due) {
         let line = match self.later.get_mut(&tick) {
             Some(line) => line,
             None => self.open_line(tick),
         };
-        if !line.push(number, place) {
-            self.out_of_order.insert((tick, number), place);
+        if !line.push(number, due) {
+            self.out_of_order.insert((tick, number), due.place);
         }
     }
 
@@ -115,7 +134,7 @@ impl Timetable {
 
     #[inline]
     pub fn first(&self) -> Option<(Turn, Place)> {
-        let in_line = self.first.entries.front().map(|&(number, place)| ((self.first_tick, number), place));
+        let in_line = self.first.entries.front().map(|&(number, due)| ((self.first_tick, number), due.place));
         match self.out_of_order.first_key_value() {
             None => in_line,
             Some((&turn, &place)) => in_line.into_iter().chain([(turn, place)]).min(),
@@ -124,22 +143,32 @@ impl Timetable {
 
     /// A machine that is likely to come so many after the first.
     #[inline]
-    pub fn peek(&self, ahead: usize) -> Option<Place> {
-        self.first.entries.get(ahead).map(|&(_, place)| place)
+    pub fn peek(&self, ahead: usize) -> Option<Due> {
+        self.first.entries.get(ahead).map(|&(_, due)| due)
     }
 
-    pub fn in_order(&self) -> impl Iterator<Item = (Turn, Place)> {
+    fn in_order(&self) -> impl Iterator<Item = (Turn, Due)> {
         self.first.iter(self.first_tick).chain(self.later.iter().flat_map(|(&tick, line)| line.iter(tick)))
     }
 
-    pub fn out_of_order(&self) -> &BTreeMap<Turn, Place> {
-        &self.out_of_order
+    /// Up to `most` of those whose turn comes in this tick or before, and of `others`, by their turns.
+    pub fn first_few(&self, most: usize, tick: u64, others: impl Iterator<Item = (Turn, Place)>) -> Vec<Due> {
+        let is_due = |((due, _), _): &(Turn, Due)| *due <= tick;
+        let others = others.chain(self.out_of_order.iter().take(most).map(|(&turn, &place)| (turn, place)));
+        let mut others: Vec<_> = others.map(|(turn, place)| (turn, Due::unseen(place))).filter(is_due).collect();
+        // Usually the first line is all that is due.
+        if others.is_empty() && self.first_tick <= tick && self.first.gone == 0 {
+            return self.first.entries.iter().take(most).map(|&(_, due)| due).collect();
+        }
+        others.extend(self.in_order().take_while(is_due).take(most));
+        others.sort();
+        others.into_iter().take(most).map(|(_, due)| due).collect()
     }
 
     /// All whose turn comes in this tick or before, by their turns.
     pub fn up_to(&self, tick: u64) -> impl Iterator<Item = Place> {
         let mut others = self.out_of_order.iter().map(|(&turn, &place)| (turn, place)).peekable();
-        let mut in_order = self.in_order().peekable();
+        let mut in_order = self.in_order().map(|(turn, due)| (turn, due.place)).peekable();
         let merged = std::iter::from_fn(move || {
             let first = in_order.peek().copied();
             others.next_if(|other| first.is_none_or(|first| *other < first)).or_else(|| in_order.next())

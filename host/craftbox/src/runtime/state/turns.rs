@@ -1,12 +1,16 @@
 //! When each machine is looked at.
 
 use super::places::Place;
+use super::prefetch::prefetch;
 use super::schedule::{Wait, Watch};
+use super::timetable::Due;
 use super::{MachineState, State};
 use crate::runtime::key::MachineKey;
 
 /// So many machines before its turn, one is fetched into the processor's cache.
 const READ_AHEAD: usize = 12;
+/// And this much of its slots, which is four.
+const SLOT_BYTES: usize = 64;
 
 /// A part of a tick's work. They come in this order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -15,6 +19,14 @@ pub(crate) enum Stage {
     Mods(usize),
     Machines,
     Carriers,
+}
+
+impl Due {
+    /// `near` is the address of some other machine's slots, which most likely has the same high bits.
+    #[inline]
+    pub fn read_slots_ahead(self, near: usize) {
+        prefetch(near & !(u32::MAX as usize) | self.slots_at as usize, SLOT_BYTES);
+    }
 }
 
 impl State {
@@ -43,8 +55,12 @@ impl State {
         }
     }
 
-    #[inline]
     pub(super) fn schedule_at(&mut self, place: Place, at: Option<u64>) {
+        self.schedule_due(Due { place, slots_at: self.slots_at as u32 }, at);
+    }
+
+    #[inline]
+    fn schedule_due(&mut self, due @ Due { place, .. }: Due, at: Option<u64>) {
         let at = at.map(|tick| (tick, self.next_turn));
         let Some(machine) = self.machine_at_mut(place) else { return };
         let planned = machine.wake_at();
@@ -53,31 +69,36 @@ impl State {
             self.schedule.remove(planned);
         }
         if let Some(turn) = at {
-            self.schedule.upcoming.insert(turn, place);
+            self.schedule.upcoming.insert_due(turn, due);
             self.next_turn += 1;
         }
     }
 
     /// For a machine whose routine has turned its slots over: its job starts anew.
     #[inline]
-    pub(crate) fn repeat_job(&mut self, place: Place) {
+    pub(crate) fn repeat_job(&mut self, due @ Due { place, .. }: Due) {
         let Some(MachineState { key, job: Some(job), crafts, .. }) = self.machines.slab.get_mut(place) else { return };
         (job.started_at, *crafts) = (self.tick, *crafts + 1);
         if let Some((log, routine)) = self.activity.as_mut().zip(job.details().routine.as_ref()) {
             log.repeated(place, key, &routine.products);
         }
         let done_at = job.done_at();
-        self.schedule_at(place, Some(done_at));
+        // A job that is planned takes one turn when it is committed, and another from the tick. Saves show the count.
+        self.next_turn += 1;
+        self.schedule_due(due, Some(done_at));
     }
 
     /// The next that was due in `tick` or before. It stays next until it is scheduled anew or set aside.
     #[inline]
     pub(crate) fn next_due(&self, tick: u64, is_over: impl Fn(&Wait) -> bool) -> Option<Place> {
-        self.schedule.upcoming.peek(READ_AHEAD).into_iter().for_each(|place| self.read_ahead(place));
+        if let Some(due) = self.schedule.upcoming.peek(READ_AHEAD) {
+            self.read_ahead(due.place);
+            due.read_slots_ahead(self.slots_at);
+        }
         self.schedule.next(tick, is_over)
     }
 
-    pub(crate) fn next_few_due(&self, most: usize, tick: u64, is_over: impl Fn(&Wait) -> bool) -> Vec<Place> {
+    pub(crate) fn next_few_due(&self, most: usize, tick: u64, is_over: impl Fn(&Wait) -> bool) -> Vec<Due> {
         self.schedule.next_few(most, tick, is_over)
     }
 

@@ -21,7 +21,7 @@ pub enum TimeAway {
     CatchUp,
 }
 
-/// What [`World::load`] has done.
+/// What [`World::load_region`] has done.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Loaded {
@@ -33,22 +33,22 @@ pub struct Loaded {
 }
 
 impl World {
-    /// Takes the blocks in a region out of the world until it is [loaded](Self::load) again, and says how many. They
+    /// Takes the blocks in a region out of the world until it is [loaded](Self::load_region) again, and says how many. They
     /// stay part of its save, and leave memory once they are in its file. No mod is told.
     ///
     /// ```
     /// # use craftbox::{Region, SaveProblem, TimeAway, World};
     /// # fn travel(world: &mut World) -> Result<(), SaveProblem> {
     /// let chunk = Region::new([0, 0, 0], [15, 255, 15]);
-    /// world.unload(chunk)?;
+    /// world.unload_region(chunk)?;
     /// world.tick();
-    /// world.load(chunk, TimeAway::CatchUp)?;
+    /// world.load_region(chunk, TimeAway::CatchUp)?;
     /// # Ok(()) }
     /// ```
     ///
     /// Meanwhile nothing can be done to them or built among them. A network that crosses the region's edge works as if
     /// its conduits in there were broken, and is whole again afterwards.
-    pub fn unload(&mut self, region: Region) -> Result<usize, SaveProblem> {
+    pub fn unload_region(&mut self, region: Region) -> Result<usize, SaveProblem> {
         self.forget_what_is_saved();
         let mut by_cell = BTreeMap::<_, BTreeSet<_>>::new();
         for position in self.blocks.within(region) {
@@ -83,17 +83,17 @@ impl World {
         Ok(())
     }
 
-    /// Whether a position is clear of all that has been [unloaded](Self::unload). Empty space far from any block always is.
+    /// Whether a position is clear of all that has been [unloaded](Self::unload_region). Empty space far from any block always is.
     pub fn is_loaded(&self, position: Position) -> bool {
         !self.blocks.unloaded.covers(position)
     }
 
-    /// Brings back what has been [unloaded](Self::unload) in a region, and perhaps up to 15 blocks beyond it. It is
+    /// Brings back what has been [unloaded](Self::unload_region) in a region, and perhaps up to 15 blocks beyond it. It is
     /// brought up to date with the mods, as when a save is opened.
     ///
     /// It may read the world's file, and then waits for any save that is being written. After an error, some of the region
     /// may have been loaded, and the rest is still stored.
-    pub fn load(&mut self, region: Region, time_away: TimeAway) -> Result<Loaded, SaveProblem> {
+    pub fn load_region(&mut self, region: Region, time_away: TimeAway) -> Result<Loaded, SaveProblem> {
         let mut loaded = Loaded::default();
         for (number, extent) in self.blocks.unloaded.touching(region) {
             let (tick, positions) = self.load_piece(number, extent)?;

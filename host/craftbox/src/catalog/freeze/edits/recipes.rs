@@ -75,6 +75,9 @@ pub(in crate::catalog::freeze) fn recipes(
     if sources.mods.iter().all(|source| source.all(|d| &d.recipe_edits).next().is_none()) {
         return (recipes, Vec::new());
     }
+    if sources.mods.iter().all(|source| source.all(|d| &d.recipe_edits).next().is_none()) {
+        return (recipes, Vec::new());
+    }
     let (finder, is_removed) = (Finder::new(&recipes, resolver), vec![false; recipes.values.len()]);
     let (has_new_inputs, superseded) = Default::default();
     let mut editor = Editor { resolver, recipes, finder, is_removed, has_new_inputs, superseded, work: 0 };

@@ -6,6 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::sections::Sections;
 use super::{MAX_COUNTER, StateError, v1};
+use crate::catalog::Fingerprint;
 use crate::runtime::state::{DetachedMachine, MachineState};
 use crate::value::Format;
 
@@ -15,6 +16,7 @@ struct Stored<'a> {
     format: Format<1>,
     seed: u64,
     tick: u64,
+    fingerprints: [Fingerprint; 2],
     item_versions: BTreeMap<String, String>,
     machine: v1::MachineState<'a>,
     sections: Sections,
@@ -22,20 +24,29 @@ struct Stored<'a> {
 
 impl Serialize for DetachedMachine {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (Self { seed, tick, item_versions, machine }, mut sections) = (self, Sections::default());
+        let (Self { seed, tick, fingerprints, item_versions, machine }, mut sections) = (self, Sections::default());
         let (machine, item_versions) = (machine.stored_with(&mut sections), item_versions.clone());
-        Stored { format: Format(1), seed: *seed, tick: *tick, item_versions, machine, sections }.serialize(serializer)
+        Stored {
+            format: Format(1),
+            seed: *seed,
+            tick: *tick,
+            fingerprints: *fingerprints,
+            item_versions,
+            machine,
+            sections,
+        }
+        .serialize(serializer)
     }
 }
 
 fn restore(stored: Stored<'_>) -> Result<DetachedMachine, StateError> {
-    let Stored { format: _, seed, tick, item_versions, machine, mut sections } = stored;
+    let Stored { format: _, seed, tick, fingerprints, item_versions, machine, mut sections } = stored;
     if tick.max(machine.crafts) > MAX_COUNTER {
         return Err(StateError("a counter is impossibly large".into()));
     }
     let machine = MachineState::restored_with(machine, &mut sections)?;
     sections.finish()?;
-    Ok(DetachedMachine { seed, tick, item_versions, machine })
+    Ok(DetachedMachine { seed, tick, fingerprints, item_versions, machine })
 }
 
 impl<'de> Deserialize<'de> for DetachedMachine {
