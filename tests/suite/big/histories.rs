@@ -1,6 +1,6 @@
 //! Random histories, each run plainly and in some other way.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
 
 use craftbox::{Activity, Context, Limits, Loader, Phrase, State, TickEvent, TickLimit};
@@ -174,6 +174,7 @@ fn machines_that_are_detached_and_caught_up_end_as_those_that_stayed() {
             (0..twins.machines).for_each(|key| assert_eq!(leaving.view(key), staying.view(key), "seed {seed}"));
             assert_eq!(made(leaving), made(staying), "seed {seed}");
         }
+        assert!(twins.games[1].runtime.stats().all(|(_, stats)| stats.faults == 0 && stats.calls > 0));
         crafts += (0..twins.machines).map(|key| twins.games[0].crafts(key)).sum::<u64>();
     }
     assert!(crafts > 5000, "only {crafts} crafts");
@@ -232,10 +233,21 @@ fn thousands_that_repeat_at_once_are_the_same_on_threads() {
             _ = game.add(key, "m:mill", if key % 2100 == 7 { "5 m:ore, 9 m:sand" } else { "50 m:ore, 9 m:sand" })
         });
     }
+    games.iter_mut().for_each(|game| game.state.mark_saved());
     let [plain, Game { runtime, state, slots, .. }] = &mut games;
-    for _ in 0..13 {
+    let mut held = Vec::new();
+    for tick in 0..13 {
         assert!(runtime.tick_in_parallel(state, slots, TickLimit::Unlimited).events == plain.tick(1));
+        if tick % 3 == 0 {
+            let sorted = |state: &mut State| BTreeSet::from_iter(state.take_changed_machines());
+            assert!(sorted(state) == sorted(&mut plain.state) && state.due_machines().eq(plain.state.due_machines()));
+            let (changes, records) = (state.take_changes(), plain.state.changes());
+            state.mark_saved_up_to(changes.revision());
+            plain.state.mark_saved();
+            held.push((changes, records));
+        }
     }
+    assert!(held.into_iter().all(|(changes, records)| changes.into_records() == records));
     assert!(state.records() == plain.state.records() && slots.0 == plain.slots.0);
     assert_eq!((plain.text(0), plain.text(7)), ("40 ore, 4 sand, 4 plate".into(), "1 ore, 7 sand, 2 plate".into()));
 }

@@ -13,13 +13,11 @@ use super::Runtime;
 use super::key::MachineKey;
 use super::pacing::TickLimit;
 use super::slot_source::{SlotSource, SplitSlots};
-use super::state::{Due, JobDetails, MachineState, State};
+use super::state::{Due, JobDetails, MANY, MachineState, READ_AHEAD, State};
 use super::stepping::{TickEvent, report_repeats};
 use super::tick::{Ticked, Ticking};
 
-/// Fewer machines are not worth handing to another thread.
-const CHUNK: usize = 1024;
-const READ_AHEAD: usize = 16;
+const MAX_PARTS: usize = 1024;
 /// Under a deadline, batches start at this size and double while they are quick.
 const FIRST_BATCH: usize = 64;
 
@@ -34,7 +32,9 @@ struct Sorted<'a> {
 
 struct Batch {
     dues: Vec<Due>,
+    /// These two are only of those that follow a routine: the key, and the ticks that the job takes.
     keys: Vec<MachineKey>,
+    ticks: Vec<u32>,
     /// The numbers of the machines whose slots have not been turned over, rising.
     others: Vec<usize>,
 }
@@ -48,18 +48,13 @@ impl Batch {
     }
 
     fn record(&self, run: Range<usize>, state: &mut State, events: &mut Vec<TickEvent>) {
-        let (dues, keys) = (&self.dues[run.clone()], &self.keys[run]);
-        let mut restart = || {
-            for (index, &due) in dues.iter().enumerate() {
-                dues.get(index + READ_AHEAD).into_iter().for_each(|later| state.read_ahead(later.place));
-                state.repeat_job(due);
-            }
-        };
-        let mut report = || report_repeats(events, keys);
-        if dues.len() < CHUNK {
-            (restart(), report())
+        let (dues, keys, ticks) = (&self.dues[run.clone()], &self.keys[run.clone()], &self.ticks[run]);
+        let (mut restart, mut report) = (|| state.repeat_jobs(dues, keys, ticks), || report_repeats(events, keys));
+        // The events stay on this thread, which is going to read them.
+        if dues.len() < MANY {
+            (report(), restart())
         } else {
-            rayon::join(restart, report)
+            rayon::join(report, restart)
         };
     }
 }
@@ -105,10 +100,10 @@ impl Runtime {
     }
 
     fn turn_batch_over(&self, state: &State, source: &mut impl SplitSlots, dues: Vec<Due>) -> Batch {
-        let mut keys = vec![MachineKey::Number(0); dues.len()];
-        let chunks = dues.par_chunks(CHUNK).zip(keys.par_chunks_mut(CHUNK)).enumerate();
+        let (mut keys, mut ticks) = (vec![MachineKey::Number(0); dues.len()], vec![0; dues.len()]);
+        let chunks = dues.par_chunks(MANY).zip(keys.par_chunks_mut(MANY).zip(ticks.par_chunks_mut(MANY))).enumerate();
         let sorted: Vec<_> =
-            chunks.map(|(chunk, (dues, keys))| self.sort_chunk(state, source, chunk * CHUNK, dues, keys)).collect();
+            chunks.map(|(chunk, (dues, notes))| self.sort_chunk(state, source, chunk * MANY, dues, notes)).collect();
 
         let candidates_of = |part: usize| sorted.iter().filter_map(move |chunk| chunk.by_part.get(part)).flatten();
         let mut others: Vec<usize> = sorted.iter().flat_map(|chunk| &chunk.others).copied().collect();
@@ -128,7 +123,7 @@ impl Runtime {
             failed
         }));
         others.sort();
-        Batch { dues, keys, others }
+        Batch { dues, keys, ticks, others }
     }
 
     fn sort_chunk<'a>(
@@ -137,20 +132,20 @@ impl Runtime {
         source: &impl SplitSlots,
         first: usize,
         dues: &[Due],
-        keys: &mut [MachineKey],
+        (keys, ticks): (&mut [MachineKey], &mut [u32]),
     ) -> Sorted<'a> {
         let mut sorted = Sorted { by_part: Vec::new(), others: Vec::new() };
         for (index, (&Due { place, .. }, key)) in dues.iter().zip(keys).enumerate() {
             dues.get(index + READ_AHEAD).into_iter().for_each(|later| state.read_ahead(later.place));
             let due = state.machine_at(place).and_then(|machine| {
                 let job = self.due_routine(machine, state.current_tick())?;
-                Some((source.part_of(&machine.key).filter(|&part| part < CHUNK)?, (machine, job)))
+                Some((source.part_of(&machine.key).filter(|&part| part < MAX_PARTS)?, (machine, job)))
             });
             let Some((part, job)) = due else {
                 sorted.others.push(first + index);
                 continue;
             };
-            key.clone_from(&job.0.key);
+            (*key, ticks[index]) = (job.0.key.clone(), job.1.ticks as u32);
             if part >= sorted.by_part.len() {
                 sorted.by_part.resize_with(part + 1, Vec::new);
             }

@@ -57,6 +57,7 @@ pub(crate) use mod_state::ModState;
 pub(crate) use notice::{News, Notice};
 pub use order::Order;
 pub(crate) use places::Place;
+pub(crate) use prefetch::READ_AHEAD;
 pub use products::Products;
 pub(crate) use random::{Stream, lot, scatter};
 pub(crate) use reading::Reading;
@@ -70,7 +71,7 @@ pub(crate) use tanks::{InTank, Tanks};
 pub(crate) use timetable::Due;
 pub(crate) use traffic::Carrier;
 use traffic::Traffic;
-pub(crate) use turns::Stage;
+pub(crate) use turns::{MANY, Stage};
 pub(crate) use work::{ONE, Pace, Work};
 
 use super::identity::{Identity, IdentityId, IdentityKind};

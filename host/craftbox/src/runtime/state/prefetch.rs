@@ -1,5 +1,8 @@
 //! Has the processor start to fetch memory that will soon be needed. Any address will do, even one that is not in use.
 
+/// So many machines before its turn, one is fetched.
+pub(crate) const READ_AHEAD: usize = 16;
+
 /// Both ends, which may be in two lines of the cache.
 #[inline]
 pub(crate) fn prefetch(address: usize, bytes: usize) {

@@ -56,7 +56,7 @@ impl State {
     }
 
     pub(crate) fn shift_machine(&mut self, key: &MachineKey, from: u64, to: u64) {
-        if let Some(mut machine) = self.machine(key).filter(|_| from != to).cloned() {
+        if let Some(mut machine) = self.machine(key).cloned() {
             machine.shift(from, to);
             self.overwrite(machine);
         }

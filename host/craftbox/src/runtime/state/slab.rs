@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::places::{PAGE, Place, Places, page_and_row, rows_in};
-use super::prefetch::prefetch;
+use super::prefetch::{READ_AHEAD, prefetch};
 
 /// A whole page, or nothing for a page that is not in use.
 #[derive(Debug, Clone)]
@@ -86,6 +88,13 @@ impl<T: Clone> Page<T> {
         }
     }
 
+    #[inline]
+    fn read_ahead(&self, row: usize) {
+        if let Some(value) = self.row(row) {
+            prefetch(std::ptr::from_ref(value).addr(), size_of_val(value));
+        }
+    }
+
     fn lend(&mut self) -> Arc<Rows<T>> {
         if let Self::Lent(loan) = self
             && loan.copied == 0
@@ -145,9 +154,31 @@ impl<T: Clone> Slab<T> {
     #[inline]
     pub fn read_ahead(&self, place: Place) {
         let (page, row) = page_and_row(place);
-        if let Some(value) = self.pages.get(page).and_then(|page| page.row(row)) {
-            prefetch(std::ptr::from_ref(value).addr(), size_of_val(value));
-        }
+        self.pages.get(page).into_iter().for_each(|page| page.read_ahead(row));
+    }
+
+    /// Changes the value at each of these places, on many threads. `change` is given its index among them.
+    pub fn change_in_parallel(
+        &mut self,
+        places: impl Iterator<Item = Place> + Clone + Sync,
+        change: impl Fn(usize, &mut T) + Sync,
+    ) where
+        T: Send + Sync,
+    {
+        // Each thread goes through all places to find its own, so that many threads would gain nothing.
+        let size = self.pages.len().div_ceil(rayon::current_num_threads().min(8)).max(1);
+        self.pages.par_chunks_mut(size).enumerate().for_each(|(chunk, pages)| {
+            let (first, count) = ((chunk * size * PAGE) as Place, (pages.len() * PAGE) as Place);
+            let own = (0u32..).zip(places.clone()).map(|(index, place)| (index, place.wrapping_sub(first)));
+            let own: Vec<_> = own.filter(|&(_, place)| place < count).collect();
+            for (step, &(index, place)) in own.iter().enumerate() {
+                if let Some((page, row)) = own.get(step + READ_AHEAD).map(|&(_, later)| page_and_row(later)) {
+                    pages[page].read_ahead(row);
+                }
+                let (page, row) = page_and_row(place);
+                pages[page].row_mut(row).into_iter().flatten().for_each(|value| change(index as usize, value));
+            }
+        });
     }
 
     /// Takes the lowest free place.

@@ -123,6 +123,17 @@ impl Timetable {
         place.or_else(|| self.out_of_order.remove(&(tick, number)))
     }
 
+    /// Removes so many of those whose turns come first.
+    pub fn remove_first(&mut self, mut count: usize) {
+        if self.out_of_order.is_empty() && self.first.gone == 0 {
+            // The line's last goes the usual way, which then opens the next line.
+            let at_once = count.min(self.first.entries.len().saturating_sub(1));
+            self.first.entries.drain(..at_once);
+            count -= at_once;
+        }
+        (0..count).for_each(|_| _ = self.first().map(|(turn, _)| self.remove(turn)));
+    }
+
     fn remove_later(&mut self, tick: u64, number: u64) -> Option<Place> {
         let line = self.later.get_mut(&tick)?;
         let place = line.remove(number);

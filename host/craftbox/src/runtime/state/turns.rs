@@ -1,16 +1,16 @@
 //! When each machine is looked at.
 
 use super::places::Place;
-use super::prefetch::prefetch;
+use super::prefetch::{READ_AHEAD, prefetch};
 use super::schedule::{Wait, Watch};
 use super::timetable::Due;
 use super::{MachineState, State};
 use crate::runtime::key::MachineKey;
 
-/// So many machines before its turn, one is fetched into the processor's cache.
-const READ_AHEAD: usize = 12;
-/// And this much of its slots, which is four.
+/// How much of a machine's slots is fetched ahead, which is four of them.
 const SLOT_BYTES: usize = 64;
+/// Fewer machines are not worth handing to other threads.
+pub(crate) const MANY: usize = 1024;
 
 /// A part of a tick's work. They come in this order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -86,6 +86,35 @@ impl State {
         // A job that is planned takes one turn when it is committed, and another from the tick. Saves show the count.
         self.next_turn += 1;
         self.schedule_due(due, Some(done_at));
+    }
+
+    /// The same for the next few that are due, on many threads. Each has its key, and the ticks that its job takes.
+    pub(crate) fn repeat_jobs(&mut self, dues: &[Due], keys: &[MachineKey], ticks: &[u32]) {
+        if self.activity.is_some() || dues.len() < MANY {
+            for (index, &due) in dues.iter().enumerate() {
+                dues.get(index + READ_AHEAD).into_iter().for_each(|later| self.read_ahead(later.place));
+                self.repeat_job(due);
+            }
+            return;
+        }
+        let Self { machines, schedule, changed, traffic, touched, tick: now, next_turn, .. } = self;
+        let turn = |index: usize| (*now + u64::from(ticks[index]), *next_turn + 2 * index as u64 + 1);
+        let restart = |index, machine: &mut MachineState| {
+            machine.crafts += 1;
+            machine.job.iter_mut().for_each(|job| job.started_at = *now);
+            machine.set_wake_at(Some(turn(index)));
+        };
+        let take_note = || {
+            schedule.upcoming.remove_first(dues.len());
+            for (index, (&due, key)) in dues.iter().zip(keys).enumerate() {
+                schedule.upcoming.insert_due(turn(index), due);
+                changed.mark_machine(due.place);
+                traffic.stir_machine(key);
+                touched.iter_mut().for_each(|touched| _ = touched.insert(key.clone()));
+            }
+        };
+        rayon::join(take_note, || machines.slab.change_in_parallel(dues.iter().map(|due| due.place), restart));
+        *next_turn += 2 * dues.len() as u64;
     }
 
     /// The next that was due in `tick` or before. It stays next until it is scheduled anew or set aside.
