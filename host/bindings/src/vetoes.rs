@@ -31,7 +31,7 @@ impl Vetoes {
         };
         let cases = self.0.clone();
         Ok(move |attempt: Attempt<'_>| {
-            let (actor, key) = (attempt.actor, Some(attempt.machine.key()));
+            let (actor, key) = (attempt.actor, Some(attempt.key));
             let scopes = [(actor, key), (actor, None), (None, key), (None, None)].into_iter();
             let mut reasons =
                 scopes.filter_map(|(actor, key)| cases.get(&(attempt.recipe.id().clone(), actor, key.cloned())));

@@ -56,7 +56,7 @@ enum craftbox_code
   CRAFTBOX_CODE_DENIED = 11,
   // A mod refused.
   CRAFTBOX_CODE_VETOED = 12,
-  // A mod that had to answer has failed, or is quarantined or disabled.
+  // A mod that had to answer has failed, is quarantined or disabled, or has used up its time.
   CRAFTBOX_CODE_MOD_FAILED = 13,
   // It does not fit in the slots, the inventory or the tank.
   CRAFTBOX_CODE_NO_ROOM = 14,

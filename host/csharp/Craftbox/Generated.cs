@@ -312,6 +312,15 @@ namespace Craftbox
         }
 
         /// <summary>
+        /// How many crafts of a recipe the items in these slots are enough for, wherever they lie.
+        /// </summary>
+        public int Affordable(string recipe, Slot[] slots)
+        {
+            var answer = Call("affordable", null, ("recipe", recipe), ("slots", slots)).Value;
+            return Read.Small(answer);
+        }
+
+        /// <summary>
         /// Frees the item data that none of these slots has, and says how much is left. Pass every slot that the game holds.
         /// </summary>
         public int ForgetData(Slot[] keep)
@@ -614,6 +623,126 @@ namespace Craftbox
         {
             var answer = Call("restore", save).Value;
             return new Restored(Read.Fields(answer));
+        }
+
+        /// <summary>
+        /// Takes machines out of the runtime, with their jobs, tanks, storage and timers, as bytes for the game to store with a
+        /// chunk. Pass the slots of each, by its key, and they are stored too.
+        /// </summary>
+        public byte[] Detach(Dictionary<ulong, Slot[]> machines)
+        {
+            return Call("detach", null, ("machines", machines)).Bytes;
+        }
+
+        /// <summary>
+        /// Puts back the machines that <c>detach</c> gave, in this runtime or another, whichever mods they were detached with. If it
+        /// fails, none is attached. With <c>catch_up</c>, each makes up the time for which it was away. <c>key_offset</c> is added to
+        /// each key, for a runtime in which those are taken.
+        /// </summary>
+        public Attached Attach(byte[] chunk, bool? catchUp = null, ulong? keyOffset = null)
+        {
+            var answer = Call("attach", chunk, ("catch_up", catchUp), ("key_offset", keyOffset)).Value;
+            return new Attached(Read.Fields(answer));
+        }
+
+        /// <summary>
+        /// Lets so many ticks pass for one machine alone, with nothing going in or out. Crafts that repeat take next to no time.
+        /// </summary>
+        public Forwarded FastForward(ulong key, Slot[] slots, ulong ticks)
+        {
+            var answer = Call("fast_forward", null, ("key", key), ("slots", slots), ("ticks", ticks)).Value;
+            return new Forwarded(Read.Fields(answer));
+        }
+
+        /// <summary>
+        /// Whether a machine with these slots wants any of <c>stack</c>, and where. One that gets only what it wants never jams.
+        /// </summary>
+        public Want? Wants(ulong key, Slot[] slots, Slot stack)
+        {
+            var answer = Call("wants", null, ("key", key), ("slots", slots), ("stack", stack)).Value;
+            return answer == null ? (Want?)null : new Want(Read.Fields(answer));
+        }
+
+        /// <summary>
+        /// Adds all of <c>stack</c> that a machine wants to its slots or its fuel, and wakes it.
+        /// </summary>
+        public Added Feed(ulong key, Slot[] slots, Slot stack)
+        {
+            var answer = Call("feed", null, ("key", key), ("slots", slots), ("stack", stack)).Value;
+            return new Added(Read.Fields(answer));
+        }
+
+        /// <summary>
+        /// Queues one craft of a recipe, or <c>times</c> crafts. Each takes its ingredients when it starts, from any of the machine's
+        /// slots. For a player's hands, use a machine with as many outputs as an inventory has slots, and lend that as them.
+        /// </summary>
+        public void Order(ulong key, string recipe, int? times = null, ulong? actor = null)
+        {
+            Call("order", null, ("key", key), ("recipe", recipe), ("times", times), ("actor", actor));
+        }
+
+        /// <summary>
+        /// A machine's queue, the next first.
+        /// </summary>
+        public Order[] Orders(ulong key)
+        {
+            var answer = Call("orders", null, ("key", key)).Value;
+            return Read.List(answer, v0 => new Order(Read.Fields(v0)));
+        }
+
+        /// <summary>
+        /// Takes an order out of a machine's queue, by its place there, and gives it if there was one.
+        /// </summary>
+        public Order? CancelOrder(ulong key, int index)
+        {
+            var answer = Call("cancel_order", null, ("key", key), ("index", index)).Value;
+            return answer == null ? (Order?)null : new Order(Read.Fields(answer));
+        }
+
+        /// <summary>
+        /// Cancels a machine's job, if it has one, and gives the items that the job held.
+        /// </summary>
+        public Slot[] CancelJob(ulong key)
+        {
+            var answer = Call("cancel_job", null, ("key", key)).Value;
+            return Read.List(answer, v0 => Read.Slot(v0));
+        }
+
+        /// <summary>
+        /// What machines have made since the last call, and which have started, stopped or run dry, once for each change. The
+        /// first call gives nothing, and starts the noting.
+        /// </summary>
+        public Activity[] TakeActivity()
+        {
+            var answer = Call("take_activity", null).Value;
+            return Read.List(answer, v0 => new Activity(Read.Fields(v0)));
+        }
+
+        /// <summary>
+        /// Forbids a recipe, for all or only for one actor or one machine's key. Players are shown <c>reason</c>, and without that the
+        /// veto is lifted. Vetoes are not saved.
+        /// </summary>
+        public void SetVeto(string recipe, string? reason = null, ulong? actor = null, ulong? key = null)
+        {
+            Call("set_veto", null, ("recipe", recipe), ("reason", reason), ("actor", actor), ("key", key));
+        }
+
+        /// <summary>
+        /// Has each tick from now on stop after so much time, or after so many steps, or with neither not at all. Work that is
+        /// put off goes first in the next tick.
+        /// </summary>
+        public void SetTickLimit(ulong? microseconds = null, ulong? steps = null)
+        {
+            Call("set_tick_limit", null, ("microseconds", microseconds), ("steps", steps));
+        }
+
+        /// <summary>
+        /// After how many steps the latest tick stopped, if it had to put work off. A replay sets that as its limit.
+        /// </summary>
+        public ulong? LastCut()
+        {
+            var answer = Call("last_cut", null).Value;
+            return answer == null ? (ulong?)null : Read.Large(answer);
         }
 
         /// <summary>
@@ -1247,6 +1376,153 @@ namespace Craftbox
         {
             Call("serve", request, ("client", client), ("standing_at", standingAt), ("reach", reach), ("may_command", mayCommand));
         }
+
+        /// <summary>
+        /// Takes the blocks between two opposite corners out of the world until they are loaded again, and says how many. They
+        /// stay part of its save, and leave memory once they are in its file.
+        /// </summary>
+        public int UnloadRegion(Position corner, Position opposite)
+        {
+            var answer = Call("unload_region", null, ("corner", corner), ("opposite", opposite)).Value;
+            return Read.Small(answer);
+        }
+
+        /// <summary>
+        /// Brings back what has been unloaded between two opposite corners. With <c>catch_up</c>, each machine makes up the time for
+        /// which it was away.
+        /// </summary>
+        public Loaded LoadRegion(Position corner, Position opposite, bool? catchUp = null)
+        {
+            var answer = Call("load_region", null, ("corner", corner), ("opposite", opposite), ("catch_up", catchUp)).Value;
+            return new Loaded(Read.Fields(answer));
+        }
+
+        /// <summary>
+        /// Whether a position is clear of all that has been unloaded.
+        /// </summary>
+        public bool IsLoaded(Position position)
+        {
+            var answer = Call("is_loaded", null, ("position", position)).Value;
+            return (bool)answer!;
+        }
+
+        /// <summary>
+        /// Lets so many ticks pass for one machine alone, and gives those that it did not get to because a mod ran out of time.
+        /// </summary>
+        public ulong FastForward(Position position, ulong ticks)
+        {
+            var answer = Call("fast_forward", null, ("position", position), ("ticks", ticks)).Value;
+            return Read.Large(answer);
+        }
+
+        /// <summary>
+        /// Whether a machine wants an item, and where. One that gets only what it wants never jams.
+        /// </summary>
+        public Want? Wants(Position position, string item, int? count = null, Dictionary<string, object>? data = null)
+        {
+            var answer = Call("wants", null, ("position", position), ("item", item), ("count", count), ("data", data)).Value;
+            return answer == null ? (Want?)null : new Want(Read.Fields(answer));
+        }
+
+        /// <summary>
+        /// Puts items from outside the world in a block by the game's own authority, and says how many went in. Unless a <c>slot</c>
+        /// is named, a machine takes only what it wants.
+        /// </summary>
+        public int InsertItems(Position position, string item, int? count = null, Dictionary<string, object>? data = null, int? slot = null)
+        {
+            var answer = Call("insert_items", null, ("position", position), ("item", item), ("count", count), ("data", data), ("slot", slot)).Value;
+            return Read.Small(answer);
+        }
+
+        /// <summary>
+        /// Takes items out of a container, a machine's outputs or one slot by the game's own authority, and gives them.
+        /// </summary>
+        public ItemStack[] ExtractItems(Position position, string? item = null, int? count = null, int? slot = null)
+        {
+            var answer = Call("extract_items", null, ("position", position), ("item", item), ("count", count), ("slot", slot)).Value;
+            return Read.List(answer, v0 => new ItemStack(Read.Fields(v0)));
+        }
+
+        /// <summary>
+        /// Breaks a block by the game's own authority, as an explosion does, and gives its item and all that it held.
+        /// </summary>
+        public ItemStack[] DestroyBlock(Position position)
+        {
+            var answer = Call("destroy_block", null, ("position", position)).Value;
+            return Read.List(answer, v0 => new ItemStack(Read.Fields(v0)));
+        }
+
+        /// <summary>
+        /// Queues one craft of a recipe, or <c>times</c> crafts. Each takes its ingredients when it starts, from any of the machine's slots.
+        /// </summary>
+        public void Order(ulong actor, Position position, string recipe, int? times = null)
+        {
+            Call("order", null, ("actor", actor), ("position", position), ("recipe", recipe), ("times", times));
+        }
+
+        /// <summary>
+        /// A machine's queue, the next first.
+        /// </summary>
+        public Order[] Orders(Position position)
+        {
+            var answer = Call("orders", null, ("position", position)).Value;
+            return Read.List(answer, v0 => new Order(Read.Fields(v0)));
+        }
+
+        /// <summary>
+        /// Takes an order out of a machine's queue, by its place there, and gives it if there was one.
+        /// </summary>
+        public Order? CancelOrder(ulong actor, Position position, int index)
+        {
+            var answer = Call("cancel_order", null, ("actor", actor), ("position", position), ("index", index)).Value;
+            return answer == null ? (Order?)null : new Order(Read.Fields(answer));
+        }
+
+        /// <summary>
+        /// Cancels a machine's job, puts what that held in the actor's inventory, and says what that was.
+        /// </summary>
+        public ItemStack[] CancelJob(ulong actor, Position position)
+        {
+            var answer = Call("cancel_job", null, ("actor", actor), ("position", position)).Value;
+            return Read.List(answer, v0 => new ItemStack(Read.Fields(v0)));
+        }
+
+        /// <summary>
+        /// What machines have made since the last call, and which have started, stopped or run dry, once for each change. The
+        /// first call gives nothing, and starts the noting.
+        /// </summary>
+        public Activity[] TakeActivity()
+        {
+            var answer = Call("take_activity", null).Value;
+            return Read.List(answer, v0 => new Activity(Read.Fields(v0)));
+        }
+
+        /// <summary>
+        /// Forbids a recipe, for all or only for one actor or one machine's key. Players are shown <c>reason</c>, and without that the
+        /// veto is lifted. Vetoes are not saved.
+        /// </summary>
+        public void SetVeto(string recipe, string? reason = null, ulong? actor = null, ulong? key = null)
+        {
+            Call("set_veto", null, ("recipe", recipe), ("reason", reason), ("actor", actor), ("key", key));
+        }
+
+        /// <summary>
+        /// Has each tick from now on stop after so much time, or after so many steps, or with neither not at all. Work that is
+        /// put off goes first in the next tick.
+        /// </summary>
+        public void SetTickLimit(ulong? microseconds = null, ulong? steps = null)
+        {
+            Call("set_tick_limit", null, ("microseconds", microseconds), ("steps", steps));
+        }
+
+        /// <summary>
+        /// After how many steps the latest tick stopped, if it had to put work off. A replay sets that as its limit.
+        /// </summary>
+        public ulong? LastCut()
+        {
+            var answer = Call("last_cut", null).Value;
+            return answer == null ? (ulong?)null : Read.Large(answer);
+        }
     }
 
     /// <summary>
@@ -1452,6 +1728,226 @@ namespace Craftbox
         {
             return Call("request", null, ("action", action), ("tag", tag)).Bytes;
         }
+    }
+
+    /// <summary>
+    /// News of one machine.
+    /// </summary>
+    public sealed class Activity
+    {
+        internal Activity(Dictionary<string, object?> fields)
+        {
+            Key = Read.Large(fields["key"]);
+            Position = fields["position"] == null ? (Position?)null : Read.Position(fields["position"]);
+            Kind = (string)fields["kind"]!;
+            Recipe = fields["recipe"] == null ? (string?)null : (string)fields["recipe"]!;
+            Items = Read.List(fields["items"], v0 => new ItemStack(Read.Fields(v0)));
+            Amounts = Read.List(fields["amounts"], v0 => new Quantity(Read.Fields(v0)));
+            Times = Read.Large(fields["times"]);
+            Stop = fields["stop"] == null ? (string?)null : (string)fields["stop"]!;
+            Reason = fields["reason"] == null ? (string?)null : (string)fields["reason"]!;
+        }
+
+        /// <summary>
+        /// The machine's key.
+        /// </summary>
+        public ulong Key { get; }
+
+        /// <summary>
+        /// Where it is, if it has a position.
+        /// </summary>
+        public Position? Position { get; }
+
+        /// <summary>
+        /// <c>working</c>, <c>made</c>, <c>ran-dry</c> or <c>stopped</c>. A later release may add words.
+        /// </summary>
+        public string Kind { get; }
+
+        /// <summary>
+        /// For <c>made</c>: the recipe, unless a processor planned the craft.
+        /// </summary>
+        public string? Recipe { get; }
+
+        /// <summary>
+        /// For <c>made</c>: the items of one craft.
+        /// </summary>
+        public ItemStack[] Items { get; }
+
+        /// <summary>
+        /// For <c>made</c>: what one craft puts in tanks.
+        /// </summary>
+        public Quantity[] Amounts { get; }
+
+        /// <summary>
+        /// For <c>made</c>: how many such crafts there were.
+        /// </summary>
+        public ulong Times { get; }
+
+        /// <summary>
+        /// For <c>stopped</c>: a word for why, such as <c>no-power</c>.
+        /// </summary>
+        public string? Stop { get; }
+
+        /// <summary>
+        /// The same in a sentence for the player.
+        /// </summary>
+        public string? Reason { get; }
+    }
+
+    /// <summary>
+    /// Where a machine wants some of a stack.
+    /// </summary>
+    public sealed class Want
+    {
+        internal Want(Dictionary<string, object?> fields)
+        {
+            Group = fields["group"] == null ? (string?)null : (string)fields["group"]!;
+            Slot = Read.Small(fields["slot"]);
+            Count = Read.Small(fields["count"]);
+        }
+
+        /// <summary>
+        /// The name of a slot group, unless it is for the inputs.
+        /// </summary>
+        public string? Group { get; }
+
+        /// <summary>
+        /// Which slot of those, counted from 0.
+        /// </summary>
+        public int Slot { get; }
+
+        /// <summary>
+        /// How many. It may want more after that.
+        /// </summary>
+        public int Count { get; }
+    }
+
+    /// <summary>
+    /// Crafts of one recipe that wait in a machine's queue.
+    /// </summary>
+    public sealed class Order
+    {
+        internal Order(Dictionary<string, object?> fields)
+        {
+            Recipe = (string)fields["recipe"]!;
+            Times = Read.Small(fields["times"]);
+            Actor = fields["actor"] == null ? (ulong?)null : Read.Large(fields["actor"]);
+        }
+
+        /// <summary>
+        /// What to make.
+        /// </summary>
+        public string Recipe { get; }
+
+        /// <summary>
+        /// How many crafts have yet to start.
+        /// </summary>
+        public int Times { get; }
+
+        /// <summary>
+        /// Who has asked for them.
+        /// </summary>
+        public ulong? Actor { get; }
+    }
+
+    /// <summary>
+    /// The slots of machines that have been attached.
+    /// </summary>
+    public sealed class Attached
+    {
+        internal Attached(Dictionary<string, object?> fields)
+        {
+            Machines = Read.KeyedMap(fields["machines"], v0 => Read.List(v0, v1 => Read.Slot(v1)));
+            Spilled = Read.KeyedMap(fields["spilled"], v0 => Read.List(v0, v1 => Read.Slot(v1)));
+            Behind = Read.List(fields["behind"], v0 => new Behind(Read.Fields(v0)));
+        }
+
+        /// <summary>
+        /// The slots of each machine, by its key, in the shape that the machine has now.
+        /// </summary>
+        public Dictionary<ulong, Slot[]> Machines { get; }
+
+        /// <summary>
+        /// The stacks that no longer fit, for each machine that has shrunk. Give them to the player.
+        /// </summary>
+        public Dictionary<ulong, Slot[]> Spilled { get; }
+
+        /// <summary>
+        /// The machines that could not be caught up all the way.
+        /// </summary>
+        public Behind[] Behind { get; }
+    }
+
+    /// <summary>
+    /// A machine that has yet to make up some time. Pass that to <c>fast_forward</c> after the next tick, or drop it.
+    /// </summary>
+    public sealed class Behind
+    {
+        internal Behind(Dictionary<string, object?> fields)
+        {
+            Key = Read.Large(fields["key"]);
+            Position = fields["position"] == null ? (Position?)null : Read.Position(fields["position"]);
+            Ticks = Read.Large(fields["ticks"]);
+        }
+
+        /// <summary>
+        /// The machine's key.
+        /// </summary>
+        public ulong Key { get; }
+
+        /// <summary>
+        /// Where it is, if it has a position.
+        /// </summary>
+        public Position? Position { get; }
+
+        /// <summary>
+        /// How many ticks are left.
+        /// </summary>
+        public ulong Ticks { get; }
+    }
+
+    /// <summary>
+    /// A machine's slots after time has passed for it.
+    /// </summary>
+    public sealed class Forwarded
+    {
+        internal Forwarded(Dictionary<string, object?> fields)
+        {
+            Slots = Read.List(fields["slots"], v0 => Read.Slot(v0));
+            TicksLeft = Read.Large(fields["ticks_left"]);
+        }
+
+        /// <summary>
+        /// The slots.
+        /// </summary>
+        public Slot[] Slots { get; }
+
+        /// <summary>
+        /// The ticks that it did not get to. That is 0 unless a mod has run out of time.
+        /// </summary>
+        public ulong TicksLeft { get; }
+    }
+
+    /// <summary>
+    /// What loading a region has done.
+    /// </summary>
+    public sealed class Loaded
+    {
+        internal Loaded(Dictionary<string, object?> fields)
+        {
+            Blocks = Read.Small(fields["blocks"]);
+            Behind = Read.List(fields["behind"], v0 => new Behind(Read.Fields(v0)));
+        }
+
+        /// <summary>
+        /// How many blocks have come back.
+        /// </summary>
+        public int Blocks { get; }
+
+        /// <summary>
+        /// The machines that could not be caught up all the way.
+        /// </summary>
+        public Behind[] Behind { get; }
     }
 
     /// <summary>
@@ -2603,7 +3099,7 @@ namespace Craftbox
         /// </summary>
         Vetoed = 12,
         /// <summary>
-        /// A mod that had to answer has failed, or is quarantined or disabled.
+        /// A mod that had to answer has failed, is quarantined or disabled, or has used up its time.
         /// </summary>
         ModFailed = 13,
         /// <summary>

@@ -42,8 +42,28 @@ fn too_many_machines_starve_neither_hoppers_nor_mods() {
     assert!((0..60).all(|_| site.world.tick_within(TickLimit::Steps(4)).cut == Some(4)));
     assert_eq!(site.inputs([0, -1, 0]), "20 coal");
     assert!((10..30).all(|x| !site.outputs([x, 0, 0]).is_empty()));
-    site.tick(1);
-    assert_eq!(site.world.state().storage("p").next(), Some(("n", &Value::Integer(30))));
+    assert!(matches!(site.world.state().storage("p").next(), Some(("n", Value::Integer(5..30)))));
+}
+
+#[test]
+fn a_mod_with_something_to_hear_in_every_tick_does_not_starve_machines() {
+    let hooks = "for _, name in ipairs { 'a', 'b' } do craftbox.hooks.every(1, name, function() end) end
+        craftbox.hooks.after_place(function() end)";
+    let mut site = Site::new(&loader().limits(with_budget(1)).mods(script("p", "1.0.0", hooks)));
+    site.build(ADA, "m:mill", HERE).fill(ADA, "2 m:ore", HERE);
+    for x in 1..150 {
+        site.build(ADA, "stone", [x, 0, 0]).world.tick_within(TickLimit::Steps(2));
+    }
+    assert_eq!((site.outputs(HERE), site.stats("p").faults), ("2 dust".into(), 0));
+}
+
+#[test]
+fn a_machine_that_was_put_off_keeps_its_turn_when_it_is_filled() {
+    let mut game = Game::new(&loader());
+    (0..3).for_each(|key| _ = game.add(key, "m:washer", "9 m:ore").pour(key, "900 power").pour(key, "900 water"));
+    game.tick(3);
+    assert_eq!(started(&mut game, TickLimit::Steps(1)).0, [0]);
+    assert_eq!(started(game.pour(1, "5 power"), TickLimit::Steps(1)).0, [1]);
 }
 
 #[test]

@@ -161,9 +161,22 @@ fn catching_up_stops_at_a_mods_budget_and_can_go_on_after_a_tick() {
         game.runtime.tick(&mut State::new(0), &mut game.slots);
         (left, ticks) = (game.fast_forward(1, left), ticks + 1);
     }
+    // If the fuel has run out in the very last tick, its step is still due.
+    game.runtime.tick(&mut State::new(0), &mut game.slots);
+    game.fast_forward(1, 0);
     plain.add(1, "p:pan", "500 m:ore").tick(300);
     assert!(ticks > 2);
     assert_eq!(game.text(1), plain.text(1));
+}
+
+#[test]
+fn a_timer_that_a_mod_starts_while_a_young_world_is_caught_up_is_not_left_in_the_future() {
+    let hooks = "craftbox.hooks.after_craft(function() craftbox.timers.start('mod', 'late', 20) end)
+        craftbox.hooks.on_timer('late', function() craftbox.storage.set('mod', 'at', craftbox.context.tick()) end)";
+    let mut game = Game::new(&loader().mods(script("p", "1.0.0", hooks)));
+    game.add(1, "m:mill", "50 m:ore").fast_forward(1, 105);
+    game.tick(30);
+    assert_eq!(game.state.storage("p").next(), Some(("at", &Value::Integer(16))));
 }
 
 #[test]

@@ -1,9 +1,11 @@
 //! What a machine wants.
 
 use craftbox::{RuntimeError, Stack};
+use craftbox_tests::guests::base;
+use craftbox_tests::packages::data_mod;
 use fastrand::Rng;
 
-use super::{Game, loader, pan, script};
+use super::{CONTENT, Game, loader, pan, script};
 use crate::site::{ADA, HERE, Site};
 
 impl Game {
@@ -41,8 +43,17 @@ fn a_machine_keeps_a_slot_for_what_its_recipe_still_lacks() {
         (game.feed(2, "9 m:ore"), game.wants(2, "m:sand"), game.wants(2, "5 m:ore")),
         (0, "nothing".into(), "5 in 0".into())
     );
+    game.state.choose(&2.into(), game.catalog.parse_recipe("m:plate").ok()).unwrap();
+    assert_eq!(game.wants(2, "m:sand"), "1 in 1");
     game.state.lock(&2.into(), game.catalog.parse_recipe("m:plate").unwrap()).unwrap();
     assert_eq!((game.wants(2, "m:sand"), game.wants(2, "m:oil")), ("1 in 1".into(), "nothing".into()));
+}
+
+#[test]
+fn a_recipe_that_a_machine_may_be_unable_to_make_does_not_keep_out_the_items_of_another() {
+    let closed = CONTENT.replace("outputs = [\"dust\"], ticks = 2", "outputs = [\"dust\"], ticks = 2, closed = true");
+    let mut game = Game::new(&base().mods(data_mod("m", "", &closed)));
+    assert_eq!(game.add(1, "m:mill", "2 m:ore").wants(1, "m:sand"), "1 in 1");
 }
 
 #[test]

@@ -88,11 +88,9 @@ impl Twins {
             (1..4 + u32::from(has_orders)).for_each(|action| twins.meddle(key, action));
         }
         for game in twins.games.iter_mut().filter(|_| seed.is_multiple_of(3)) {
-            game.runtime.set_veto(|attempt| {
-                match attempt.recipe.id().name() == "bulk" || number(attempt.machine.key()) == 2 {
-                    true => Err(Phrase::new("base", "no", "no")),
-                    false => Ok(()),
-                }
+            game.runtime.set_veto(|attempt| match attempt.recipe.id().name() == "bulk" || number(attempt.key) == 2 {
+                true => Err(Phrase::new("base", "no", "no")),
+                false => Ok(()),
             });
         }
         twins.games.iter_mut().for_each(|game| _ = game.state.take_activity());

@@ -136,10 +136,7 @@ fn a_vetoed_recipe_is_passed_over_and_asked_about_again() {
     let (mut site, is_night) = (Site::new(&loader()), Arc::new(AtomicBool::new(false)));
     let night = is_night.clone();
     site.world.set_veto(move |attempt| {
-        assert_eq!(
-            (attempt.actor, attempt.position, attempt.machine.machine_id().name()),
-            (Some(ADA), Some(HERE), "mill")
-        );
+        assert_eq!((attempt.actor, attempt.position, attempt.machine.name()), (Some(ADA), Some(HERE), "mill"));
         let is_allowed = attempt.recipe.id().name() != "bulk" && !night.load(Relaxed);
         if is_allowed { Ok(()) } else { Err(Phrase::new("base", "dark", "it is too dark")) }
     });

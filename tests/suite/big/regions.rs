@@ -133,6 +133,20 @@ fn loading_migrates_the_items_in_a_region_and_a_failure_leaves_it_stored() {
 }
 
 #[test]
+fn a_jobs_items_are_migrated_though_their_mod_was_missing_when_the_region_was_unloaded() {
+    let migrates = "craftbox.hooks.on_migrate_item(function(from, item, data) data['p:from'] = from end)";
+    let version = |version: &str| loader().mods(script("p", version, migrates)).load().unwrap();
+    let mut site = Site::in_world(World::new(version("1.0.0"), 0));
+    let ore = site.stack("m:ore").with_data(craftbox::Data::new().with("p:mark", 1).unwrap());
+    site.build(ADA, "m:mill", HERE).put(ADA, &ore, Holder::Block(HERE)).tick(1);
+    site.world.swap(loader().load().unwrap()).unwrap();
+    site.world.unload_region(Region::ALL).unwrap();
+    site.world.swap(version("2.0.0")).unwrap();
+    site.world.load_region(Region::ALL, TimeAway::Skip).unwrap();
+    assert_eq!(site.world.cancel_job(ADA, HERE).unwrap()[0].data().get("p:from"), Some(&Value::from("1.0.0")));
+}
+
+#[test]
 fn a_timer_that_is_caught_up_sees_its_own_block_and_no_other() {
     let looks = "craftbox.block('post', { slots = 1, tanks = { w = { kind = 'fluid', capacity = 1, role = 'store' } } })
         craftbox.hooks.after_place(function() if craftbox.context.block() == 'p:post' then craftbox.timers.start('machine', 'look', 5) end end)

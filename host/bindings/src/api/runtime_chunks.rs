@@ -50,6 +50,7 @@ impl Runtime {
         let mut machines: Vec<_> = moved.collect();
         let stacks = machines.iter_mut().flat_map(|(_, (_, _, slots))| slots).flatten();
         self.runtime.migrate_stacks(&self.state, &versions, stacks.map(|stack| (&stack.item, &mut stack.data)))?;
+        machines.iter_mut().for_each(|(_, (machine, ..))| machine.add_versions(&versions));
         for (count, (key, (machine, ..))) in machines.iter().enumerate() {
             if let Err(error) = self.runtime.attach(&mut self.state, *key, machine) {
                 machines[..count].iter().for_each(|(key, _)| _ = self.state.remove_machine(&(*key).into()));

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::identity::IdentityId;
+use super::key::MachineKey;
 use super::state::{Context, MachineState};
 use super::{Guests, Runtime};
 use crate::catalog::Recipe;
-use crate::value::{Phrase, Position};
+use crate::value::{Id, Phrase, Position};
 
 /// A craft that is about to be planned, for the game's [veto](Runtime::set_veto) to judge.
 #[derive(Debug, Clone, Copy)]
@@ -14,8 +15,10 @@ use crate::value::{Phrase, Position};
 pub struct Attempt<'a> {
     /// What would be made.
     pub recipe: &'a Recipe,
-    /// Where.
-    pub machine: &'a MachineState,
+    /// The machine's key.
+    pub key: &'a MachineKey,
+    /// The id of its kind.
+    pub machine: &'a Id,
     /// By whom. An automatic machine acts as its owner.
     pub actor: Option<IdentityId>,
     /// The machine's position, if the game has given one.
@@ -26,7 +29,13 @@ pub(super) type Veto = Arc<dyn Fn(Attempt<'_>) -> Result<(), Phrase> + Send + Sy
 
 impl Guests {
     pub(super) fn ask_game(&self, recipe: &Recipe, machine: &MachineState, context: &Context) -> Result<(), Phrase> {
-        let attempt = Attempt { recipe, machine, actor: context.actor, position: context.position };
+        let attempt = Attempt {
+            recipe,
+            key: machine.key(),
+            machine: machine.machine_id(),
+            actor: context.actor,
+            position: context.position,
+        };
         self.veto.as_ref().map_or(Ok(()), |veto| veto(attempt))
     }
 }

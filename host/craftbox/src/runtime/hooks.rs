@@ -98,17 +98,11 @@ impl Runtime {
 
     /// Tells the guest now if it can be, and otherwise later, keeping the order.
     pub(super) fn notify(&mut self, guest: usize, state: &mut State, notice: Notice) {
-        if self.guests.is_ready(guest) && !self.has_backlog(guest, state) {
-            self.tell(guest, state, &notice);
-        } else {
-            self.postpone(guest, state, notice);
-        }
-    }
-
-    pub(super) fn postpone(&mut self, guest: usize, state: &mut State, notice: Notice) {
-        let target = &self.guests.running[guest];
-        let waiting = state.mod_state(target.info().id()).map_or(0, |state| state.backlog.len());
+        let (target, waiting) = (&self.guests.running[guest], self.backlog(guest, state));
         let is_running = target.status() == ModStatus::Running;
+        if is_running && waiting == 0 && self.guests.may_call(guest) {
+            return self.tell(guest, state, &notice);
+        }
         let room = match notice.news {
             _ if is_running => target.limits().backlog,
             // A repeating timer will come again.
@@ -141,8 +135,9 @@ impl Runtime {
         }
     }
 
-    pub(super) fn has_backlog(&self, guest: usize, state: &State) -> bool {
-        state.mod_state(self.guests.running[guest].info().id()).is_some_and(|own| !own.backlog.is_empty())
+    /// How much news waits for a mod.
+    pub(super) fn backlog(&self, guest: usize, state: &State) -> usize {
+        state.mod_state(self.guests.running[guest].info().id()).map_or(0, |own| own.backlog.len())
     }
 
     pub(super) fn tell_next(&mut self, guest: usize, state: &mut State) {

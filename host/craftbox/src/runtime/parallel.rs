@@ -64,8 +64,8 @@ impl Runtime {
     /// exactly those of one thread, as long as no two machines share a slot.
     ///
     /// Machines that repeat a plain recipe work at the same time, and so do the guests of different mods. The game's
-    /// functions and its veto may be called on any of the threads, and a machine's slots may be asked for twice. With
-    /// [`TickLimit::Steps`] it uses one thread.
+    /// functions and its veto may be called on any of the threads, and a machine's slots may be asked for twice. It
+    /// works in batches, and finishes the one that it is in when a deadline passes. With [`TickLimit::Steps`] it uses one thread.
     pub fn tick_in_parallel<S: SplitSlots>(&mut self, state: &mut State, machines: &mut S, limit: TickLimit) -> Ticked {
         // What a batch has prepared cannot be put off, so a batch could not stop after exactly so many steps.
         if matches!(limit, TickLimit::Steps(_)) {

@@ -65,7 +65,8 @@ impl Runtime {
         };
         let is_allowed = || {
             let (recipe, position) = (&self.catalog.recipes()[routine.recipe], slots.context.position);
-            let attempt = Attempt { recipe, machine, actor: job.actor, position };
+            let attempt =
+                Attempt { recipe, key: machine.key(), machine: machine.machine_id(), actor: job.actor, position };
             state.may_make(job.actor, recipe) && self.guests.veto.as_ref().is_none_or(|veto| veto(attempt).is_ok())
         };
         let needs_leave = routine.is_closed || self.guests.veto.is_some();

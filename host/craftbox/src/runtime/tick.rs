@@ -27,7 +27,6 @@ pub(super) struct Ticking<'a, S> {
     pub source: &'a mut S,
     pub pacer: Pacer,
     pub events: Vec<TickEvent>,
-    has_rung_intervals: bool,
 }
 
 /// Looks at the machines that were due in a tick or before, and says whether it had time for all.
@@ -71,19 +70,21 @@ impl Runtime {
         self.guests.phase = Phase::Tick;
         let now = state.current_tick() + 1;
         state.set_clock(now);
+        let intervals = self.guests.intervals.iter().enumerate();
+        let due = intervals.filter(|(_, (.., period))| now.is_multiple_of((*period).into()));
+        state.unfinished.intervals.extend(due.map(|(place, _)| place));
         let (pacer, events) = (Pacer::new(limit), Vec::with_capacity(self.recent_events));
-        let mut ticking = Ticking { state, source, pacer, events, has_rung_intervals: false };
+        let mut ticking = Ticking { state, source, pacer, events };
 
-        let mut unfinished = ticking.state.unfinished.take();
+        let mut unfinished = ticking.state.unfinished.round.take();
         if let Some((stage, tick)) = unfinished {
             unfinished = self.run_round(&mut ticking, stage, tick, machines).map(|stage| (stage, tick));
         }
         if unfinished.is_none() {
             self.post_mail(ticking.state, ticking.source);
-            unfinished = self.run_round(&mut ticking, Stage::Mods(0), now, machines).map(|stage| (stage, now));
+            unfinished = self.run_round(&mut ticking, Stage::Mods(0, None), now, machines).map(|stage| (stage, now));
         }
-        self.ring_intervals(&mut ticking);
-        ticking.state.unfinished = unfinished;
+        ticking.state.unfinished.round = unfinished;
 
         self.guests.phase = Phase::BetweenTicks;
         self.guests.running.iter_mut().for_each(|guest| guest.end_tick());
@@ -100,15 +101,20 @@ impl Runtime {
         tick: u64,
         machines: MachineStage<S>,
     ) -> Option<Stage> {
-        if let Stage::Mods(first) = from {
+        if let Stage::Mods(first, mut backlog) = from {
             for guest in first..self.guests.running.len() {
-                if !self.run_mod(ticking, guest, tick) {
-                    return Some(Stage::Mods(guest));
+                if let Some(left) = self.run_mod(ticking, guest, backlog.take(), tick) {
+                    return Some(Stage::Mods(guest, Some(left)));
                 }
             }
         }
-        if tick == ticking.state.current_tick() {
-            self.ring_intervals(ticking);
+        let first_interval = match from {
+            Stage::Mods(..) => 0,
+            Stage::Intervals(first) => first,
+            Stage::Machines | Stage::Carriers => usize::MAX,
+        };
+        if let Some(next) = self.ring_intervals(ticking, first_interval) {
+            return Some(Stage::Intervals(next));
         }
         if from != Stage::Carriers {
             if !machines(self, ticking, tick) {
@@ -120,11 +126,19 @@ impl Runtime {
         ticking.pacer.cut().map(|_| Stage::Carriers)
     }
 
-    /// As far as the mod's budget goes. Says whether it had time for that.
-    fn run_mod<S: SlotSource>(&mut self, ticking: &mut Ticking<'_, S>, guest: usize, tick: u64) -> bool {
+    /// As far as the mod's budget goes. If it is cut, it gives how much of the backlog it had still meant to tell.
+    fn run_mod<S: SlotSource>(
+        &mut self,
+        ticking: &mut Ticking<'_, S>,
+        guest: usize,
+        backlog: Option<usize>,
+        tick: u64,
+    ) -> Option<usize> {
         let Ticking { state, source, pacer, .. } = ticking;
-        while self.has_backlog(guest, state) && self.guests.is_ready(guest) && pacer.may_step() {
+        let mut backlog = self.backlog(guest, state).min(backlog.unwrap_or(usize::MAX));
+        while backlog > 0 && self.guests.is_ready(guest) && pacer.may_step() {
             self.tell_next(guest, state);
+            backlog -= 1;
         }
         while let Some((name, key)) = state.due_timer(self.guests.running[guest].info().id(), tick)
             && self.guests.is_ready(guest)
@@ -135,7 +149,7 @@ impl Runtime {
         while self.has_mail(guest, state) && self.guests.is_ready(guest) && pacer.may_step() {
             self.read_mail(guest, state, *source);
         }
-        pacer.cut().is_none()
+        pacer.cut().map(|_| backlog)
     }
 
     pub(super) fn fire_timer(
@@ -160,22 +174,20 @@ impl Runtime {
         key.iter().for_each(|key| state.wake(key));
     }
 
-    /// Once in each tick, even if no round gets to them: they then wait with the mod's other news.
-    fn ring_intervals<S>(&mut self, ticking: &mut Ticking<'_, S>) {
-        if std::mem::replace(&mut ticking.has_rung_intervals, true) {
-            return;
-        }
-        for place in 0..self.guests.intervals.len() {
-            let (guest, name, period) = &self.guests.intervals[place];
-            if ticking.state.current_tick().is_multiple_of((*period).into()) {
+    /// Those that are due, from the `first` on. If it is cut, it gives the next.
+    fn ring_intervals<S>(&mut self, ticking: &mut Ticking<'_, S>, first: usize) -> Option<usize> {
+        while let Some(&place) = ticking.state.unfinished.intervals.range(first..).next() {
+            if !ticking.pacer.may_step() {
+                return Some(place);
+            }
+            ticking.state.unfinished.intervals.remove(&place);
+            if let Some((guest, name, _)) = self.guests.intervals.get(place) {
                 let notice =
                     Notice { news: News::Timer(name.clone()), block: None, context: Context::new(), serial: None };
-                match ticking.pacer.may_step() {
-                    true => self.notify(*guest, ticking.state, notice),
-                    false => self.postpone(*guest, ticking.state, notice),
-                }
+                self.notify(*guest, ticking.state, notice);
             }
         }
+        None
     }
 
     pub(super) fn run_machines<S: SlotSource>(&mut self, ticking: &mut Ticking<'_, S>, tick: u64) -> bool {

@@ -33,7 +33,7 @@ class Code(IntEnum):
     VETOED = 12
     """A mod refused."""
     MOD_FAILED = 13
-    """A mod that had to answer has failed, or is quarantined or disabled."""
+    """A mod that had to answer has failed, is quarantined or disabled, or has used up its time."""
     NO_ROOM = 14
     """It does not fit in the slots, the inventory or the tank."""
     STOPPED = 15

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from . import _objects
 from ._plain import Path, Position, Slot
 
-__all__ = ["Access", "Added", "Catalog", "CraftingStep", "CraftingTree", "Diagnostic", "Download", "EventAnswer", "Face", "Guide", "IdChange", "Identity", "IdentityKind", "Ingredient", "ItemStack", "Loader", "MachineInfo", "ModInfo", "ModStats", "OfferedMod", "OnMissing", "Ownership", "Permission", "PlacedBlock", "Preview", "Quantity", "Reply", "Restored", "Runtime", "SaveReport", "SeenBlock", "SeenContents", "Session", "Share", "Side", "Status", "Tank", "Upload", "View", "World"]
+__all__ = ["Access", "Activity", "Added", "Attached", "Behind", "Catalog", "CraftingStep", "CraftingTree", "Diagnostic", "Download", "EventAnswer", "Face", "Forwarded", "Guide", "IdChange", "Identity", "IdentityKind", "Ingredient", "ItemStack", "Loaded", "Loader", "MachineInfo", "ModInfo", "ModStats", "OfferedMod", "OnMissing", "Order", "Ownership", "Permission", "PlacedBlock", "Preview", "Quantity", "Reply", "Restored", "Runtime", "SaveReport", "SeenBlock", "SeenContents", "Session", "Share", "Side", "Status", "Tank", "Upload", "View", "Want", "World"]
 
 Side = Literal["both", "client", "server"]
 """Which of the mods to load."""
@@ -25,6 +25,158 @@ Access = Literal["use", "insert", "take", "break", "transfer"]
 """What somebody wants to do with a block."""
 Face = Literal["north", "south", "east", "west", "up", "down"]
 """One side of a block, or the way that it looks."""
+
+
+@dataclass(frozen=True)
+class Activity:
+    """News of one machine."""
+
+    key: int
+    """The machine's key."""
+    position: Position | None
+    """Where it is, if it has a position."""
+    kind: str
+    """`working`, `made`, `ran-dry` or `stopped`. A later release may add words."""
+    recipe: str | None
+    """For `made`: the recipe, unless a processor planned the craft."""
+    items: list[ItemStack]
+    """For `made`: the items of one craft."""
+    amounts: list[Quantity]
+    """For `made`: what one craft puts in tanks."""
+    times: int
+    """For `made`: how many such crafts there were."""
+    stop: str | None
+    """For `stopped`: a word for why, such as `no-power`."""
+    reason: str | None
+    """The same in a sentence for the player."""
+
+    @staticmethod
+    def _read(fields: Any) -> Activity:
+        return Activity(
+            fields["key"],
+            (None if fields["position"] is None else tuple(fields["position"])),
+            fields["kind"],
+            fields["recipe"],
+            [ItemStack._read(v0) for v0 in fields["items"]],
+            [Quantity._read(v0) for v0 in fields["amounts"]],
+            fields["times"],
+            fields["stop"],
+            fields["reason"],
+        )
+
+
+@dataclass(frozen=True)
+class Want:
+    """Where a machine wants some of a stack."""
+
+    group: str | None
+    """The name of a slot group, unless it is for the inputs."""
+    slot: int
+    """Which slot of those, counted from 0."""
+    count: int
+    """How many. It may want more after that."""
+
+    @staticmethod
+    def _read(fields: Any) -> Want:
+        return Want(
+            fields["group"],
+            fields["slot"],
+            fields["count"],
+        )
+
+
+@dataclass(frozen=True)
+class Order:
+    """Crafts of one recipe that wait in a machine's queue."""
+
+    recipe: str
+    """What to make."""
+    times: int
+    """How many crafts have yet to start."""
+    actor: int | None
+    """Who has asked for them."""
+
+    @staticmethod
+    def _read(fields: Any) -> Order:
+        return Order(
+            fields["recipe"],
+            fields["times"],
+            fields["actor"],
+        )
+
+
+@dataclass(frozen=True)
+class Attached:
+    """The slots of machines that have been attached."""
+
+    machines: dict[int, list[Slot]]
+    """The slots of each machine, by its key, in the shape that the machine has now."""
+    spilled: dict[int, list[Slot]]
+    """The stacks that no longer fit, for each machine that has shrunk. Give them to the player."""
+    behind: list[Behind]
+    """The machines that could not be caught up all the way."""
+
+    @staticmethod
+    def _read(fields: Any) -> Attached:
+        return Attached(
+            {int(k0): [Slot(*v1) for v1 in v0] for k0, v0 in fields["machines"].items()},
+            {int(k0): [Slot(*v1) for v1 in v0] for k0, v0 in fields["spilled"].items()},
+            [Behind._read(v0) for v0 in fields["behind"]],
+        )
+
+
+@dataclass(frozen=True)
+class Behind:
+    """A machine that has yet to make up some time. Pass that to `fast_forward` after the next tick, or drop it."""
+
+    key: int
+    """The machine's key."""
+    position: Position | None
+    """Where it is, if it has a position."""
+    ticks: int
+    """How many ticks are left."""
+
+    @staticmethod
+    def _read(fields: Any) -> Behind:
+        return Behind(
+            fields["key"],
+            (None if fields["position"] is None else tuple(fields["position"])),
+            fields["ticks"],
+        )
+
+
+@dataclass(frozen=True)
+class Forwarded:
+    """A machine's slots after time has passed for it."""
+
+    slots: list[Slot]
+    """The slots."""
+    ticks_left: int
+    """The ticks that it did not get to. That is 0 unless a mod has run out of time."""
+
+    @staticmethod
+    def _read(fields: Any) -> Forwarded:
+        return Forwarded(
+            [Slot(*v0) for v0 in fields["slots"]],
+            fields["ticks_left"],
+        )
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """What loading a region has done."""
+
+    blocks: int
+    """How many blocks have come back."""
+    behind: list[Behind]
+    """The machines that could not be caught up all the way."""
+
+    @staticmethod
+    def _read(fields: Any) -> Loaded:
+        return Loaded(
+            fields["blocks"],
+            [Behind._read(v0) for v0 in fields["behind"]],
+        )
 
 
 @dataclass(frozen=True)
@@ -825,6 +977,12 @@ class Catalog(_objects.Catalog):
         result: Added = Added._read(answer)
         return result
 
+    def affordable(self, recipe: str, slots: Sequence[Slot]) -> int:
+        """How many crafts of a recipe the items in these slots are enough for, wherever they lie."""
+        answer = self._call("affordable", {"recipe": recipe, "slots": slots}).value
+        result: int = answer
+        return result
+
     def forget_data(self, keep: Sequence[Slot]) -> int:
         """Frees the item data that none of these slots has, and says how much is left. Pass every slot that the game holds."""
         answer = self._call("forget_data", {"keep": keep}).value
@@ -1013,6 +1171,83 @@ class Runtime(_objects.Runtime):
         """Goes on from what `save` gave, whichever mods that was made with. If it fails, nothing has changed."""
         answer = self._call("restore", {}, save).value
         result: Restored = Restored._read(answer)
+        return result
+
+    def detach(self, machines: Mapping[int, Sequence[Slot]]) -> bytes:
+        """Takes machines out of the runtime, with their jobs, tanks, storage and timers, as bytes for the game to store with a
+        chunk. Pass the slots of each, by its key, and they are stored too."""
+        return self._call("detach", {"machines": machines}).payload
+
+    def attach(self, chunk: bytes, catch_up: bool | None = None, key_offset: int | None = None) -> Attached:
+        """Puts back the machines that `detach` gave, in this runtime or another, whichever mods they were detached with. If it
+        fails, none is attached. With `catch_up`, each makes up the time for which it was away. `key_offset` is added to
+        each key, for a runtime in which those are taken."""
+        answer = self._call("attach", {"catch_up": catch_up, "key_offset": key_offset}, chunk).value
+        result: Attached = Attached._read(answer)
+        return result
+
+    def fast_forward(self, key: int, slots: Sequence[Slot], ticks: int) -> Forwarded:
+        """Lets so many ticks pass for one machine alone, with nothing going in or out. Crafts that repeat take next to no time."""
+        answer = self._call("fast_forward", {"key": key, "slots": slots, "ticks": ticks}).value
+        result: Forwarded = Forwarded._read(answer)
+        return result
+
+    def wants(self, key: int, slots: Sequence[Slot], stack: Slot) -> Want | None:
+        """Whether a machine with these slots wants any of `stack`, and where. One that gets only what it wants never jams."""
+        answer = self._call("wants", {"key": key, "slots": slots, "stack": stack}).value
+        result: Want | None = (None if answer is None else Want._read(answer))
+        return result
+
+    def feed(self, key: int, slots: Sequence[Slot], stack: Slot) -> Added:
+        """Adds all of `stack` that a machine wants to its slots or its fuel, and wakes it."""
+        answer = self._call("feed", {"key": key, "slots": slots, "stack": stack}).value
+        result: Added = Added._read(answer)
+        return result
+
+    def order(self, key: int, recipe: str, times: int | None = None, actor: int | None = None) -> None:
+        """Queues one craft of a recipe, or `times` crafts. Each takes its ingredients when it starts, from any of the machine's
+        slots. For a player's hands, use a machine with as many outputs as an inventory has slots, and lend that as them."""
+        self._call("order", {"key": key, "recipe": recipe, "times": times, "actor": actor})
+
+    def orders(self, key: int) -> list[Order]:
+        """A machine's queue, the next first."""
+        answer = self._call("orders", {"key": key}).value
+        result: list[Order] = [Order._read(v0) for v0 in answer]
+        return result
+
+    def cancel_order(self, key: int, index: int) -> Order | None:
+        """Takes an order out of a machine's queue, by its place there, and gives it if there was one."""
+        answer = self._call("cancel_order", {"key": key, "index": index}).value
+        result: Order | None = (None if answer is None else Order._read(answer))
+        return result
+
+    def cancel_job(self, key: int) -> list[Slot]:
+        """Cancels a machine's job, if it has one, and gives the items that the job held."""
+        answer = self._call("cancel_job", {"key": key}).value
+        result: list[Slot] = [Slot(*v0) for v0 in answer]
+        return result
+
+    def take_activity(self) -> list[Activity]:
+        """What machines have made since the last call, and which have started, stopped or run dry, once for each change. The
+        first call gives nothing, and starts the noting."""
+        answer = self._call("take_activity", {}).value
+        result: list[Activity] = [Activity._read(v0) for v0 in answer]
+        return result
+
+    def set_veto(self, recipe: str, reason: str | None = None, actor: int | None = None, key: int | None = None) -> None:
+        """Forbids a recipe, for all or only for one actor or one machine's key. Players are shown `reason`, and without that the
+        veto is lifted. Vetoes are not saved."""
+        self._call("set_veto", {"recipe": recipe, "reason": reason, "actor": actor, "key": key})
+
+    def set_tick_limit(self, microseconds: int | None = None, steps: int | None = None) -> None:
+        """Has each tick from now on stop after so much time, or after so many steps, or with neither not at all. Work that is
+        put off goes first in the next tick."""
+        self._call("set_tick_limit", {"microseconds": microseconds, "steps": steps})
+
+    def last_cut(self) -> int | None:
+        """After how many steps the latest tick stopped, if it had to put work off. A replay sets that as its limit."""
+        answer = self._call("last_cut", {}).value
+        result: int | None = answer
         return result
 
     def add_machine(self, key: int, machine: str, builder: int | None = None, position: Position | None = None) -> None:
@@ -1397,6 +1632,102 @@ class World(_objects.World):
         """Carries out a client's request with that client's rights. The client is told how it went, so an error here means that
         it has misbehaved. The request may reach `reach` blocks from `standing_at`, and run a command only if it `may_command`."""
         self._call("serve", {"client": client, "standing_at": standing_at, "reach": reach, "may_command": may_command}, request)
+
+    def unload_region(self, corner: Position, opposite: Position) -> int:
+        """Takes the blocks between two opposite corners out of the world until they are loaded again, and says how many. They
+        stay part of its save, and leave memory once they are in its file."""
+        answer = self._call("unload_region", {"corner": corner, "opposite": opposite}).value
+        result: int = answer
+        return result
+
+    def load_region(self, corner: Position, opposite: Position, catch_up: bool | None = None) -> Loaded:
+        """Brings back what has been unloaded between two opposite corners. With `catch_up`, each machine makes up the time for
+        which it was away."""
+        answer = self._call("load_region", {"corner": corner, "opposite": opposite, "catch_up": catch_up}).value
+        result: Loaded = Loaded._read(answer)
+        return result
+
+    def is_loaded(self, position: Position) -> bool:
+        """Whether a position is clear of all that has been unloaded."""
+        answer = self._call("is_loaded", {"position": position}).value
+        result: bool = answer
+        return result
+
+    def fast_forward(self, position: Position, ticks: int) -> int:
+        """Lets so many ticks pass for one machine alone, and gives those that it did not get to because a mod ran out of time."""
+        answer = self._call("fast_forward", {"position": position, "ticks": ticks}).value
+        result: int = answer
+        return result
+
+    def wants(self, position: Position, item: str, count: int | None = None, data: Mapping[str, Any] | None = None) -> Want | None:
+        """Whether a machine wants an item, and where. One that gets only what it wants never jams."""
+        answer = self._call("wants", {"position": position, "item": item, "count": count, "data": data}).value
+        result: Want | None = (None if answer is None else Want._read(answer))
+        return result
+
+    def insert_items(self, position: Position, item: str, count: int | None = None, data: Mapping[str, Any] | None = None, slot: int | None = None) -> int:
+        """Puts items from outside the world in a block by the game's own authority, and says how many went in. Unless a `slot`
+        is named, a machine takes only what it wants."""
+        answer = self._call("insert_items", {"position": position, "item": item, "count": count, "data": data, "slot": slot}).value
+        result: int = answer
+        return result
+
+    def extract_items(self, position: Position, item: str | None = None, count: int | None = None, slot: int | None = None) -> list[ItemStack]:
+        """Takes items out of a container, a machine's outputs or one slot by the game's own authority, and gives them."""
+        answer = self._call("extract_items", {"position": position, "item": item, "count": count, "slot": slot}).value
+        result: list[ItemStack] = [ItemStack._read(v0) for v0 in answer]
+        return result
+
+    def destroy_block(self, position: Position) -> list[ItemStack]:
+        """Breaks a block by the game's own authority, as an explosion does, and gives its item and all that it held."""
+        answer = self._call("destroy_block", {"position": position}).value
+        result: list[ItemStack] = [ItemStack._read(v0) for v0 in answer]
+        return result
+
+    def order(self, actor: int, position: Position, recipe: str, times: int | None = None) -> None:
+        """Queues one craft of a recipe, or `times` crafts. Each takes its ingredients when it starts, from any of the machine's slots."""
+        self._call("order", {"actor": actor, "position": position, "recipe": recipe, "times": times})
+
+    def orders(self, position: Position) -> list[Order]:
+        """A machine's queue, the next first."""
+        answer = self._call("orders", {"position": position}).value
+        result: list[Order] = [Order._read(v0) for v0 in answer]
+        return result
+
+    def cancel_order(self, actor: int, position: Position, index: int) -> Order | None:
+        """Takes an order out of a machine's queue, by its place there, and gives it if there was one."""
+        answer = self._call("cancel_order", {"actor": actor, "position": position, "index": index}).value
+        result: Order | None = (None if answer is None else Order._read(answer))
+        return result
+
+    def cancel_job(self, actor: int, position: Position) -> list[ItemStack]:
+        """Cancels a machine's job, puts what that held in the actor's inventory, and says what that was."""
+        answer = self._call("cancel_job", {"actor": actor, "position": position}).value
+        result: list[ItemStack] = [ItemStack._read(v0) for v0 in answer]
+        return result
+
+    def take_activity(self) -> list[Activity]:
+        """What machines have made since the last call, and which have started, stopped or run dry, once for each change. The
+        first call gives nothing, and starts the noting."""
+        answer = self._call("take_activity", {}).value
+        result: list[Activity] = [Activity._read(v0) for v0 in answer]
+        return result
+
+    def set_veto(self, recipe: str, reason: str | None = None, actor: int | None = None, key: int | None = None) -> None:
+        """Forbids a recipe, for all or only for one actor or one machine's key. Players are shown `reason`, and without that the
+        veto is lifted. Vetoes are not saved."""
+        self._call("set_veto", {"recipe": recipe, "reason": reason, "actor": actor, "key": key})
+
+    def set_tick_limit(self, microseconds: int | None = None, steps: int | None = None) -> None:
+        """Has each tick from now on stop after so much time, or after so many steps, or with neither not at all. Work that is
+        put off goes first in the next tick."""
+        self._call("set_tick_limit", {"microseconds": microseconds, "steps": steps})
+
+    def last_cut(self) -> int | None:
+        """After how many steps the latest tick stopped, if it had to put work off. A replay sets that as its limit."""
+        answer = self._call("last_cut", {}).value
+        result: int | None = answer
+        return result
 
 
 class Session(_objects.Session):

@@ -33,6 +33,7 @@ impl Runtime {
     ///
     /// It returns the ticks that it did not get to, which the game can pass again after the next tick, or drop. That is 0
     /// unless a mod has used up its [`fuel_to_catch_up`](crate::Limits::fuel_to_catch_up), or it took 100,000 steps.
+    /// If that happens in the very last tick, it is 0 too, and the next tick takes the step that is left.
     pub fn fast_forward(
         &mut self,
         state: &mut State,
@@ -46,12 +47,14 @@ impl Runtime {
         let start = now.saturating_sub(span);
         state.shift_machine(key, now, start);
         state.set_clock(start);
+        let timers = (start + span > now).then(|| state.mod_timers());
         self.guests.phase = Phase::CatchUp;
         self.run_alone(state, key, machines, start + span);
         self.guests.phase = Phase::BetweenTicks;
         let reached = state.current_tick();
         state.set_clock(now);
         state.shift_machine(key, reached, now);
+        timers.into_iter().for_each(|before| state.shift_new_mod_timers(&before, reached, now));
         Ok(ticks - (reached - start))
     }
 
@@ -97,7 +100,7 @@ impl Runtime {
     fn can_hear_of(&self, state: &State, key: &MachineKey) -> bool {
         self.listeners(state, key).iter().all(|&guest| {
             let is_running = self.guests.running[guest].status() == ModStatus::Running;
-            !is_running || self.guests.may_call(guest) && !self.has_backlog(guest, state)
+            !is_running || self.guests.may_call(guest) && self.backlog(guest, state) == 0
         })
     }
 }

@@ -11,21 +11,27 @@ use crate::value::{HashMap, Id, ItemId, Quantity, Stack};
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(in crate::runtime) struct Purpose {
     machine: Id,
-    locked_to: Option<Id>,
+    choice: Option<Id>,
+    is_locked: bool,
 }
 
 impl Purpose {
     pub fn of(machine: &MachineState) -> Self {
         Self {
             machine: machine.machine_id().clone(),
-            locked_to: machine.choice().filter(|_| machine.is_locked()).cloned(),
+            choice: machine.choice().cloned(),
+            is_locked: machine.is_locked(),
         }
+    }
+
+    fn has_chosen(&self, recipe: &Recipe) -> bool {
+        self.choice.as_ref() == Some(recipe.id())
     }
 
     /// Unless it has code, which may have a use for anything.
     fn recipes<'a>(&self, catalog: &'a Catalog) -> Option<(&'a Machine, Vec<&'a Recipe>)> {
         let machine = catalog.machine(self.machine.as_str())?;
-        let recipes = match self.locked_to.as_ref().and_then(|id| catalog.recipe(id.as_str())) {
+        let recipes = match self.choice.as_ref().filter(|_| self.is_locked).and_then(|id| catalog.recipe(id.as_str())) {
             Some(recipe) => vec![recipe],
             None if machine.processor().is_some() => return None,
             None => catalog.recipes().iter().filter(|each| !each.is_guide_only() && machine.can_make(each)).collect(),
@@ -52,7 +58,9 @@ impl Intake {
             let takes = |recipe: &&Recipe| recipe.ingredients().iter().any(|each| each.choice.holds(item));
             let (_, mut recipes) = purpose.recipes(&self.catalog)?;
             recipes.retain(takes);
-            recipes.sort_by_key(|recipe| (std::cmp::Reverse(recipe.priority()), recipe.mod_id()));
+            recipes.sort_by_key(|recipe| {
+                (!purpose.has_chosen(recipe), std::cmp::Reverse(recipe.priority()), recipe.mod_id())
+            });
             recipes.into_iter().map(|recipe| self.catalog.recipes().element_offset(recipe)).collect()
         };
         self.items.entry((purpose.clone(), item)).or_insert_with(find).clone()
@@ -76,9 +84,11 @@ impl Intake {
         let recipes = recipes.iter().map(|&place| &catalog.recipes()[place]);
         let mut recipes = recipes.filter(|recipe| recipe.ingredients().iter().any(|each| each.suits(stack))).peekable();
         recipes.peek()?;
-        // Filling another slot would turn what it can make already into something else.
-        let is_complete = purpose.locked_to.is_none() && catalog.find(kind, inputs).ok()?.is_some();
-        let new = recipes.take_while(|_| !is_complete).find_map(|recipe| opening(kind, recipe, inputs, stack));
+        // Filling another slot would turn what it is sure to make already into something else.
+        let is_sure = |recipe: &Recipe| !recipe.is_closed() && recipe.needs().is_empty() && recipe.handler().is_none();
+        let is_complete = catalog.find(kind, inputs).ok()?.is_some_and(|found| is_sure(found.recipe()));
+        let mut open = recipes.take_while(|recipe| !is_complete || purpose.has_chosen(recipe));
+        let new = open.find_map(|recipe| opening(kind, recipe, inputs, stack));
         let new = new.map(|(slot, ingredient)| (slot, ingredient.count().min(stack.count()).min(limit)));
         new.or_else(|| top_up(inputs, stack, limit))
     }

@@ -7,6 +7,7 @@ use super::{MachineState, State};
 use crate::catalog::{Catalog, Fingerprint};
 use crate::runtime::error::RuntimeError;
 use crate::runtime::key::MachineKey;
+use crate::value::Id;
 
 /// A machine with its job, tanks, slot groups, queue, storage and timers, for a game to store with a chunk. It is a serde
 /// value that names everything by text. From [`Runtime::detach`](crate::Runtime::detach).
@@ -26,6 +27,17 @@ impl DetachedMachine {
     /// The machine as it was.
     pub fn machine(&self) -> &MachineState {
         &self.machine
+    }
+
+    /// Gives it the versions that its items are in, for mods that were missing when it was detached. Only a game's save
+    /// knows those. Call it before attaching, with what [`migrate_stacks`](crate::Runtime::migrate_stacks) is given.
+    pub fn add_versions(&mut self, saved_with: &BTreeMap<String, String>) {
+        let stacks = self.machine.stacks();
+        let prefixes =
+            stacks.flat_map(|stack| stack.data.iter().map(|(key, _)| key).chain([&stack.item])).map(Id::prefix);
+        for (mod_id, version) in prefixes.filter_map(|prefix| saved_with.get_key_value(prefix)) {
+            self.item_versions.entry(mod_id.clone()).or_insert_with(|| version.clone());
+        }
     }
 
     /// The tick of its state at which it was detached.

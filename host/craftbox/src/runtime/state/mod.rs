@@ -71,6 +71,7 @@ pub(crate) use tanks::{InTank, Tanks};
 pub(crate) use timetable::Due;
 pub(crate) use traffic::Carrier;
 use traffic::Traffic;
+use turns::Unfinished;
 pub(crate) use turns::{MANY, Stage};
 pub(crate) use work::{ONE, Pace, Work};
 
@@ -116,8 +117,7 @@ pub struct State {
     touched: Option<HashSet<MachineKey>>,
     /// Likewise.
     pub(super) activity: Option<ActivityLog>,
-    /// Where a tick was cut short, and which tick's work that was. Not stored: the work itself is still due.
-    pub(super) unfinished: Option<(Stage, u64)>,
+    pub(super) unfinished: Unfinished,
     /// Where the slots were that the game has lent last, as a hint for reading ahead. Not stored.
     pub(super) slots_at: usize,
     /// How often a faction has been set. Not stored.
@@ -145,7 +145,7 @@ impl State {
             changed: Changed::default(),
             touched: None,
             activity: None,
-            unfinished: None,
+            unfinished: Unfinished::default(),
             slots_at: 0,
             faction_changes: 0,
             traffic: Traffic::default(),

@@ -1,9 +1,10 @@
 //! Moving one machine through time, so that it goes on at another tick from where it was.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::stored::MAX_COUNTER;
-use super::{MachineState, State};
+use super::{Effects, MachineState, Scope, State};
 use crate::runtime::key::MachineKey;
 
 /// The tick that is as far from `to` as `tick` is from `from`, as far as there is one.
@@ -53,6 +54,23 @@ impl State {
         }
         *old = new;
         self.schedule_at(place, at);
+    }
+
+    /// When each mod's own timers are due, by mod and name.
+    pub(crate) fn mod_timers(&self) -> BTreeMap<(Arc<str>, String), u64> {
+        let of_mods = self.mods.iter().flat_map(|(id, own)| own.bucket.timers.iter().map(move |timer| (id, timer)));
+        of_mods.map(|(id, (name, &due))| ((id.clone(), name.clone()), due)).collect()
+    }
+
+    /// Moves those that have been started since they were as `before`.
+    pub(crate) fn shift_new_mod_timers(&mut self, before: &BTreeMap<(Arc<str>, String), u64>, from: u64, to: u64) {
+        for ((mod_id, name), due) in self.mod_timers().into_iter().filter(|(timer, due)| before.get(timer) != Some(due))
+        {
+            let mut effects = Effects::default();
+            effects[Scope::Mod as usize].timers.insert(name, Some(shifted(due, from, to)));
+            // A mod that has started a timer has its version already.
+            self.apply(&mod_id, "", None, effects);
+        }
     }
 
     pub(crate) fn shift_machine(&mut self, key: &MachineKey, from: u64, to: u64) {

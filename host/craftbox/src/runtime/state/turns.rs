@@ -1,5 +1,7 @@
 //! When each machine is looked at.
 
+use std::collections::BTreeSet;
+
 use super::places::Place;
 use super::prefetch::{READ_AHEAD, prefetch};
 use super::schedule::{Wait, Watch};
@@ -15,10 +17,21 @@ pub(crate) const MANY: usize = 1024;
 /// A part of a tick's work. They come in this order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Stage {
-    /// News, timers and events, from this guest on.
-    Mods(usize),
+    /// News, timers and events, from this guest on; and if it has begun, how much of its backlog belongs to this round.
+    Mods(usize, Option<usize>),
+    /// Repeating timers, from this one on.
+    Intervals(usize),
     Machines,
     Carriers,
+}
+
+/// What ticks that were cut short have left to do. It is not stored: the work itself is still due.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Unfinished {
+    /// Where a round was cut, and which tick's work it has.
+    pub round: Option<(Stage, u64)>,
+    /// The repeating timers that have come due since they last rang, by their places in the runtime.
+    pub intervals: BTreeSet<usize>,
 }
 
 impl Due {

@@ -153,7 +153,8 @@ impl State {
         match machine.job() {
             Some(job) if !job.is_done() => {
                 let (at, is_working) = (job.next_change().max(now + 1), job.next_change() > now);
-                if machine.wake_at().is_none_or(|(planned, _)| planned != at) {
+                // One that a tick has put off keeps its place in the line.
+                if machine.wake_at().is_none_or(|(planned, _)| planned != at && (planned > now || is_working)) {
                     self.schedule(key, Some(at));
                 }
                 if is_working {
@@ -168,6 +169,7 @@ impl State {
     /// Learns what the machines can make, and wakes those that might now act, unless the mods are as they were.
     pub(crate) fn adapt_machines(&mut self, catalog: &Catalog, fingerprints: [Fingerprint; 2]) {
         self.traffic.doubt_everything();
+        self.unfinished = Default::default();
         self.abilities = catalog.machines().iter().map(|kind| (kind.id().clone(), kind.ability())).collect();
         let is_overdue = |machine: &MachineState| {
             machine.job().is_some_and(|job| job.is_due(self.tick)) && self.abilities.contains_key(machine.machine_id())

@@ -131,6 +131,7 @@ impl World {
         }
         let stacks = item_data(&self.tables, blocks.iter_mut().map(|(block, ..)| block), []);
         self.runtime.migrate_stacks(&self.state, &mods, stacks)?;
+        blocks.iter_mut().flat_map(|(.., machine)| machine).for_each(|machine| machine.add_versions(&mods));
         let machines = blocks.iter().filter_map(|(block, _, machine)| block.machine.zip(machine.as_ref()));
         for (count, (key, machine)) in machines.clone().enumerate() {
             if let Err(error) = self.runtime.attach(&mut self.state, key, machine) {

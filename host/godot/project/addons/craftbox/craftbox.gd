@@ -34,7 +34,7 @@ enum Code {
 	DENIED = 11,
 	## A mod refused.
 	VETOED = 12,
-	## A mod that had to answer has failed, or is quarantined or disabled.
+	## A mod that had to answer has failed, is quarantined or disabled, or has used up its time.
 	MOD_FAILED = 13,
 	## It does not fit in the slots, the inventory or the tank.
 	NO_ROOM = 14,
@@ -67,6 +67,123 @@ enum LogLevel {
 	## Something failed.
 	ERROR = 3,
 }
+
+
+## News of one machine.
+class Activity:
+	## The machine's key.
+	var key: int
+	## Where it is, if it has a position.
+	var position: Variant
+	## `working`, `made`, `ran-dry` or `stopped`. A later release may add words.
+	var kind: String
+	## For `made`: the recipe, unless a processor planned the craft.
+	var recipe: Variant
+	## For `made`: the items of one craft.
+	var items: Array[ItemStack]
+	## For `made`: what one craft puts in tanks.
+	var amounts: Array[Quantity]
+	## For `made`: how many such crafts there were.
+	var times: int
+	## For `stopped`: a word for why, such as `no-power`.
+	var stop: Variant
+	## The same in a sentence for the player.
+	var reason: Variant
+
+	func _init(fields: Dictionary) -> void:
+		key = fields["key"]
+		position = (null if fields["position"] == null else CraftboxObject.vector_of(fields["position"]))
+		kind = fields["kind"]
+		recipe = fields["recipe"]
+		items = CraftboxObject.list_of(fields["items"], [] as Array[ItemStack], func(v0: Variant) -> Variant: return ItemStack.new(v0))
+		amounts = CraftboxObject.list_of(fields["amounts"], [] as Array[Quantity], func(v0: Variant) -> Variant: return Quantity.new(v0))
+		times = fields["times"]
+		stop = fields["stop"]
+		reason = fields["reason"]
+
+
+## Where a machine wants some of a stack.
+class Want:
+	## The name of a slot group, unless it is for the inputs.
+	var group: Variant
+	## Which slot of those, counted from 0.
+	var slot: int
+	## How many. It may want more after that.
+	var count: int
+
+	func _init(fields: Dictionary) -> void:
+		group = fields["group"]
+		slot = fields["slot"]
+		count = fields["count"]
+
+
+## Crafts of one recipe that wait in a machine's queue.
+class Order:
+	## What to make.
+	var recipe: String
+	## How many crafts have yet to start.
+	var times: int
+	## Who has asked for them.
+	var actor: Variant
+
+	func _init(fields: Dictionary) -> void:
+		recipe = fields["recipe"]
+		times = fields["times"]
+		actor = fields["actor"]
+
+
+## The slots of machines that have been attached.
+class Attached:
+	## The slots of each machine, by its key, in the shape that the machine has now.
+	var machines: Dictionary
+	## The stacks that no longer fit, for each machine that has shrunk. Give them to the player.
+	var spilled: Dictionary
+	## The machines that could not be caught up all the way.
+	var behind: Array[Behind]
+
+	func _init(fields: Dictionary) -> void:
+		machines = CraftboxObject.map_of(fields["machines"], true, func(v0: Variant) -> Variant: return CraftboxObject.list_of(v0, [] as Array[Vector3i], func(v1: Variant) -> Variant: return CraftboxObject.vector_of(v1)))
+		spilled = CraftboxObject.map_of(fields["spilled"], true, func(v0: Variant) -> Variant: return CraftboxObject.list_of(v0, [] as Array[Vector3i], func(v1: Variant) -> Variant: return CraftboxObject.vector_of(v1)))
+		behind = CraftboxObject.list_of(fields["behind"], [] as Array[Behind], func(v0: Variant) -> Variant: return Behind.new(v0))
+
+
+## A machine that has yet to make up some time. Pass that to `fast_forward` after the next tick, or drop it.
+class Behind:
+	## The machine's key.
+	var key: int
+	## Where it is, if it has a position.
+	var position: Variant
+	## How many ticks are left.
+	var ticks: int
+
+	func _init(fields: Dictionary) -> void:
+		key = fields["key"]
+		position = (null if fields["position"] == null else CraftboxObject.vector_of(fields["position"]))
+		ticks = fields["ticks"]
+
+
+## A machine's slots after time has passed for it.
+class Forwarded:
+	## The slots.
+	var slots: Array[Vector3i]
+	## The ticks that it did not get to. That is 0 unless a mod has run out of time.
+	var ticks_left: int
+
+	func _init(fields: Dictionary) -> void:
+		slots = CraftboxObject.list_of(fields["slots"], [] as Array[Vector3i], func(v0: Variant) -> Variant: return CraftboxObject.vector_of(v0))
+		ticks_left = fields["ticks_left"]
+
+
+## What loading a region has done.
+class Loaded:
+	## How many blocks have come back.
+	var blocks: int
+	## The machines that could not be caught up all the way.
+	var behind: Array[Behind]
+
+	func _init(fields: Dictionary) -> void:
+		blocks = fields["blocks"]
+		behind = CraftboxObject.list_of(fields["behind"], [] as Array[Behind], func(v0: Variant) -> Variant: return Behind.new(v0))
 
 
 ## Some of one item, named by text. Unlike a slot, it may be stored and sent.
@@ -769,6 +886,13 @@ class Catalog:
 			return null
 		return Added.new(answer.value)
 
+	## How many crafts of a recipe the items in these slots are enough for, wherever they lie.
+	func affordable(recipe: String, slots: Array) -> int:
+		var answer := _call("affordable", {"recipe": recipe, "slots": slots})
+		if not answer.is_ok:
+			return 0
+		return answer.value
+
 	## Frees the item data that none of these slots has, and says how much is left. Pass every slot that the game holds.
 	func forget_data(keep: Array) -> int:
 		var answer := _call("forget_data", {"keep": keep})
@@ -997,6 +1121,95 @@ class Runtime:
 		if not answer.is_ok:
 			return null
 		return Restored.new(answer.value)
+
+	## Takes machines out of the runtime, with their jobs, tanks, storage and timers, as bytes for the game to store with a
+	## chunk. Pass the slots of each, by its key, and they are stored too.
+	func detach(machines: Dictionary) -> PackedByteArray:
+		var answer := _call("detach", {"machines": machines})
+		if not answer.is_ok:
+			return PackedByteArray()
+		return answer.bytes
+
+	## Puts back the machines that `detach` gave, in this runtime or another, whichever mods they were detached with. If it
+	## fails, none is attached. With `catch_up`, each makes up the time for which it was away. `key_offset` is added to
+	## each key, for a runtime in which those are taken.
+	func attach(chunk: PackedByteArray, catch_up: Variant = null, key_offset: Variant = null) -> Attached:
+		var answer := _call("attach", {"catch_up": catch_up, "key_offset": key_offset}, chunk)
+		if not answer.is_ok:
+			return null
+		return Attached.new(answer.value)
+
+	## Lets so many ticks pass for one machine alone, with nothing going in or out. Crafts that repeat take next to no time.
+	func fast_forward(key: int, slots: Array, ticks: int) -> Forwarded:
+		var answer := _call("fast_forward", {"key": key, "slots": slots, "ticks": ticks})
+		if not answer.is_ok:
+			return null
+		return Forwarded.new(answer.value)
+
+	## Whether a machine with these slots wants any of `stack`, and where. One that gets only what it wants never jams.
+	func wants(key: int, slots: Array, stack: Vector3i) -> Want:
+		var answer := _call("wants", {"key": key, "slots": slots, "stack": stack})
+		if not answer.is_ok:
+			return null
+		return (null if answer.value == null else Want.new(answer.value))
+
+	## Adds all of `stack` that a machine wants to its slots or its fuel, and wakes it.
+	func feed(key: int, slots: Array, stack: Vector3i) -> Added:
+		var answer := _call("feed", {"key": key, "slots": slots, "stack": stack})
+		if not answer.is_ok:
+			return null
+		return Added.new(answer.value)
+
+	## Queues one craft of a recipe, or `times` crafts. Each takes its ingredients when it starts, from any of the machine's
+	## slots. For a player's hands, use a machine with as many outputs as an inventory has slots, and lend that as them.
+	func order(key: int, recipe: String, times: Variant = null, actor: Variant = null) -> bool:
+		return _call("order", {"key": key, "recipe": recipe, "times": times, "actor": actor}).is_ok
+
+	## A machine's queue, the next first.
+	func orders(key: int) -> Array[Order]:
+		var answer := _call("orders", {"key": key})
+		if not answer.is_ok:
+			return []
+		return CraftboxObject.list_of(answer.value, [] as Array[Order], func(v0: Variant) -> Variant: return Order.new(v0))
+
+	## Takes an order out of a machine's queue, by its place there, and gives it if there was one.
+	func cancel_order(key: int, index: int) -> Order:
+		var answer := _call("cancel_order", {"key": key, "index": index})
+		if not answer.is_ok:
+			return null
+		return (null if answer.value == null else Order.new(answer.value))
+
+	## Cancels a machine's job, if it has one, and gives the items that the job held.
+	func cancel_job(key: int) -> Array[Vector3i]:
+		var answer := _call("cancel_job", {"key": key})
+		if not answer.is_ok:
+			return []
+		return CraftboxObject.list_of(answer.value, [] as Array[Vector3i], func(v0: Variant) -> Variant: return CraftboxObject.vector_of(v0))
+
+	## What machines have made since the last call, and which have started, stopped or run dry, once for each change. The
+	## first call gives nothing, and starts the noting.
+	func take_activity() -> Array[Activity]:
+		var answer := _call("take_activity", {})
+		if not answer.is_ok:
+			return []
+		return CraftboxObject.list_of(answer.value, [] as Array[Activity], func(v0: Variant) -> Variant: return Activity.new(v0))
+
+	## Forbids a recipe, for all or only for one actor or one machine's key. Players are shown `reason`, and without that the
+	## veto is lifted. Vetoes are not saved.
+	func set_veto(recipe: String, reason: Variant = null, actor: Variant = null, key: Variant = null) -> bool:
+		return _call("set_veto", {"recipe": recipe, "reason": reason, "actor": actor, "key": key}).is_ok
+
+	## Has each tick from now on stop after so much time, or after so many steps, or with neither not at all. Work that is
+	## put off goes first in the next tick.
+	func set_tick_limit(microseconds: Variant = null, steps: Variant = null) -> bool:
+		return _call("set_tick_limit", {"microseconds": microseconds, "steps": steps}).is_ok
+
+	## After how many steps the latest tick stopped, if it had to put work off. A replay sets that as its limit.
+	func last_cut() -> Variant:
+		var answer := _call("last_cut", {})
+		if not answer.is_ok:
+			return null
+		return answer.value
 
 	## Adds a machine, or a block with tanks, under a key of the game's choice.
 	## With a `builder`, the mods are asked and told as when a block is placed, and the builder owns it.
@@ -1430,6 +1643,115 @@ class World:
 	## it has misbehaved. The request may reach `reach` blocks from `standing_at`, and run a command only if it `may_command`.
 	func serve(client: int, request: PackedByteArray, standing_at: Variant = null, reach: Variant = null, may_command: Variant = null) -> bool:
 		return _call("serve", {"client": client, "standing_at": standing_at, "reach": reach, "may_command": may_command}, request).is_ok
+
+	## Takes the blocks between two opposite corners out of the world until they are loaded again, and says how many. They
+	## stay part of its save, and leave memory once they are in its file.
+	func unload_region(corner: Vector3i, opposite: Vector3i) -> int:
+		var answer := _call("unload_region", {"corner": corner, "opposite": opposite})
+		if not answer.is_ok:
+			return 0
+		return answer.value
+
+	## Brings back what has been unloaded between two opposite corners. With `catch_up`, each machine makes up the time for
+	## which it was away.
+	func load_region(corner: Vector3i, opposite: Vector3i, catch_up: Variant = null) -> Loaded:
+		var answer := _call("load_region", {"corner": corner, "opposite": opposite, "catch_up": catch_up})
+		if not answer.is_ok:
+			return null
+		return Loaded.new(answer.value)
+
+	## Whether a position is clear of all that has been unloaded.
+	func is_loaded(position: Vector3i) -> bool:
+		var answer := _call("is_loaded", {"position": position})
+		if not answer.is_ok:
+			return false
+		return answer.value
+
+	## Lets so many ticks pass for one machine alone, and gives those that it did not get to because a mod ran out of time.
+	func fast_forward(position: Vector3i, ticks: int) -> int:
+		var answer := _call("fast_forward", {"position": position, "ticks": ticks})
+		if not answer.is_ok:
+			return 0
+		return answer.value
+
+	## Whether a machine wants an item, and where. One that gets only what it wants never jams.
+	func wants(position: Vector3i, item: String, count: Variant = null, data: Variant = null) -> Want:
+		var answer := _call("wants", {"position": position, "item": item, "count": count, "data": data})
+		if not answer.is_ok:
+			return null
+		return (null if answer.value == null else Want.new(answer.value))
+
+	## Puts items from outside the world in a block by the game's own authority, and says how many went in. Unless a `slot`
+	## is named, a machine takes only what it wants.
+	func insert_items(position: Vector3i, item: String, count: Variant = null, data: Variant = null, slot: Variant = null) -> int:
+		var answer := _call("insert_items", {"position": position, "item": item, "count": count, "data": data, "slot": slot})
+		if not answer.is_ok:
+			return 0
+		return answer.value
+
+	## Takes items out of a container, a machine's outputs or one slot by the game's own authority, and gives them.
+	func extract_items(position: Vector3i, item: Variant = null, count: Variant = null, slot: Variant = null) -> Array[ItemStack]:
+		var answer := _call("extract_items", {"position": position, "item": item, "count": count, "slot": slot})
+		if not answer.is_ok:
+			return []
+		return CraftboxObject.list_of(answer.value, [] as Array[ItemStack], func(v0: Variant) -> Variant: return ItemStack.new(v0))
+
+	## Breaks a block by the game's own authority, as an explosion does, and gives its item and all that it held.
+	func destroy_block(position: Vector3i) -> Array[ItemStack]:
+		var answer := _call("destroy_block", {"position": position})
+		if not answer.is_ok:
+			return []
+		return CraftboxObject.list_of(answer.value, [] as Array[ItemStack], func(v0: Variant) -> Variant: return ItemStack.new(v0))
+
+	## Queues one craft of a recipe, or `times` crafts. Each takes its ingredients when it starts, from any of the machine's slots.
+	func order(actor: int, position: Vector3i, recipe: String, times: Variant = null) -> bool:
+		return _call("order", {"actor": actor, "position": position, "recipe": recipe, "times": times}).is_ok
+
+	## A machine's queue, the next first.
+	func orders(position: Vector3i) -> Array[Order]:
+		var answer := _call("orders", {"position": position})
+		if not answer.is_ok:
+			return []
+		return CraftboxObject.list_of(answer.value, [] as Array[Order], func(v0: Variant) -> Variant: return Order.new(v0))
+
+	## Takes an order out of a machine's queue, by its place there, and gives it if there was one.
+	func cancel_order(actor: int, position: Vector3i, index: int) -> Order:
+		var answer := _call("cancel_order", {"actor": actor, "position": position, "index": index})
+		if not answer.is_ok:
+			return null
+		return (null if answer.value == null else Order.new(answer.value))
+
+	## Cancels a machine's job, puts what that held in the actor's inventory, and says what that was.
+	func cancel_job(actor: int, position: Vector3i) -> Array[ItemStack]:
+		var answer := _call("cancel_job", {"actor": actor, "position": position})
+		if not answer.is_ok:
+			return []
+		return CraftboxObject.list_of(answer.value, [] as Array[ItemStack], func(v0: Variant) -> Variant: return ItemStack.new(v0))
+
+	## What machines have made since the last call, and which have started, stopped or run dry, once for each change. The
+	## first call gives nothing, and starts the noting.
+	func take_activity() -> Array[Activity]:
+		var answer := _call("take_activity", {})
+		if not answer.is_ok:
+			return []
+		return CraftboxObject.list_of(answer.value, [] as Array[Activity], func(v0: Variant) -> Variant: return Activity.new(v0))
+
+	## Forbids a recipe, for all or only for one actor or one machine's key. Players are shown `reason`, and without that the
+	## veto is lifted. Vetoes are not saved.
+	func set_veto(recipe: String, reason: Variant = null, actor: Variant = null, key: Variant = null) -> bool:
+		return _call("set_veto", {"recipe": recipe, "reason": reason, "actor": actor, "key": key}).is_ok
+
+	## Has each tick from now on stop after so much time, or after so many steps, or with neither not at all. Work that is
+	## put off goes first in the next tick.
+	func set_tick_limit(microseconds: Variant = null, steps: Variant = null) -> bool:
+		return _call("set_tick_limit", {"microseconds": microseconds, "steps": steps}).is_ok
+
+	## After how many steps the latest tick stopped, if it had to put work off. A replay sets that as its limit.
+	func last_cut() -> Variant:
+		var answer := _call("last_cut", {})
+		if not answer.is_ok:
+			return null
+		return answer.value
 
 
 ## What two peers have agreed on in their handshake. It translates between their integers.
