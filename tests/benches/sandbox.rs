@@ -1,6 +1,8 @@
 //! What a misbehaving guest costs the game, with the default limits; and what restarts and swaps leave behind.
 
-use craftbox::{Data, Holder, IdentityId, IdentityKind, Limits, World};
+use std::time::{Duration, Instant};
+
+use craftbox::{Data, Holder, IdentityId, IdentityKind, Limits, TickLimit, World};
 use craftbox_tests::guests::{base, probe};
 use craftbox_tests::timing;
 
@@ -37,14 +39,19 @@ fn main() {
         "10,000 machines whose processor loops; the budget of a tick is worth {:.1} ms of that loop (1.00)",
         budget * 1e3
     );
-    for (name, limits, order) in [
-        ("default limits", &Limits::default(), "loop"),
-        ("no quarantine", &patient, "loop"),
-        ("well behaved", &patient, "nothing"),
+    for (name, limits, order, has_deadline) in [
+        ("default limits", &Limits::default(), "loop", false),
+        ("no quarantine", &patient, "loop", false),
+        ("well behaved", &patient, "nothing", false),
+        ("with deadline", &patient, "nothing", true),
     ] {
         let mut world = world(limits, "p:automatic", 10_000, order);
+        let limit = || match has_deadline {
+            true => TickLimit::Deadline(Instant::now() + Duration::from_secs_f64(budget)),
+            false => TickLimit::Unlimited,
+        };
         // The first has to look at every machine, as all have just been filled.
-        let mut ticks: Vec<_> = (0..41).map(|_| timing::timed(|| world.tick()).0).collect();
+        let mut ticks: Vec<_> = (0..41).map(|_| timing::timed(|| world.tick_within(limit())).0).collect();
         ticks[1..].sort_by(f64::total_cmp);
         let [first, median, longest] =
             [ticks[0], ticks[20], ticks[40]].map(|tick| format!("{:.1} ms ({:.2})", tick * 1e3, tick / budget));

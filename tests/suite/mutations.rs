@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use craftbox::{Data, Holder, Loader, OnMissing, World};
+use craftbox::{Data, Holder, Loader, OnMissing, Region, TimeAway, World};
 use craftbox_tests::guests::{base, hooked};
 use craftbox_tests::wat::{component, import, with_component};
 use fastrand::Rng;
@@ -52,11 +52,14 @@ fn save_a_busy_world(loader: &Loader, path: &Path) {
     site.build(ADA, "crafting_table", [1, 0, 0]).fill(ADA, "2 oak_log", [1, 0, 0]);
     site.world.set_faction(ADA, Some("red")).unwrap();
     site.world.give(ADA, &site.stack("5 coal")).unwrap();
-    site.tick(199);
+    site.build(ADA, "furnace", [0, 50, 0]).fill(ADA, "9 iron_ore", [0, 50, 0]).tick(150);
+    site.world.unload_region(Region::around([0, 50, 0], 1)).unwrap();
+    site.tick(49);
     site.world.save_as(path).unwrap();
 }
 
 fn use_everything(world: &mut World) {
+    _ = world.load_region(Region::ALL, TimeAway::CatchUp);
     let blocks: Vec<_> = world.blocks().map(|block| (block.position(), block.ownership().builder())).collect();
     (0..4).for_each(|_| _ = world.tick());
     _ = world.emit("player_joined", &Data::new(), Some(ADA));

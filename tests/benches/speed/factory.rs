@@ -1,10 +1,11 @@
 //! A factory in which every machine is busy all the time: its tick, its save, and catching its machines up.
 
+use std::cell::RefCell;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use craftbox::{MachineKey, TickEvent, TickLimit};
-use craftbox_tests::factory::{Factory, KINDS, TIME, runtime};
+use craftbox::{Holder, IdentityKind, MachineKey, TickEvent, TickLimit, World};
+use craftbox_tests::factory::{Factory, KINDS, Slots, TIME, phase, runtime};
 use craftbox_tests::timing::{race, timed};
 
 use crate::Target::{Faster, Unset, Within};
@@ -171,4 +172,34 @@ pub fn deadline() {
         Within(1.1),
     );
     row("The longest of those", times[times.len() - 1], "its deadline", ALLOWED.as_secs_f64(), Within(1.5));
+}
+
+/// The same factory at level 3, where each machine is a block that is found by its position.
+pub fn in_a_world() {
+    const MACHINES: usize = 100_000;
+    let (folder, mut world) = (tempfile::tempdir().unwrap(), World::new(runtime(), 1));
+    let (catalog, owner) = (world.catalog().clone(), world.add_identity(IdentityKind::Player, "owner", None).unwrap());
+    let rows = Slots::filled(&catalog, MACHINES).rows;
+    let position = |machine: usize| [machine as i32 % 1000, 0, machine as i32 / 1000];
+    (0..MACHINES)
+        .for_each(|machine| _ = world.build(owner, catalog.parse_block("assembler").unwrap(), position(machine), None));
+    for tick in 0..TIME {
+        for (machine, row) in rows.iter().enumerate().filter(|&(machine, _)| phase(machine) == tick) {
+            row.iter()
+                .flatten()
+                .for_each(|stack| _ = world.insert_items(Holder::Block(position(machine)), stack).unwrap());
+        }
+        world.tick();
+    }
+    world.save_as(folder.path().join("save")).unwrap();
+    let (mut plain, world) = (Factory::busy(MACHINES), RefCell::new(world));
+    let [plain, one, two] = for_one_tick(race([
+        &mut turn(MACHINES, || tick(&mut plain)),
+        &mut turn(MACHINES, || delivered(&world.borrow_mut().tick())),
+        &mut turn(MACHINES, || delivered(&world.borrow_mut().tick_in_parallel(TickLimit::Unlimited).events)),
+    ]));
+    let collecting = (0..5).map(|_| timed(|| world.borrow_mut().begin_save().unwrap()).0).fold(f64::MAX, f64::min);
+    row("A tick of 100,000 busy machines in a saved `World`", one, "at level 2", plain, Unset);
+    row("The same on all threads", two, "on one", one, Unset);
+    row("`World::begin_save` with all of them changed", collecting, "their tick", one, Within(2.0));
 }

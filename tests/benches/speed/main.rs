@@ -55,6 +55,7 @@ fn main() {
         ("factory-save", factory::saving),
         ("factory-catch-up", factory::catching_up),
         ("factory-deadline", factory::deadline),
+        ("factory-world", factory::in_a_world),
         ("power", power::run),
         ("logistics", logistics::run),
         ("load", guests::loading),

@@ -138,8 +138,10 @@ fn catching_up_without_guests_takes_few_steps_however_many_crafts_it_makes() {
     // It is asked at each craft that is really made.
     game.runtime.set_veto(move |_| Ok(_ = counter.fetch_add(1, Relaxed)));
     game.add(1, "m:well", "_").add(2, "m:mill", "5000 m:ore, 5000 m:sand").add(3, "m:washer", "5000 m:ore");
-    game.pour(3, "1000000 power").pour(3, "100000 water");
-    for (key, ticks, crafts) in [(1, 3_000_000_000, 1_000_000_000), (2, 1 << 50, 2500), (3, 1 << 30, 2000)] {
+    game.add(4, "m:mill", "5000 m:sand, m:rasp").pour(3, "1000000 power").pour(3, "100000 water");
+    for (key, ticks, crafts) in
+        [(1, 3_000_000_000, 1_000_000_000), (2, 1 << 50, 2500), (3, 1 << 30, 2000), (4, 1 << 30, 3000)]
+    {
         assert_eq!(game.fast_forward(key, ticks), ticks.saturating_sub(1 << 40));
         let steps = asked.swap(0, Relaxed);
         assert!(game.crafts(key) == crafts && steps < 150, "{key}: {} crafts in {steps} steps", game.crafts(key));

@@ -11,12 +11,13 @@ use super::{Game, STARTS_TIMER, loader, number, pan, script};
 const WITHOUT_CODE: [&str; 9] =
     ["m:mill", "m:mill", "m:mill", "m:kiln", "m:saw", "m:washer", "m:generator", "m:well", "m:hands"];
 const RECIPES: [&str; 7] = ["m:plate", "m:dust", "m:bulk", "m:filed", "m:cast", "m:oiled", "m:instant"];
-const INPUTS: [[&str; 2]; 9] = [
+const INPUTS: [[&str; 2]; 10] = [
     ["ore", "sand"],
     ["sand", "ore"],
     ["ore", ""],
     ["ore", ""],
     ["sand", "file"],
+    ["rasp", "sand"],
     ["sand", "mould"],
     ["oil", "sand"],
     ["plate", ""],
@@ -51,9 +52,11 @@ fn meddle(game: &mut Game, key: u64, action: u32, rng: &mut Rng) {
                 .pour(key, &format!("{} water", rng.u32(1..9000)))
         }
         3 => {
-            for (group, item) in
-                [("fuel", "peat"), ("blade", "file"), ("upgrades", rng.choice(["turbo", "sieve"]).unwrap())]
-            {
+            for (group, item) in [
+                ("fuel", "peat"),
+                ("blade", rng.choice(["file", "rasp"]).unwrap()),
+                ("upgrades", rng.choice(["turbo", "sieve"]).unwrap()),
+            ] {
                 let slots = [Some(game.stack(&some(game, rng, item)))];
                 game.runtime.set_slot_group(&mut game.state, &machine, group, &slots).ok();
             }

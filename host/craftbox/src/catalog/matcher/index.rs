@@ -175,6 +175,12 @@ impl Index {
         self.variants[variant as usize].recipe as usize
     }
 
+    /// Whether any ingredient asks for a tool with just so much damage.
+    #[cfg(feature = "runtime")]
+    pub(crate) fn asks_for_damage(&self) -> bool {
+        self.data.iter().any(|data| data.damage() > 0)
+    }
+
     pub(super) fn is_mirrored(&self, variant: u32) -> bool {
         self.variants[variant as usize].mirrored
     }

@@ -111,7 +111,7 @@ impl Runtime {
     ) -> bool {
         let before = &mark.reading;
         let most = (horizon.saturating_sub(now.tick) / (now.tick - before.tick)).min(now.cycles_left(before));
-        if most < FEWEST_CYCLES || self.saves_up(before, now) {
+        if most < FEWEST_CYCLES || self.may_meet_another_recipe(before, now) {
             return false;
         }
         let mut log = state.activity.take();
@@ -138,9 +138,12 @@ impl Runtime {
         sure > 0
     }
 
-    /// Whether a tank is filling with something that the machine has a use for. Another recipe might then become possible
-    /// for a while, and trying a later cycle would not show it.
-    fn saves_up(&mut self, before: &Reading, now: &Reading) -> bool {
+    /// Whether something is rising that a recipe may ask for: a tool's damage, or what is in a tank. Another recipe might then
+    /// become possible for a while, and trying a later cycle would not show it.
+    fn may_meet_another_recipe(&mut self, before: &Reading, now: &Reading) -> bool {
+        if now.has_worn_a_tool_since(before) && self.catalog.0.index.asks_for_damage() {
+            return true;
+        }
         let Some((old, new)) = before.machine.equipment().zip(now.machine.equipment()) else { return false };
         let (tanks, purpose) =
             (now.machine.kind(&self.catalog).map_or(&[][..], |kind| kind.tanks()), Purpose::of(&now.machine));

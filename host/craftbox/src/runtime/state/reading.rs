@@ -3,10 +3,19 @@
 use std::num::NonZeroU32;
 
 use super::MachineState;
-use crate::value::Stack;
+use crate::value::{Data, Stack};
 
 /// Far from both ends of time.
 const SOME_TICK: u64 = 1 << 50;
+
+fn change_stack(count: &mut NonZeroU32, data: &mut Data, change: &mut impl FnMut(u64) -> Option<u64>) -> Option<()> {
+    let mut change = |number: u32| NonZeroU32::new(change(number.into())?.try_into().ok()?);
+    *count = change(count.get())?;
+    if data.damage() > 0 {
+        *data = data.with_damage(change(data.damage())?.get());
+    }
+    Some(())
+}
 
 /// Replaces each number that a repeated craft moves by the same step, and fails if `change` or a count does.
 fn change_amounts(
@@ -15,17 +24,14 @@ fn change_amounts(
     mut change: impl FnMut(u64) -> Option<u64>,
 ) -> Option<()> {
     machine.crafts = change(machine.crafts)?;
-    let mut change_count = |count: &mut NonZeroU32| {
-        *count = NonZeroU32::new(change(count.get().into())?.try_into().ok()?)?;
-        Some(())
-    };
-    slots.iter_mut().flatten().try_for_each(|stack| change_count(&mut stack.count))?;
+    slots.iter_mut().flatten().try_for_each(|stack| change_stack(&mut stack.count, &mut stack.data, &mut change))?;
     if !machine.orders().is_empty() {
-        change_count(&mut machine.orders_mut()[0].times)?;
+        change_stack(&mut machine.orders_mut()[0].times, &mut Data::new(), &mut change)?;
     }
     if machine.equipment().is_some() {
         let equipment = machine.equipment_mut();
-        equipment.groups.values_mut().flatten().flatten().try_for_each(|stack| change_count(&mut stack.count))?;
+        let mut in_groups = equipment.groups.values_mut().flatten().flatten();
+        in_groups.try_for_each(|stack| change_stack(&mut stack.count, &mut stack.data, &mut change))?;
         for held in equipment.tanks.amounts_mut() {
             *held = change(*held).filter(|&amount| amount > 0)?;
         }
@@ -64,6 +70,10 @@ impl Reading {
 
     pub fn is_same_as(&self, other: &Self) -> bool {
         self.tick == other.tick && self.amounts == other.amounts && self.has_shape_of(other)
+    }
+
+    pub fn has_worn_a_tool_since(&self, earlier: &Self) -> bool {
+        self.slots.iter().flatten().zip(earlier.slots.iter().flatten()).any(|(now, before)| now.data != before.data)
     }
 
     /// How often what has happened since `earlier` could happen again, before some amount would run out.
