@@ -4,8 +4,10 @@ use std::cell::RefCell;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use craftbox::{Holder, IdentityKind, MachineKey, TickEvent, TickLimit, World};
+use craftbox::{Holder, IdentityKind, MachineKey, Package, TickEvent, TickLimit, World};
 use craftbox_tests::factory::{Factory, KINDS, Slots, TIME, phase, runtime};
+use craftbox_tests::guests::base;
+use craftbox_tests::packages::manifest;
 use craftbox_tests::timing::{race, timed};
 
 use crate::Target::{Faster, Unset, Within};
@@ -202,4 +204,31 @@ pub fn in_a_world() {
     row("A tick of 100,000 busy machines in a saved `World`", one, "at level 2", plain, Unset);
     row("The same on all threads", two, "on one", one, Unset);
     row("`World::begin_save` with all of them changed", collecting, "their tick", one, Within(2.0));
+}
+
+/// Two mods, each with 500 machines that ask its Lua processor in every tick.
+pub fn guests() {
+    let main = "craftbox.item('ore', { max_stack = 1000000 })
+        craftbox.machine('pan', { automatic = true, processor = 'sift' })
+        craftbox.processor('sift', function() return { consume = { { slot = 1 } } } end)";
+    let new_world = || {
+        let script = |id| {
+            Package::from_files(id, [("mod.toml", manifest(id, "script = 'main.lua'")), ("main.lua", main.into())])
+        };
+        let mut world = World::new(base().mods(script("a")).mods(script("b")).load().unwrap(), 1);
+        let (catalog, owner) =
+            (world.catalog().clone(), world.add_identity(IdentityKind::Player, "owner", None).unwrap());
+        for (x, id) in (0..1000).zip(["a", "b"].into_iter().cycle()) {
+            world.build(owner, catalog.parse_block(&format!("{id}:pan")).unwrap(), [x, 0, 0], None).unwrap();
+            world
+                .insert_items(Holder::Block([x, 0, 0]), &catalog.parse_stack(&format!("1000000 {id}:ore")).unwrap())
+                .unwrap();
+        }
+        world
+    };
+    let (mut one, mut two) = (new_world(), new_world());
+    let [one, two] = race([&mut || assert_eq!(delivered(&one.tick()), 1000), &mut || {
+        assert_eq!(delivered(&two.tick_in_parallel(TickLimit::Unlimited).events), 1000)
+    }]);
+    row("A tick in which two Lua mods plan 1,000 crafts, on all threads", two, "on one", one, Unset);
 }
