@@ -8,7 +8,7 @@
 
 #include "craftbox_host.h"
 
-enum { MOST_VARIABLES = 100, MOST_KEYS = 8, MOST_SLOTS = 18, LONGEST = 1 << 16 };
+enum { MOST_VARIABLES = 100, MOST_KEYS = 16, MOST_SLOTS = 18, LONGEST = 1 << 16 };
 
 typedef struct {
     char name[32];
