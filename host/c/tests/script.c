@@ -156,6 +156,7 @@ static craftbox_code run_own(craftbox_handle object, const char *operation, char
 }
 
 static bool makes_object(const char *operation) {
+    if (is(operation, "load_region")) return false;
     return strncmp(operation, "load_", 5) == 0 || is(operation, "open_world") || is(operation, "catalog") ||
            is(operation, "guide") || is(operation, "accept") || is(operation, "upload") || is(operation, "join") ||
            is(operation, "finish") || is(operation, "view");

@@ -37,7 +37,8 @@ func _run(line: String) -> Variant:
 		result.failed.connect(func(failure: CraftboxObject.Failure) -> void: _failure = failure)
 	_values[parts[1]] = result
 	# A method with nothing to give says whether it went well.
-	return null if result is bool else result
+	var is_question := parts[3].begins_with("is_")
+	return null if result is bool and not is_question else result
 
 
 func _call_method(target: CraftboxObject, operation: String, json: String, bytes: Variant) -> Variant:
