@@ -156,10 +156,12 @@ static craftbox_code run_own(craftbox_handle object, const char *operation, char
 }
 
 static bool makes_object(const char *operation) {
-    if (is(operation, "load_region")) return false;
-    return strncmp(operation, "load_", 5) == 0 || is(operation, "open_world") || is(operation, "catalog") ||
-           is(operation, "guide") || is(operation, "accept") || is(operation, "upload") || is(operation, "join") ||
-           is(operation, "finish") || is(operation, "view");
+    static const char *const makers[] = {"load_catalog", "load_runtime", "load_world", "open_world", "catalog", "guide",
+                                         "accept",       "upload",       "join",       "finish",     "view"};
+    for (size_t place = 0; place < sizeof makers / sizeof *makers; place++) {
+        if (is(operation, makers[place])) return true;
+    }
+    return false;
 }
 
 static craftbox_code run(craftbox_handle object, const char *operation, const variable *bytes, char *rest) {
