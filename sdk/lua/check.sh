@@ -27,7 +27,7 @@ typecheck_mod() {
     echo '*' >"$temp/mod/.craftbox/.gitignore"
     typecheck "$temp/mod"
 }
-for folder in host/cli/templates/lua guest-examples/lua/* tests/ports/lua; do
+for folder in host/cli/templates/lua guest-examples/lua/* guest-examples/mods/voltworks tests/ports/lua; do
     typecheck_mod "$folder"
 done
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use craftbox::{Catalog, Goal, ItemId, Stack};
+use craftbox::{Catalog, ItemId, RateGoal, Stack};
 use serde::Deserialize;
 
 pub fn path(name: &str) -> PathBuf {
@@ -48,10 +48,10 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn goal(&self, catalog: &Catalog) -> Goal {
+    pub fn goal(&self, catalog: &Catalog) -> RateGoal {
         self.want
             .iter()
-            .fold(Goal::new(), |goal, (id, rate)| goal.want(catalog.parse_good(&id.to_lowercase()).unwrap(), *rate))
+            .fold(RateGoal::new(), |goal, (id, rate)| goal.want(catalog.parse_good(&id.to_lowercase()).unwrap(), *rate))
     }
 }
 

@@ -49,7 +49,7 @@ fn until_it_has_caught_up_its_vetoes_refuse() {
     assert_eq!(runtime.check_place(&state, &stone, &context), Ok(()));
     runtime.enable("land_claim").unwrap();
     assert!(matches!(runtime.check_place(&state, &stone, &context), Err(RuntimeError::Vetoed { .. })));
-    runtime.catch_up(&mut state);
+    runtime.tell_missed_news(&mut state);
     assert_eq!(runtime.check_place(&state, &stone, &context), Ok(()));
 }
 

@@ -146,7 +146,7 @@ fn supply(bench: &mut Bench, recipe: &Recipe) -> Option<()> {
     }
     for (demands, times) in [(recipe.needs(), 1), (recipe.draws(), recipe.ticks().into())] {
         for each in demands {
-            let thing = Quantity { kind: each.kind().into(), id: each.ids()[0].clone(), amount: each.amount() * times };
+            let thing = Quantity::new(each.kind(), each.ids()[0].clone(), each.amount() * times);
             let filled = bench.runtime.fill(&mut bench.state, &KEY, None, &thing).unwrap();
             assert_eq!(filled, thing.amount, "{}", recipe.id());
         }

@@ -124,16 +124,9 @@ fn watched_world() -> (craftbox::World, craftbox::ClientId, Vec<u8>) {
         .give(ADA, &catalog.parse_stack("9 iron_ore").unwrap().with_data(craftbox::Data::new().with_damage(3)))
         .unwrap();
     world.move_items(ADA, craftbox::Holder::Inventory, craftbox::Holder::Block(HERE), None, 3).unwrap();
-    world
-        .fill(
-            ADA,
-            HERE,
-            None,
-            &craftbox::Quantity { kind: "energy".into(), id: "base:power".parse().unwrap(), amount: 999 },
-        )
-        .unwrap();
+    world.fill(ADA, HERE, None, &craftbox::Quantity::new("energy", "base:power".parse().unwrap(), 999)).unwrap();
     world.tick();
-    let client = world.connect(ADA, craftbox::Region::ALL).unwrap();
+    let client = world.connect_client(ADA, craftbox::Region::ALL).unwrap();
     let (_, packet) = world.updates().remove(0);
     (world, client, packet)
 }
@@ -164,8 +157,8 @@ fn a_clients_request_with_any_bytes_is_served_or_refused() {
     let mut view = craftbox::View::new(world.catalog());
     view.receive(&packet).unwrap();
     let requests = [
-        Request::MoveItems { from: Holder::Inventory, to: Holder::Slot(HERE, 0), only: None, most: 1 },
-        Request::MoveItems { from: Holder::Group(HERE, 0), to: Holder::Block(HERE), only: None, most: 1 },
+        Request::MoveItems { source: Holder::Inventory, target: Holder::Slot(HERE, 0), only: None, most: 1 },
+        Request::MoveItems { source: Holder::Group(HERE, 0), target: Holder::Block(HERE), only: None, most: 1 },
         Request::Craft { position: HERE, times: 1 },
         Request::Lock { position: HERE, recipe: "ore_works:crushed_iron".parse().unwrap() },
         Request::UseItem { slot: 0, target: Target::Face(HERE, craftbox::Face::Up) },

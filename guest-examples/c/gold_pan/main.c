@@ -67,5 +67,5 @@ void cb_init(void) {
     cb_row(nether, {"gold_pan"}, {"4 base:quartz"});
     cb_output(nether, "nether_gold_pan");
 
-    cb_function("gravel_odds", gravel_odds);
+    cb_offer("gravel_odds", gravel_odds);
 }

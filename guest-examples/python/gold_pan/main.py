@@ -32,7 +32,7 @@ def register() -> None:
     )
 
 
-@craftbox.function("gravel_odds")
+@craftbox.offer("gravel_odds")
 def gravel_odds(_caller: str, _arguments: Data) -> Counter[str]:
     """For add-ons: the weight of each item that gravel can give."""
     weights = Counter[str]()

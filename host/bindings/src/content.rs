@@ -74,7 +74,7 @@ impl Content {
         }
         let mut things = Vec::new();
         for registry in catalog.registries().iter().filter(|registry| registry.is_measured()) {
-            let thing = |entry: &Entry| Quantity { kind: registry.kind().into(), id: entry.id().clone(), amount: 0 };
+            let thing = |entry: &Entry| Quantity::new(registry.kind(), entry.id().clone(), 0);
             things.extend(registry.entries().iter().map(thing));
         }
         things.sort_by(|a, b| (&a.kind, &a.id).cmp(&(&b.kind, &b.id)));

@@ -160,7 +160,6 @@ macro_rules! always {
 always! {
     GridError => BadArgument,
     IdError => BadArgument,
-    LanguageError => BadArgument,
     TreeError => NotPossible,
     SaveProblem => SaveFailed,
     HandshakeError => BadPeer,

@@ -69,7 +69,7 @@ fn with_runtime<R>(handle: Handle, work: impl FnOnce(&mut Runtime) -> Result<R>)
 }
 
 fn with_world<R>(handle: Handle, work: impl FnOnce(&mut World) -> Result<R>) -> Result<R> {
-    contained(|| handles::write(handle, work))
+    contained(|| handles::write(handle, |world| work(world).map_err(|error| world.content.in_language(error))))
 }
 
 fn is_world(handle: Handle) -> Result<bool> {

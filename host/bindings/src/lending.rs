@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use crate::content::Content;
 use crate::error::{Error, Result};
 use crate::plain::Slot;
-use crate::runtime_save::Site;
+use crate::site::Site;
 
 /// How a tick reaches the slots of the machines that have something to do.
 pub trait Lender {

@@ -17,6 +17,7 @@ mod lending;
 mod log;
 mod plain;
 mod runtime_save;
+mod site;
 mod ticking;
 mod vetoes;
 

@@ -12,8 +12,9 @@ pub enum Goal {
 impl Goal {
     /// Where an item and a measured thing have one id, that means the item, and `fluid water` the other.
     pub fn parse(catalog: &Catalog, text: &str) -> Result<Self, LookupError> {
-        let item = catalog.parse_stack(text).map(|stack| Self::Item(stack.item()));
-        item.or_else(|error| catalog.parse_quantity(text).map(|thing| Self::measured(&thing)).map_err(|_| error))
+        let good = catalog.parse_good(text)?;
+        let item = catalog.item_id(good.id.as_str()).filter(|_| &*good.kind == "item");
+        Ok(item.map_or_else(|| Self::Measured(Quantity::new(good.kind, good.id, 1)), Self::Item))
     }
 
     pub fn measured(thing: &Quantity) -> Self {

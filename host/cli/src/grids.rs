@@ -13,7 +13,7 @@ use crate::{Out, Verdict, input, stacks};
 
 pub const HELP: &str = r#"Without --grid, each line of standard input holds the machine's input slots, row by row:
   {"grid": ["base:oak_log", null, {"item": "base:coal", "count": 8, "data": {}}, ...]}
-A line may also have "tanks": ["40 water"] and "groups": ["fuel=2 coal"], which add to --tank and --group."#;
+A line may also have "tanks": ["40 water"] and "slot_groups": ["fuel=2 coal"], which add to --tank and --group."#;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -93,7 +93,7 @@ fn from_json(catalog: &Catalog, machine: &Machine, line: &str) -> anyhow::Result
         let texts = Option::<Vec<String>>::deserialize(&line[key]);
         texts.map(Option::unwrap_or_default).map_err(|_| anyhow!("expected \"{key}\": [\"{example}\", ...]"))
     };
-    let supplies = supplies(catalog, &texts("tanks", "40 water")?, &texts("groups", "fuel=2 coal")?)?;
+    let supplies = supplies(catalog, &texts("tanks", "40 water")?, &texts("slot_groups", "fuel=2 coal")?)?;
     if line["grid"].is_null() && !supplies.is_empty() {
         return Ok((vec![None; machine.input_slots()], supplies));
     }

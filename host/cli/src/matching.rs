@@ -49,7 +49,7 @@ pub fn matches<'a>(
 
 /// What a newly placed machine makes of `slots` and `supplies`. `state` is an empty world, and stays one.
 ///
-/// If it lacks something besides items, the JSON has `stopped`, with the library's `reason` and `cause`.
+/// If it lacks something besides items, the JSON has `stalled`, with the library's `reason` and `cause`.
 pub fn answer(
     runtime: &mut Runtime,
     state: &mut State,
@@ -100,8 +100,8 @@ pub fn answer(
         }
     }
     if let Some(stop) = stop {
-        json["stopped"] = json!({ "reason": stop.code(), "cause": stop.to_string() });
-        text = format!("stopped: {}", printable(&stop.to_string()));
+        json["stalled"] = json!({ "reason": stop.code(), "cause": stop.to_string() });
+        text = format!("stalled: {}", printable(&stop.to_string()));
     }
     Ok((json, text))
 }

@@ -14,7 +14,7 @@ pub fn joined(parts: impl IntoIterator<Item = impl ToString>) -> String {
 
 /// What a tank holds, unless it is empty.
 pub fn held(level: &TankLevel) -> Option<Quantity> {
-    Some(Quantity { kind: level.kind.clone(), id: level.id.clone()?, amount: level.amount })
+    Some(Quantity::new(level.kind.clone(), level.id.clone()?, level.amount))
 }
 
 /// Such as `8 gadgets:copper_wire`, with any data after it.

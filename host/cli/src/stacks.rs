@@ -33,6 +33,7 @@ pub fn grid(catalog: &Catalog, machine: &Machine, text: &str) -> Result<Vec<Opti
     for (row, cells) in rows.iter().enumerate() {
         for (place, cell) in split(cells, ",").into_iter().enumerate().filter(|(_, cell)| !matches!(*cell, "" | "_")) {
             let (x, y) = if rows.len() == 1 { (place % width, place / width) } else { (place, row) };
+            ensure!(height > 0, "`{}` has no input slots to hold `{cell}`", machine.id());
             ensure!(x < width && y < height, "`{cell}` lies outside the grid, which is {width} by {height}");
             let pattern = Pattern::parse(catalog, cell).map_err(|error| match cell.contains('/') {
                 true => anyhow!("{error:#}; rows are divided by ` / `, with the spaces"),

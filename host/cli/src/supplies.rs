@@ -94,9 +94,7 @@ impl Supply {
                 if let Some(name) = name {
                     find_named("tank", name, machine.tanks().iter().map(Tank::name))?;
                 }
-                // It may have been named under another catalog.
-                let entry = catalog.registry(&thing.kind).and_then(|registry| registry.get(thing.id.as_str()));
-                let thing = Quantity { id: entry.map_or(&thing.id, |entry| entry.id()).clone(), ..thing.clone() };
+                let thing = present_name(catalog, thing);
                 let levels = runtime.tanks(state, key)?;
                 if runtime.fill(state, key, name.as_deref(), &thing)? < thing.amount {
                     return Err(why_no_room(machine.tanks(), &levels, name.as_deref(), &thing));
@@ -125,4 +123,10 @@ impl fmt::Display for Supply {
             Self::Group(name, stack) => write!(f, "{name}={} {}", stack.count, stack.item),
         }
     }
+}
+
+/// A thing by the id that this catalog has for it. It may have been named under another.
+pub fn present_name(catalog: &Catalog, thing: &Quantity) -> Quantity {
+    let entry = catalog.registry(&thing.kind).and_then(|registry| registry.get(thing.id.as_str()));
+    Quantity::new(thing.kind.clone(), entry.map_or(&thing.id, |entry| entry.id()).clone(), thing.amount)
 }

@@ -19,7 +19,7 @@ pub struct Args {
     want: Option<String>,
     /// Lock the machine to this recipe
     #[arg(long, value_name = "RECIPE", conflicts_with = "want")]
-    lock: Option<String>,
+    locked_to: Option<String>,
     /// How many of the nearest recipes to show
     #[arg(long, value_name = "N", default_value_t = 3)]
     nearest: usize,
@@ -34,7 +34,7 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
     let wanted = args.want.as_deref().map(|text| Goal::parse(catalog, text)).transpose()?;
     let is_wanted = wanted.as_ref().map(|goal| |recipe: &Recipe| goal.is_made_by(recipe));
     let is_unmakeable = is_wanted.is_some_and(|is_wanted| !catalog.recipes().iter().any(is_wanted));
-    let lock = args.lock.as_deref().map(|id| catalog.parse_recipe(id)).transpose()?;
+    let lock = args.locked_to.as_deref().map(|id| catalog.parse_recipe(id)).transpose()?;
     let skipped = Skipped::new(catalog);
     let no_recipe = if catalog.skipped_recipes().is_empty() { "no recipe" } else { "no loaded recipe" };
     args.grids.answer_each(catalog, machine, &json!({ "nearest": [] }), out, |slots, supplies| {
@@ -59,10 +59,10 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
         let mut lines = vec![format!("this grid gives: {gives}")];
         if let Some(recipe) = lock {
             lines.push(format!("the machine is locked to {}, and makes nothing else", recipe.id()));
-            json["locked"] = json!(recipe.id());
+            json["locked_to"] = json!(recipe.id());
         }
         let is_unexplained =
-            json["result"].is_null() && json["recipe"].is_null() && json["stopped"].is_null() && lock.is_none();
+            json["result"].is_null() && json["recipe"].is_null() && json["stalled"].is_null() && lock.is_none();
         json["nearest"] = misses.iter().map(|miss| contents.explain(miss, &mut lines)).collect();
         if let Some((item, maker)) =
             wanted.as_ref().and_then(Goal::item).and_then(|item| Some((item, skipped.text(item)?)))
@@ -108,8 +108,8 @@ fn answer_when_locked(
         }
         Ok(None) => "no match".into(),
         Err(RuntimeError::Stopped(stop)) => {
-            json["stopped"] = json!({ "reason": stop.code(), "cause": stop.to_string() });
-            format!("stopped: {stop}")
+            json["stalled"] = json!({ "reason": stop.code(), "cause": stop.to_string() });
+            format!("stalled: {stop}")
         }
         Err(error) => return Err(error.into()),
     };

@@ -93,7 +93,7 @@ fn admit(world: &mut World, name: &str) -> Result<ClientId> {
     for stack in ["gold_pan:gold_pan", "mill:mill", "8 gravel", "stone"] {
         world.give(player, &world.catalog().parse_stack(stack)?)?;
     }
-    Ok(world.connect(player, Region::around([0, 0, 0], 32))?)
+    Ok(world.connect_client(player, Region::around([0, 0, 0], 32))?)
 }
 
 fn own_rules(request: &Request) -> std::result::Result<(), Phrase> {
@@ -122,12 +122,12 @@ fn host(loader: &Loader, listener: TcpListener) -> Result<()> {
                     if let Err(error) = world.serve(*client, &message, own_rules) {
                         eprintln!("host: {error}");
                         socket.shutdown(Shutdown::Both).ok();
-                        world.disconnect(*client);
+                        world.disconnect_client(*client);
                         connections.remove(&number);
                     }
                 }
                 (Event::Left, Some((client, _))) => {
-                    world.disconnect(*client);
+                    world.disconnect_client(*client);
                     connections.remove(&number);
                 }
                 (_, None) => {}
@@ -201,7 +201,7 @@ impl Client {
         {
             self.ask(&Request::Place { block: machine.parse()?, position })?;
             let (from, to) = (Holder::Inventory, Holder::Block(position));
-            self.ask(&Request::MoveItems { from, to, only: Some(input.parse()?), most: 64 })?;
+            self.ask(&Request::MoveItems { source: from, target: to, only: Some(input.parse()?), most: 64 })?;
             self.ask(&Request::Craft { position, times: 64 })?;
             // Until now, the others have seen it only from outside.
             self.ask(&Request::Share { position, share: Share::Everybody })?;

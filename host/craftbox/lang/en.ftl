@@ -7,7 +7,7 @@
 stop-no-recipe = no recipe matches what it holds
 stop-no-input = it has no input
 stop-short = needs { $needed } { $wanted }, has { $held }
-stop-no-power = no power: it needs { $needed } { $wanted }, has { $held }
+stop-no-power = no { $wanted }: it needs { $needed } { $wanted }, has { $held }
 stop-no-room = there is no room for the outputs
 stop-no-tool = it has no tool in `{ $group }`
 stop-paused = it is paused

@@ -28,7 +28,7 @@ mod world;
 pub use analysis::{
     Finding, MissReason, NearMiss,
     guide::{CraftingStep, CraftingTree, Guide, Route, Tally, TreeError},
-    rates::{Goal, Good, Planner, Rate, RatePlan, RateStep, RatesError},
+    rates::{Good, Rate, RateGoal, RatePlan, RatePlanner, RateStep, RatesError},
 };
 pub use catalog::matcher::{GridError, Match, MatchCache};
 pub use catalog::slots::refit_slots;
@@ -65,7 +65,7 @@ pub use sync::net::{Handshake, HandshakeError, Mismatch, Session};
 pub use sync::tables::{
     IdChange, IdChangeKind, IdTable, PackedStack, SaveId, SaveTables, TableError, TableInteger, Translator, WireId,
 };
-pub use translation::{Language, LanguageError, Translations};
+pub use translation::{Language, Translations};
 pub use value::Phrase;
 pub use value::{
     Data, DataError, Diagnostic, Face, Id, IdError, ItemId, Limits, Location, ModDigest, ModInfo, NamedStack,
@@ -74,6 +74,6 @@ pub use value::{
 };
 #[cfg(feature = "world")]
 pub use world::{
-    ClientId, EntryReport, FailedOpen, Holder, Loaded, OnMissing, OpenedWorld, PendingSave, PlacedBlock, Request,
+    ClientId, EntryReport, FailedOpen, Holder, LoadedRegion, OnMissing, OpenedWorld, PendingSave, PlacedBlock, Request,
     RequestError, SaveError, SaveInfo, SaveProblem, SaveReport, TimeAway, World, WorldError,
 };

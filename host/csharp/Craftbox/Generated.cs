@@ -834,20 +834,20 @@ namespace Craftbox
         }
 
         /// <summary>
-        /// Fills the tank that has this name, as far as it goes, and says how much went in.
+        /// Puts a fluid or energy in a machine's tanks, or in the one that is named, as far as it fits, and says how much.
         /// </summary>
-        public ulong FillTank(ulong key, string tank, string id, ulong amount)
+        public ulong FillTank(ulong key, string id, ulong amount, string? tank = null)
         {
-            var answer = Call("fill_tank", null, ("key", key), ("tank", tank), ("id", id), ("amount", amount)).Value;
+            var answer = Call("fill_tank", null, ("key", key), ("id", id), ("amount", amount), ("tank", tank)).Value;
             return Read.Large(answer);
         }
 
         /// <summary>
-        /// Takes up to <c>amount</c> out of the tank that has this name, and says how much.
+        /// Takes up to <c>amount</c> out of a machine's tanks, or out of the one that is named, and says how much.
         /// </summary>
-        public ulong DrainTank(ulong key, string tank, string id, ulong amount)
+        public ulong DrainTank(ulong key, string id, ulong amount, string? tank = null)
         {
-            var answer = Call("drain_tank", null, ("key", key), ("tank", tank), ("id", id), ("amount", amount)).Value;
+            var answer = Call("drain_tank", null, ("key", key), ("id", id), ("amount", amount), ("tank", tank)).Value;
             return Read.Large(answer);
         }
 
@@ -1229,18 +1229,18 @@ namespace Craftbox
         /// <summary>
         /// Puts a fluid or energy from outside the world in a block's tanks, as far as it fits, and says how much.
         /// </summary>
-        public ulong Fill(ulong actor, Position position, string id, ulong amount, string? tank = null)
+        public ulong FillTank(ulong actor, Position position, string id, ulong amount, string? tank = null)
         {
-            var answer = Call("fill", null, ("actor", actor), ("position", position), ("id", id), ("amount", amount), ("tank", tank)).Value;
+            var answer = Call("fill_tank", null, ("actor", actor), ("position", position), ("id", id), ("amount", amount), ("tank", tank)).Value;
             return Read.Large(answer);
         }
 
         /// <summary>
         /// Takes up to <c>amount</c> out of a block's tanks and out of the world, and says how much.
         /// </summary>
-        public ulong Drain(ulong actor, Position position, string id, ulong amount, string? tank = null)
+        public ulong DrainTank(ulong actor, Position position, string id, ulong amount, string? tank = null)
         {
-            var answer = Call("drain", null, ("actor", actor), ("position", position), ("id", id), ("amount", amount), ("tank", tank)).Value;
+            var answer = Call("drain_tank", null, ("actor", actor), ("position", position), ("id", id), ("amount", amount), ("tank", tank)).Value;
             return Read.Large(answer);
         }
 
@@ -1391,10 +1391,10 @@ namespace Craftbox
         /// Brings back what has been unloaded between two opposite corners. With <c>catch_up</c>, each machine makes up the time for
         /// which it was away.
         /// </summary>
-        public Loaded LoadRegion(Position corner, Position opposite, bool? catchUp = null)
+        public LoadedRegion LoadRegion(Position corner, Position opposite, bool? catchUp = null)
         {
             var answer = Call("load_region", null, ("corner", corner), ("opposite", opposite), ("catch_up", catchUp)).Value;
-            return new Loaded(Read.Fields(answer));
+            return new LoadedRegion(Read.Fields(answer));
         }
 
         /// <summary>
@@ -1745,7 +1745,7 @@ namespace Craftbox
             Amounts = Read.List(fields["amounts"], v0 => new Quantity(Read.Fields(v0)));
             Times = Read.Large(fields["times"]);
             Stop = fields["stop"] == null ? (string?)null : (string)fields["stop"]!;
-            Reason = fields["reason"] == null ? (string?)null : (string)fields["reason"]!;
+            Cause = fields["cause"] == null ? (string?)null : (string)fields["cause"]!;
         }
 
         /// <summary>
@@ -1791,7 +1791,7 @@ namespace Craftbox
         /// <summary>
         /// The same in a sentence for the player.
         /// </summary>
-        public string? Reason { get; }
+        public string? Cause { get; }
     }
 
     /// <summary>
@@ -1931,9 +1931,9 @@ namespace Craftbox
     /// <summary>
     /// What loading a region has done.
     /// </summary>
-    public sealed class Loaded
+    public sealed class LoadedRegion
     {
-        internal Loaded(Dictionary<string, object?> fields)
+        internal LoadedRegion(Dictionary<string, object?> fields)
         {
             Blocks = Read.Small(fields["blocks"]);
             Behind = Read.List(fields["behind"], v0 => new Behind(Read.Fields(v0)));
@@ -2397,7 +2397,7 @@ namespace Craftbox
             TicksLeft = fields["ticks_left"] == null ? (ulong?)null : Read.Large(fields["ticks_left"]);
             Speed = Read.Float(fields["speed"]);
             Stop = fields["stop"] == null ? (string?)null : (string)fields["stop"]!;
-            Reason = fields["reason"] == null ? (string?)null : (string)fields["reason"]!;
+            Cause = fields["cause"] == null ? (string?)null : (string)fields["cause"]!;
         }
 
         /// <summary>
@@ -2423,7 +2423,7 @@ namespace Craftbox
         /// <summary>
         /// The same in a sentence for the player.
         /// </summary>
-        public string? Reason { get; }
+        public string? Cause { get; }
     }
 
     /// <summary>
@@ -2809,7 +2809,7 @@ namespace Craftbox
         {
             Inputs = Read.List(fields["inputs"], v0 => v0 == null ? (ItemStack?)null : new ItemStack(Read.Fields(v0)));
             Outputs = Read.List(fields["outputs"], v0 => v0 == null ? (ItemStack?)null : new ItemStack(Read.Fields(v0)));
-            Groups = Read.Map(fields["groups"], v0 => Read.List(v0, v1 => v1 == null ? (ItemStack?)null : new ItemStack(Read.Fields(v1))));
+            SlotGroups = Read.Map(fields["slot_groups"], v0 => Read.List(v0, v1 => v1 == null ? (ItemStack?)null : new ItemStack(Read.Fields(v1))));
             Tanks = Read.List(fields["tanks"], v0 => new Tank(Read.Fields(v0)));
             Recipe = fields["recipe"] == null ? (string?)null : (string)fields["recipe"]!;
             Progress = fields["progress"] == null ? (double?)null : Read.Float(fields["progress"]);
@@ -2831,7 +2831,7 @@ namespace Craftbox
         /// <summary>
         /// Its slots for fuel, upgrades and tools, by the names of their groups.
         /// </summary>
-        public Dictionary<string, ItemStack?[]> Groups { get; }
+        public Dictionary<string, ItemStack?[]> SlotGroups { get; }
 
         /// <summary>
         /// Its tanks.

@@ -10,7 +10,7 @@ mod tree;
 
 use std::cell::{OnceCell, RefCell};
 
-use craftbox::{Catalog, Id, Planner, Recipe};
+use craftbox::{Catalog, Id, RatePlanner, Recipe};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
@@ -27,7 +27,7 @@ enum Question {
 struct Loaded {
     catalog: &'static Catalog,
     trees: tree::Trees,
-    planner: OnceCell<Planner<'static>>,
+    planner: OnceCell<RatePlanner<'static>>,
 }
 
 thread_local! {
@@ -63,7 +63,9 @@ fn answer(loaded: Option<&mut Loaded>, question: &[u8]) -> Answer {
     let Loaded { catalog, trees, planner } = loaded.ok_or("planner.js is damaged; run `craftbox guide` again")?;
     match serde_json::from_slice(question)? {
         Question::Tree(question) => trees.answer(catalog, question),
-        Question::Rates(question) => rates::answer(catalog, planner.get_or_init(|| Planner::new(catalog)), &question),
+        Question::Rates(question) => {
+            rates::answer(catalog, planner.get_or_init(|| RatePlanner::new(catalog)), &question)
+        }
     }
 }
 

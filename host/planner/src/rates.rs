@@ -1,6 +1,6 @@
 //! Production rates.
 
-use craftbox::{Catalog, Goal, Planner, Rate, RateStep};
+use craftbox::{Catalog, Rate, RateGoal, RatePlanner, RateStep};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
@@ -32,8 +32,8 @@ fn step(step: &RateStep<'_>) -> Json {
     })
 }
 
-pub fn answer(catalog: &Catalog, planner: &Planner<'_>, question: &Question) -> Answer {
-    let mut goal = Goal::new();
+pub fn answer(catalog: &Catalog, planner: &RatePlanner<'_>, question: &Question) -> Answer {
+    let mut goal = RateGoal::new();
     for (good, per_minute) in &question.wants {
         goal = goal.want(catalog.parse_good(good)?, *per_minute);
     }

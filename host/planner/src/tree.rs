@@ -50,7 +50,7 @@ impl Trees {
         let amount = count.parse().map_err(|_| format!("that takes more than {} of some item", u64::MAX))?;
         let tree = match catalog.item_id(&item) {
             Some(item) => guide.tree(item, amount)?,
-            None => guide.tree_of_amount(&Quantity { amount, ..catalog.parse_quantity(&item)? })?,
+            None => guide.tree_of_amount(&catalog.parse_quantity(&item)?.with_amount(amount))?,
         };
         Ok(json!({
             "steps": tree.steps().iter().map(|each| step(catalog, each)).collect::<Json>(),

@@ -3,7 +3,7 @@
 local wit, shared = ...
 local _ENV = shared.globals
 local api, exports, expect, registering = shared.api, shared.exports, shared.expect, shared.registering
-local registry, refusal, copy, find, unpack = wit.registry, shared.refusal, shared.copy, string.find, table.unpack
+local registry, refusal, copy, unpack = wit.registry, shared.refusal, shared.copy, table.unpack
 
 ---@alias Listener { run: function, blocks: string[]?, items: string[]? }
 
@@ -116,8 +116,8 @@ for name, call in next, BLOCK_HOOKS do
   end
 end
 
-function exports.on_neighbour(side)
-  tell(hooks.on_neighbour, side)
+function exports.on_neighbour(face)
+  tell(hooks.on_neighbour, face)
 end
 
 api.hooks.check_inventory = registering(function(run)
@@ -158,21 +158,16 @@ function exports.on_timer(name)
   end
 end
 
----@type fun(id: string): string
-local function qualified(id)
-  return find(id, ":", 1, true) and id or wit.environment.mod_id() .. ":" .. id
-end
-
 api.hooks.on_event = registering(function(id, run)
   registry.subscribe_event(id)
-  listen(events, qualified(id), run)
+  listen(events, shared.qualified(id), run)
 end)
 
 function exports.on_event(id, arguments)
   local merged = {}
   for place in ipairs(events[id] or NONE) do
     for key, value in pairs(expect(ask(events[id], place, arguments) or NONE, "table", "the answer to an event")) do
-      merged[qualified(key)] = value
+      merged[shared.qualified(key)] = value
     end
   end
   return merged
@@ -224,10 +219,10 @@ local function attempt(run, ...)
   return answer, refusal(answer, reason)
 end
 
-function exports.on_use(slot, held, side)
+function exports.on_use(slot, held, face)
   for _, listener in ipairs(hooks.on_use) do
     if is_among(held.item, listener.items) and is_about(listener) then
-      local answer, reason = attempt(listener.run, { slot = slot, held = copy(held), side = side })
+      local answer, reason = attempt(listener.run, { slot = slot, held = copy(held), face = face })
       if answer or reason then
         return reason and { "refuse", reason } or { "done", answer == true and "" or answer }
       end

@@ -88,8 +88,8 @@ function world.contents_at(at)
   if not contents then
     return nil
   end
-  for place, group in ipairs(contents.groups) do
-    contents.groups[place] = { name = group[1], slots = group[2] }
+  for place, group in ipairs(contents.slot_groups) do
+    contents.slot_groups[place] = { name = group[1], slots = group[2] }
   end
   for place, tank in ipairs(contents.tanks) do
     contents.tanks[place], tank[2].name = tank[2], tank[1]
@@ -98,7 +98,7 @@ function world.contents_at(at)
 end
 
 function world.move_items(source, target, most, only)
-  return request("move_items", holder(source), holder(target), only, most)
+  return request("move_items", holder(source), holder(target), most, only)
 end
 
 function world.move_amount(source, target, id, most)
@@ -109,8 +109,8 @@ function world.give(target, stack)
   return request("give", holder(target), stack)
 end
 
-function world.take(source, count, only)
-  return request("take", holder(source), only, count)
+function world.take_items(source, count, only)
+  return request("take_items", holder(source), count, only)
 end
 
 function world.place_block(source, block, at, facing)

@@ -1,10 +1,10 @@
--- Slots, stacks, faces and phrases: helpers that never call the host.
+-- Slots, stacks, faces and phrases: helpers for the values that pass to and from the host.
 
-local _, shared = ...
+local wit, shared = ...
 local _ENV = shared.globals
 local api, expect = shared.api, shared.expect
 local gsub, match, concat, math_type, min, max = string.gsub, string.match, table.concat, math.type, math.min, math.max
-local move, sort = table.move, table.sort
+local find, move, sort = string.find, table.move, table.sort
 
 local DAMAGE_KEY = "craftbox:damage"
 -- Divides the parts of a phrase, as the WIT's `verdict` describes.
@@ -14,10 +14,17 @@ local Slots = {}
 shared.slots_metatable = { __index = Slots }
 shared.map_metatable = {}
 
+---@type fun(id: string): string
+local function qualified(id)
+  return find(id, ":", 1, true) and id or wit.environment.mod_id() .. ":" .. id
+end
+shared.qualified = qualified
+
 function Slots:find(item)
-  if item == nil then
+  if type(item) ~= "string" then
     error('`find` needs an item, and a colon, as in slots:find("base:stone")', 0)
   end
+  item = qualified(item)
   for slot = 1, #self do
     local stack = self[slot]
     if stack and stack.item == item then

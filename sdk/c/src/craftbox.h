@@ -127,7 +127,7 @@ typedef struct {
     int count;
 } cb_slots;
 
-/// The first slot that holds `item`, which is a full id, or -1.
+/// The first slot that holds `item`, or -1. An id without a prefix is the mod's own.
 int cb_find(cb_slots slots, const char *item);
 
 typedef struct {
@@ -491,8 +491,8 @@ void cb_add_item_edit(const char *id, cb_entry_options options);
 void cb_add_tag_edit(const char *id, const char *const *removed);
 /// Lets a machine make the recipes of one more category.
 void cb_add_to_machine(const char *machine, const char *category);
-/// Gives a machine more `CB_TANKS`.
-void cb_add_machine_tanks(const char *machine, const cb_tank *tanks);
+/// Gives a machine one more tank.
+void cb_add_machine_tank(const char *machine, cb_tank tank);
 /// Adds an amount that a machine takes from its tanks in each tick in which it works.
 void cb_add_machine_draw(const char *machine, const char *amount);
 void cb_set_machine_speed(const char *machine, double speed);
@@ -728,8 +728,8 @@ typedef enum { CB_DOWN, CB_UP, CB_NORTH, CB_SOUTH, CB_WEST, CB_EAST, CB_NO_FACE 
 cb_face cb_opposite(cb_face face);
 /// Such as "north"; NULL for `CB_NO_FACE`.
 const char *cb_face_name(cb_face face);
-/// The position that touches `from` on that side. Past the end of the world it wraps, and is out of reach.
-cb_point cb_step(cb_point from, cb_face side);
+/// The position that touches `from` at that face. Past the end of the world it wraps, and is out of reach.
+cb_point cb_step(cb_point from, cb_face face);
 
 /// Somebody is using an item. If they use it on a block, that is `cb_this_block`.
 typedef struct {
@@ -737,7 +737,7 @@ typedef struct {
     int slot;
     cb_stack held;
     /// The face of the block that they touch, or `CB_NO_FACE` if the game has not said.
-    cb_face side;
+    cb_face face;
 } cb_item_use;
 
 /// What has come of a use or a command. Make it with the three functions below.
@@ -747,23 +747,23 @@ typedef struct {
 } cb_outcome;
 
 /// Leaves a use to the next function or mod, and takes back the requests that were made for it.
-cb_outcome cb_passed(void);
+cb_outcome cb_outcome_pass(void);
 /// It is dealt with. The text is for the player, and may be empty.
-cb_outcome cb_done(const char *text);
+cb_outcome cb_outcome_done(const char *text);
 /// Nothing that the call did takes effect, and the player is told why.
-cb_outcome cb_refused(const char *reason);
+cb_outcome cb_outcome_refuse(const char *reason);
 
 /// Runs when somebody uses one of `items` on one of `blocks`, both `CB_IDS` that may have "#tags". With
 /// NULL for `items`, any item counts. With NULL for `blocks`, any block does, and so does using it alone.
 void cb_on_use(const char *const *items, const char *const *blocks, cb_outcome (*hook)(cb_item_use use));
-/// Runs in the tick after a block was placed, broken or turned on that side of one of `blocks`.
-void cb_on_neighbour(const char *const *blocks, void (*hook)(cb_face side));
-/// A command, with one line of help. `run` gets the words that follow its name, and answers `cb_done`
-/// or `cb_refused`.
+/// Runs in the tick after a block was placed, broken or turned at that face of one of `blocks`.
+void cb_on_neighbour(const char *const *blocks, void (*hook)(cb_face face));
+/// A command, with one line of help. `run` gets the words that follow its name, and answers `cb_outcome_done`
+/// or `cb_outcome_refuse`.
 void cb_command(const char *name, const char *help, cb_outcome (*run)(cb_strings words));
 /// Offers a function to the mods that depend on this one, which reach it with `cb_call`. `answer` gets
 /// the calling mod's id and a map. It may read storage, but not write it.
-void cb_function(const char *name, cb_result (*answer)(const char *caller, cb_value arguments));
+void cb_offer(const char *name, cb_result (*answer)(const char *caller, cb_value arguments));
 /// Declares an event of the mod's own, to which any mod can subscribe.
 void cb_declare_event(const char *id);
 /// Not for `cb_init`: sends one with a map, if the call's writes take effect. It is heard in the next tick.
@@ -795,8 +795,8 @@ typedef struct {
 typedef struct {
     /// A container's slots count as inputs.
     cb_slots inputs, outputs;
-    const cb_named_slots *groups;
-    size_t group_count;
+    const cb_named_slots *slot_groups;
+    size_t slot_group_count;
     const cb_named_level *tanks;
     size_t tank_count;
 } cb_contents;
@@ -838,11 +838,11 @@ typedef struct {
 } cb_taken;
 
 /// Moves up to `most` items, as far as there is room.
-cb_moved cb_move_items(cb_holder source, cb_holder target, const char *only, uint32_t most);
+cb_moved cb_move_items(cb_holder source, cb_holder target, uint32_t most, const char *only);
 /// Moves up to `most` of a measured thing from one block's tanks to another's.
 cb_moved cb_move_amount(cb_point source, cb_point target, const char *id, uint64_t most);
 /// Uses up exactly `count` items.
-cb_taken cb_take_items(cb_holder source, const char *only, uint32_t count);
+cb_taken cb_take_items(cb_holder source, uint32_t count, const char *only);
 /// Makes a stack out of nothing, if all of it fits. This and the next three give NULL if they are granted.
 const char *cb_give(cb_holder target, cb_stack stack);
 /// Places a block, whose item it takes from `source`.

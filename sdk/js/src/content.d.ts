@@ -1,6 +1,6 @@
 // The shape of content.toml, which `define` takes. Its keys are spelled as in that file.
 
-import type { Data, Faces, Structure } from "./index.js";
+import type { Data, FaceName, Structure } from "./index.js";
 
 /** Where the file takes a list of names, it also takes one name. */
 type Names<Name = string> = Name | Name[];
@@ -42,8 +42,8 @@ type Tanks = Record<string, { kind: string; capacity: number; role: "input" | "o
 
 interface Mover {
   kind?: string;
-  from?: Names<Faces | "self">;
-  to?: Names<Faces | "self">;
+  from?: Names<FaceName | "self">;
+  to?: Names<FaceName | "self">;
   amount: number;
   every?: number;
   filter?: Names;
@@ -54,8 +54,7 @@ interface Placed {
   tanks?: Tanks;
   keeps_contents?: boolean;
   movers?: Record<string, Mover>;
-  faces?: Record<string, Names<Faces>>;
-  conduit?: { kind: string; rate: number };
+  faces?: Record<string, Names<FaceName>>;
 }
 
 interface Machine extends Renamable, Placed {
@@ -130,7 +129,7 @@ type Edit =
 export interface Content {
   kinds?: Record<string, Conditional & { max?: number; padding?: number; measured?: boolean }>;
   items?: Record<string, Entry & ItemTraits>;
-  blocks?: Record<string, Entry & Placed & { slots?: number }>;
+  blocks?: Record<string, Entry & Placed & { slots?: number; conduit?: { kind: string; rate: number } }>;
   /** By kind, and then by id. */
   entries?: Record<string, Record<string, Entry>>;
   tags?: Record<string, Names | (Renamable & { kind?: string; members?: Names })>;

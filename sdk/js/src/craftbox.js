@@ -14,7 +14,7 @@ import * as engine from "./engine.js";
 import { lowerFuel, lowerMover, lowerSlotGroup, lowerTank, lowerUpgrade, named } from "./equipment.js";
 import { callback, during, requirePhase, state } from "./state.js";
 import { entries, fields, liftData, liftLevel, liftSlots, liftStack, liftValue, list, quantity, real, show, text, texts, toStack, whole } from "./values.js";
-import { lowerData, lowerIngredient, lowerOutput, lowerValue } from "./values.js";
+import { lowerData, lowerIngredient, lowerOutput, lowerValue, qualified } from "./values.js";
 
 export { Float } from "./values.js";
 export { Refused, faces, opposite, step, world } from "./world.js";
@@ -244,28 +244,28 @@ export const addToMachine = (id, added) => {
   registry.addToMachine(text(id, "a machine"), text(added, "a category"));
 };
 
-/** @type {typeof Api.addTank} */
-export const addTank = (id, name, tank) => {
+/** @type {typeof Api.addMachineTank} */
+export const addMachineTank = (id, name, tank) => {
   requirePhase("init");
-  registry.addTank(text(id, "a machine"), text(name, "a name"), lowerTank(tank));
+  registry.addMachineTank(text(id, "a machine"), text(name, "a name"), lowerTank(tank));
 };
 
-/** @type {typeof Api.addDraw} */
-export const addDraw = (id, amount) => {
+/** @type {typeof Api.addMachineDraw} */
+export const addMachineDraw = (id, amount) => {
   requirePhase("init");
-  registry.addDraw(text(id, "a machine"), text(amount, "an amount"));
+  registry.addMachineDraw(text(id, "a machine"), text(amount, "an amount"));
 };
 
-/** @type {typeof Api.setSpeed} */
-export const setSpeed = (id, speed) => {
+/** @type {typeof Api.setMachineSpeed} */
+export const setMachineSpeed = (id, speed) => {
   requirePhase("init");
-  registry.setSpeed(text(id, "a machine"), real(speed, "a speed"));
+  registry.setMachineSpeed(text(id, "a machine"), real(speed, "a speed"));
 };
 
-/** @type {typeof Api.setHandler} */
-export const setHandler = (id, name) => {
+/** @type {typeof Api.setMachineHandler} */
+export const setMachineHandler = (id, name) => {
   requirePhase("init");
-  registry.setHandler(text(id, "a machine"), text(name, "a handler"));
+  registry.setMachineHandler(text(id, "a machine"), text(name, "a handler"));
 };
 
 /** @type {typeof Api.setOdds} */
@@ -431,7 +431,7 @@ export const hooks = during("init", {
     registry.every(period, own);
   },
   onEvent(id, hook) {
-    const name = text(id, "an id").includes(":") ? id : `${witEnvironment.modId()}:${id}`;
+    const name = qualified(text(id, "an id"));
     state.events.push({ name, run: callback(hook) });
     registry.subscribeEvent(id);
   },

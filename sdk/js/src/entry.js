@@ -164,10 +164,10 @@ export const itemMigration = {
 };
 
 export const useHook = {
-  /** @type {(slot: number, held: Wit.Stack, side: Api.Face | null) => object} */
-  onUse: reported((slot, held, side) => {
+  /** @type {(slot: number, held: Wit.Stack, face: Api.Face | null) => object} */
+  onUse: reported((slot, held, face) => {
     for (const run of named(state.hooks, "use")) {
-      const answer = attempt(run, { slot, held: liftStack(held), side: side ?? undefined });
+      const answer = attempt(run, { slot, held: liftStack(held), face: face ?? undefined });
       if (typeof answer === "string") return { tag: "done", val: text(answer, "an answer") };
       if (answer !== undefined && answer !== null) return verdict(answer);
       world.undo();
@@ -176,7 +176,7 @@ export const useHook = {
   }),
 };
 
-export const neighbourHook = { onNeighbour: reported((side) => tell("neighbour", () => [side])) };
+export const neighbourHook = { onNeighbour: reported((face) => tell("neighbour", () => [face])) };
 
 export const commands = {
   /** @type {(name: string, words: string[]) => unknown} */

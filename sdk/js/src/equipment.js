@@ -75,11 +75,11 @@ export const lowerMover = (mover) => {
   const { kind = "item", from, to, amount, every = 1, filter, except } = mover;
   return {
     kind: text(kind, "a mover's kind"),
-    fromFaces: texts(from, "a mover's from"),
-    toFaces: texts(to, "a mover's to"),
+    from: texts(from, "a mover's from"),
+    to: texts(to, "a mover's to"),
     amount: quantity(amount, "a mover's amount"),
     every: whole(every, "every"),
     filter: texts(filter, "a mover's filter"),
-    excluded: texts(except, "except"),
+    except: texts(except, "except"),
   };
 };

@@ -34,7 +34,7 @@ export type StackLike = string | { item: string; count?: number; data?: Data };
 
 /** A machine's input slots, row by row, or an inventory. An empty slot is `undefined`. */
 export interface Slots extends Array<Stack | undefined> {
-  /** The first slot that holds `item`, which is a full id. Slots count from 0, so compare with `undefined`. */
+  /** The first slot that holds `item`, which without a prefix is the mod's own. Slots count from 0, so compare with `undefined`. */
   slotOf(item: string): number | undefined;
   /** The filled slots, each with its number. */
   filled(): { slot: number; stack: Stack }[];
@@ -185,16 +185,16 @@ export interface TankOptions {
 export type Face = "down" | "up" | "north" | "south" | "west" | "east";
 
 /** `front`, `back`, `left` and `right` turn with the block. `sides` is the four that are not up or down. */
-export type Faces = Face | "front" | "back" | "left" | "right" | "sides" | "all";
+export type FaceName = Face | "front" | "back" | "left" | "right" | "sides" | "all";
 
 /** What a block moves by itself, as a hopper does. */
 export interface Mover {
   /** `item`, the default, or a measured kind. */
   kind?: string;
   /** Where it takes from. With none, from its own block. */
-  from?: (Faces | "self")[];
+  from?: (FaceName | "self")[];
   /** Where it gives to. With none, to its own block. */
-  to?: (Faces | "self")[];
+  to?: (FaceName | "self")[];
   /** The most that it moves at a time. */
   amount: number;
   /** It moves once in so many ticks. The default is 1. */
@@ -212,7 +212,7 @@ export interface AutomationOptions {
    * The only faces through which movers and conduits reach a part. A part is a tank; a block's `slots`;
    * or a machine's `inputs`, `outputs` or slot group.
    */
-  faces?: Record<string, Faces[]>;
+  faces?: Record<string, FaceName[]>;
 }
 
 export interface EntryOptions {
@@ -398,13 +398,13 @@ export function removeFromTag(id: string, members: string[]): void;
 /** Lets a machine make the recipes of one more category. */
 export function addToMachine(machine: string, category: string): void;
 /** Gives a machine one more tank. */
-export function addTank(machine: string, name: string, tank: Tank): void;
+export function addMachineTank(machine: string, name: string, tank: Tank): void;
 /** Adds an amount that a machine takes from its tanks in each tick in which it works. */
-export function addDraw(machine: string, amount: string): void;
+export function addMachineDraw(machine: string, amount: string): void;
 /** Sets a machine's speed. */
-export function setSpeed(machine: string, speed: number): void;
+export function setMachineSpeed(machine: string, speed: number): void;
 /** Sets the handler that has a say in every recipe that a machine makes. */
-export function setHandler(machine: string, handler: string): void;
+export function setMachineHandler(machine: string, handler: string): void;
 /** Sets an item's weight in a processor's odds, adding the item if it is not there. 0 takes it out. */
 export function setOdds(odds: string, item: string, weight: number): void;
 /** Gives the category `present` to whatever still names `former`. Renaming another mod's id needs `edit`. */
@@ -453,7 +453,7 @@ export interface ItemUse {
   slot: number;
   held: Stack;
   /** The face of the block that they touch, if the game has said. */
-  side?: Face;
+  face?: Face;
 }
 
 /** The hooks that can be narrowed to certain blocks. */
@@ -494,8 +494,8 @@ export const hooks: BlockHooks & {
   checkInventory(hook: (pickup: Pickup) => Carry | undefined | void): void;
   /** The same hooks, and one more, for these blocks and `#tags` alone. For any other block the mod is not called. */
   forBlocks(blocks: string[]): BlockHooks & {
-    /** Runs in the tick after a block was placed, broken or turned on that side of one of these. */
-    onNeighbour(hook: (side: Face) => void): void;
+    /** Runs in the tick after a block was placed, broken or turned at that face of one of these. */
+    onNeighbour(hook: (face: Face) => void): void;
   };
   /** Runs when a timer that was started under `name` is due. */
   onTimer(name: string, hook: () => void): void;
@@ -615,8 +615,8 @@ export const events: {
 export const faces: readonly Face[];
 /** The face on the other side. */
 export function opposite(face: Face): Face;
-/** The position that touches `from` on that side. Past the end of the world it wraps, and is out of reach. */
-export function step(from: Position, side: Face): Position;
+/** The position that touches `from` at that face. Past the end of the world it wraps, and is out of reach. */
+export function step(from: Position, face: Face): Position;
 
 /** What anybody can see of a block. */
 export interface PlacedBlock {
@@ -631,7 +631,7 @@ export interface Contents {
   /** A container's slots, or a machine's grid. */
   inputs: Slots;
   outputs: Slots;
-  groups: Record<string, Slots>;
+  slotGroups: Record<string, Slots>;
   tanks: Record<string, Level>;
 }
 
@@ -666,7 +666,7 @@ export const world: {
   /** Makes a stack out of nothing, if all of it fits. */
   give(target: Holder, stack: StackLike): void;
   /** Uses up exactly `count` items, and says what they were. `only` is an item or a `#tag`. */
-  take(source: Holder, count: number, only?: string): Stack[];
+  takeItems(source: Holder, count: number, only?: string): Stack[];
   /** Places a block, whose item it takes from `source`. */
   placeBlock(source: Holder, block: string, at: Position, facing: Face): void;
   /** Breaks a block. Its item and all that it holds go to `target`, which must have room. */

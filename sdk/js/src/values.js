@@ -4,7 +4,12 @@
 
 /** @import * as Api from "./index.js" */
 
+import { modId } from "craftbox:mods/environment@1.1.0";
+
 const MAX_DEPTH = 32;
+
+/** @type {(id: string) => string} */
+export const qualified = (id) => (id.includes(":") ? id : `${modId()}:${id}`);
 
 export class Float extends Number {}
 
@@ -196,7 +201,8 @@ class Slots extends Array {
 
   /** @param {string} item */
   slotOf(item) {
-    const slot = this.findIndex((stack) => stack?.item === item);
+    const id = typeof item === "string" ? qualified(item) : item;
+    const slot = this.findIndex((stack) => stack?.item === id);
     return slot < 0 ? undefined : slot;
   }
 

@@ -24,14 +24,14 @@ declare namespace Wit {
   type SlotGroup = { role: string; slots: number; categories: string[]; filter: string[]; wear: number };
   type Fuel = { category: string; gives: string; leaves: string | null };
   type Upgrade = { category: string | null; speed: number; draw: number; extraYield: number; onlyWith: string | null };
-  type Mover = { kind: string; amount: bigint; every: number } & Record<"fromFaces" | "toFaces" | "filter" | "excluded", string[]>;
+  type Mover = { kind: string; amount: bigint; every: number } & Record<"from" | "to" | "filter" | "except", string[]>;
   type Face = import("./index.js").Face;
   type Holder =
     | { tag: "inventory" }
     | { tag: "inventory-slot"; val: number }
     | { tag: "block"; val: Position }
     | { tag: "slot"; val: [Position, number] };
-  type Contents = { inputs: Slots; outputs: Slots; groups: [string, Slots][]; tanks: [string, Level][] };
+  type Contents = { inputs: Slots; outputs: Slots; slotGroups: [string, Slots][]; tanks: [string, Level][] };
   type Level = { kind: string; capacity: bigint; id: string | null; amount: bigint; room: bigint };
 }
 
@@ -128,10 +128,10 @@ declare module "craftbox:mods/registry@1.1.0" {
   function editItem(id: string): Entry;
   function removeFromTag(tag: string, members: string[]): void;
   function addToMachine(machine: string, category: string): void;
-  function addTank(machine: string, name: string, tank: Wit.Tank): void;
-  function addDraw(machine: string, amount: string): void;
-  function setSpeed(machine: string, speed: number): void;
-  function setHandler(machine: string, handler: string): void;
+  function addMachineTank(machine: string, name: string, tank: Wit.Tank): void;
+  function addMachineDraw(machine: string, amount: string): void;
+  function setMachineSpeed(machine: string, speed: number): void;
+  function setMachineHandler(machine: string, handler: string): void;
   function setOdds(odds: string, item: string, weight: number): void;
   function renameCategory(former: string, present: string): void;
   function renameTag(former: string, present: string): void;
@@ -208,10 +208,10 @@ declare module "craftbox:mods/surroundings@1.1.0" {
 }
 
 declare module "craftbox:mods/requests@1.1.0" {
-  function moveItems(source: Wit.Holder, target: Wit.Holder, only: string | null, most: number): number;
+  function moveItems(source: Wit.Holder, target: Wit.Holder, most: number, only: string | null): number;
   function moveAmount(source: Wit.Position, target: Wit.Position, id: string, most: bigint): bigint;
   function give(target: Wit.Holder, stack: Wit.Stack): void;
-  function take(source: Wit.Holder, only: string | null, count: number): Wit.Stack[];
+  function takeItems(source: Wit.Holder, count: number, only: string | null): Wit.Stack[];
   function placeBlock(source: Wit.Holder, block: string, at: Wit.Position, facing: Wit.Face): void;
   function breakBlock(at: Wit.Position, target: Wit.Holder): void;
   function turnBlock(at: Wit.Position, facing: Wit.Face): void;

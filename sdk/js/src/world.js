@@ -33,8 +33,8 @@ function lowerPosition(at) {
 export const opposite = (face) => faces[faces.indexOf(lowerFace(face)) ^ 1];
 
 /** @type {typeof Api.step} */
-export const step = (from, side) => {
-  const [{ x, y, z }, [east, up, south]] = [lowerPosition(from), STEPS[faces.indexOf(lowerFace(side))]];
+export const step = (from, face) => {
+  const [{ x, y, z }, [east, up, south]] = [lowerPosition(from), STEPS[faces.indexOf(lowerFace(face))]];
   return { x: (x + east) | 0, y: (y + up) | 0, z: (z + south) | 0 };
 };
 
@@ -69,7 +69,7 @@ export const world = during("play", {
     return {
       inputs: liftSlots(held.inputs),
       outputs: liftSlots(held.outputs),
-      groups: Object.fromEntries(held.groups.map(([name, slots]) => [name, liftSlots(slots)])),
+      slotGroups: Object.fromEntries(held.slotGroups.map(([name, slots]) => [name, liftSlots(slots)])),
       tanks: Object.fromEntries(held.tanks.map(([name, level]) => [name, liftLevel(level)])),
     };
   },
@@ -78,12 +78,12 @@ export const world = during("play", {
     return slots ? liftSlots(slots) : undefined;
   },
   moveItems: (source, target, most, only) =>
-    request(requests.moveItems, lowerHolder(source), lowerHolder(target), optionalText(only, "only"), whole(most, "most")),
+    request(requests.moveItems, lowerHolder(source), lowerHolder(target), whole(most, "most"), optionalText(only, "only")),
   moveAmount: (source, target, id, most) =>
     Number(request(requests.moveAmount, lowerPosition(source), lowerPosition(target), text(id, "an id"), quantity(most, "most"))),
   give: (target, stack) => void request(requests.give, lowerHolder(target), lowerStack(stack)),
-  take: (source, count, only) =>
-    request(requests.take, lowerHolder(source), optionalText(only, "only"), whole(count, "a count")).map(liftStack),
+  takeItems: (source, count, only) =>
+    request(requests.takeItems, lowerHolder(source), whole(count, "a count"), optionalText(only, "only")).map(liftStack),
   placeBlock: (source, block, at, facing) =>
     void request(requests.placeBlock, lowerHolder(source), text(block, "a block"), lowerPosition(at), lowerFace(facing)),
   breakBlock: (at, target) => void request(requests.breakBlock, lowerPosition(at), lowerHolder(target)),

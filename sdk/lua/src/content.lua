@@ -5,8 +5,8 @@
 ---@alias craftbox.Names string|string[]
 
 ---`front`, `back`, `left` and `right` turn with the block. `sides` is the four that are not up or down.
----@alias craftbox.Side craftbox.Face|"front"|"back"|"left"|"right"|"sides"|"all"|"self"
----@alias craftbox.Sides craftbox.Side|craftbox.Side[]
+---@alias craftbox.FaceName craftbox.Face|"front"|"back"|"left"|"right"|"sides"|"all"|"self"
+---@alias craftbox.FaceNames craftbox.FaceName|craftbox.FaceName[]
 
 ---@class (exact) craftbox.Conditional
 ---@field if_mod? craftbox.Names It applies only if all of these mods are loaded.
@@ -50,8 +50,8 @@
 
 ---@class (exact) craftbox.Mover
 ---@field kind? string `item`, which is the default, or a measured kind.
----@field from? craftbox.Sides By default it takes from its own block.
----@field to? craftbox.Sides By default it gives to its own block.
+---@field from? craftbox.FaceNames By default it takes from its own block.
+---@field to? craftbox.FaceNames By default it gives to its own block.
 ---@field amount integer The most that it moves at a time.
 ---@field every? integer It moves once in so many ticks.
 ---@field filter? craftbox.Names
@@ -73,15 +73,15 @@
 ---@field tanks? craftbox.Tanks
 ---@field keeps_contents? boolean Breaking it keeps its tanks and storage in the item.
 ---@field movers? craftbox.Movers
----@field faces? table<string, craftbox.Sides> For each part, the faces through which automation reaches it.
----@field conduit? { kind: string, rate: integer } Makes it a pipe or a cable.
+---@field faces? table<string, craftbox.FaceNames> For each part, the faces through which automation reaches it.
 
 ---@class (exact) craftbox.Block: craftbox.Entry, craftbox.Placed
 ---@field slots? integer Makes it a container.
+---@field conduit? { kind: string, rate: integer } Makes it a pipe or a cable.
 
 ---@class (exact) craftbox.Machine: craftbox.Renamable, craftbox.Placed
 ---@field name? string What players call it.
----@field grid? [integer, integer] The width and height of its input slots. The default is 1 by 1.
+---@field grid? [integer, integer] The width and height of its input slots. The default is 1 by 1, and 0 by 0 is none.
 ---@field output_slots? integer The default is 9.
 ---@field categories? craftbox.Names It makes the recipes of these.
 ---@field processor? string Asked when no recipe matches.

@@ -32,7 +32,7 @@ craftbox = {}
 local Slots = {}
 
 ---Finds the first slot that holds an item.
----@param item string A full id.
+---@param item string Without a prefix, it is the mod's own.
 ---@return integer? slot
 ---@return craftbox.Stack? stack
 function Slots:find(item) end
@@ -80,7 +80,7 @@ craftbox.faces = {}
 ---@return craftbox.Face
 function craftbox.opposite(face) end
 
----The position next to `from`, on that side.
+---The position next to `from`, at that face.
 ---@param from craftbox.Position
 ---@param face craftbox.Face
 ---@return craftbox.Position

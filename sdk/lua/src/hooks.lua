@@ -7,10 +7,10 @@
 ---What somebody wants to do with a block.
 ---@alias craftbox.Action "use"|"insert"|"take"|"break"|"transfer"
 
----@class (exact) craftbox.Use
+---@class (exact) craftbox.ItemUse
 ---@field slot integer Where the stack is in the actor's inventory, counted from 1.
 ---@field held craftbox.Stack
----@field side? craftbox.Face The face that they touch, if the game has said.
+---@field face? craftbox.Face The face that they touch, if the game has said.
 
 ---@alias craftbox.Carry "can_carry_more"|"cannot_carry_more"
 
@@ -53,14 +53,14 @@ function BlockHooks.access(run) end
 ---Called when the actor uses an item. It returns `true` or a text for the player if it has dealt with the use,
 ---`false` and a reason to refuse it, or nothing to leave it to others.
 ---@param items craftbox.Names Ids and `#tags`. With none, any item counts.
----@param run fun(use: craftbox.Use): boolean|string?, string?
+---@param run fun(use: craftbox.ItemUse): boolean|string?, string?
 function BlockHooks.on_use(items, run) end
 
 ---@class craftbox.HooksForBlocks: craftbox.BlockHooks
 local HooksForBlocks = {}
 
----Called in the tick after a block was placed, broken or turned on that side.
----@param run fun(side: craftbox.Face)
+---Called in the tick after a block was placed, broken or turned at that face.
+---@param run fun(face: craftbox.Face)
 function HooksForBlocks.on_neighbour(run) end
 
 ---@class craftbox.Hooks: craftbox.BlockHooks

@@ -203,7 +203,7 @@ function craftbox.tanks.fill(name, id, most) end
 ---@class (exact) craftbox.Contents
 ---@field inputs craftbox.Slots
 ---@field outputs craftbox.Slots
----@field groups { name: string, slots: craftbox.Slots }[]
+---@field slot_groups { name: string, slots: craftbox.Slots }[]
 ---@field tanks craftbox.NamedLevel[]
 
 ---Where items come from or go to: the actor's inventory, a block, or one slot of either.
@@ -258,7 +258,7 @@ function craftbox.world.give(target, stack) end
 ---@param only? string An item or a `#tag`.
 ---@return craftbox.Stack[]? taken
 ---@return string? reason
-function craftbox.world.take(source, count, only) end
+function craftbox.world.take_items(source, count, only) end
 
 ---Places a block, whose item it takes from `source`.
 ---@param source craftbox.Holder

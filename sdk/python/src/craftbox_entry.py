@@ -203,9 +203,9 @@ class EventHook(exports.EventHook):
 
 
 class UseHook(exports.UseHook):
-    def on_use(self, slot: int, held: wit.Stack, side: wit.Face | None) -> use_hook.UseOutcome:
+    def on_use(self, slot: int, held: wit.Stack, face: wit.Face | None) -> use_hook.UseOutcome:
         for function in callbacks.get(("hook", "on_use"), ()):
-            use = ItemUse(slot, lift_stack(held), None if side is None else lift_face(side))
+            use = ItemUse(slot, lift_stack(held), None if face is None else lift_face(face))
             answer = _attempt(function, _reply, use)
             if isinstance(answer, Refuse):
                 return use_hook.UseOutcome_Refuse(answer.reason)
@@ -216,8 +216,8 @@ class UseHook(exports.UseHook):
 
 
 class NeighbourHook(exports.NeighbourHook):
-    def on_neighbour(self, side: wit.Face) -> None:
-        _tell("on_neighbour", lambda: (lift_face(side),))
+    def on_neighbour(self, face: wit.Face) -> None:
+        _tell("on_neighbour", lambda: (lift_face(face),))
 
 
 class Commands(exports.Commands):

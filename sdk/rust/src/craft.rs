@@ -1,9 +1,16 @@
 //! Stacks, slots and crafts.
 
+use std::borrow::Cow;
+
 use crate::data::{Data, Value, lift_data, lower_data};
 use crate::wit::types as wit;
 
 const DAMAGE_KEY: &str = "craftbox:damage";
+
+/// The id as the host would show it.
+pub(crate) fn qualified(id: &str) -> Cow<'_, str> {
+    if id.contains(':') { id.into() } else { format!("{}:{id}", crate::wit::environment::mod_id()).into() }
+}
 
 /// Some of one item. Also made from text, such as `"8 copper_wire"`.
 #[derive(Debug, Clone, PartialEq)]
@@ -74,8 +81,9 @@ impl Slots {
         self.0.iter().enumerate().filter_map(|(slot, stack)| Some((slot, stack.as_ref()?)))
     }
 
-    /// The first slot that holds `item`, which is a full id.
+    /// The first slot that holds `item`. An id without a prefix is the mod's own.
     pub fn find(&self, item: &str) -> Option<usize> {
+        let item = qualified(item);
         self.filled().find(|(_, stack)| stack.item == item).map(|(slot, _)| slot)
     }
 

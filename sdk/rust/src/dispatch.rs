@@ -8,7 +8,7 @@ use std::rc::Rc;
 use crate::bindings::exports::craftbox::mods as exports;
 use crate::craft::{Amendment, Craft, Slots, Stack};
 use crate::data::{Data, lift_data, lower_data};
-use crate::hooks::{Hooks, ItemUse, Pickup, Used, Verdict};
+use crate::hooks::{Hooks, ItemUse, Pickup, UseOutcome, Verdict};
 use crate::wit::types as wit;
 
 type Named<F> = Vec<(String, Rc<F>)>;
@@ -16,7 +16,7 @@ type Plan = dyn Fn(&Slots) -> Option<Craft>;
 type Amend = dyn Fn(&str, &Slots, Craft) -> Amendment;
 type Migrate = dyn Fn(&str);
 type MigrateItem = dyn Fn(&str, &str, &mut Data);
-type OnUse = dyn Fn(&ItemUse) -> Result<Used, String>;
+type OnUse = dyn Fn(&ItemUse) -> Result<UseOutcome, String>;
 type Run = dyn Fn(&[String]) -> Result<String, String>;
 type Answer = dyn Fn(&str, &Data) -> Result<Data, String>;
 
@@ -194,23 +194,23 @@ impl exports::item_migration::Guest for Dispatcher {
 }
 
 impl exports::use_hook::Guest for Dispatcher {
-    fn on_use(slot: u32, held: wit::Stack, side: Option<wit::Face>) -> exports::use_hook::UseOutcome {
-        use exports::use_hook::UseOutcome;
-        let used = ItemUse { slot: slot as usize, held: Stack::lift(held), side };
+    fn on_use(slot: u32, held: wit::Stack, face: Option<wit::Face>) -> exports::use_hook::UseOutcome {
+        use exports::use_hook::UseOutcome as Lowered;
+        let used = ItemUse { slot: slot as usize, held: Stack::lift(held), face };
         for hook in CALLBACKS.with_borrow(|callbacks| callbacks.uses.clone()) {
             match hook(&used) {
-                Ok(Used::Pass) => {}
-                Ok(Used::Done(text)) => return UseOutcome::Done(text),
-                Err(reason) => return UseOutcome::Refuse(reason),
+                Ok(UseOutcome::Pass) => {}
+                Ok(UseOutcome::Done(text)) => return Lowered::Done(text),
+                Err(reason) => return Lowered::Refuse(reason),
             }
         }
-        UseOutcome::Pass
+        Lowered::Pass
     }
 }
 
 impl exports::neighbour_hook::Guest for Dispatcher {
-    fn on_neighbour(side: wit::Face) {
-        CALLBACKS.with_borrow(|callbacks| callbacks.neighbours.clone()).iter().for_each(|hook| hook(side));
+    fn on_neighbour(face: wit::Face) {
+        CALLBACKS.with_borrow(|callbacks| callbacks.neighbours.clone()).iter().for_each(|hook| hook(face));
     }
 }
 

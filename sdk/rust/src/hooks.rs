@@ -14,7 +14,7 @@ use crate::data::Data;
 use crate::dispatch::register;
 use crate::wit::registry::{self as wit, Hook};
 pub use crate::wit::types::Verdict;
-use crate::{Action, Carry, Face, catalog, context, environment, world};
+use crate::{Action, Carry, Face, catalog, context, world};
 
 /// Somebody is about to pick up a stack.
 #[derive(Debug, Clone, PartialEq)]
@@ -31,18 +31,20 @@ pub struct Pickup {
 
 /// Somebody is using an item. If they use it on a block, that is [`context::block`].
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct ItemUse {
     /// Where it is in their inventory.
     pub slot: usize,
     /// The stack in that slot.
     pub held: Stack,
     /// The face of the block that they touch, if the game has said.
-    pub side: Option<Face>,
+    pub face: Option<Face>,
 }
 
 /// What has come of a use of an item, unless it is refused.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Used {
+#[non_exhaustive]
+pub enum UseOutcome {
     /// Nothing. It is left to the next function or mod, and the call's requests are taken back.
     Pass,
     /// It is dealt with. The text is for the player, and may be empty.
@@ -88,17 +90,17 @@ impl ForBlocks {
     }
 
     /// Like [`on_use`], for items that are used on these blocks.
-    pub fn on_use(&self, items: &[&str], hook: impl Fn(&ItemUse) -> Result<Used, String> + 'static) -> &Self {
+    pub fn on_use(&self, items: &[&str], hook: impl Fn(&ItemUse) -> Result<UseOutcome, String> + 'static) -> &Self {
         subscribe_use(items, Some(self.clone()), hook);
         self
     }
 
-    /// Runs in the tick after a block was placed, broken or turned on that side of one of these.
+    /// Runs in the tick after a block was placed, broken or turned at that face of one of these.
     pub fn on_neighbour(&self, hook: impl Fn(Face) + 'static) -> &Self {
         let blocks = self.clone();
-        let hook = move |side| {
+        let hook = move |face| {
             if blocks.include_this() {
-                hook(side);
+                hook(face);
             }
         };
         register(|callbacks| callbacks.neighbours.push(Rc::new(hook)));
@@ -109,18 +111,22 @@ impl ForBlocks {
 
 /// Runs when somebody uses one of these items and `#tags`, alone or on a block. With none, any item counts. An error
 /// refuses the use, and then nothing that the call did takes effect.
-pub fn on_use(items: &[&str], hook: impl Fn(&ItemUse) -> Result<Used, String> + 'static) {
+pub fn on_use(items: &[&str], hook: impl Fn(&ItemUse) -> Result<UseOutcome, String> + 'static) {
     subscribe_use(items, None, hook);
 }
 
-fn subscribe_use(items: &[&str], blocks: Option<ForBlocks>, hook: impl Fn(&ItemUse) -> Result<Used, String> + 'static) {
+fn subscribe_use(
+    items: &[&str],
+    blocks: Option<ForBlocks>,
+    hook: impl Fn(&ItemUse) -> Result<UseOutcome, String> + 'static,
+) {
     let items: Option<Vec<String>> = (!items.is_empty()).then(|| items.iter().map(|&item| item.into()).collect());
     wit::subscribe_use(items.as_deref(), blocks.as_ref().map(|blocks| &*blocks.0));
     let hook = move |used: &ItemUse| {
         let is_meant = items.as_ref().is_none_or(|items| catalog::is_among(&used.held.item, items))
             && blocks.as_ref().is_none_or(ForBlocks::include_this);
-        let outcome = if is_meant { hook(used) } else { Ok(Used::Pass) };
-        if outcome == Ok(Used::Pass) {
+        let outcome = if is_meant { hook(used) } else { Ok(UseOutcome::Pass) };
+        if outcome == Ok(UseOutcome::Pass) {
             world::undo();
         }
         outcome
@@ -185,7 +191,7 @@ pub fn every(ticks: u32, name: &str, hook: impl Fn() + 'static) {
 /// Runs for an event that the game or a mod declared, given by its full id. The game says what its events carry,
 /// and what it makes of the answer. The answer to a mod's event is ignored.
 pub fn on_event(id: &str, hook: impl Fn(&Data) -> Data + 'static) {
-    let full_id = if id.contains(':') { id.into() } else { format!("{}:{id}", environment::mod_id()) };
+    let full_id = crate::craft::qualified(id).into_owned();
     register(|callbacks| callbacks.events.push((full_id, Rc::new(hook))));
     wit::subscribe_event(id);
 }

@@ -39,12 +39,12 @@ pub use equipment::{Fuel, SlotGroup, Tank, Upgrade};
 pub use host::{catalog, context, environment, storage, tanks, timers};
 pub use ingredient::{Ingredient, Output};
 pub use mover::Mover;
-pub use offers::{command, events, function};
+pub use offers::{command, events, offer};
 pub use phrases::phrase;
 pub use registry::{
-    Entry, Machine, Processor, Recipe, RecipeEdit, add_draw, add_tank, add_to_machine, block, category, edit_item,
-    edit_recipes, entry, handler, item, machine, processor, recipe, remove_from_tag, set_handler, set_odds, set_speed,
-    tag, tag_of_kind,
+    Entry, Machine, Processor, Recipe, RecipeEdit, add_machine_draw, add_machine_tank, add_to_machine, block, category,
+    edit_item, edit_recipes, entry, handler, item, machine, processor, recipe, remove_from_tag, set_machine_handler,
+    set_machine_speed, set_odds, tag, tag_of_kind,
 };
 pub use renames::{rename_category, rename_data_key, rename_tag};
 pub use wit::registry::Structure;
@@ -52,17 +52,17 @@ pub use wit::types::{Action, Carry, Face, Identity, Position, Scope};
 
 /// All that a mod usually needs.
 pub mod prelude {
-    pub use crate::hooks::{Used, Verdict};
+    pub use crate::hooks::{UseOutcome, Verdict};
     pub use crate::phrase;
     pub use crate::renames::{rename_category, rename_data_key, rename_tag};
     pub use crate::world::Holder;
     pub use crate::{
         Action, Amendment, Carry, Craft, Data, Fuel, Ingredient, Mover, Output, Scope, SlotGroup, Slots, Stack,
-        Structure, Tank, Upgrade, Value, add_draw, add_tank, add_to_machine, block, catalog, category, context,
-        edit_item, edit_recipes, entry, environment, handler, hooks, item, machine, processor, recipe, remove_from_tag,
-        set_handler, set_odds, set_speed, storage, tag, tag_of_kind, tanks, timers,
+        Structure, Tank, Upgrade, Value, add_machine_draw, add_machine_tank, add_to_machine, block, catalog, category,
+        context, edit_item, edit_recipes, entry, environment, handler, hooks, item, machine, processor, recipe,
+        remove_from_tag, set_machine_handler, set_machine_speed, set_odds, storage, tag, tag_of_kind, tanks, timers,
     };
-    pub use crate::{Face, command, events, function, world};
+    pub use crate::{Face, command, events, offer, world};
 }
 
 #[allow(missing_docs, unsafe_code, clippy::all, reason = "generated from the WIT")]

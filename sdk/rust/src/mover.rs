@@ -13,8 +13,8 @@ pub struct Mover(pub(crate) wit::Mover);
 impl Mover {
     /// It moves up to `amount` items in every tick.
     pub fn new(amount: u64) -> Self {
-        let (from_faces, to_faces, filter, excluded) = Default::default();
-        Self(wit::Mover { kind: "item".into(), from_faces, to_faces, amount, every: 1, filter, excluded })
+        let (from, to, filter, except) = Default::default();
+        Self(wit::Mover { kind: "item".into(), from, to, amount, every: 1, filter, except })
     }
 
     /// Has it move things of a measured kind, such as `fluid`, in place of items.
@@ -24,13 +24,13 @@ impl Mover {
 
     /// Adds a face from which it takes. Without any, it takes from its own block.
     pub fn from(mut self, face: &str) -> Self {
-        self.0.from_faces.push(face.into());
+        self.0.from.push(face.into());
         self
     }
 
     /// Adds a face to which it gives. Without any, it gives to its own block.
     pub fn to(mut self, face: &str) -> Self {
-        self.0.to_faces.push(face.into());
+        self.0.to.push(face.into());
         self
     }
 
@@ -47,7 +47,7 @@ impl Mover {
 
     /// Keeps it from moving this thing, or those of this `#tag`.
     pub fn except(mut self, id: &str) -> Self {
-        self.0.excluded.push(id.into());
+        self.0.except.push(id.into());
         self
     }
 }

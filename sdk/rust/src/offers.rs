@@ -15,7 +15,7 @@ pub fn command(name: &str, help: &str, run: impl Fn(&[String]) -> Result<String,
 
 /// Offers a function to the mods that depend on this one, which reach it with [`context::call`](crate::context::call).
 /// `answer` gets the calling mod's id and its arguments. It may read storage, but not write it. This is for `init`.
-pub fn function(name: &str, answer: impl Fn(&str, &Data) -> Result<Data, String> + 'static) {
+pub fn offer(name: &str, answer: impl Fn(&str, &Data) -> Result<Data, String> + 'static) {
     register(|callbacks| callbacks.functions.push((name.into(), Rc::new(answer))));
     wit::add_function(name);
 }

@@ -314,23 +314,23 @@ pub fn add_to_machine(machine: &str, category: &str) {
 }
 
 /// Gives a machine one more tank.
-pub fn add_tank(machine: &str, name: &str, tank: Tank) {
-    wit::add_tank(machine, name, &tank.0);
+pub fn add_machine_tank(machine: &str, name: &str, tank: Tank) {
+    wit::add_machine_tank(machine, name, &tank.0);
 }
 
 /// Adds an amount that a machine takes from its tanks in each tick in which it works.
-pub fn add_draw(machine: &str, amount: &str) {
-    wit::add_draw(machine, amount);
+pub fn add_machine_draw(machine: &str, amount: &str) {
+    wit::add_machine_draw(machine, amount);
 }
 
 /// Sets a machine's speed.
-pub fn set_speed(machine: &str, speed: f64) {
-    wit::set_speed(machine, speed);
+pub fn set_machine_speed(machine: &str, speed: f64) {
+    wit::set_machine_speed(machine, speed);
 }
 
 /// Sets the [`handler`] that has a say in every recipe that a machine makes.
-pub fn set_handler(machine: &str, handler: &str) {
-    wit::set_handler(machine, handler);
+pub fn set_machine_handler(machine: &str, handler: &str) {
+    wit::set_machine_handler(machine, handler);
 }
 
 /// Registers a function that plans a craft from a machine's slots, or gives `None`.

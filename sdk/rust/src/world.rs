@@ -35,29 +35,31 @@ impl Face {
 }
 
 impl Position {
-    /// The position that touches this one on that side. Past the end of the world it wraps, and is out of reach.
+    /// The position that touches this one at that face. Past the end of the world it wraps, and is out of reach.
     #[must_use]
-    pub fn step(self, side: Face) -> Self {
-        let [x, y, z] = [[0, -1, 0], [0, 1, 0], [0, 0, -1], [0, 0, 1], [-1, 0, 0], [1, 0, 0]][side as usize];
+    pub fn step(self, face: Face) -> Self {
+        let [x, y, z] = [[0, -1, 0], [0, 1, 0], [0, 0, -1], [0, 0, 1], [-1, 0, 0], [1, 0, 0]][face as usize];
         Self { x: self.x.wrapping_add(x), y: self.y.wrapping_add(y), z: self.z.wrapping_add(z) }
     }
 }
 
 /// What is in a block. Its slots are numbered from 0: first the inputs, then the outputs, and then each group.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct Contents {
     /// A container's slots, or a machine's grid.
     pub inputs: Slots,
     /// A machine's outputs.
     pub outputs: Slots,
     /// A machine's slot groups, each with its name.
-    pub groups: Vec<(String, Slots)>,
+    pub slot_groups: Vec<(String, Slots)>,
     /// Its tanks, each with its name.
     pub tanks: Vec<(String, Level)>,
 }
 
 /// Where items come from or go to.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub enum Holder {
     /// The inventory of the person for whom the call acts.
     Inventory,
@@ -87,9 +89,9 @@ pub fn block_at(at: Position) -> Option<PlacedBlock> {
 
 /// What the block at a position holds, if the call would be allowed to take from it.
 pub fn contents_at(at: Position) -> Option<Contents> {
-    let surroundings::Contents { inputs, outputs, groups, tanks } = surroundings::contents_at(at)?;
-    let groups = groups.into_iter().map(|(name, slots)| (name, Slots::lift(slots))).collect();
-    Some(Contents { inputs: Slots::lift(inputs), outputs: Slots::lift(outputs), groups, tanks })
+    let surroundings::Contents { inputs, outputs, slot_groups, tanks } = surroundings::contents_at(at)?;
+    let slot_groups = slot_groups.into_iter().map(|(name, slots)| (name, Slots::lift(slots))).collect();
+    Some(Contents { inputs: Slots::lift(inputs), outputs: Slots::lift(outputs), slot_groups, tanks })
 }
 
 /// The inventory of the person for whom the call acts. A block has none.
@@ -103,8 +105,8 @@ fn noted<T>(answer: T) -> T {
 }
 
 /// Moves up to `most` items as far as there is room, and says how many. `only` is an item or a `#tag`.
-pub fn move_items(source: Holder, target: Holder, only: Option<&str>, most: u32) -> Result<u32, String> {
-    noted(requests::move_items(source.lower(), target.lower(), only, most))
+pub fn move_items(source: Holder, target: Holder, most: u32, only: Option<&str>) -> Result<u32, String> {
+    noted(requests::move_items(source.lower(), target.lower(), most, only))
 }
 
 /// Moves up to `most` of a measured thing from one block's tanks to another's, and says how much.
@@ -118,8 +120,8 @@ pub fn give(target: Holder, stack: impl Into<Stack>) -> Result<(), String> {
 }
 
 /// Uses up exactly `count` items, and says what they were. `only` is an item or a `#tag`.
-pub fn take(source: Holder, only: Option<&str>, count: u32) -> Result<Vec<Stack>, String> {
-    noted(requests::take(source.lower(), only, count)).map(|taken| taken.into_iter().map(Stack::lift).collect())
+pub fn take_items(source: Holder, count: u32, only: Option<&str>) -> Result<Vec<Stack>, String> {
+    noted(requests::take_items(source.lower(), count, only)).map(|taken| taken.into_iter().map(Stack::lift).collect())
 }
 
 /// Places a block, whose item it takes from `source`.

@@ -3,7 +3,7 @@
 use std::io::{BufRead as _, BufReader, Write as _};
 use std::process::{Command, Stdio};
 
-use craftbox::{Loader, Planner};
+use craftbox::{Loader, RatePlanner};
 use craftbox_tests::timing::{race, timed};
 use craftbox_tests::{corpus, root};
 
@@ -27,7 +27,7 @@ pub fn rates() {
     let (mut questions, mut answers) =
         (highs.stdin.take().unwrap(), BufReader::new(highs.stdout.take().unwrap()).lines());
     let catalog = Loader::new(file).load_catalog().unwrap();
-    let planner = Planner::new(&catalog);
+    let planner = RatePlanner::new(&catalog);
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
     for key in corpus::plans("pyanodon") {
         writeln!(questions, "{}", serde_json::json!(key.want)).unwrap();

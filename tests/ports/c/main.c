@@ -95,7 +95,7 @@ static void define_works(void) {
     cb_remove_amount(edit, "base:water");
     cb_set_closed(edit, false);
     cb_replace_amount(cb_edit_recipes(.ids = CB_IDS("boil")), "steam", "25 steam");
-    cb_add_machine_tanks("engine", CB_TANKS({"spare", "fluid", 7, CB_TANK_INPUT}));
+    cb_add_machine_tank("engine", (cb_tank){"spare", "fluid", 7, CB_TANK_INPUT});
     cb_add_machine_draw("engine", "1 steam");
     cb_set_machine_speed("engine", 0.5);
     cb_set_machine_handler("engine", "amend");
@@ -329,20 +329,20 @@ static void subscribe_again(void) {
 }
 
 static cb_verdict not_too_deep(void) { return cb_position() && cb_position()->y < 0 ? "too deep" : CB_NO_OBJECTION; }
-static void neighbour(cb_face side) { cb_storage_set(CB_MOD, "neighbour", cb_list(cb_text(cb_face_name(side)), situation())); }
+static void neighbour(cb_face face) { cb_storage_set(CB_MOD, "neighbour", cb_list(cb_text(cb_face_name(face)), situation())); }
 
 // Any item but the wand rings a bell. For the wand it passes, which takes its gift back.
 static cb_outcome ring_bell(cb_item_use use) {
     const char *error = cb_give(cb_in_inventory(), cb_stack_of("base:gold_nugget"));
-    if (error) return cb_refused(error);
-    if (cb_is_among(use.held.item, CB_IDS("wand"))) return cb_passed();
+    if (error) return cb_outcome_refuse(error);
+    if (cb_is_among(use.held.item, CB_IDS("wand"))) return cb_outcome_pass();
     cb_emit("rung", cb_map({"with", cb_text(use.held.item)}));
-    return cb_done("");
+    return cb_outcome_done("");
 }
 
 static cb_outcome wave(cb_item_use use) {
-    if (use.side == CB_NO_FACE) return cb_refused("touch a face");
-    return cb_done(cb_format("%u %s from slot %d on %s", use.held.count, use.held.item, use.slot, cb_face_name(use.side)));
+    if (use.face == CB_NO_FACE) return cb_outcome_refuse("touch a face");
+    return cb_outcome_done(cb_format("%u %s from slot %d on %s", use.held.count, use.held.item, use.slot, cb_face_name(use.face)));
 }
 
 static cb_value rung(cb_value arguments) {
@@ -362,49 +362,49 @@ static const char *items(cb_slots slots) {
 static cb_outcome survey(cb_strings words) {
     if (words.count == 1 && cb_is(words.at[0], "badly")) CB_FAIL("it fails on purpose");
     const cb_point *at = cb_position();
-    if (!at) return cb_refused("point at something");
+    if (!at) return cb_outcome_refuse("point at something");
     const cb_slots *inventory = cb_inventory();
-    if (!inventory) return cb_refused("no inventory");
+    if (!inventory) return cb_outcome_refuse("no inventory");
     const char *text = "";
     for (size_t i = 0; i < words.count; i++) text = cb_format("%s%s%s", text, i ? "+" : "", words.at[i]);
     text = cb_format("%s; %s", text, items(*inventory));
     const cb_placed_block *block = cb_block_at(*at);
     if (block) text = cb_format("%s; %s %s %s", text, block->id, cb_face_name(block->facing), block->is_own ? "true" : "false");
     const cb_contents *contents = cb_contents_at(*at);
-    if (!contents) return cb_done(text);
+    if (!contents) return cb_outcome_done(text);
     text = cb_format("%s; %s; %s", text, items(contents->inputs), items(contents->outputs));
-    for (size_t i = 0; i < contents->group_count; i++) {
-        text = cb_format("%s; %s %s", text, contents->groups[i].name, items(contents->groups[i].slots));
+    for (size_t i = 0; i < contents->slot_group_count; i++) {
+        text = cb_format("%s; %s %s", text, contents->slot_groups[i].name, items(contents->slot_groups[i].slots));
     }
     for (size_t i = 0; i < contents->tank_count; i++) {
         cb_named_level tank = contents->tanks[i];
         text = cb_format("%s; %s %" PRIu64 "/%" PRIu64, text, tank.name, tank.level.amount, tank.level.capacity);
     }
-    return cb_done(text);
+    return cb_outcome_done(text);
 }
 
 // For a still with water in it, a vat to its east, and a bell in the first slot of the inventory.
 static cb_outcome shuffle(cb_strings words) {
     (void)words;
-    if (!cb_position()) return cb_refused("point at a still");
+    if (!cb_position()) return cb_outcome_refuse("point at a still");
     cb_point still = *cb_position(), vat = cb_step(still, CB_EAST), above = cb_step(still, CB_UP);
     const char *error = cb_give(cb_in_inventory(), cb_stack_of("base:cake"));
     cb_undo();
     if (!error) error = cb_give(cb_in_inventory(), (cb_stack){"base:stick", 5, cb_map({"mark", cb_flag(true)})});
-    if (error) return cb_refused(error);
-    cb_moved moved = cb_move_items(cb_in_inventory(), cb_in_slot(still, 0), "base:stick", 3);
-    if (moved.error) return cb_refused(moved.error);
-    cb_taken taken = cb_take_items(cb_in_slot(still, 0), NULL, 1);
-    if (taken.error) return cb_refused(taken.error);
+    if (error) return cb_outcome_refuse(error);
+    cb_moved moved = cb_move_items(cb_in_inventory(), cb_in_slot(still, 0), 3, "base:stick");
+    if (moved.error) return cb_outcome_refuse(moved.error);
+    cb_taken taken = cb_take_items(cb_in_slot(still, 0), 1, NULL);
+    if (taken.error) return cb_outcome_refuse(taken.error);
     cb_moved poured = cb_move_amount(still, vat, "base:water", 7);
     error = poured.error;
     if (!error) error = cb_turn_block(still, cb_opposite(CB_WEST));
     if (!error) error = cb_place_block(cb_in_inventory_slot(0), "bell", above, CB_DOWN);
     if (!error) error = cb_break_block(vat, cb_in_inventory());
-    if (error) return cb_refused(error);
+    if (error) return cb_outcome_refuse(error);
     const char *refusal = cb_give(cb_in_block(vat), cb_stack_of("base:stick"));
     cb_storage_set(CB_MOD, "shuffled", cb_list(taken.stacks.at[0].data, or_false(cb_text(refusal))));
-    return cb_done(cb_format("moved %" PRIu64 ", poured %" PRIu64, moved.amount, poured.amount));
+    return cb_outcome_done(cb_format("moved %" PRIu64 ", poured %" PRIu64, moved.amount, poured.amount));
 }
 
 static cb_result answer(const char *caller, cb_value arguments) {
@@ -424,7 +424,7 @@ static void subscribe_to_acts(void) {
     cb_on_event("rung", rung);
     cb_command("survey", "Lists what is here", survey);
     cb_command("shuffle", "Makes every kind of request", shuffle);
-    cb_function("echo", answer);
+    cb_offer("echo", answer);
 }
 
 void cb_init(void) {

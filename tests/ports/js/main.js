@@ -2,7 +2,7 @@
 
 /** @import { Amend, Identity, ItemUse, Plan, Scope, Slots } from "craftbox" */
 
-import { addDraw, addTank, addToMachine, editItem, editRecipes, removeFromTag, setHandler, setSpeed } from "craftbox";
+import { addMachineDraw, addMachineTank, addToMachine, editItem, editRecipes, removeFromTag, setMachineHandler, setMachineSpeed } from "craftbox";
 import { block, catalog, category, context, entry, environment, handler, hooks, init, item } from "craftbox";
 import { machine, processor, recipe, storage, tag, tagOfKind, tanks, timers } from "craftbox";
 import { phrase, renameCategory, renameDataKey, renameTag, setOdds } from "craftbox";
@@ -141,10 +141,10 @@ function defineWorks() {
   editRecipes({ id: "drill" }, { addGives: ["6 base:water"] });
   editRecipes({ id: "condense" }, { removeAmounts: ["base:water"], setClosed: false });
   editRecipes({ id: "boil" }, { replaceAmount: { steam: "25 steam" } });
-  addTank("engine", "spare", { kind: "fluid", capacity: 7, role: "input" });
-  addDraw("engine", "1 steam");
-  setSpeed("engine", 0.5);
-  setHandler("engine", "amend");
+  addMachineTank("engine", "spare", { kind: "fluid", capacity: 7, role: "input" });
+  addMachineDraw("engine", "1 steam");
+  setMachineSpeed("engine", 0.5);
+  setMachineHandler("engine", "amend");
 }
 
 /** A pattern, renames, odds and the migration of items. */
@@ -326,10 +326,10 @@ function subscribeToActs() {
   block("bell");
   const bellOrPlanks = hooks.forBlocks(["bell", "#base:planks"]);
   bellOrPlanks.beforePlace(() => refuseIf((context.position()?.y ?? 0) < 0, "too deep"));
-  bellOrPlanks.onNeighbour((side) => storage.set("mod", "neighbour", [side, situation()]));
+  bellOrPlanks.onNeighbour((face) => storage.set("mod", "neighbour", [face, situation()]));
   hooks.forBlocks(["bell"]).onUse([], ring);
-  hooks.onUse(["wand"], ({ held, slot, side }) =>
-    side ? `${held.count} ${held.item} from slot ${slot} on ${side}` : { refuse: "touch a face" },
+  hooks.onUse(["wand"], ({ held, slot, face }) =>
+    face ? `${held.count} ${held.item} from slot ${slot} on ${face}` : { refuse: "touch a face" },
   );
   events.declare("rung");
   hooks.onEvent("rung", (data) => storage.set("mod", "rung", [data, situation()]));
@@ -364,7 +364,7 @@ function survey(words) {
   if (placed) parts.push(`${placed.id} ${placed.facing} ${placed.isOwn}`);
   if (contents) {
     parts.push(items(contents.inputs), items(contents.outputs));
-    for (const [name, slots] of Object.entries(contents.groups)) parts.push(`${name} ${items(slots)}`);
+    for (const [name, slots] of Object.entries(contents.slotGroups)) parts.push(`${name} ${items(slots)}`);
     for (const [name, tank] of Object.entries(contents.tanks)) parts.push(`${name} ${tank.amount}/${tank.capacity}`);
   }
   return parts.join("; ");
@@ -379,7 +379,7 @@ function shuffle() {
   world.undo();
   world.give("inventory", { item: "base:stick", count: 5, data: { mark: true } });
   const moved = world.moveItems("inventory", { of: still, slot: 0 }, 3, "base:stick");
-  const taken = world.take({ of: still, slot: 0 }, 1);
+  const taken = world.takeItems({ of: still, slot: 0 }, 1);
   const poured = world.moveAmount(still, vat, "base:water", 7);
   world.turnBlock(still, opposite("west"));
   world.placeBlock({ of: "inventory", slot: 0 }, "bell", above, "down");

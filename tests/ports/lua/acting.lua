@@ -12,8 +12,8 @@ near.before_place(function()
   local at = context.position()
   return common.refuse_if(at and at.y < 0, "too deep")
 end)
-near.on_neighbour(function(side)
-  storage.set("mod", "neighbour", { side, common.situation() })
+near.on_neighbour(function(face)
+  storage.set("mod", "neighbour", { face, common.situation() })
 end)
 
 -- Any item but the wand rings a bell. For the wand it passes, which takes its gift back.
@@ -26,10 +26,10 @@ hooks.for_blocks("bell").on_use({}, function(used)
 end)
 
 hooks.on_use("wand", function(used)
-  if not used.side then
+  if not used.face then
     return false, "touch a face"
   end
-  return ("%d %s from slot %d on %s"):format(used.held.count, used.held.item, used.slot - 1, used.side)
+  return ("%d %s from slot %d on %s"):format(used.held.count, used.held.item, used.slot - 1, used.face)
 end)
 
 craftbox.events.declare("rung")
@@ -56,7 +56,7 @@ craftbox.command("survey", "Lists what is here", function(words)
   if contents then
     table.insert(parts, items(contents.inputs))
     table.insert(parts, items(contents.outputs))
-    for _, group in ipairs(contents.groups) do
+    for _, group in ipairs(contents.slot_groups) do
       table.insert(parts, group.name .. " " .. items(group.slots))
     end
     for _, tank in ipairs(contents.tanks) do
@@ -74,7 +74,7 @@ craftbox.command("shuffle", "Makes every kind of request", function()
   world.undo()
   must(world.give("inventory", { item = "5 base:stick", data = { mark = true } }))
   local moved = must(world.move_items("inventory", input, 3, "base:stick"))
-  local taken = must(world.take(input, 1))
+  local taken = must(world.take_items(input, 1))
   local poured = must(world.move_amount(still, vat, "base:water", 7))
   must(world.turn_block(still, craftbox.opposite("west")))
   must(world.place_block({ of = "inventory", slot = 1 }, "bell", above, "down"))

@@ -99,7 +99,7 @@ def define() -> None:
 def define_works() -> None:
     """Tanks, slot groups, and the recipes and edits that use them."""
     craftbox.entry("fluid", "steam")
-    craftbox.tag("wet", ["steam", "base:water"], kind="fluid")
+    craftbox.tag_of_kind("fluid", "wet", ["steam", "base:water"])
     craftbox.item("peat", fuel=Fuel("solid", "40 base:power", leaves="base:salt"))
     craftbox.item("cog", upgrade=Upgrade(category="cogs", speed=0.5, draw=0.25, extra_yield=0.125, only_with="hot"))
     craftbox.edit_item("base:paper", fuel=Fuel("solid", "3 base:power"))
@@ -107,12 +107,12 @@ def define_works() -> None:
     craftbox.block("vat", tanks={"held": Tank("fluid", 5_000_000_000, "store", filter=["#wet"])}, keeps_contents=True)
     craftbox.block("duct", conduit=Conduit("fluid", 5_000_000_000))
     drop = Mover(
-        3, from_faces=["self", "back"], to_faces=["down"], every=4, filter=["base:stone"], excluded=["base:coal"]
+        3, from_=["self", "back"], to=["down"], every=4, filter=["base:stone"], except_=["base:coal"]
     )
     craftbox.block("chute", slots=2, movers={"drop": drop}, faces={"slots": ["up", "sides"]})
     craftbox.machine(
         "still",
-        movers={"vent": Mover(5_000_000_000, kind="fluid", to_faces=["up"])},
+        movers={"vent": Mover(5_000_000_000, kind="fluid", to=["up"])},
         faces={"cogs": ["front"]},
         categories=["boiling"],
         processor="pump",
@@ -163,10 +163,10 @@ def define_works() -> None:
     craftbox.edit_recipes(id="drill", add_gives=["6 base:water"])
     craftbox.edit_recipes(id="condense", remove_amounts=["base:water"], set_closed=False)
     craftbox.edit_recipes(id="boil", replace_amount={"steam": "25 steam"})
-    craftbox.add_tank("engine", "spare", Tank("fluid", 7, "input"))
-    craftbox.add_draw("engine", "1 steam")
-    craftbox.set_speed("engine", 0.5)
-    craftbox.set_handler("engine", "amend")
+    craftbox.add_machine_tank("engine", "spare", Tank("fluid", 7, "input"))
+    craftbox.add_machine_draw("engine", "1 steam")
+    craftbox.set_machine_speed("engine", 0.5)
+    craftbox.set_machine_handler("engine", "amend")
 
 
 @craftbox.init
@@ -438,8 +438,8 @@ def not_too_deep() -> Refuse | None:
 
 
 @BELL_OR_PLANKS.on_neighbour
-def neighbour(side: Face) -> None:
-    storage.set("mod", "neighbour", [side, situation()])
+def neighbour(face: Face) -> None:
+    storage.set("mod", "neighbour", [face, situation()])
 
 
 @hooks.for_blocks(["bell"]).on_use()
@@ -454,9 +454,9 @@ def ring_bell(use: ItemUse) -> str | None:
 
 @hooks.on_use(["wand"])
 def wave(use: ItemUse) -> str | Refuse:
-    if use.side is None:
+    if use.face is None:
         return Refuse("touch a face")
-    return f"{use.held.count} {use.held.item} from slot {use.slot} on {use.side}"
+    return f"{use.held.count} {use.held.item} from slot {use.slot} on {use.face}"
 
 
 @hooks.on_event("rung")
@@ -482,7 +482,7 @@ def survey(words: list[str]) -> str | Refuse:
         parts.append(f"{block.id} {block.facing} {str(block.is_own).lower()}")
     if contents := world.contents_at(at):
         parts += [items(contents.inputs), items(contents.outputs)]
-        parts += [f"{name} {items(slots)}" for name, slots in contents.groups.items()]
+        parts += [f"{name} {items(slots)}" for name, slots in contents.slot_groups.items()]
         parts += [f"{name} {tank.amount}/{tank.capacity}" for name, tank in contents.tanks.items()]
     return "; ".join(parts)
 
@@ -497,7 +497,7 @@ def shuffle(_words: list[str]) -> str | Refuse:
     world.undo()
     world.give("inventory", Stack("base:stick", 5, {"mark": True}))
     moved = world.move_items("inventory", world.Slot(still, 0), 3, only="base:stick")
-    taken = world.take(world.Slot(still, 0), 1)
+    taken = world.take_items(world.Slot(still, 0), 1)
     poured = world.move_amount(still, vat, "base:water", 7)
     world.turn_block(still, world.opposite("west"))
     world.place_block(world.Slot("inventory", 0), "bell", above, "down")
@@ -511,6 +511,6 @@ def shuffle(_words: list[str]) -> str | Refuse:
     return f"moved {moved}, poured {poured}"
 
 
-@craftbox.function("echo")
+@craftbox.offer("echo")
 def answer(caller: str, arguments: Data) -> Data | Refuse:
     return {"base:text": caller, "echo": arguments} if arguments else Refuse("nothing to echo")

@@ -170,7 +170,7 @@ fn a_timer_that_is_caught_up_sees_its_own_block_and_no_other() {
 fn a_client_sees_a_region_go_and_come() {
     let mut site = mills();
     let mut view = View::new(&site.catalog);
-    site.world.connect(ADA, Region::ALL).unwrap();
+    site.world.connect_client(ADA, Region::ALL).unwrap();
     let mut sees = |world: &mut World| {
         world.updates().iter().for_each(|(_, packet)| _ = view.receive(packet).unwrap());
         view.block(HERE).is_some()

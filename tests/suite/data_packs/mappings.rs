@@ -103,7 +103,7 @@ fn a_list_may_mix_items_and_fluids_and_the_recipe_crafts() {
     bench.fill("seed").tick(10);
     bench.assert_slots("seed", "_");
     for (kind, id, amount) in [("fluid", "x:olive_oil", 150), ("energy", "m:flux", 21)] {
-        let thing = Quantity { kind: kind.into(), id: id.parse().unwrap(), amount };
+        let thing = Quantity::new(kind, id.parse().unwrap(), amount);
         bench.runtime.fill(&mut bench.state, &KEY, None, &thing).unwrap();
     }
     bench.tick(10);

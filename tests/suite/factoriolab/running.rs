@@ -82,8 +82,11 @@ fn only_a_machine_with_no_other_work_runs_a_burn_recipe() {
     assert_eq!(plant.run(TEN_MINUTES).made("ash"), 10.0);
     let catalog = plant.world.catalog();
     assert!(catalog.parse_recipe("burn-log").unwrap().is_guide_only());
-    let (oven, log) = (catalog.parse_machine("oven").unwrap(), catalog.item_id("bakery:log").unwrap());
-    assert!(!catalog.is_fuel_also_ingredient(oven, log));
+    let (oven, log) = (catalog.parse_machine("oven").unwrap(), catalog.parse_stack("log").unwrap());
+    let mut inputs = vec![None; oven.input_slots()];
+    let mut groups: Vec<_> = oven.slot_groups().iter().map(|group| vec![None; group.slots()]).collect();
+    assert_eq!(catalog.add_to_machine(oven, None, &mut inputs, groups.iter_mut().map(Vec::as_mut_slice), &log), None);
+    assert!(inputs.iter().all(Option::is_none), "a log is only fuel");
 }
 
 #[test]

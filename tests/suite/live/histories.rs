@@ -35,15 +35,15 @@ fn random_request(server: &mut Server, player: usize, random: &mut Rng) -> Reque
             let item = random.choice(ITEMS).unwrap();
             server.give(player, &format!("3 {item}"));
             Request::MoveItems {
-                from: Holder::Inventory,
-                to: Holder::Block(position),
+                source: Holder::Inventory,
+                target: Holder::Block(position),
                 only: item.parse().ok(),
                 most: 3,
             }
         }
         11 => Request::MoveItems {
-            from: Holder::Slot(position, random.usize(..3)),
-            to: Holder::Inventory,
+            source: Holder::Slot(position, random.usize(..3)),
+            target: Holder::Inventory,
             only: None,
             most: 2,
         },
@@ -75,7 +75,7 @@ fn intervene(server: &mut Server, player: usize, random: &mut Rng, loader: &craf
             server.world.set_region(server.players[player].client, server.players[player].region).unwrap();
         }
         36..39 => {
-            server.world.disconnect(server.players[player].client);
+            server.world.disconnect_client(server.players[player].client);
             server.players[player] = server.connect(id, Region::ALL);
         }
         _ => drop(server.world.swap(loader.load().unwrap()).unwrap()),

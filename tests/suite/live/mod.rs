@@ -86,7 +86,12 @@ impl Server {
     }
 
     fn connect(&mut self, id: IdentityId, region: Region) -> Player {
-        Player { id, client: self.world.connect(id, region).unwrap(), region, view: View::new(self.world.catalog()) }
+        Player {
+            id,
+            client: self.world.connect_client(id, region).unwrap(),
+            region,
+            view: View::new(self.world.catalog()),
+        }
     }
 
     /// Gives the size of each packet.
@@ -154,7 +159,7 @@ impl Server {
                 assert_eq!(seen.contents.is_some(), may_see, "{seen:?}");
                 let Some(contents) = seen.contents else { continue };
                 assert_eq!((&contents.inputs[..], &contents.outputs[..]), (block.inputs(), block.outputs()));
-                assert_eq!(contents.groups, self.world.slot_groups(at).unwrap());
+                assert_eq!(contents.slot_groups, self.world.slot_groups(at).unwrap());
                 assert_eq!(
                     contents.tanks,
                     self.world.tanks(at).unwrap(),
@@ -176,5 +181,5 @@ impl Server {
 }
 
 fn thing(kind: &str, id: &str, amount: u64) -> Quantity {
-    Quantity { kind: kind.into(), id: id.parse().unwrap(), amount }
+    Quantity::new(kind, id.parse().unwrap(), amount)
 }

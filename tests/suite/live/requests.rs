@@ -6,7 +6,7 @@ use craftbox_tests::guests::example;
 use super::{Player, Server, loader};
 
 fn take() -> Request {
-    Request::MoveItems { from: Holder::Block([0; 3]), to: Holder::Inventory, only: None, most: 1 }
+    Request::MoveItems { source: Holder::Block([0; 3]), target: Holder::Inventory, only: None, most: 1 }
 }
 
 fn with_chest() -> Server {
@@ -38,7 +38,8 @@ fn the_region_the_game_and_the_catalog_can_each_refuse() {
     let mut server = with_chest();
     server.build("chest", [500, 0, 0], None);
     assert_eq!(server.ask(0, &Request::BreakBlock { position: [500, 0, 0] }), Err("that is too far away".into()));
-    let far = Request::MoveItems { from: Holder::Block([0; 3]), to: Holder::Slot([500, 0, 0], 0), only: None, most: 1 };
+    let far =
+        Request::MoveItems { source: Holder::Block([0; 3]), target: Holder::Slot([500, 0, 0], 0), only: None, most: 1 };
     assert_eq!(server.ask(0, &far), Err("that is too far away".into()));
     assert!(
         server
@@ -67,7 +68,7 @@ fn a_mods_command_answers_the_client() {
     let command = catalog.commands().next().unwrap();
     let direct = server.world.run_command(server.players[0].id, command, &[], Target::Place([0; 3]));
     let request =
-        Request::RunCommand { command: command.id().clone(), arguments: Vec::new(), target: Target::Place([0; 3]) };
+        Request::RunCommand { command: command.id().clone(), words: Vec::new(), target: Target::Place([0; 3]) };
     assert_eq!(server.ask(0, &request), direct.map_err(|error| error.to_string()));
 }
 

@@ -83,8 +83,8 @@ fn a_damaged_packet_is_refused_whole_or_read_and_never_a_panic() {
     server.world.fill(server.players[0].id, [0; 3], None, &thing("energy", "base:power", 200)).unwrap();
     server.world.share(server.players[0].id, [0; 3], Share::Everybody).unwrap();
     server.tick();
-    server.world.disconnect(server.players[0].client);
-    server.world.connect(server.players[0].id, Region::ALL).unwrap();
+    server.world.disconnect_client(server.players[0].client);
+    server.world.connect_client(server.players[0].id, Region::ALL).unwrap();
     let (_, packet) = server.world.updates().remove(0);
     let fresh = || View::new(server.world.catalog());
     for place in 0..packet.len() {

@@ -53,7 +53,7 @@ impl Game {
         for (at, id) in column.into_iter().chain([(x(5), "m:source"), (x(6), "pipe"), (x(7), "m:cup")]) {
             let block = catalog.parse_block(id).unwrap();
             let key = block.has_state().then(|| MachineKey::from(id));
-            key.iter().for_each(|key| game.1.add_block(key.clone(), block).unwrap());
+            key.iter().for_each(|key| game.0.add_block(&mut game.1, key.clone(), block).unwrap());
             let (id, ownership) = (block.entry().id().clone(), Ownership::new(block, ADA));
             game.2.blocks.insert(at, Placed { id, ownership, key, slots: vec![None; block.slots()] });
             game.1.block_changed(at);

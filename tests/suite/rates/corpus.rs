@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use craftbox::{Goal, Loader, Planner};
+use craftbox::{Loader, RateGoal, RatePlanner};
 use craftbox_tests::corpus;
 use rayon::prelude::*;
 use serde_json::Value as Json;
@@ -17,7 +17,7 @@ fn assert_plans_match_the_key(game: &str) {
     let json: Json = serde_json::from_str(&corpus::text(&file)).unwrap();
     let listed = json["recipes"].as_array().unwrap().iter();
     let recipes: HashMap<_, _> = listed.map(|recipe| (spelled(recipe["id"].as_str().unwrap()), recipe)).collect();
-    let (planner, keys) = (Planner::new(&catalog), corpus::plans(game));
+    let (planner, keys) = (RatePlanner::new(&catalog), corpus::plans(game));
     assert_eq!(keys.len(), 40);
     keys.par_iter().for_each(|key| {
         let plan = planner.plan(&key.goal(&catalog)).unwrap();
@@ -61,9 +61,9 @@ fn factorios_oil_has_the_ratio_that_players_know() {
 #[ignore = "needs CRAFTBOX_CORPUS"]
 fn everything_in_minecraft_has_a_plan_from_raw_materials() {
     let catalog = Loader::new(corpus::path("vanilla-26.1.zip")).load_catalog().unwrap();
-    let planner = Planner::new(&catalog);
+    let planner = RatePlanner::new(&catalog);
     for item in catalog.items() {
-        let plan = planner.plan(&Goal::new().want(item.into(), 1.0));
+        let plan = planner.plan(&RateGoal::new().want(item.into(), 1.0));
         assert!(plan.as_ref().is_ok_and(|plan| !plan.inputs.is_empty()), "{}: {plan:?}", item.entry().id());
     }
 }

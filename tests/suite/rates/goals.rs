@@ -1,6 +1,6 @@
 //! What a goal can ask for, and why there may be no plan.
 
-use craftbox::{Catalog, Goal, Planner, RatesError};
+use craftbox::{Catalog, RateGoal, RatePlanner, RatesError};
 
 use super::{catalog, crafts, listed, plan, rounded, want};
 
@@ -39,7 +39,7 @@ fn works() -> Catalog {
     catalog(CONTENT, &recipes)
 }
 
-fn gears(catalog: &Catalog) -> Goal {
+fn gears(catalog: &Catalog) -> RateGoal {
     want(catalog, 60.0, "m:gear")
 }
 
@@ -73,11 +73,11 @@ fn a_limited_input_is_made_up_for_and_bounds_the_most() {
     let good = |id| catalog.parse_good(id).unwrap();
     let limited = gears(&catalog).limit(good("m:ore"), 100.0);
     assert_eq!(listed(&plan(&catalog, &limited).inputs), "100 ore, 60 scrap");
-    assert_eq!(Planner::new(&catalog).plan(&limited.clone().for_the_most()).unwrap_err(), RatesError::Unlimited);
+    assert_eq!(RatePlanner::new(&catalog).plan(&limited.clone().for_the_most()).unwrap_err(), RatesError::Unlimited);
 
     let both = limited.limit(good("m:scrap"), 30.0);
     assert_eq!(listed(&plan(&catalog, &both.clone().for_the_most()).outputs), "55 gear");
-    let error = Planner::new(&catalog).plan(&both).unwrap_err().to_string();
+    let error = RatePlanner::new(&catalog).plan(&both).unwrap_err().to_string();
     assert_eq!(error, "there is no plan: `m:ore` is limited to 100 a minute, and it takes 110");
 }
 
@@ -85,7 +85,7 @@ fn a_limited_input_is_made_up_for_and_bounds_the_most() {
 fn machines_upgrades_and_fuel_are_counted() {
     let catalog = works();
     let item = |id| catalog.item(catalog.item_id(id).unwrap()).unwrap();
-    let outcome = |goal: Goal| {
+    let outcome = |goal: RateGoal| {
         let plan = plan(&catalog, &goal);
         let machines =
             plan.steps.iter().map(|step| format!("{} {}", rounded(step.machines), step.machine.unwrap().id().name()));
@@ -111,7 +111,7 @@ fn machines_upgrades_and_fuel_are_counted() {
 fn where_there_is_no_plan_the_good_and_the_cause_are_named() {
     let catalog = works();
     let recipe = |id| catalog.parse_recipe(id).unwrap();
-    let why = |goal: Goal| Planner::new(&catalog).plan(&goal).unwrap_err().to_string();
+    let why = |goal: RateGoal| RatePlanner::new(&catalog).plan(&goal).unwrap_err().to_string();
     let no_plates = gears(&catalog).forbid(recipe("m:smelt")).forbid(recipe("m:recycle"));
     assert_eq!(
         why(no_plates.clone().forbid(recipe("m:melt"))),
@@ -132,13 +132,13 @@ fn where_there_is_no_plan_the_good_and_the_cause_are_named() {
 fn numbers_that_cannot_be_are_refused() {
     let catalog = works();
     let ore = catalog.parse_good("m:ore").unwrap();
-    let mut goals = vec![Goal::new(), want(&catalog, 0.0, "m:gear")];
+    let mut goals = vec![RateGoal::new(), want(&catalog, 0.0, "m:gear")];
     for number in [f64::NAN, f64::INFINITY, -1.0, 1e300, 1e-300] {
         goals.push(want(&catalog, number, "m:gear"));
         goals.extend([gears(&catalog).limit(ore.clone(), number), gears(&catalog).price(ore.clone(), number)]);
         goals.push(gears(&catalog).ticks_per_second(number));
     }
     for goal in goals {
-        assert!(matches!(Planner::new(&catalog).plan(&goal), Err(RatesError::BadGoal(_))), "{goal:?}");
+        assert!(matches!(RatePlanner::new(&catalog).plan(&goal), Err(RatesError::BadGoal(_))), "{goal:?}");
     }
 }

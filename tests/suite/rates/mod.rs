@@ -5,7 +5,7 @@ mod goals;
 mod random;
 mod recipes;
 
-use craftbox::{Catalog, Definitions, Goal, Loader, Package, Planner, Rate, RatePlan};
+use craftbox::{Catalog, Definitions, Loader, Package, Rate, RateGoal, RatePlan, RatePlanner};
 use craftbox_tests::packages::data_mod;
 
 /// A game with one machine, which runs any recipe. Each line has a recipe's name, and then its keys.
@@ -20,12 +20,12 @@ fn catalog(content: &str, recipes: &[(&str, &str)]) -> Catalog {
     loader.load_catalog().unwrap_or_else(|error| panic!("{error}"))
 }
 
-fn want(catalog: &Catalog, per_minute: f64, id: &str) -> Goal {
-    Goal::new().want(catalog.parse_good(id).unwrap(), per_minute)
+fn want(catalog: &Catalog, per_minute: f64, id: &str) -> RateGoal {
+    RateGoal::new().want(catalog.parse_good(id).unwrap(), per_minute)
 }
 
-fn plan<'a>(catalog: &'a Catalog, goal: &Goal) -> RatePlan<'a> {
-    Planner::new(catalog).plan(goal).unwrap_or_else(|error| panic!("{error}"))
+fn plan<'a>(catalog: &'a Catalog, goal: &RateGoal) -> RatePlan<'a> {
+    RatePlanner::new(catalog).plan(goal).unwrap_or_else(|error| panic!("{error}"))
 }
 
 fn rounded(number: f64) -> f64 {

@@ -1,6 +1,6 @@
 //! The planner cuts, prunes and merges before it solves. None of that may change the least cost.
 
-use craftbox::{Goal, Loader, Package, Planner, RatesError};
+use craftbox::{Loader, Package, RateGoal, RatePlanner, RatesError};
 use microlp::{ComparisonOp, OptimizationDirection, Problem};
 use serde_json::{Map, Value as Json, json};
 
@@ -48,10 +48,10 @@ fn random_games_cost_what_the_plain_programme_does() {
         let items: Json = (0..ITEMS).map(|n| json!({ "id": format!("i{n}"), "stack": 50 })).collect();
         let file = json!({ "items": items, "recipes": recipes }).to_string();
         let catalog = Loader::new(Package::from_files("g", [("g.json", file)])).load_catalog().unwrap();
-        let (planner, good) = (Planner::new(&catalog), |n| catalog.parse_good(&format!("i{n}")).unwrap());
+        let (planner, good) = (RatePlanner::new(&catalog), |n| catalog.parse_good(&format!("i{n}")).unwrap());
         for wanted in 0..ITEMS {
             let limit = (0..ITEMS).find(|&item| wanted % 2 == 0 && is_raw(&recipes, item)).map(|item| (item, 20.0));
-            let goal = Goal::new().want(good(wanted), 60.0);
+            let goal = RateGoal::new().want(good(wanted), 60.0);
             let goal = limit.into_iter().fold(goal, |goal, (item, most)| goal.limit(good(item), most));
             match (planner.plan(&goal), least_cost(&recipes, wanted, limit)) {
                 (Ok(plan), Some(cost)) if (plan.cost / cost - 1.0).abs() < 1e-6 => solved += 1,

@@ -1,6 +1,6 @@
 //! What each part of a recipe does to a plan.
 
-use craftbox::{Goal, Planner};
+use craftbox::{RateGoal, RatePlanner};
 use craftbox_tests::guests;
 
 use super::{catalog, crafts, listed, plan, want};
@@ -84,9 +84,9 @@ fn a_processors_odds_count_as_a_recipe() {
 #[test]
 fn everything_in_the_examples_has_a_plan() {
     let catalog = guests::examples().load().unwrap().catalog().clone();
-    let planner = Planner::new(&catalog);
+    let planner = RatePlanner::new(&catalog);
     for item in catalog.items() {
-        let plan = planner.plan(&Goal::new().want(item.into(), 1.0));
+        let plan = planner.plan(&RateGoal::new().want(item.into(), 1.0));
         assert!(plan.is_ok(), "{}: {plan:?}", item.entry().id());
     }
 }

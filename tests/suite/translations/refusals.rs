@@ -35,7 +35,7 @@ fn our_refusals_name_things_in_the_players_language() {
     site.build(ADA, "ore_works:crusher", THERE).fill(ADA, "iron_ore", THERE).tick(2);
     let stop = site.world.status(THERE).unwrap().stop.unwrap();
     let Stop::NoPower(shortage) = &stop else { panic!("{stop}") };
-    let expected = format!("keine Energie: braucht {} Strom, hat 0", shortage.needed);
+    let expected = format!("Vorrat erschöpft: braucht {} Strom, hat 0", shortage.needed);
     assert_eq!(read(&loader, "de").say(&stop.phrase()), expected);
 }
 

@@ -76,7 +76,7 @@ fn carry(input: &Node, outputs: &[Node], tries: &mut impl Iterator) -> Option<u3
         for output in outputs.iter().filter(|output| output.accepts(item)) {
             tries.next()?;
             if let Ok(count @ 1..) =
-                world::move_items(Holder::Block(input.faces), Holder::Block(output.faces), Some(item), 64)
+                world::move_items(Holder::Block(input.faces), Holder::Block(output.faces), 64, Some(item))
             {
                 return Some(count);
             }

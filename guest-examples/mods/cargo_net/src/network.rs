@@ -36,7 +36,7 @@ fn is_part(block: &PlacedBlock) -> bool {
 }
 
 pub fn touches_any(manager: Position) -> bool {
-    Face::ALL.into_iter().filter_map(|side| world::block_at(manager.step(side))).any(|block| is_part(&block))
+    Face::ALL.into_iter().filter_map(|face| world::block_at(manager.step(face))).any(|block| is_part(&block))
 }
 
 #[derive(Default)]
@@ -52,7 +52,7 @@ impl Network {
         let (mut network, mut found, mut next) = (Self::default(), vec![manager], 0);
         while let Some(&from) = found.get(next) {
             next += 1;
-            for at in Face::ALL.map(|side| from.step(side)) {
+            for at in Face::ALL.map(|face| from.step(face)) {
                 if found.len() == MOST_BLOCKS || found.contains(&at) {
                     continue;
                 }

@@ -19,7 +19,7 @@ craftbox_sdk::init!(|| {
         .output("nether_gold_pan");
 
     // For add-ons: the weight of each item that gravel can give.
-    function("gravel_odds", |_caller, _arguments| {
+    offer("gravel_odds", |_caller, _arguments| {
         let mut weights = BTreeMap::<String, i64>::new();
         for (weight, stack) in catalog::odds("gravel_drops") {
             *weights.entry(stack.item).or_default() += i64::from(weight);

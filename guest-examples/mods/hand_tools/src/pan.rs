@@ -4,9 +4,9 @@ use craftbox_sdk::prelude::*;
 
 const GRAVEL: &str = "base:gravel";
 
-pub fn on_use() -> Result<Used, String> {
+pub fn on_use() -> Result<UseOutcome, String> {
     if context::block().is_some_and(|block| block != GRAVEL) {
-        return Ok(Used::Pass);
+        return Ok(UseOutcome::Pass);
     }
     let odds = context::call("gold_pan:gravel_odds", Data::new())?;
     let weighted = |(item, weight): (String, Value)| Some((u32::try_from(weight.as_integer()?).ok()?, item));
@@ -19,13 +19,13 @@ pub fn on_use() -> Result<Used, String> {
     }
     let item = context::draw(&drops).ok_or("gravel gives nothing")?;
     sift(item)?;
-    Ok(Used::Done(format!("found {item}")))
+    Ok(UseOutcome::Done(format!("found {item}")))
 }
 
 fn sift(drop: &str) -> Result<(), String> {
     if let Some((_, at)) = context::block().zip(context::position()) {
         world::break_block(at, Holder::Inventory)?;
     }
-    world::take(Holder::Inventory, Some(GRAVEL), 1).map_err(|_| "there is no gravel to pan")?;
+    world::take_items(Holder::Inventory, 1, Some(GRAVEL)).map_err(|_| "there is no gravel to pan")?;
     world::give(Holder::Inventory, Stack::new(drop, 1))
 }

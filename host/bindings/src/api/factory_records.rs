@@ -29,7 +29,7 @@ pub struct Activity {
     /// For `stopped`: a word for why, such as `no-power`.
     pub stop: Option<String>,
     /// The same in a sentence for the player.
-    pub reason: Option<String>,
+    pub cause: Option<String>,
 }
 
 impl Activity {
@@ -52,8 +52,8 @@ impl Activity {
                     ..of_kind("made")
                 },
                 craftbox::Activity::Stopped(stop) => {
-                    let reason = content.say(&stop.phrase()).unwrap_or_else(|| stop.to_string());
-                    Self { stop: Some(stop.code().into()), reason: Some(reason), ..of_kind("stopped") }
+                    let cause = content.say(&stop.phrase()).unwrap_or_else(|| stop.to_string());
+                    Self { stop: Some(stop.code().into()), cause: Some(cause), ..of_kind("stopped") }
                 }
                 _ => return None,
             })
@@ -129,7 +129,7 @@ pub struct Forwarded {
 
 /// What loading a region has done.
 #[derive(Serialize)]
-pub struct Loaded {
+pub struct LoadedRegion {
     /// How many blocks have come back.
     pub blocks: usize,
     /// The machines that could not be caught up all the way.

@@ -256,7 +256,7 @@ pub struct Status {
     /// A word for why it is not working, such as `no-power`.
     pub stop: Option<String>,
     /// The same in a sentence for the player.
-    pub reason: Option<String>,
+    pub cause: Option<String>,
 }
 
 impl Status {
@@ -264,8 +264,8 @@ impl Status {
         craftbox::Status { progress, ticks_left, speed, stop, .. }: craftbox::Status,
         content: &Content,
     ) -> Self {
-        let reason = stop.as_ref().map(|stop| content.say(&stop.phrase()).unwrap_or_else(|| stop.to_string()));
-        Self { progress, ticks_left, speed, stop: stop.map(|stop| stop.code().into()), reason }
+        let cause = stop.as_ref().map(|stop| content.say(&stop.phrase()).unwrap_or_else(|| stop.to_string()));
+        Self { progress, ticks_left, speed, stop: stop.map(|stop| stop.code().into()), cause }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use craftbox::{Context, Data, IdentityId, Lock, SaveTables, State, Value};
+use craftbox::{Context, Data, IdentityId, Lock, ModInfo, SaveTables, State, Value};
 use foldhash::HashMap;
 
 use super::choices::IdentityKind;
@@ -12,7 +12,8 @@ use super::{Bytes, Catalog, Session, Upload, session};
 use crate::content::Content;
 use crate::error::Result;
 use crate::plain::{Slot, TickEvent};
-use crate::runtime_save::{Saved, Site, unreadable};
+use crate::runtime_save::{Saved, unreadable};
+use crate::site::Site;
 use crate::ticking::Ticking;
 use crate::vetoes::Vetoes;
 
@@ -30,14 +31,16 @@ pub struct Runtime {
     pub(super) versions: BTreeMap<String, String>,
 }
 
-fn versions_in(content: &Content) -> BTreeMap<String, String> {
-    content.catalog.mods().iter().map(|info| (info.id().into(), info.version().into())).collect()
+/// A client-only mod has no part in a save.
+fn saved_versions<'a>(mods: impl IntoIterator<Item = &'a ModInfo>) -> BTreeMap<String, String> {
+    let saved = mods.into_iter().filter(|info| info.side() != craftbox::Side::Client);
+    saved.map(|info| (info.id().into(), info.version().into())).collect()
 }
 
 impl Runtime {
     pub(super) fn new(mut runtime: craftbox::Runtime, content: Arc<Content>, seed: u64) -> Result<Self> {
         let (mut state, tables, versions) =
-            (State::new(seed), SaveTables::new(&content.catalog), versions_in(&content));
+            (State::new(seed), SaveTables::new(&content.catalog), saved_versions(content.catalog.mods()));
         runtime.reconcile(&mut state)?;
         let (sites, unreported, ticking, vetoes) = Default::default();
         Ok(Self { runtime, state, content, sites, unreported, ticking, vetoes, tables, versions })
@@ -116,7 +119,7 @@ impl Runtime {
             return Ok(self.runtime.disable(&mod_id)?);
         }
         self.runtime.enable(&mod_id)?;
-        self.runtime.catch_up(&mut self.state);
+        self.runtime.tell_missed_news(&mut self.state);
         Ok(())
     }
 
@@ -161,7 +164,7 @@ impl Runtime {
             others: BTreeMap::new(),
         };
         for (key, slots) in machines.into_iter().flatten() {
-            self.site(key)?.check_count(key, slots.len())?;
+            self.site_for(key, &slots)?;
             saved.machines.insert(key, self.content.stored_slots(&slots)?);
         }
         for (name, slots) in others.into_iter().flatten() {
@@ -180,19 +183,18 @@ impl Runtime {
         let stacks = machines.values_mut().chain(others.values_mut()).flatten().flatten();
         self.runtime.migrate_items(&mut state, &versions, stacks.map(|stack| (&stack.item, &mut stack.data)))?;
 
-        let is_loaded =
-            |id: &str| catalog.mods().iter().any(|info| info.id() == id || info.renamed_from().any(|old| old == id));
+        let is_loaded = |id: &str| catalog.mods().iter().any(|info| info.ids().any(|known| known == id));
         versions.retain(|id, _| !is_loaded(id));
         let lock = lock.parse::<Lock>().ok();
         let changed = lock.iter().flat_map(|lock| lock.changed_without_new_version(catalog));
         let report = SaveReport {
             changes: changes.iter().map(Into::into).collect(),
             missing_mods: versions.clone(),
-            changed_mods: changed.map(|info| (info.id().into(), info.version().into())).collect(),
+            changed_mods: saved_versions(changed),
             migrated_mods: migrations.into_iter().map(|migration| migration.mod_id).collect(),
             backup: None,
         };
-        versions.extend(versions_in(content));
+        versions.extend(saved_versions(catalog.mods()));
 
         let others = others.into_iter().map(|(name, named)| (name, content.slots(&content.resolved(&named)))).collect();
         let mut restored = Restored { machines: BTreeMap::new(), spilled: BTreeMap::new(), others, report };

@@ -8,7 +8,8 @@ use super::factory_records::{Attached, Behind, Forwarded};
 use super::{Bytes, Runtime};
 use crate::error::Result;
 use crate::plain::Slot;
-use crate::runtime_save::{Chunk, Site};
+use crate::runtime_save::Chunk;
+use crate::site::Site;
 
 /// The slots of the one machine that is being caught up.
 struct Lone<'a> {
@@ -30,7 +31,7 @@ impl Runtime {
     pub fn detach(&mut self, machines: BTreeMap<u64, Vec<Slot>>) -> Result<Bytes> {
         let mut checked = Vec::new();
         for (key, slots) in machines {
-            self.site(key)?.check_count(key, slots.len())?;
+            self.site_for(key, &slots)?;
             checked.push((key, self.site(key)?.clone(), self.content.stored_slots(&slots)?));
         }
         let mut chunk = Chunk { versions: self.versions.clone(), machines: BTreeMap::new() };
@@ -50,13 +51,8 @@ impl Runtime {
         let mut machines: Vec<_> = moved.collect();
         let stacks = machines.iter_mut().flat_map(|(_, (_, _, slots))| slots).flatten();
         self.runtime.migrate_stacks(&self.state, &versions, stacks.map(|stack| (&stack.item, &mut stack.data)))?;
-        machines.iter_mut().for_each(|(_, (machine, ..))| machine.add_versions(&versions));
-        for (count, (key, (machine, ..))) in machines.iter().enumerate() {
-            if let Err(error) = self.runtime.attach(&mut self.state, *key, machine) {
-                machines[..count].iter().for_each(|(key, _)| _ = self.state.remove_machine(&(*key).into()));
-                return Err(error.into());
-            }
-        }
+        let detached = machines.iter().map(|(key, (machine, ..))| (*key, machine.clone()));
+        self.runtime.attach_all(&mut self.state, &versions, detached)?;
 
         let mut attached = Attached::default();
         for (key, (machine, mut site, slots)) in machines {

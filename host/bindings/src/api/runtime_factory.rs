@@ -11,16 +11,14 @@ use crate::plain::Slot;
 impl Runtime {
     /// Whether a machine with these slots wants any of `stack`, and where. One that gets only what it wants never jams.
     pub fn wants(&mut self, key: u64, slots: Vec<Slot>, stack: Slot) -> Result<Option<Want>> {
-        self.site(key)?.check_count(key, slots.len())?;
-        let inputs: Vec<_> = self.content.stacks(&slots[..self.site(key)?.inputs])?;
+        let inputs: Vec<_> = self.content.stacks(&slots[..self.site_for(key, &slots)?.inputs])?;
         let Some(stack) = self.content.stack(stack)? else { return Ok(None) };
         Ok(self.runtime.wants(&self.state, &key.into(), &inputs, &stack)?.map(Into::into))
     }
 
     /// Adds all of `stack` that a machine wants to its slots or its fuel, and wakes it.
     pub fn feed(&mut self, key: u64, slots: Vec<Slot>, stack: Slot) -> Result<Added> {
-        self.site(key)?.check_count(key, slots.len())?;
-        let (mut stacks, inputs) = (self.content.stacks::<Vec<_>>(&slots)?, self.site(key)?.inputs);
+        let (mut stacks, inputs) = (self.content.stacks::<Vec<_>>(&slots)?, self.site_for(key, &slots)?.inputs);
         let rest = match self.content.stack(stack)? {
             Some(stack) => self.runtime.feed(&mut self.state, &key.into(), &mut stacks[..inputs], &stack)?,
             None => None,

@@ -9,11 +9,16 @@ use super::choices::{Access, Share};
 use super::records::{Ownership, Preview, Status, Tank};
 use crate::error::{Error, Result};
 use crate::plain::{Code, Slot};
-use crate::runtime_save::Site;
+use crate::site::Site;
 
 impl Runtime {
     pub(crate) fn site(&self, key: u64) -> Result<&Site> {
         Ok(self.sites.get(&key).ok_or(RuntimeError::UnknownKey(key.into()))?)
+    }
+
+    /// The same, if the game has passed as many slots as the machine has.
+    pub(crate) fn site_for(&self, key: u64, slots: &[Slot]) -> Result<&Site> {
+        self.site(key).and_then(|site| site.check_count(key, slots.len()).map(|()| site))
     }
 
     /// Gives the machine's kind and the context, if the actor may.
@@ -63,7 +68,7 @@ impl Runtime {
                 &position.into_iter().fold(Context::new().by(builder), Context::at),
             )?;
         }
-        self.state.add_block(key, block)?;
+        self.runtime.add_block(&mut self.state, key, block)?;
         if builder.is_some() {
             self.runtime.notify_placed(&mut self.state, id, &site.context(key, builder));
         }
@@ -100,6 +105,9 @@ impl Runtime {
 
     /// Sets whom the owner shares a machine with.
     pub fn share(&mut self, actor: IdentityId, key: u64, share: Share) -> Result<()> {
+        if self.site(key)?.ownership.is_some_and(|ownership| ownership.owner().is_none()) {
+            return Err(Error::new(Code::NotPossible, format!("machine {key} has no owner to share it")));
+        }
         self.change_ownership(key, actor, |ownership| ownership.set_share(share.into()))
     }
 
@@ -111,8 +119,7 @@ impl Runtime {
 
     /// What `craft` would do with a machine's slots, if anything. It changes nothing.
     pub fn preview(&mut self, key: u64, slots: Vec<Slot>, actor: Option<IdentityId>) -> Result<Option<Preview>> {
-        let site = self.site(key)?;
-        site.check_count(key, slots.len())?;
+        let site = self.site_for(key, &slots)?;
         let (inputs, context) = (self.content.stacks::<Vec<_>>(&slots[..site.inputs])?, site.context(key, actor));
         let plan = self.runtime.plan(&self.state, &key.into(), &inputs, &context)?;
         Ok(plan.map(|plan| Preview {
@@ -126,8 +133,7 @@ impl Runtime {
 
     /// How far a machine has got, and why it is stopped if it is.
     pub fn status(&mut self, key: u64, slots: Vec<Slot>, actor: Option<IdentityId>) -> Result<Status> {
-        let site = self.site(key)?;
-        site.check_count(key, slots.len())?;
+        let site = self.site_for(key, &slots)?;
         let (stacks, context) = (self.content.stacks::<Vec<_>>(&slots)?, site.context(key, actor));
         let (inputs, outputs) = stacks.split_at(site.inputs);
         Ok(Status::new(self.runtime.status(&self.state, &key.into(), inputs, outputs, &context)?, &self.content))
@@ -138,14 +144,19 @@ impl Runtime {
         Ok(self.runtime.tanks(&self.state, &key.into())?.into_iter().map(Into::into).collect())
     }
 
-    /// Fills the tank that has this name, as far as it goes, and says how much went in.
-    pub fn fill_tank(&mut self, key: u64, tank: String, id: String, amount: u64) -> Result<u64> {
-        Ok(self.runtime.fill(&mut self.state, &key.into(), Some(&tank), &self.content.parse_thing(&id, amount)?)?)
+    /// Puts a fluid or energy in a machine's tanks, or in the one that is named, as far as it fits, and says how much.
+    pub fn fill_tank(&mut self, key: u64, id: String, amount: u64, tank: Option<String>) -> Result<u64> {
+        Ok(self.runtime.fill(&mut self.state, &key.into(), tank.as_deref(), &self.content.parse_thing(&id, amount)?)?)
     }
 
-    /// Takes up to `amount` out of the tank that has this name, and says how much.
-    pub fn drain_tank(&mut self, key: u64, tank: String, id: String, amount: u64) -> Result<u64> {
-        Ok(self.runtime.drain(&mut self.state, &key.into(), Some(&tank), &self.content.parse_thing(&id, amount)?)?)
+    /// Takes up to `amount` out of a machine's tanks, or out of the one that is named, and says how much.
+    pub fn drain_tank(&mut self, key: u64, id: String, amount: u64, tank: Option<String>) -> Result<u64> {
+        Ok(self.runtime.drain(
+            &mut self.state,
+            &key.into(),
+            tank.as_deref(),
+            &self.content.parse_thing(&id, amount)?,
+        )?)
     }
 
     /// A machine's slots for fuel, upgrades and tools, by the names of their groups. The runtime keeps these itself.

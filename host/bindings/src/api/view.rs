@@ -37,7 +37,7 @@ pub struct SeenContents {
     /// A machine's output slots.
     pub outputs: Vec<Option<ItemStack>>,
     /// Its slots for fuel, upgrades and tools, by the names of their groups.
-    pub groups: BTreeMap<String, Vec<Option<ItemStack>>>,
+    pub slot_groups: BTreeMap<String, Vec<Option<ItemStack>>>,
     /// Its tanks.
     pub tanks: Vec<Tank>,
     /// The recipe of its job.
@@ -100,8 +100,8 @@ impl View {
         let contents = block.contents.map(|inside| SeenContents {
             inputs: self.content.named_slots(&inside.inputs),
             outputs: self.content.named_slots(&inside.outputs),
-            groups: inside
-                .groups
+            slot_groups: inside
+                .slot_groups
                 .iter()
                 .map(|(name, slots)| (name.to_string(), self.content.named_slots(slots)))
                 .collect(),

@@ -101,8 +101,7 @@ impl World {
 
     /// The recipe that a machine's inputs match. It looks at the items alone, and calls no mod.
     pub fn find(&self, position: Position) -> Result<Option<Id>> {
-        let (catalog, block) =
-            (&self.content.catalog, self.world.block(position).ok_or(WorldError::NoBlock(position))?);
+        let (catalog, block) = (&self.content.catalog, self.world.require_block(position)?);
         let machine = catalog.machine(block.id().as_str()).ok_or(WorldError::NotMachine(position))?;
         Ok(catalog.find(machine, block.inputs())?.map(|found| found.recipe().id().clone()))
     }
@@ -123,7 +122,7 @@ impl World {
     }
 
     /// Puts a fluid or energy from outside the world in a block's tanks, as far as it fits, and says how much.
-    pub fn fill(
+    pub fn fill_tank(
         &mut self,
         actor: IdentityId,
         position: Position,
@@ -135,7 +134,7 @@ impl World {
     }
 
     /// Takes up to `amount` out of a block's tanks and out of the world, and says how much.
-    pub fn drain(
+    pub fn drain_tank(
         &mut self,
         actor: IdentityId,
         position: Position,

@@ -10,12 +10,12 @@ use crate::error::Result;
 impl World {
     /// Adds a client that plays as `identity` and is shown the box between two corners, and gives the client's number.
     pub fn connect_client(&mut self, identity: IdentityId, corner: Position, opposite: Position) -> Result<u64> {
-        Ok(self.world.connect(identity, Region::new(corner, opposite))?.0)
+        Ok(self.world.connect_client(identity, Region::new(corner, opposite))?.0)
     }
 
     /// Forgets a client.
     pub fn disconnect_client(&mut self, client: u64) {
-        self.world.disconnect(ClientId(client));
+        self.world.disconnect_client(ClientId(client));
         self.packets.remove(&client);
     }
 

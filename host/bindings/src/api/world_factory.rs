@@ -3,7 +3,7 @@
 use craftbox::{Data, IdentityId, MachineKey, Position, Region, TimeAway, WorldError};
 
 use super::World;
-use super::factory_records::{Activity, Behind, Loaded, Order, Want};
+use super::factory_records::{Activity, Behind, LoadedRegion, Order, Want};
 use super::records::ItemStack;
 use super::world_blocks::holder;
 use crate::error::Result;
@@ -17,7 +17,12 @@ impl World {
 
     /// Brings back what has been unloaded between two opposite corners. With `catch_up`, each machine makes up the time for
     /// which it was away.
-    pub fn load_region(&mut self, corner: Position, opposite: Position, catch_up: Option<bool>) -> Result<Loaded> {
+    pub fn load_region(
+        &mut self,
+        corner: Position,
+        opposite: Position,
+        catch_up: Option<bool>,
+    ) -> Result<LoadedRegion> {
         let time_away = if catch_up == Some(true) { TimeAway::CatchUp } else { TimeAway::Skip };
         let loaded = self.world.load_region(Region::new(corner, opposite), time_away)?;
         let behind = loaded.behind.into_iter().filter_map(|(position, ticks)| {
@@ -26,7 +31,7 @@ impl World {
                 _ => None,
             }
         });
-        Ok(Loaded { blocks: loaded.blocks, behind: behind.collect() })
+        Ok(LoadedRegion { blocks: loaded.blocks, behind: behind.collect() })
     }
 
     /// Whether a position is clear of all that has been unloaded.
@@ -90,7 +95,7 @@ impl World {
 
     /// A machine's queue, the next first.
     pub fn orders(&self, position: Position) -> Result<Vec<Order>> {
-        let key = self.world.block(position).ok_or(WorldError::NoBlock(position))?.machine_key();
+        let key = self.world.require_block(position)?.machine_key();
         let machine = key.and_then(|key| self.world.state().machine(&key)).ok_or(WorldError::NotMachine(position))?;
         Ok(machine.orders().iter().map(Into::into).collect())
     }

@@ -47,7 +47,7 @@ impl Console {
     /// Asking the library about an idle machine may call mods, and a look at a plain machine has never done that.
     /// Its reasons come from its last try.
     pub fn condition(&mut self, position: Position) -> Result<Condition> {
-        let (catalog, block) = (self.world.catalog(), self.world.block(position).ok_or(WorldError::NoBlock(position))?);
+        let (catalog, block) = (self.world.catalog(), self.world.require_block(position)?);
         let state = block.machine_key().and_then(|key| self.world.state().machine(&key));
         let (machine, state) =
             catalog.machine(block.id().as_str()).zip(state).ok_or(WorldError::NotMachine(position))?;

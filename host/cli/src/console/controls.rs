@@ -16,7 +16,7 @@ impl Console {
     }
 
     pub(super) fn unlock(&mut self, position: Position) -> Result<Reply> {
-        let key = self.world.block(position).ok_or(WorldError::NoBlock(position))?.machine_key();
+        let key = self.world.require_block(position)?.machine_key();
         let machine = key.and_then(|key| self.world.state().machine(&key)).ok_or(WorldError::NotMachine(position))?;
         // Or this would clear a mere preference.
         ensure!(machine.is_locked(), "the block at {} is not locked to a recipe", spot(position));

@@ -103,7 +103,7 @@ impl Stalls {
         if !std::mem::replace(&mut self.has_ticked, true) {
             let idle: Vec<_> =
                 world.blocks().filter(|block| is_unexplained(world, block)).map(PlacedBlock::position).collect();
-            idle.into_iter().for_each(|position| _ = world.wake_machine(position));
+            idle.into_iter().for_each(|position| _ = world.wake(position));
         }
         let due: Vec<_> = world.state().due_machines().filter_map(|key| world.position_of(key)).collect();
         let events = world.tick();

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, anyhow, bail};
-use craftbox::{Face, MachineState, PlacedBlock, Position, Stack, WorldError, printable};
+use craftbox::{Face, MachineState, PlacedBlock, Position, Stack, printable};
 use serde_json::{Value as Json, json};
 
 use super::automation::describe_network;
@@ -52,7 +52,7 @@ impl Console {
         // Only a machine of a loaded mod has one.
         let condition = self.condition(position).ok();
         let network = self.world.network(position);
-        let (catalog, block) = (self.world.catalog(), self.world.block(position).ok_or(WorldError::NoBlock(position))?);
+        let (catalog, block) = (self.world.catalog(), self.world.require_block(position)?);
         let mut json = self.block_json(block);
         let word = |key: &str| printable(json[key].as_str().unwrap_or(NONE)).into_owned();
         let mut text = format!("{} in grid {}, built by {}", block.id(), block.grid().0, word("built_by"));
@@ -68,8 +68,7 @@ impl Console {
         if catalog.block(block.id().as_str()).is_none() {
             json["missing"] = true.into();
             let prefix = block.id().prefix();
-            let its_mod =
-                catalog.mods().iter().find(|info| info.renamed_from().chain([info.id()]).any(|id| id == prefix));
+            let its_mod = catalog.mods().iter().find(|info| info.ids().any(|id| id == prefix));
             text += &match its_mod {
                 Some(info) => format!("\nthe mod {} is loaded, but does not define this block", info.id()),
                 None => "\nits mod is not loaded".into(),
@@ -80,6 +79,7 @@ impl Console {
             text += &format!("\ndata: {}", printable(&json["data"].to_string()));
         }
         match catalog.machine(block.id().as_str()) {
+            Some(_) if block.inputs().is_empty() => {}
             Some(machine) => {
                 text += &format!("\ninputs:\n{}", show::grid(catalog, block.inputs(), machine.width(), Some(0)))
             }

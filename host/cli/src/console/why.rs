@@ -19,7 +19,7 @@ impl Console {
         let state = block.machine_key().and_then(|key| world.state().machine(&key)).ok_or_else(not_machine)?;
 
         let doing = match (&status.stop, status.progress) {
-            (Some(stop), _) => format!("is stopped: {}", self.say(&stop.phrase())),
+            (Some(stop), _) => format!("has stalled: {}", self.say(&stop.phrase())),
             (None, Some(progress)) => format!("is working, and {}% done", (progress * 100.0).floor()),
             (None, None) if machine.is_automatic() => "is ready, and starts with the next tick".into(),
             (None, None) => "is ready to be used".into(),
@@ -40,6 +40,6 @@ impl Console {
         let nearest: Vec<_> = misses.iter().map(|miss| contents.explain(miss, &mut lines)).collect();
         let stopped = status.stop.map(|stop| json!({ "reason": stop.code(), "cause": stop.to_string() }));
         let text: Vec<_> = lines.iter().map(|line| printable(line)).collect();
-        Ok(Reply::new(json!({ "stopped": stopped, "locked": lock, "nearest": nearest }), text.join("\n")))
+        Ok(Reply::new(json!({ "stalled": stopped, "locked_to": lock, "nearest": nearest }), text.join("\n")))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use craftbox::{Catalog, Goal, Good, Planner, Rate, printable};
+use craftbox::{Catalog, Good, Rate, RateGoal, RatePlanner, printable};
 use indicatif::ProgressBar;
 use serde_json::{Value as Json, json};
 
@@ -16,8 +16,8 @@ const NOTICEABLE: f64 = 1e-4;
 struct Cost(Option<(f64, Vec<Rate>)>);
 
 impl Cost {
-    fn of(planner: &Planner<'_>, good: &Good) -> Self {
-        let plan = planner.plan(&Goal::new().want(good.clone(), 1.0)).ok();
+    fn of(planner: &RatePlanner<'_>, good: &Good) -> Self {
+        let plan = planner.plan(&RateGoal::new().want(good.clone(), 1.0)).ok();
         Self(plan.map(|plan| (plan.cost, [plan.inputs, plan.extracted].concat())))
     }
 
@@ -44,7 +44,7 @@ fn goods_of(catalog: &Catalog) -> BTreeSet<String> {
 }
 
 pub fn report([old, new]: &[Catalog; 2], out: &mut Out) -> Verdict {
-    let (planners, goods) = ([Planner::new(old), Planner::new(new)], goods_of(old));
+    let (planners, goods) = ([RatePlanner::new(old), RatePlanner::new(new)], goods_of(old));
     // The new catalog follows renames. It draws only on a terminal.
     let (bar, mut changes, mut compared) = (ProgressBar::new(goods.len() as u64), Vec::new(), 0);
     for (before, after) in

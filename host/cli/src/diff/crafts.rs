@@ -200,7 +200,7 @@ fn describe_case(source: &Source<'_>, case: &Case) -> (String, Json) {
     if !case.supplies.is_empty() {
         let (tanks, groups): (Vec<_>, Vec<_>) = case.supplies.iter().partition(|supply| supply.is_for_tank());
         let texts = |supplies: Vec<&Supply>| supplies.iter().map(ToString::to_string).collect();
-        (json["tanks"], json["groups"]) = (texts(tanks), texts(groups));
+        (json["tanks"], json["slot_groups"]) = (texts(tanks), texts(groups));
         supplies = format!(" and {}", show::joined(&case.supplies));
     }
     (format!("on {slots}{supplies}{again}, with seed {}", case.seed), json)

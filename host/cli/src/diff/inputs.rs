@@ -103,6 +103,9 @@ impl<'a> Source<'a> {
 
     /// One of `known` with a few changes, or a grid at random.
     pub fn grid(&self, known: &[Grid], slots: usize, rng: &mut Rng) -> Grid {
+        if slots == 0 {
+            return Grid::new();
+        }
         let (mut grid, changes) = match rng.choice(known).filter(|_| rng.u8(..5) > 0) {
             Some(grid) => (grid.clone(), rng.usize(..3)),
             None => (vec![None; slots], rng.usize(1..=2 * slots.min(4))),

@@ -6,14 +6,14 @@ use craftbox::{Block, Catalog, Data, Demand, Id, NamedStack, Quantity, Recipe, T
 use fastrand::Rng;
 
 use super::inputs::{Grid, Source};
-use crate::supplies::Supply;
+use crate::supplies::{Supply, present_name};
 
 /// The things of the kind of `tank` that both catalogs have.
 fn things([old, new]: &[Catalog; 2], tank: &Tank) -> Vec<Quantity> {
     let entries = old.registry(tank.kind()).into_iter().flat_map(|registry| registry.entries());
     let is_shared = |id: &&Id| new.registry(tank.kind()).is_some_and(|registry| registry.get(id.as_str()).is_some());
     let ids = entries.map(|entry| entry.id()).filter(is_shared);
-    ids.map(|id| Quantity { kind: tank.kind().into(), id: id.clone(), amount: 1 }).collect()
+    ids.map(|id| Quantity::new(tank.kind(), id.clone(), 1)).collect()
 }
 
 /// What a recipe that suits `grid` would take, if there is one, each with the amount for a whole craft.
@@ -41,18 +41,13 @@ fn for_tanks(source: &Source<'_>, id: &Id, grid: &Grid, rng: &mut Rng) -> Vec<Su
     let (mut demands, mut supplies) = (demands(catalog, id, grid, rng), Vec::new());
     let mut tanks: Vec<_> = sides[side].iter().filter(|tank| tank.role().supplies()).collect();
     tanks.sort_by_key(|tank| tank.filter().is_none());
-    // What this side calls a thing.
-    let own = |thing: &Quantity| {
-        let entry = catalog.registry(&thing.kind).and_then(|registry| registry.get(thing.id.as_str()));
-        Quantity { id: entry.map_or(&thing.id, |entry| entry.id()).clone(), ..thing.clone() }
-    };
     for tank in tanks {
         let (mut things, full) = (things(source.catalogs, tank), tank.capacity());
-        things.retain(|thing| tank.accepts(&own(thing)));
+        things.retain(|thing| tank.accepts(&present_name(catalog, thing)));
         let demand = demands.iter().position(|(demand, _)| tank.can_supply(demand)).map(|place| demands.remove(place));
         let wanted = match demand.filter(|_| rng.u8(..10) > 0) {
             Some((demand, amount)) => {
-                things.retain(|thing| demand.accepts(&own(thing)));
+                things.retain(|thing| demand.accepts(&present_name(catalog, thing)));
                 amount
             }
             None => 0,

@@ -1,7 +1,7 @@
 //! The flags that say what to plan.
 
 use anyhow::{Context as _, Result, ensure};
-use craftbox::{Catalog, Goal, Id, Item, ModInfo, Recipe};
+use craftbox::{Catalog, Id, Item, ModInfo, RateGoal, Recipe};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -85,10 +85,10 @@ fn item<'a>(catalog: &'a Catalog, text: &str) -> Result<&'a Item> {
 }
 
 impl Args {
-    pub fn resolve(&self, catalog: &Catalog) -> Result<Goal> {
+    pub fn resolve(&self, catalog: &Catalog) -> Result<RateGoal> {
         let good = |text: &str| look_up(catalog, text, |text| Ok(catalog.parse_good(text)?));
         let machine = |text: &str| look_up(catalog, text, |text| Ok(catalog.parse_machine(text)?));
-        let mut goal = Goal::new();
+        let mut goal = RateGoal::new();
         for (per_minute, text) in &self.want {
             goal = goal.want(good(text)?, *per_minute);
         }

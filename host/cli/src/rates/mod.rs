@@ -5,7 +5,7 @@ mod trial;
 
 use std::collections::BTreeMap;
 
-use craftbox::{Planner, Rate, RatePlan, RateStep, printable};
+use craftbox::{Rate, RatePlan, RatePlanner, RateStep, printable};
 use serde_json::{Value as Json, json};
 
 use crate::{Out, Verdict, load, show};
@@ -107,7 +107,7 @@ fn print(plan: &RatePlan<'_>, out: &mut Out) -> std::io::Result<()> {
 pub fn run(args: &Args, out: &mut Out) -> Verdict {
     let runtime = args.load.load()?;
     let catalog = runtime.catalog().clone();
-    let plan = Planner::new(&catalog).plan(&args.goal.resolve(&catalog)?)?;
+    let plan = RatePlanner::new(&catalog).plan(&args.goal.resolve(&catalog)?)?;
     let trial = args.verify.then(|| trial::Trial::run(runtime, &plan)).transpose()?;
     if out.json {
         let mut json = to_json(&plan);

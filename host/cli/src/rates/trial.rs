@@ -9,7 +9,7 @@ mod tending;
 use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
-use craftbox::{Good, Guide, Rate, RatePlan, RateStep, Runtime};
+use craftbox::{Good, Guide, Id, Rate, RatePlan, RateStep, Runtime};
 use serde_json::{Value as Json, json};
 
 use super::figure;
@@ -47,8 +47,8 @@ impl Row {
 pub struct Trial {
     rows: Vec<Row>,
     machines: usize,
-    /// Why machines have stopped.
-    stalls: Vec<String>,
+    /// The recipes whose machines have stalled, and why.
+    stalls: Vec<(Id, String)>,
 }
 
 /// What a step adds to each good in a minute, or takes from it.
@@ -99,7 +99,7 @@ impl Trial {
                     let why = outcome
                         .stall
                         .unwrap_or_else(|| "it waits between crafts, as when its outputs hold less than two".into());
-                    stalls.push(format!("{}: {why}", step.recipe.id()));
+                    stalls.push((step.recipe.id().clone(), why));
                 }
                 let measured = outcome.gains.into_iter().map(|(good, gain)| (good, gain * step.machines));
                 for (good, gain) in measured.chain(gains_of(step).into_iter().map(|(good, gain)| (good, -gain))) {
@@ -142,7 +142,9 @@ impl Trial {
     pub fn to_json(&self) -> Json {
         let row = |row: &Row| json!({ "what": row.what.trim_end_matches(" of"), "id": row.id, "planned": row.planned, "measured": row.measured });
         let rates: Json = self.rows.iter().map(row).collect();
-        json!({ "agrees": self.agrees(), "largest_difference": self.largest_difference(), "rates": rates, "stalls": self.stalls })
+        let stalled: Json =
+            self.stalls.iter().map(|(recipe, cause)| json!({ "recipe": recipe, "cause": cause })).collect();
+        json!({ "agrees": self.agrees(), "largest_difference": self.largest_difference(), "rates": rates, "stalled": stalled })
     }
 
     pub fn to_text(&self) -> String {
@@ -159,7 +161,8 @@ impl Trial {
             ]
         };
         let table = show::columns(&["in a minute", "planned", "measured", "difference"], self.rows.iter().map(row));
-        let stalls: String = self.stalls.iter().map(|stall| format!("{}\n", craftbox::printable(stall))).collect();
+        let stalls: String =
+            self.stalls.iter().map(|(recipe, cause)| format!("{recipe}: {}\n", craftbox::printable(cause))).collect();
         let verdict = if self.agrees() { "they agree with the plan" } else { "they DO NOT agree with the plan" };
         let (machines, largest) = (show::counted(self.machines, "machine"), 100.0 * self.largest_difference());
         format!("{table}\n\n{stalls}ran {machines}, and {verdict}: the largest difference is {largest:.2}%")

@@ -1,7 +1,7 @@
 //! The `expect` lines of a scenario.
 
 use anyhow::{Context as _, Result, bail, ensure};
-use craftbox::{Fault, Position, Stack, WorldError};
+use craftbox::{Fault, Position, Stack};
 use serde_json::Value as Json;
 
 use super::{Miss, faults};
@@ -45,7 +45,7 @@ fn compare(claim: &str, console: &mut Console, last: &Result<Reply>, faults: &[F
         (("inventory", text), _) => slots(text, console.carried()?),
         ((which @ ("inputs" | "outputs"), text), _) => {
             let (position, text) = position_in(text, &format!("{which} X Y Z STACKS"))?;
-            let block = console.world().block(position).ok_or(WorldError::NoBlock(position))?;
+            let block = console.world().require_block(position)?;
             slots(text, if which == "inputs" { block.inputs() } else { block.outputs() })
         }
         (("group", text), _) => {

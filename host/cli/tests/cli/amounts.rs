@@ -33,9 +33,9 @@ fn match_says_what_is_lacking_and_each_line_starts_afresh() {
     let lines = "{\"grid\": [null]}\n{\"tanks\": [\"60 water\"]}\n{\"tanks\": [\"water=60 water\", \"10 power\"]}\n{\"tanks\": 5}";
     let run = boiler(&["--json", "--tank", "40 water"], lines);
     let answers = run.json();
-    assert_eq!(answers[0]["stopped"], json!({ "reason": "no-input", "cause": "needs 100 water, has 40" }));
+    assert_eq!(answers[0]["stalled"], json!({ "reason": "no-input", "cause": "needs 100 water, has 40" }));
     assert_eq!(
-        json!([answers[1]["stopped"]["reason"], answers[2]["recipe"], run.status]),
+        json!([answers[1]["stalled"]["reason"], answers[2]["recipe"], run.status]),
         json!(["no-power", "w:steam", 1])
     );
     assert!(answers[3]["error"].as_str().unwrap().contains("line 4: expected \"tanks\""));

@@ -35,11 +35,11 @@ fn the_demo_pans_repairs_and_crafts_each_structure() {
         "gives gadgets:monster_jerky",
         "gives smeltery:steel_ingot",
         "gives 4 ancient_altar:fire_rune",
-        "progress: 50%",
-        "stalled: needs 100 water, has 40",
     ]) {
         assert!(run.stdout.contains(words), "{words}");
     }
+    let last_picture = run.stdout.rsplit("ticks:\n").next().unwrap();
+    assert!(last_picture.contains(" iron_ingot") && last_picture.contains('█'), "the factory runs:\n{last_picture}");
     assert_ne!(run.stdout, craftbox(&["demo", "--seed", "2"], "").stdout);
 }
 

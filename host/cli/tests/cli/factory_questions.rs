@@ -68,13 +68,17 @@ fn why_names_what_a_machine_lacks() {
             &["wheat", "--tank", "40 water"][..],
             "would give base:paper, but\n  it needs 100 water, has 40\n",
         ),
-        (&press, &["wheat", "--tank", "40 water"], "stopped: needs 100 water, has 40\n"),
-        (&press, &["coal", "--tank", "40 refinery:gas"], "stopped: no power: it needs 5 power, has 0"),
+        (&press, &["wheat", "--tank", "40 water"], "stalled: needs 100 water, has 40\n"),
+        (&press, &["coal", "--tank", "40 refinery:gas"], "stalled: no power: it needs 5 power, has 0"),
         (&press, &["coal", "--want", "refinery:coke"], "it needs 20 tar, has 0\n  it is a closed recipe"),
         (&press, &["coal", "--want", "refinery:gas"], "it is made in refinery:cracker"),
-        (&press, &["wheat", "--tank", "100 water", "--lock", "refinery:plastic"], "no match\nthe machine is locked"),
-        (&press, &["wheat", "--tank", "100 water", "--lock", "refinery:paper"], "gives: base:paper (recipe"),
-        (&cracker, &["--tank", "gas=50 refinery:gas"], "stopped: there is no room"),
+        (
+            &press,
+            &["wheat", "--tank", "100 water", "--locked-to", "refinery:plastic"],
+            "no match\nthe machine is locked",
+        ),
+        (&press, &["wheat", "--tank", "100 water", "--locked-to", "refinery:paper"], "gives: base:paper (recipe"),
+        (&cracker, &["--tank", "gas=50 refinery:gas"], "stalled: there is no room"),
         (
             &cracker[..4],
             &[],
@@ -97,10 +101,13 @@ fn why_explains_a_placed_machine() {
     else {
         panic!("{answers:#?}")
     };
-    assert_eq!(short["stopped"], json!({ "reason": "no-input", "cause": "needs 100 water, has 40" }));
+    assert_eq!(short["stalled"], json!({ "reason": "no-input", "cause": "needs 100 water, has 40" }));
     assert_eq!(short["nearest"][0]["problems"][0]["problem"], "too-little");
-    assert_eq!((&locked["locked"], &locked["nearest"][0]["recipe"]), (&json!("refinery:plastic"), &locked["locked"]));
+    assert_eq!(
+        (&locked["locked_to"], &locked["nearest"][0]["recipe"]),
+        (&json!("refinery:plastic"), &locked["locked_to"])
+    );
     assert_eq!(locked["nearest"][0]["problems"][0]["problem"], "wrong-item");
-    assert_eq!((&working["stopped"], &working["nearest"]), (&Json::Null, &json!([])));
-    assert_eq!(closed["stopped"]["reason"], "closed");
+    assert_eq!((&working["stalled"], &working["nearest"]), (&Json::Null, &json!([])));
+    assert_eq!(closed["stalled"]["reason"], "closed");
 }

@@ -79,17 +79,14 @@ fn verify_runs_machines_and_finds_a_tank_that_holds_them_up() {
             .take()
     };
     let slowed = verdict();
-    assert!(
-        slowed["agrees"] == false && slowed["stalls"][0].as_str().unwrap().starts_with("refinery:gas: "),
-        "{slowed:#}"
-    );
+    assert!(slowed["agrees"] == false && slowed["stalled"][0]["recipe"] == "refinery:gas", "{slowed:#}");
     folder.edit(
         "content.toml",
         "capacity = 100, role = \"output\", filter = [\"gas\"]",
         "capacity = 500, role = 'output', filter = ['gas']",
     );
     let sound = verdict();
-    assert_eq!((&sound["agrees"], &sound["stalls"]), (&json!(true), &json!([])), "{sound:#}");
+    assert_eq!((&sound["agrees"], &sound["stalled"]), (&json!(true), &json!([])), "{sound:#}");
 }
 
 #[test]

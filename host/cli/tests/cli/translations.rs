@@ -21,7 +21,7 @@ fn the_console_speaks_the_language_and_what_it_records_does_not() {
     std::fs::create_dir(folder.path("mill/tests")).unwrap();
     let typed = "break 1 2 3\nplace mill:mill 0 0 0\ngive 1 stick\ninsert 1 stick 0 0 0\ninspect 0 0 0\nwhy 0 0 0\n";
     let run = craftbox(&["play", &mill, "--language", "de-AT", "--record", &scenario], typed);
-    for said in ["error: bei 1 2 3 ist nichts", "\nMühle\nMahlt", "stalled: kein Rezept", "is stopped: kein Rezept"] {
+    for said in ["error: bei 1 2 3 ist nichts", "\nMühle\nMahlt", "stalled: kein Rezept", "has stalled: kein Rezept"] {
         assert!(run.stdout.contains(said), "{said}: {}", run.stdout);
     }
     assert!(std::fs::read_to_string(&scenario).unwrap().contains("expect error there is no block at 1 2 3"));

@@ -119,12 +119,12 @@ impl Machine {
         self.name.as_deref()
     }
 
-    /// The input grid's width.
+    /// The input grid's width. It is never 0, not even for a machine without input slots.
     pub fn width(&self) -> usize {
         self.width
     }
 
-    /// The input grid's height.
+    /// The input grid's height, which is 0 for a machine without input slots.
     pub fn height(&self) -> usize {
         self.height
     }

@@ -50,7 +50,7 @@ impl Catalog {
     }
 
     /// Whether an item that is fuel is also an ingredient of one of the machine's recipes, as a log is in a furnace.
-    pub fn is_fuel_also_ingredient(&self, machine: &Machine, item: ItemId) -> bool {
+    pub(crate) fn is_fuel_also_ingredient(&self, machine: &Machine, item: ItemId) -> bool {
         let numbers = machine.categories().iter().filter_map(|id| self.category(id.as_str()));
         numbers.map(|category: &Category| (category.number, item)).any(|key| self.0.fuel_ingredients.contains(&key))
     }

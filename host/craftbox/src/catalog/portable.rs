@@ -315,7 +315,7 @@ impl Catalog {
         })
     }
 
-    /// A catalog that is good for a `Guide`'s trees and for a `Planner`, and for nothing else: it matches no recipe.
+    /// A catalog that is good for a `Guide`'s trees and for a `RatePlanner`, and for nothing else: it matches no recipe.
     /// This is for the guide alone, and may change in any release.
     #[doc(hidden)]
     pub fn from_planning_bytes(bytes: &[u8]) -> Option<Self> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::{LoadError, Loader, candidate};
+use super::{LoadError, Loader, finding};
 use crate::catalog::{Catalog, Entry};
 use crate::source::package::{Files, tidy_path};
 use crate::translation::{self, Language, Translations};
@@ -25,7 +25,7 @@ impl Loader {
     /// Opens the packages for their assets. No guest runs.
     pub fn assets(&self) -> Result<Assets, LoadError> {
         let mut report = Report::default();
-        let find = if self.lock.is_some() { candidate::find_digested } else { candidate::find };
+        let find = if self.lock.is_some() { finding::find_digested } else { finding::find };
         let Some(candidates) = find(self, &mut report) else { return Err(LoadError::of(report)) };
         let packs = candidates.iter().filter(|c| c.manifest.info.is_data_pack).map(|c| c.files.clone()).collect();
         Ok(Assets { mods: candidates.into_iter().map(|c| (c.manifest.info.id().into(), c.files)).collect(), packs })

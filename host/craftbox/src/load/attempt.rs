@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::candidate::{Candidate, gather};
+use super::candidate::Candidate;
 use super::code::{Code, Started};
+use super::finding::gather;
 use super::{LoadError, Loader, order};
 use crate::catalog::freeze::{Source, Sources, freeze};
 use crate::catalog::{Catalog, Frozen};
@@ -96,7 +97,7 @@ fn parse_contents(mods: &[(&Candidate, ModInfo)], report: &mut Report) -> Vec<Ve
     let mut sides = BTreeMap::new();
     for (candidate, info) in mods {
         let aliases = candidate.pack.iter().flat_map(|pack| pack.aliases.iter().map(String::as_str));
-        sides.extend(aliases.chain(info.renamed_from()).chain([info.id()]).map(|id| (id, info.side)));
+        sides.extend(aliases.chain(info.ids()).map(|id| (id, info.side)));
     }
     let parse = |(candidate, info): &(&Candidate, ModInfo)| {
         let is_loaded = |id: &str| sides.get(id).is_some_and(|side| side.is_seen_from(info.side));
@@ -120,11 +121,7 @@ fn attempt(
     let mods: Vec<_> = order.iter().map(|&place| (running[place], loader.granted(&manifests[place].info))).collect();
     let guests = code.start(loader, &mods, report);
 
-    let owned: Vec<_> = mods
-        .iter()
-        .filter(|(_, info)| !info.is_data_pack)
-        .flat_map(|(_, info)| info.renamed_from().chain([info.id()]))
-        .collect();
+    let owned: Vec<_> = mods.iter().filter(|(_, info)| !info.is_data_pack).flat_map(|(_, info)| info.ids()).collect();
     let packs: Vec<_> =
         mods.iter().filter_map(|(each, _)| Some((each.pack.as_ref()?, &each.files, &each.limits))).collect();
     let contents = parse_contents(&mods, report);
@@ -163,7 +160,7 @@ fn attempt(
         }
         let is_unread = candidate.is_incomplete || content.len() < candidate.content.len();
         if is_too_much || is_unread || is_misfit || info.has_code && guest.is_none() {
-            sources.broken.extend(info.renamed_from().chain([info.id()]));
+            sources.broken.extend(info.ids());
         }
         let missing =
             candidate.manifest.dependencies.iter().filter(|relation| !present.contains(&*relation.other.text));

@@ -7,6 +7,7 @@ mod candidate;
 mod code;
 mod content_files;
 mod contents;
+mod finding;
 mod order;
 mod settings;
 mod sharing;
@@ -132,7 +133,7 @@ impl Loader {
     /// and neither dependencies nor the load order are looked at.
     pub fn list_mods(&self) -> Result<Vec<ModInfo>, LoadError> {
         let mut report = Report::default();
-        let found = candidate::find(self, &mut report).filter(|_| report.errors_from(0).next().is_none());
+        let found = finding::find(self, &mut report).filter(|_| report.errors_from(0).next().is_none());
         let found = found.ok_or(LoadError::of(report))?;
         Ok(found.into_iter().map(|candidate| candidate.manifest.info).collect())
     }

@@ -14,8 +14,7 @@ fn item_versions(catalog: &Catalog, machine: &MachineState) -> BTreeMap<String, 
     for stack in machine.stacks() {
         let owner = catalog.registries()[0].get(stack.item.as_str()).map(|entry| entry.mod_id());
         for prefix in stack.data.iter().map(|(key, _)| key.prefix()).chain(owner) {
-            let info =
-                catalog.mods().iter().find(|info| info.id() == prefix || info.renamed_from().any(|old| old == prefix));
+            let info = catalog.mods().iter().find(|info| info.ids().any(|known| known == prefix));
             versions.extend(info.map(|info| (info.id().into(), info.version().into())));
         }
     }
@@ -54,7 +53,38 @@ impl Runtime {
         key: impl Into<MachineKey>,
         detached: &DetachedMachine,
     ) -> Result<(), RuntimeError> {
-        let (key, mut detached) = (key.into(), detached.clone());
+        self.attach_owned(state, key.into(), detached.clone())
+    }
+
+    /// [Attaches](Self::attach) all the machines of a chunk, or none of them.
+    ///
+    /// `saved_with` is what [`migrate_stacks`](Self::migrate_stacks) is given for the chunk. It has the versions of the mods
+    /// that were missing when the machines were detached, which only the game's save knows.
+    pub fn attach_all<K: Into<MachineKey>>(
+        &mut self,
+        state: &mut State,
+        saved_with: &BTreeMap<String, String>,
+        machines: impl IntoIterator<Item = (K, DetachedMachine)>,
+    ) -> Result<(), RuntimeError> {
+        let mut attached = Vec::new();
+        for (key, mut machine) in machines {
+            let key = key.into();
+            machine.add_versions(saved_with);
+            if let Err(error) = self.attach_owned(state, key.clone(), machine) {
+                attached.iter().for_each(|key| _ = state.remove_machine(key));
+                return Err(error);
+            }
+            attached.push(key);
+        }
+        Ok(())
+    }
+
+    fn attach_owned(
+        &mut self,
+        state: &mut State,
+        key: MachineKey,
+        mut detached: DetachedMachine,
+    ) -> Result<(), RuntimeError> {
         let stacks = detached.machine.stacks().map(|stack| (&stack.item, &stack.data));
         let new_data = self.migrated_data(state, &detached.item_versions, stacks)?;
         detached.machine.set_item_data(new_data);

@@ -115,7 +115,7 @@ impl Consulting<'_> {
         let (prefix, name) = function.split_once(':')?;
         let has_prefix = |&other: &usize| {
             let info = self.guests.running[other].info();
-            info.id() == prefix || info.renamed_from().any(|former| former == prefix)
+            info.ids().any(|known| known == prefix)
         };
         let callee = self.guests.consultable[self.caller].iter().copied().find(has_prefix)?;
         Some((callee, catalog.0.reactions[self.guests.mod_indices[callee]].functions.get(name)?))

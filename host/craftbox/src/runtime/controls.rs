@@ -1,4 +1,4 @@
-//! A machine's speed, its pause, and its slot groups.
+//! Adding a machine, and setting its speed, its pause and its slot groups.
 
 use std::sync::Arc;
 
@@ -6,12 +6,22 @@ use super::error::RuntimeError;
 use super::key::MachineKey;
 use super::state::{Equipment, State};
 use super::{Runtime, machine_of};
+use crate::catalog::Block;
 use crate::value::{SPEEDS, Stack, quoted};
 
 /// The name of a slot group, and a copy of its slots.
 pub type NamedSlots = (Arc<str>, Vec<Option<Stack>>);
 
 impl Runtime {
+    /// Adds a block that [has state](Block::has_state), which is a machine or a block with tanks, such as a battery. The
+    /// latter has a key as a machine does, and is removed in the same way.
+    pub fn add_block(&self, state: &mut State, key: impl Into<MachineKey>, block: &Block) -> Result<(), RuntimeError> {
+        match self.catalog.machine(block.entry().id().as_str()) {
+            Some(machine) => state.add_machine(key, machine),
+            None => state.add_block(key, block),
+        }
+    }
+
     fn adjust(
         &self,
         state: &mut State,

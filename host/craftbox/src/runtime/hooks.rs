@@ -125,7 +125,7 @@ impl Runtime {
 
     /// Tells each mod that is running again what happened while it was disabled or quarantined, as far as the fuel
     /// of one tick goes. Ticks do the same, so this only saves the wait.
-    pub fn catch_up(&mut self, state: &mut State) {
+    pub fn tell_missed_news(&mut self, state: &mut State) {
         for guest in 0..self.guests.running.len() {
             let fuel = |guests: &Guests| guests.running[guest].stats().fuel;
             let end = fuel(&self.guests).saturating_add(self.guests.running[guest].limits().fuel_per_tick);

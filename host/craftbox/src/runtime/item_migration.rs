@@ -22,7 +22,7 @@ impl<'a> Pass<'a> {
         let mut due = Vec::new();
         for (place, guest) in runtime.guests.running.iter().enumerate().filter(|(_, guest)| guest.migrates_items) {
             let info = guest.info();
-            let saved = [info.id()].into_iter().chain(info.renamed_from()).find_map(|id| saved_with.get(id));
+            let saved = info.ids().find_map(|id| saved_with.get(id));
             due.extend(saved.filter(|saved| *saved != info.version()).map(|saved| (place, saved.as_str())));
         }
         let is_needed = !due.is_empty() || runtime.catalog.0.renames.has_data_keys();

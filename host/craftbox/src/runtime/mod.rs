@@ -277,7 +277,7 @@ impl Runtime {
     }
 
     /// Gives a disabled or quarantined mod another chance. It hears of what it has missed in the next tick, or on
-    /// [`catch_up`](Self::catch_up). Until then its veto hooks count as refusals.
+    /// [`tell_missed_news`](Self::tell_missed_news). Until then its veto hooks count as refusals.
     pub fn enable(&mut self, mod_id: &str) -> Result<(), RuntimeError> {
         self.set_status(mod_id, ModStatus::Running)
     }

@@ -27,11 +27,16 @@ impl Shortage {
 }
 
 /// Such as `needs 100 water, has 40`.
+impl Shortage {
+    /// A single id goes without its prefix.
+    fn name(&self) -> String {
+        self.wanted.parse::<Id>().map_or_else(|_| self.wanted.clone(), |id| id.name().into())
+    }
+}
+
 impl fmt::Display for Shortage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let plain = self.wanted.parse::<Id>();
-        let wanted = plain.as_ref().map_or(self.wanted.as_str(), Id::name);
-        write!(f, "needs {} {wanted}, has {}", self.needed, self.held)
+        write!(f, "needs {} {}, has {}", self.needed, self.name(), self.held)
     }
 }
 
@@ -46,7 +51,7 @@ pub enum Stop {
     #[error("{}", .0.as_ref().map_or("it has no input".into(), ToString::to_string))]
     NoInput(Option<Shortage>),
     /// It lacks what it or its recipe draws, and has no fuel to make that up.
-    #[error("no power: it {0}")]
+    #[error("no {}: it {}", .0.name(), .0)]
     NoPower(Shortage),
     /// An output slot or a tank has no room for what it makes.
     #[error("there is no room for the outputs")]

@@ -5,29 +5,28 @@ use std::str::FromStr;
 
 use unic_langid::LanguageIdentifier;
 
-use crate::value::quoted;
+use crate::value::{ParseError, quoted};
 
 /// A language tag, such as `de`, `de-AT` or `zh-Hant`. Case does not matter, and `_` may stand for `-`.
 ///
 /// ```
 /// assert_eq!("pt_br".parse::<craftbox::Language>()?.to_string(), "pt-BR");
-/// # Ok::<(), craftbox::LanguageError>(())
+/// # Ok::<(), craftbox::ParseError>(())
 /// ```
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Language(pub(super) LanguageIdentifier);
 
-/// A text is not a language tag.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{0} is not a language tag, such as `de` or `pt-BR`")]
-pub struct LanguageError(String);
-
 impl FromStr for Language {
-    type Err = LanguageError;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<Self, LanguageError> {
+    fn from_str(text: &str) -> Result<Self, ParseError> {
         // The grammar allows languages of up to eight letters. There are none, and `german` would pass for one.
         let is_real = |tag: &LanguageIdentifier| !tag.language.is_empty() && tag.language.as_str().len() <= 3;
-        text.parse().ok().filter(is_real).map(Self).ok_or_else(|| LanguageError(quoted(text)))
+        text.parse()
+            .ok()
+            .filter(is_real)
+            .map(Self)
+            .ok_or_else(|| ParseError(format!("{} is not a language tag, such as `de` or `pt-BR`", quoted(text))))
     }
 }
 

@@ -10,7 +10,7 @@ mod vetting;
 use std::fmt;
 
 use fluent_bundle::FluentArgs;
-pub use language::{Language, LanguageError};
+pub use language::Language;
 pub(crate) use review::review;
 
 use crate::catalog::Catalog;

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::parse_error::ParseError;
+
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::text::quoted;
@@ -12,11 +14,6 @@ use super::text::quoted;
 /// As text it is 64 hexadecimal digits.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ModDigest(pub(crate) [u8; 32]);
-
-/// Text that is not a [`ModDigest`], a [`PublicKey`](crate::PublicKey) or a [`Lock`](crate::Lock). It says why.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct ParseError(pub(crate) String);
 
 impl fmt::Display for ModDigest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

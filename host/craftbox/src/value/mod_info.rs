@@ -89,6 +89,11 @@ impl ModInfo {
         self.renamed_from.iter().map(AsRef::as_ref)
     }
 
+    /// Its present id, and then those that it used to have.
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        [self.id()].into_iter().chain(self.renamed_from())
+    }
+
     /// Where it runs.
     pub fn side(&self) -> Side {
         self.side

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::mod_digest::ParseError;
+use super::parse_error::ParseError;
 
 /// The public half of a key that signs mods.
 ///

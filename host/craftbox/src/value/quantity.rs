@@ -12,6 +12,7 @@ pub(crate) const MAX_AMOUNT: u64 = 1_000_000_000_000_000;
 
 /// Some of one measured thing. It is named by text, so it means the same in every catalog, save and peer.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Quantity {
     /// The thing's registry, such as `fluid`.
     pub kind: Arc<str>,
@@ -22,6 +23,12 @@ pub struct Quantity {
 }
 
 impl Quantity {
+    /// So much of the thing `id`, from the registry `kind`. [`Catalog::parse_quantity`](crate::Catalog::parse_quantity)
+    /// makes one from text, and checks that the thing exists.
+    pub fn new(kind: impl Into<Arc<str>>, id: Id, amount: u64) -> Self {
+        Self { kind: kind.into(), id, amount }
+    }
+
     /// Another amount of the same thing.
     #[must_use]
     pub fn with_amount(&self, amount: u64) -> Self {

@@ -53,7 +53,7 @@ impl World {
     /// let mut world = World::new(Loader::new(Package::empty("base", "1.0.0")).define(game).load()?, 7);
     /// let ada = world.add_identity(IdentityKind::Player, "Ada", None)?;
     /// world.give(ada, &world.catalog().parse_stack("chest")?)?;
-    /// let (client, mut view) = (world.connect(ada, Region::around([0, 0, 0], 32))?, View::new(world.catalog()));
+    /// let (client, mut view) = (world.connect_client(ada, Region::around([0, 0, 0], 32))?, View::new(world.catalog()));
     ///
     /// let request = Request::Place { block: "base:chest".parse()?, position: [1, 2, 3] };
     /// world.serve(client, &request.to_bytes(ada, 1), |_| Ok(()))?;
@@ -63,7 +63,7 @@ impl World {
     /// assert_eq!(view.block([1, 2, 3]).and_then(|chest| chest.owner_name), Some("Ada".into()));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn connect(&mut self, identity: IdentityId, region: Region) -> Result<ClientId, WorldError> {
+    pub fn connect_client(&mut self, identity: IdentityId, region: Region) -> Result<ClientId, WorldError> {
         self.state.identity(identity)?;
         self.pass_on_changes();
         let mut feed = Feed::new(identity, region);
@@ -75,7 +75,7 @@ impl World {
     }
 
     /// Forgets a client, if it is connected.
-    pub fn disconnect(&mut self, client: ClientId) {
+    pub fn disconnect_client(&mut self, client: ClientId) {
         self.clients.all.remove(&client);
     }
 

@@ -120,7 +120,7 @@ impl World {
             inputs: block.layout.inputs,
             own: block.slots.len(),
             groups: Vec::new(),
-            machine: (block.layout.outputs > 0).then(|| block.id.clone()),
+            machine: self.is_machine(block).then(|| block.id.clone()),
             locked_to: machine.filter(|machine| machine.is_locked()).and_then(|machine| machine.choice().cloned()),
         };
         for (name, slots) in self.slot_groups(position)? {
@@ -140,7 +140,7 @@ impl World {
         }
         row.slots.truncate(row.own);
         self.blocks.get_mut(position)?.slots = row.slots;
-        self.wake(position);
+        self.wake_if_machine(position);
         Ok(())
     }
 }

@@ -9,7 +9,7 @@ impl World {
     pub fn insert_items(&mut self, to: Holder, stack: &Stack) -> Result<Option<Stack>, WorldError> {
         let position = to.position().ok_or(WorldError::NoInventory)?;
         let block = self.present(position)?;
-        if let Some(key) = block.machine_key().filter(|_| block.layout.outputs > 0 && to == Holder::Block(position)) {
+        if let Some(key) = block.machine_key().filter(|_| self.is_machine(block) && to == Holder::Block(position)) {
             let (inputs, _) = self.blocks.get_mut(position)?.lend();
             return Ok(self.runtime.feed(&mut self.state, &key, inputs, stack)?);
         }
@@ -58,19 +58,19 @@ impl World {
     ) -> Result<(), WorldError> {
         let machine_key = machine.map(|position| self.key_at(position)).transpose()?;
         self.runtime.set_storage(&mut self.state, mod_id, machine_key.as_ref(), key, value)?;
-        machine.into_iter().for_each(|position| self.wake(position));
+        machine.into_iter().for_each(|position| self.wake_if_machine(position));
         Ok(())
     }
 
     /// Has the next tick look at a machine, as if its slots had changed. If it still cannot go on, that tick
     /// [says why](crate::TickEvent::Stalled).
-    pub fn wake_machine(&mut self, position: Position) -> Result<(), WorldError> {
+    pub fn wake(&mut self, position: Position) -> Result<(), WorldError> {
         self.key_at(position)?;
-        self.wake(position);
+        self.wake_if_machine(position);
         Ok(())
     }
 
-    fn key_at(&self, position: Position) -> Result<MachineKey, WorldError> {
+    pub(super) fn key_at(&self, position: Position) -> Result<MachineKey, WorldError> {
         self.blocks.get(position)?.machine_key().ok_or(WorldError::NotMachine(position))
     }
 }

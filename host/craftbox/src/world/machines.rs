@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use super::shards::shard_of;
-use super::{Blocks, Position, World, WorldError};
+use super::{Blocks, PlacedBlock, Position, World, WorldError};
 use crate::{
     Action, Activity, BlockView, IdentityId, MachineKey, MachineSlots, Network, Order, Recipe, RuntimeError,
     SlotSource, SplitSlots, Stack, Status, TickEvent, TickLimit, Ticked, Want, WorldEditor,
@@ -87,7 +87,7 @@ impl World {
     /// Lets ticks pass for one machine alone, and returns those that it did not get to: see
     /// [`Runtime::fast_forward`](crate::Runtime::fast_forward).
     pub fn fast_forward(&mut self, position: Position, ticks: u64) -> Result<u64, WorldError> {
-        let key = self.blocks.get(position)?.machine_key().ok_or(WorldError::NotMachine(position))?;
+        let key = self.key_at(position)?;
         Ok(self.runtime.fast_forward(&mut self.state, &key, &mut self.blocks, ticks)?)
     }
 
@@ -114,9 +114,14 @@ impl World {
         self.blocks.position_of(key)
     }
 
+    /// A missing mod's machine is known by its output slots.
+    pub(super) fn is_machine(&self, block: &PlacedBlock) -> bool {
+        block.layout.outputs > 0 || self.catalog().machine(block.id.as_str()).is_some()
+    }
+
     fn machine_at(&self, position: Position) -> Result<MachineKey, WorldError> {
         let block = self.blocks.get(position)?;
-        block.machine_key().filter(|_| block.layout.outputs > 0).ok_or(WorldError::NotMachine(position))
+        block.machine_key().filter(|_| self.is_machine(block)).ok_or(WorldError::NotMachine(position))
     }
 
     fn machine_for(&mut self, actor: IdentityId, position: Position) -> Result<MachineKey, WorldError> {
@@ -153,7 +158,7 @@ impl World {
         let (inputs, outputs) = block.lend();
         let made = self.runtime.craft_many(&mut self.state, &key, inputs, outputs, &context, times)?;
         if made > 0 {
-            self.wake(position);
+            self.wake_if_machine(position);
         }
         Ok(made)
     }
@@ -218,7 +223,7 @@ impl World {
     }
 
     /// Has the next tick look at the block, if it is a machine that could do anything by itself.
-    pub(super) fn wake(&mut self, position: Position) {
+    pub(super) fn wake_if_machine(&mut self, position: Position) {
         let Some(machine) = self.block(position).and_then(|block| self.state.machine(&block.machine_key()?)) else {
             return;
         };

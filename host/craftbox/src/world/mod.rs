@@ -31,8 +31,8 @@ pub use error::WorldError;
 pub use holder::Holder;
 pub use request::{Request, RequestError};
 pub use save::{
-    EntryReport, FailedOpen, Loaded, OnMissing, OpenedWorld, PendingSave, SaveError, SaveInfo, SaveProblem, SaveReport,
-    TimeAway,
+    EntryReport, FailedOpen, LoadedRegion, OnMissing, OpenedWorld, PendingSave, SaveError, SaveInfo, SaveProblem,
+    SaveReport, TimeAway,
 };
 
 use crate::{
@@ -109,11 +109,11 @@ impl World {
     }
 
     /// [Enables](Runtime::enable) or [disables](Runtime::disable) a mod's code. A mod that is enabled
-    /// [hears](Runtime::catch_up) of what it has missed.
+    /// [hears](Runtime::tell_missed_news) of what it has missed.
     pub fn set_mod_enabled(&mut self, mod_id: &str, is_enabled: bool) -> Result<(), WorldError> {
         if is_enabled {
             self.runtime.enable(mod_id)?;
-            self.runtime.catch_up(&mut self.state);
+            self.runtime.tell_missed_news(&mut self.state);
         } else {
             self.runtime.disable(mod_id)?;
         }
@@ -148,6 +148,11 @@ impl World {
     /// The block at a position.
     pub fn block(&self, position: Position) -> Option<&PlacedBlock> {
         self.blocks.find(position)
+    }
+
+    /// The same, with an error that says whether there is nothing or its region is not loaded.
+    pub fn require_block(&self, position: Position) -> Result<&PlacedBlock, WorldError> {
+        self.blocks.get(position)
     }
 
     /// Every block, by grid and then by position.

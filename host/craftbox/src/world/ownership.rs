@@ -122,7 +122,7 @@ impl World {
             change(&mut block.ownership);
             self.blocks.insert(block);
             // It acts as its owner, and mods may answer the new one differently.
-            self.wake(position);
+            self.wake_if_machine(position);
         }
         Ok(positions.len())
     }

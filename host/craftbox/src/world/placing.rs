@@ -74,11 +74,8 @@ impl World {
 
     /// Gives the number that is its key.
     pub(super) fn add_state(&mut self, block: &Block) -> Result<u64, RuntimeError> {
-        let (number, catalog) = (self.blocks.take_number(), self.runtime.catalog());
-        match catalog.machine(block.entry().id().as_str()) {
-            Some(machine) => self.state.add_machine(number, machine)?,
-            None => self.state.add_block(number, block)?,
-        }
+        let number = self.blocks.take_number();
+        self.runtime.add_block(&mut self.state, number, block)?;
         Ok(number)
     }
 
@@ -151,7 +148,7 @@ impl World {
         self.blocks.get_mut(position)?.facing = facing;
         self.blocks.unsaved.mark(Part::Facing(position));
         self.runtime.notify_changed(&mut self.state, position);
-        self.wake(position);
+        self.wake_if_machine(position);
         Ok(())
     }
 

@@ -16,7 +16,7 @@ const FORMAT: u8 = 1;
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the methods explain the fields")]
 pub enum Request {
-    MoveItems { from: Holder, to: Holder, only: Option<Id>, most: u32 },
+    MoveItems { source: Holder, target: Holder, only: Option<Id>, most: u32 },
     Craft { position: Position, times: u32 },
     Choose { position: Position, recipe: Option<Id> },
     Lock { position: Position, recipe: Id },
@@ -28,7 +28,7 @@ pub enum Request {
     Transfer { position: Position, owner: Option<IdentityId> },
     Claim { position: Position },
     UseItem { slot: usize, target: Target },
-    RunCommand { command: Id, arguments: Vec<String>, target: Target },
+    RunCommand { command: Id, words: Vec<String>, target: Target },
 }
 
 /// Why a client's message was not even considered. Nothing has changed. An honest client causes none of these, so a game
@@ -85,7 +85,9 @@ impl Request {
     /// The places in the world that it is about, for a game that checks whether the player is near enough.
     pub fn positions(&self) -> Vec<Position> {
         match *self {
-            Self::MoveItems { from, to, .. } => [from, to].into_iter().filter_map(Holder::position).collect(),
+            Self::MoveItems { source, target, .. } => {
+                [source, target].into_iter().filter_map(Holder::position).collect()
+            }
             Self::Craft { position, .. }
             | Self::Choose { position, .. }
             | Self::Lock { position, .. }
@@ -109,9 +111,9 @@ impl Request {
         let recipe_of = |id: &Id| catalog.parse_recipe(id.as_str()).map_err(unknown);
         let mut said = String::new();
         let outcome: Result<(), WorldError> = match *self {
-            Self::MoveItems { from, to, ref only, most } => {
+            Self::MoveItems { source, target, ref only, most } => {
                 let is_wanted = |stack: &_| only.as_ref().is_none_or(|id| catalog.name_stack(stack).item == *id);
-                world.move_items_where(actor, from, to, is_wanted, most).map(drop)
+                world.move_items_where(actor, source, target, is_wanted, most).map(drop)
             }
             Self::Craft { position, times } => world.craft(actor, position, times).map(drop),
             Self::Choose { position, ref recipe } => {
@@ -130,10 +132,10 @@ impl Request {
             Self::UseItem { slot, target } => {
                 world.use_item(actor, slot, target).map(|used| said = used.map(|used| used.text).unwrap_or_default())
             }
-            Self::RunCommand { ref command, ref arguments, target } => {
+            Self::RunCommand { ref command, ref words, target } => {
                 let command = catalog.parse_command(command.as_str()).map_err(unknown)?;
-                let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
-                world.run_command(actor, command, &arguments, target).map(|text| said = text)
+                let words: Vec<_> = words.iter().map(String::as_str).collect();
+                world.run_command(actor, command, &words, target).map(|text| said = text)
             }
         };
         outcome.map(|()| said).map_err(|error| error.phrase())

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from . import _objects
 from ._plain import Path, Position, Slot
 
-__all__ = ["Access", "Activity", "Added", "Attached", "Behind", "Catalog", "CraftingStep", "CraftingTree", "Diagnostic", "Download", "EventAnswer", "Face", "Forwarded", "Guide", "IdChange", "Identity", "IdentityKind", "Ingredient", "ItemStack", "Loaded", "Loader", "MachineInfo", "ModInfo", "ModStats", "OfferedMod", "OnMissing", "Order", "Ownership", "Permission", "PlacedBlock", "Preview", "Quantity", "Reply", "Restored", "Runtime", "SaveReport", "SeenBlock", "SeenContents", "Session", "Share", "Side", "Status", "Tank", "Upload", "View", "Want", "World"]
+__all__ = ["Access", "Activity", "Added", "Attached", "Behind", "Catalog", "CraftingStep", "CraftingTree", "Diagnostic", "Download", "EventAnswer", "Face", "Forwarded", "Guide", "IdChange", "Identity", "IdentityKind", "Ingredient", "ItemStack", "LoadedRegion", "Loader", "MachineInfo", "ModInfo", "ModStats", "OfferedMod", "OnMissing", "Order", "Ownership", "Permission", "PlacedBlock", "Preview", "Quantity", "Reply", "Restored", "Runtime", "SaveReport", "SeenBlock", "SeenContents", "Session", "Share", "Side", "Status", "Tank", "Upload", "View", "Want", "World"]
 
 Side = Literal["both", "client", "server"]
 """Which of the mods to load."""
@@ -47,7 +47,7 @@ class Activity:
     """For `made`: how many such crafts there were."""
     stop: str | None
     """For `stopped`: a word for why, such as `no-power`."""
-    reason: str | None
+    cause: str | None
     """The same in a sentence for the player."""
 
     @staticmethod
@@ -61,7 +61,7 @@ class Activity:
             [Quantity._read(v0) for v0 in fields["amounts"]],
             fields["times"],
             fields["stop"],
-            fields["reason"],
+            fields["cause"],
         )
 
 
@@ -163,7 +163,7 @@ class Forwarded:
 
 
 @dataclass(frozen=True)
-class Loaded:
+class LoadedRegion:
     """What loading a region has done."""
 
     blocks: int
@@ -172,8 +172,8 @@ class Loaded:
     """The machines that could not be caught up all the way."""
 
     @staticmethod
-    def _read(fields: Any) -> Loaded:
-        return Loaded(
+    def _read(fields: Any) -> LoadedRegion:
+        return LoadedRegion(
             fields["blocks"],
             [Behind._read(v0) for v0 in fields["behind"]],
         )
@@ -469,7 +469,7 @@ class Status:
     """Its speed, with upgrades and the game's factor."""
     stop: str | None
     """A word for why it is not working, such as `no-power`."""
-    reason: str | None
+    cause: str | None
     """The same in a sentence for the player."""
 
     @staticmethod
@@ -479,7 +479,7 @@ class Status:
             fields["ticks_left"],
             fields["speed"],
             fields["stop"],
-            fields["reason"],
+            fields["cause"],
         )
 
 
@@ -744,7 +744,7 @@ class SeenContents:
     """A machine's input slots, or all of a container's."""
     outputs: list[ItemStack | None]
     """A machine's output slots."""
-    groups: dict[str, list[ItemStack | None]]
+    slot_groups: dict[str, list[ItemStack | None]]
     """Its slots for fuel, upgrades and tools, by the names of their groups."""
     tanks: list[Tank]
     """Its tanks."""
@@ -764,7 +764,7 @@ class SeenContents:
         return SeenContents(
             [(None if v0 is None else ItemStack._read(v0)) for v0 in fields["inputs"]],
             [(None if v0 is None else ItemStack._read(v0)) for v0 in fields["outputs"]],
-            {k0: [(None if v1 is None else ItemStack._read(v1)) for v1 in v0] for k0, v0 in fields["groups"].items()},
+            {k0: [(None if v1 is None else ItemStack._read(v1)) for v1 in v0] for k0, v0 in fields["slot_groups"].items()},
             [Tank._read(v0) for v0 in fields["tanks"]],
             fields["recipe"],
             fields["progress"],
@@ -1304,15 +1304,15 @@ class Runtime(_objects.Runtime):
         result: list[Tank] = [Tank._read(v0) for v0 in answer]
         return result
 
-    def fill_tank(self, key: int, tank: str, id: str, amount: int) -> int:
-        """Fills the tank that has this name, as far as it goes, and says how much went in."""
-        answer = self._call("fill_tank", {"key": key, "tank": tank, "id": id, "amount": amount}).value
+    def fill_tank(self, key: int, id: str, amount: int, tank: str | None = None) -> int:
+        """Puts a fluid or energy in a machine's tanks, or in the one that is named, as far as it fits, and says how much."""
+        answer = self._call("fill_tank", {"key": key, "id": id, "amount": amount, "tank": tank}).value
         result: int = answer
         return result
 
-    def drain_tank(self, key: int, tank: str, id: str, amount: int) -> int:
-        """Takes up to `amount` out of the tank that has this name, and says how much."""
-        answer = self._call("drain_tank", {"key": key, "tank": tank, "id": id, "amount": amount}).value
+    def drain_tank(self, key: int, id: str, amount: int, tank: str | None = None) -> int:
+        """Takes up to `amount` out of a machine's tanks, or out of the one that is named, and says how much."""
+        answer = self._call("drain_tank", {"key": key, "id": id, "amount": amount, "tank": tank}).value
         result: int = answer
         return result
 
@@ -1548,15 +1548,15 @@ class World(_objects.World):
         result: list[Tank] = [Tank._read(v0) for v0 in answer]
         return result
 
-    def fill(self, actor: int, position: Position, id: str, amount: int, tank: str | None = None) -> int:
+    def fill_tank(self, actor: int, position: Position, id: str, amount: int, tank: str | None = None) -> int:
         """Puts a fluid or energy from outside the world in a block's tanks, as far as it fits, and says how much."""
-        answer = self._call("fill", {"actor": actor, "position": position, "id": id, "amount": amount, "tank": tank}).value
+        answer = self._call("fill_tank", {"actor": actor, "position": position, "id": id, "amount": amount, "tank": tank}).value
         result: int = answer
         return result
 
-    def drain(self, actor: int, position: Position, id: str, amount: int, tank: str | None = None) -> int:
+    def drain_tank(self, actor: int, position: Position, id: str, amount: int, tank: str | None = None) -> int:
         """Takes up to `amount` out of a block's tanks and out of the world, and says how much."""
-        answer = self._call("drain", {"actor": actor, "position": position, "id": id, "amount": amount, "tank": tank}).value
+        answer = self._call("drain_tank", {"actor": actor, "position": position, "id": id, "amount": amount, "tank": tank}).value
         result: int = answer
         return result
 
@@ -1640,11 +1640,11 @@ class World(_objects.World):
         result: int = answer
         return result
 
-    def load_region(self, corner: Position, opposite: Position, catch_up: bool | None = None) -> Loaded:
+    def load_region(self, corner: Position, opposite: Position, catch_up: bool | None = None) -> LoadedRegion:
         """Brings back what has been unloaded between two opposite corners. With `catch_up`, each machine makes up the time for
         which it was away."""
         answer = self._call("load_region", {"corner": corner, "opposite": opposite, "catch_up": catch_up}).value
-        result: Loaded = Loaded._read(answer)
+        result: LoadedRegion = LoadedRegion._read(answer)
         return result
 
     def is_loaded(self, position: Position) -> bool:

@@ -123,6 +123,6 @@ void cb_every(uint32_t ticks, const char *name, void (*hook)(void)) {
 }
 
 void cb_on_event(const char *id, cb_value (*hook)(cb_value)) {
-    add_callback(&events, strchr(id, ':') ? id : cb_format("%s:%s", cb_mod_id(), id))->event = hook;
+    add_callback(&events, qualified(id))->event = hook;
     REGISTRY(subscribe_event)(STRING(id));
 }

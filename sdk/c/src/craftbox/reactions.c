@@ -1,8 +1,8 @@
 // Uses of items, neighbours, commands, functions and events: registering them, and their exports.
 
-cb_outcome cb_passed(void) { return (cb_outcome){.kind = CB_PASSED}; }
-cb_outcome cb_done(const char *text) { return (cb_outcome){CB_DONE, copy_text(text)}; }
-cb_outcome cb_refused(const char *reason) { return (cb_outcome){CB_REFUSED, copy_text(reason)}; }
+cb_outcome cb_outcome_pass(void) { return (cb_outcome){.kind = CB_PASSED}; }
+cb_outcome cb_outcome_done(const char *text) { return (cb_outcome){CB_DONE, copy_text(text)}; }
+cb_outcome cb_outcome_refuse(const char *reason) { return (cb_outcome){CB_REFUSED, copy_text(reason)}; }
 
 void cb_on_use(const char *const *items, const char *const *blocks, cb_outcome (*hook)(cb_item_use)) {
     callback *added = add_hook_for("use", blocks);
@@ -22,7 +22,7 @@ void cb_command(const char *name, const char *help, cb_outcome (*run)(cb_strings
     REGISTRY(add_command)(STRING(name), STRING(help));
 }
 
-void cb_function(const char *name, cb_result (*answer)(const char *, cb_value)) {
+void cb_offer(const char *name, cb_result (*answer)(const char *, cb_value)) {
     add_callback(&functions, name)->function = answer;
     REGISTRY(add_function)(STRING(name));
 }
@@ -34,9 +34,9 @@ void cb_emit(const char *id, cb_value arguments) {
     craftbox_mods_events_emit(STRING(id), &lowered);
 }
 
-void EXPORT(use_hook_on_use)(uint32_t slot, TYPE(stack) *held, TYPE(face) *side, EXPORT(use_hook_use_outcome_t) *answer) {
-    cb_item_use use = {slot, lift_stack(*held), side ? *side : CB_NO_FACE};
-    cb_outcome outcome = cb_passed();
+void EXPORT(use_hook_on_use)(uint32_t slot, TYPE(stack) *held, TYPE(face) *face, EXPORT(use_hook_use_outcome_t) *answer) {
+    cb_item_use use = {slot, lift_stack(*held), face ? *face : CB_NO_FACE};
+    cb_outcome outcome = cb_outcome_pass();
     EACH_HOOK(each, "use") {
         if ((*each)->items && !cb_is_among(use.held.item, (*each)->items)) continue;
         outcome = (*each)->use(use);
@@ -49,14 +49,14 @@ void EXPORT(use_hook_on_use)(uint32_t slot, TYPE(stack) *held, TYPE(face) *side,
     finish();
 }
 
-void EXPORT(neighbour_hook_on_neighbour)(TYPE(face) side) {
-    EACH_HOOK(each, "neighbour") (*each)->neighbour(side);
+void EXPORT(neighbour_hook_on_neighbour)(TYPE(face) face) {
+    EACH_HOOK(each, "neighbour") (*each)->neighbour(face);
     finish();
 }
 
 bool EXPORT(commands_run_command)(guest_string_t *name, guest_list_string_t *words, guest_string_t *text, guest_string_t *error) {
     cb_outcome outcome = find_callback(commands, called = lift_string(*name))->command(lift_strings(*words));
-    if (outcome.kind == CB_PASSED) MISUSE("the command `%s` must answer cb_done or cb_refused", called);
+    if (outcome.kind == CB_PASSED) MISUSE("the command `%s` must answer cb_outcome_done or cb_outcome_refuse", called);
     *(outcome.kind == CB_DONE ? text : error) = lower_string(heap_alloc, outcome.text);
     finish();
     return outcome.kind == CB_DONE;

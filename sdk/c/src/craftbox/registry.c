@@ -190,15 +190,15 @@ void cb_add_to_machine(const char *machine, const char *category) {
     REGISTRY(add_to_machine)(STRING(machine), STRING(category));
 }
 
-void cb_add_machine_tanks(const char *machine, const cb_tank *tanks) {
-    EACH_PART(tank, tanks) REGISTRY(add_tank)(STRING(machine), STRING(tank->name), lower_tank(tank));
+void cb_add_machine_tank(const char *machine, cb_tank tank) {
+    REGISTRY(add_machine_tank)(STRING(machine), STRING(tank.name), lower_tank(&tank));
 }
 
-void cb_add_machine_draw(const char *machine, const char *amount) { REGISTRY(add_draw)(STRING(machine), STRING(amount)); }
-void cb_set_machine_speed(const char *machine, double speed) { REGISTRY(set_speed)(STRING(machine), speed); }
+void cb_add_machine_draw(const char *machine, const char *amount) { REGISTRY(add_machine_draw)(STRING(machine), STRING(amount)); }
+void cb_set_machine_speed(const char *machine, double speed) { REGISTRY(set_machine_speed)(STRING(machine), speed); }
 
 void cb_set_machine_handler(const char *machine, const char *handler) {
-    REGISTRY(set_handler)(STRING(machine), STRING(handler));
+    REGISTRY(set_machine_handler)(STRING(machine), STRING(handler));
 }
 
 void cb_set_odds(const char *odds, const char *item, uint32_t weight) {

@@ -70,7 +70,12 @@ cb_stack cb_with_damage(cb_stack stack, uint32_t damage) {
     return stack;
 }
 
+static const char *qualified(const char *id) {
+    return !id || strchr(id, ':') ? id : cb_format("%s:%s", cb_mod_id(), id);
+}
+
 int cb_find(cb_slots slots, const char *item) {
+    item = qualified(item);
     for (int slot = 0; slot < slots.count; slot++) {
         if (cb_is(slots.at[slot].item, item)) return slot;
     }

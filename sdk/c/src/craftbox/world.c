@@ -19,9 +19,9 @@ const char *cb_face_name(cb_face face) {
     return face == CB_NO_FACE ? NULL : names[lower_face(face)];
 }
 
-cb_point cb_step(cb_point from, cb_face side) {
+cb_point cb_step(cb_point from, cb_face face) {
     static const cb_point steps[] = {{0, -1, 0}, {0, 1, 0}, {0, 0, -1}, {0, 0, 1}, {-1, 0, 0}, {1, 0, 0}};
-    cb_point step = steps[lower_face(side)];
+    cb_point step = steps[lower_face(face)];
     // Unsigned, so that it wraps.
     return (cb_point){(uint32_t)from.x + step.x, (uint32_t)from.y + step.y, (uint32_t)from.z + step.z};
 }
@@ -36,18 +36,18 @@ const cb_placed_block *cb_block_at(cb_point at) {
 const cb_contents *cb_contents_at(cb_point position) {
     SURROUNDINGS(contents_t) held;
     if (!SURROUNDINGS(contents_at)(POSITION(position), &held)) return NULL;
-    cb_named_slots *groups = cb_alloc(held.groups.len, sizeof *groups);
-    for (size_t group = 0; group < held.groups.len; group++) {
-        groups[group].name = lift_string(held.groups.ptr[group].f0);
-        groups[group].slots = LIFT_SLOTS(held.groups.ptr[group].f1);
+    cb_named_slots *groups = cb_alloc(held.slot_groups.len, sizeof *groups);
+    for (size_t group = 0; group < held.slot_groups.len; group++) {
+        groups[group].name = lift_string(held.slot_groups.ptr[group].f0);
+        groups[group].slots = LIFT_SLOTS(held.slot_groups.ptr[group].f1);
     }
     cb_named_level *tanks = cb_alloc(held.tanks.len, sizeof *tanks);
     for (size_t i = 0; i < held.tanks.len; i++) {
         tanks[i] = (cb_named_level){lift_string(held.tanks.ptr[i].f0), lift_level(held.tanks.ptr[i].f1)};
     }
-    RELEASE(held.groups);
+    RELEASE(held.slot_groups);
     RELEASE(held.tanks);
-    cb_contents lifted = {LIFT_SLOTS(held.inputs), LIFT_SLOTS(held.outputs), groups, held.groups.len, tanks, held.tanks.len};
+    cb_contents lifted = {LIFT_SLOTS(held.inputs), LIFT_SLOTS(held.outputs), groups, held.slot_groups.len, tanks, held.tanks.len};
     return copy_array(&lifted, 1, sizeof lifted, 1);
 }
 
@@ -84,9 +84,9 @@ static REQUESTS(holder_t) *lower_holder(cb_holder holder) {
         REQUESTS(name)(__VA_ARGS__, &error) ? NULL : lift_string(error); \
     })
 
-cb_moved cb_move_items(cb_holder source, cb_holder target, const char *only, uint32_t most) {
+cb_moved cb_move_items(cb_holder source, cb_holder target, uint32_t most, const char *only) {
     uint32_t count = 0;
-    const char *reason = REQUEST(move_items, lower_holder(source), lower_holder(target), OPTIONAL(only), most, &count);
+    const char *reason = REQUEST(move_items, lower_holder(source), lower_holder(target), most, OPTIONAL(only), &count);
     return (cb_moved){reason, count};
 }
 
@@ -96,9 +96,9 @@ cb_moved cb_move_amount(cb_point source, cb_point target, const char *id, uint64
     return (cb_moved){reason, amount};
 }
 
-cb_taken cb_take_items(cb_holder source, const char *only, uint32_t count) {
+cb_taken cb_take_items(cb_holder source, uint32_t count, const char *only) {
     REQUESTS(list_stack_t) taken = {0};
-    const char *reason = REQUEST(take, lower_holder(source), OPTIONAL(only), count, &taken);
+    const char *reason = REQUEST(take_items, lower_holder(source), count, OPTIONAL(only), &taken);
     return (cb_taken){reason, {lift_stacks(taken.ptr, taken.len), taken.len}};
 }
 

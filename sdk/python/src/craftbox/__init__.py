@@ -16,23 +16,23 @@ from . import catalog, context, environment, events, hooks, storage, tanks, time
 from ._craft import Craft, Refuse, Slots, Stack
 from ._data import Data, Value
 from ._edits import (
-    add_draw,
-    add_tank,
+    add_machine_draw,
+    add_machine_tank,
     add_to_machine,
     edit_item,
     edit_recipes,
     remove_from_tag,
-    set_handler,
+    set_machine_handler,
     set_odds,
-    set_speed,
+    set_machine_speed,
 )
 from ._equipment import Fuel, SlotGroup, Tank, Upgrade
 from ._ingredient import Example, Ingredient, Odds, Output
 from ._logistics import Conduit, Mover
-from ._offers import command, function
+from ._offers import command, offer
 from ._phrase import phrase
 from ._place import Face
-from ._registry import Structure, block, category, entry, handler, init, item, machine, processor, recipe, tag
+from ._registry import Structure, block, category, entry, handler, init, item, machine, processor, recipe, tag, tag_of_kind
 from ._renames import rename_category, rename_data_key, rename_tag
 from .context import GameError, Identity, Position
 from .hooks import Action, Carry, ItemUse, Pickup
@@ -65,8 +65,8 @@ __all__ = [
     "Tank",
     "Upgrade",
     "Value",
-    "add_draw",
-    "add_tank",
+    "add_machine_draw",
+    "add_machine_tank",
     "add_to_machine",
     "block",
     "catalog",
@@ -78,7 +78,7 @@ __all__ = [
     "entry",
     "environment",
     "events",
-    "function",
+    "offer",
     "handler",
     "hooks",
     "init",
@@ -91,11 +91,12 @@ __all__ = [
     "rename_category",
     "rename_data_key",
     "rename_tag",
-    "set_handler",
+    "set_machine_handler",
     "set_odds",
-    "set_speed",
+    "set_machine_speed",
     "storage",
     "tag",
+    "tag_of_kind",
     "tanks",
     "timers",
     "world",

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+from wit_world.imports import environment
 from wit_world.imports import types as wit
 
 from . import _check as check
@@ -46,7 +47,12 @@ class Slots(list[Stack | None]):
         return [(slot, stack) for slot, stack in enumerate(self) if stack is not None]
 
     def find(self, item: str) -> int | None:
-        """The first slot that holds `item`, a full id. Slots count from 0, so test with `is None`."""
+        """The first slot that holds `item`. Slots count from 0, so test with `is None`.
+
+        An id without a prefix is the mod's own.
+        """
+        if isinstance(item, str) and ":" not in item:
+            item = f"{environment.mod_id()}:{item}"
         for slot, stack in enumerate(self):
             if stack is not None and stack.item == item:
                 return slot

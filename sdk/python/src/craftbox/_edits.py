@@ -118,27 +118,27 @@ def add_to_machine(machine: str, category: str) -> None:
 
 
 @only_in("init")
-def add_tank(machine: str, name: str, tank: Tank) -> None:
+def add_machine_tank(machine: str, name: str, tank: Tank) -> None:
     """Gives a machine one more tank."""
-    wit.add_tank(check.text(machine, "machine"), check.text(name, "name"), lower_tank(tank))
+    wit.add_machine_tank(check.text(machine, "machine"), check.text(name, "name"), lower_tank(tank))
 
 
 @only_in("init")
-def add_draw(machine: str, amount: str) -> None:
+def add_machine_draw(machine: str, amount: str) -> None:
     """Adds an amount that a machine takes from its tanks in each tick in which it works."""
-    wit.add_draw(check.text(machine, "machine"), check.text(amount, "amount"))
+    wit.add_machine_draw(check.text(machine, "machine"), check.text(amount, "amount"))
 
 
 @only_in("init")
-def set_speed(machine: str, speed: float) -> None:
+def set_machine_speed(machine: str, speed: float) -> None:
     """Sets a machine's speed."""
-    wit.set_speed(check.text(machine, "machine"), check.number(speed, "speed"))
+    wit.set_machine_speed(check.text(machine, "machine"), check.number(speed, "speed"))
 
 
 @only_in("init")
-def set_handler(machine: str, handler: str) -> None:
+def set_machine_handler(machine: str, handler: str) -> None:
     """Sets the handler that has a say in every recipe that a machine makes."""
-    wit.set_handler(check.text(machine, "machine"), check.text(handler, "handler"))
+    wit.set_machine_handler(check.text(machine, "machine"), check.text(handler, "handler"))
 
 
 @only_in("init")

@@ -10,7 +10,7 @@ from . import _check as check
 
 @dataclass(frozen=True)
 class Mover:
-    """Moves up to `amount` at a time, as a hopper does: `Mover(1, from_faces=["up"], to_faces=["down"])`.
+    """Moves up to `amount` at a time, as a hopper does: `Mover(1, from_=["up"], to=["down"])`.
 
     A face is `up`, `down`, `north`, `south`, `east` or `west`; or `front`, `back`, `left` or `right`, which turn
     with the block. `sides` is the four that are not up or down, `all` is all six, and `self` is the block itself.
@@ -20,15 +20,15 @@ class Mover:
     _: KW_ONLY
     kind: str = "item"
     """Or a measured kind, such as `fluid`."""
-    from_faces: Sequence[str] = ()
+    from_: Sequence[str] = ()
     """Where it takes from. With none, from its own block."""
-    to_faces: Sequence[str] = ()
+    to: Sequence[str] = ()
     """Where it gives to. With none, to its own block."""
     every: int = 1
     """It moves once in so many ticks."""
     filter: Sequence[str] = ()
     """The things and `#tags` that it may move. With none, it moves anything of its kind."""
-    excluded: Sequence[str] = ()
+    except_: Sequence[str] = ()
     """The things and `#tags` that it never moves."""
 
 
@@ -45,12 +45,12 @@ def _lower_mover(mover: object) -> wit.Mover:
         raise check.wrong("a mover", "a Mover", mover)
     return wit.Mover(
         check.text(mover.kind, "a mover's kind"),
-        check.texts(mover.from_faces, "from_faces"),
-        check.texts(mover.to_faces, "to_faces"),
+        check.texts(mover.from_, "from_"),
+        check.texts(mover.to, "to"),
         check.amount(mover.amount, "a mover's amount"),
         check.whole(mover.every, "every"),
         check.texts(mover.filter, "a mover's filter"),
-        check.texts(mover.excluded, "excluded"),
+        check.texts(mover.except_, "except_"),
     )
 
 

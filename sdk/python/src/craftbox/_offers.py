@@ -23,7 +23,7 @@ def command(name: str, help: str) -> Callable[[Run], Run]:
     return callback("command", name, lambda: wit.add_command(name, help))
 
 
-def function(name: str) -> Callable[[Answer], Answer]:
+def offer(name: str) -> Callable[[Answer], Answer]:
     """Marks a function that the mods which depend on this one can reach with `context.call`.
 
     It gets the calling mod's id and a dict, and gives a dict or a `Refuse`. It may read storage, but not write it.

@@ -25,9 +25,9 @@ class Position(NamedTuple):
     y: int
     z: int
 
-    def step(self, side: Face) -> "Position":
-        """The position that touches this one on that side. Past the end of the world it wraps, and is out of reach."""
-        x, y, z = _STEPS[lower_face(side).value]
+    def step(self, face: Face) -> "Position":
+        """The position that touches this one at that face. Past the end of the world it wraps, and is out of reach."""
+        x, y, z = _STEPS[lower_face(face).value]
         return Position(_wrapped(self.x + x), _wrapped(self.y + y), _wrapped(self.z + z))
 
 

@@ -133,12 +133,15 @@ def entry(
 
 
 @only_in("init")
-def tag(id: str, members: Iterable[str], *, kind: str | None = None) -> None:
-    """Adds items, and tags written `#like:this`, to any mod's tag. With a measured `kind`, adds things of that."""
-    if kind is None:
-        wit.add_to_tag(check.text(id, "id"), check.texts(members, "members"))
-    else:
-        wit.add_to_tag_of_kind(check.text(kind, "kind"), check.text(id, "id"), check.texts(members, "members"))
+def tag(id: str, members: Iterable[str]) -> None:
+    """Adds items, and tags written `#like:this`, to any mod's tag."""
+    wit.add_to_tag(check.text(id, "id"), check.texts(members, "members"))
+
+
+@only_in("init")
+def tag_of_kind(kind: str, id: str, members: Iterable[str]) -> None:
+    """The same for a tag of a measured kind, such as `fluid`."""
+    wit.add_to_tag_of_kind(check.text(kind, "kind"), check.text(id, "id"), check.texts(members, "members"))
 
 
 @only_in("init")

@@ -47,7 +47,7 @@ class ItemUse:
     slot: int
     """Where it is in their inventory."""
     held: Stack
-    side: Face | None
+    face: Face | None
     """The face of the block that they touch, if the game has said."""
 
 
@@ -185,7 +185,7 @@ class ForBlocks:
         return _subscribe_use(items, self._blocks)
 
     def on_neighbour(self, function: _Neighbour) -> _Neighbour:
-        """Runs in the tick after a block was placed, broken or turned on that side of one of these."""
+        """Runs in the tick after a block was placed, broken or turned at that face of one of these."""
         return _subscribe_if("on_neighbour", self._is_meant, lambda: wit.subscribe_neighbours(self._blocks), function)
 
 

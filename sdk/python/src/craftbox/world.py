@@ -48,7 +48,7 @@ class Contents:
     inputs: Slots
     """A container's slots, or a machine's grid."""
     outputs: Slots
-    groups: dict[str, Slots]
+    slot_groups: dict[str, Slots]
     tanks: dict[str, Level]
 
 
@@ -57,7 +57,7 @@ class Slot:
     """One slot of the inventory, or of a block."""
 
     of: Literal["inventory"] | Position
-    number: int
+    slot: int
 
 
 Holder: TypeAlias = Literal["inventory"] | Position | Slot
@@ -71,7 +71,7 @@ def _lower_holder(holder: object) -> requests.Holder:
         return requests.Holder_Block(lower_position(holder))
     if not isinstance(holder, Slot):
         raise check.wrong("a holder", '"inventory", a Position or a Slot', holder)
-    number = check.whole(holder.number, "a slot's number")
+    number = check.whole(holder.slot, "a slot's number")
     if holder.of == "inventory":
         return requests.Holder_InventorySlot(number)
     return requests.Holder_Slot((lower_position(holder.of), number))
@@ -99,7 +99,7 @@ def contents_at(at: Position) -> Contents | None:
     held = surroundings.contents_at(lower_position(at))
     if held is None:
         return None
-    groups = {name: lift_slots(slots) for name, slots in held.groups}
+    groups = {name: lift_slots(slots) for name, slots in held.slot_groups}
     tanks = {name: Level(tank.kind, tank.capacity, tank.id, tank.amount, tank.room) for name, tank in held.tanks}
     return Contents(lift_slots(held.inputs), lift_slots(held.outputs), groups, tanks)
 
@@ -115,7 +115,7 @@ def inventory() -> Slots | None:
 def move_items(source: Holder, target: Holder, most: int, *, only: str | None = None) -> int:
     """Moves up to `most` items as far as there is room, and says how many. `only` is an item or a `#tag`."""
     holders = _lower_holder(source), _lower_holder(target)
-    return _request(requests.move_items, *holders, check.optional_text(only, "only"), check.whole(most, "most"))
+    return _request(requests.move_items, *holders, check.whole(most, "most"), check.optional_text(only, "only"))
 
 
 @only_in("play")
@@ -132,10 +132,10 @@ def give(target: Holder, stack: Stack | str) -> None:
 
 
 @only_in("play")
-def take(source: Holder, count: int, *, only: str | None = None) -> list[Stack]:
+def take_items(source: Holder, count: int, *, only: str | None = None) -> list[Stack]:
     """Uses up exactly `count` items, and says what they were. `only` is an item or a `#tag`."""
-    arguments = _lower_holder(source), check.optional_text(only, "only"), check.whole(count, "count")
-    return [lift_stack(stack) for stack in _request(requests.take, *arguments)]
+    arguments = _lower_holder(source), check.whole(count, "count"), check.optional_text(only, "only")
+    return [lift_stack(stack) for stack in _request(requests.take_items, *arguments)]
 
 
 @only_in("play")

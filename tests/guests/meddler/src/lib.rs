@@ -33,7 +33,7 @@ fn verdict() -> Verdict {
 
 craftbox_sdk::init!(|| {
     command("do", "Runs a script", |words| run(&words.join(" ")));
-    function("do", |caller, arguments| {
+    offer("do", |caller, arguments| {
         let text = format!("{caller} -> {}", run(script_in(arguments))?);
         Ok(Data::from([("base:text".into(), text.into())]))
     });
@@ -54,8 +54,10 @@ craftbox_sdk::init!(|| {
             "before-break" => blocks.before_break(verdict),
             "after-place" => blocks.after_place(|| note("placed", run_setting("on_hook"))),
             "after-break" => blocks.after_break(|| note("broken", run_setting("on_hook"))),
-            "neighbour" => blocks.on_neighbour(|side| note(side.name(), run_setting("on_hook"))),
-            "use" => blocks.on_use(&[], |used| run_setting("on_hook").map(|_| Used::Done(used.held.item.clone()))),
+            "neighbour" => blocks.on_neighbour(|face| note(face.name(), run_setting("on_hook"))),
+            "use" => {
+                blocks.on_use(&[], |used| run_setting("on_hook").map(|_| UseOutcome::Done(used.held.item.clone())))
+            }
             _ => panic!("there is no hook {hook}"),
         };
     }
@@ -65,8 +67,8 @@ craftbox_sdk::init!(|| {
 fn define() {
     item("wand");
     hooks::on_use(&["wand"], |used| match run(script_in(&used.held.data)) {
-        Err(reason) if reason == "pass" => Ok(Used::Pass),
-        other => other.map(|text| Used::Done(format!("slot {} {:?}: {text}", used.slot, used.side))),
+        Err(reason) if reason == "pass" => Ok(UseOutcome::Pass),
+        other => other.map(|text| UseOutcome::Done(format!("slot {} {:?}: {text}", used.slot, used.face))),
     });
 
     machine("robot").processor("obey").keeps_contents().tank("water", Tank::store("fluid", 1000));

@@ -42,8 +42,8 @@ fn passed_on(script: &str) -> Data {
 }
 
 fn contents(at: Position) -> Option<String> {
-    let world::Contents { inputs, outputs, groups, tanks } = world::contents_at(at)?;
-    let groups = groups.iter().map(|(name, slots)| format!(" {name}{}", listed(slots)));
+    let world::Contents { inputs, outputs, slot_groups, tanks, .. } = world::contents_at(at)?;
+    let groups = slot_groups.iter().map(|(name, slots)| format!(" {name}{}", listed(slots)));
     let tanks = tanks.iter().map(|(name, level)| format!(" {name}={}/{}", level.amount, level.capacity));
     Some(listed(&inputs) + &listed(&outputs) + &groups.chain(tanks).collect::<String>())
 }
@@ -56,7 +56,7 @@ fn step(words: &[&str]) -> Result<String, String> {
             .map_or("nothing".into(), |block| format!("{} {} {}", block.id, block.facing.name(), block.is_own)),
         ["read", at] => contents(position(at)).unwrap_or("hidden".into()),
         ["carried"] => world::inventory().map_or("hidden".into(), |slots| listed(&slots)),
-        ["move", from, to, item, most] => shown(world::move_items(holder(from), holder(to), only(item), number(most))),
+        ["move", from, to, item, most] => shown(world::move_items(holder(from), holder(to), number(most), only(item))),
         ["pour", from, to, id, most] => {
             shown(world::move_amount(position(from), position(to), id, number(most).into()))
         }
@@ -69,7 +69,7 @@ fn step(words: &[&str]) -> Result<String, String> {
             shown(world::give(Holder::Inventory, Stack::new(item, 1).with("craftbox:storage", kept)))
         }
         ["take", from, item, count] => {
-            shown(world::take(holder(from), only(item), number(count)).map(|taken| taken.len()))
+            shown(world::take_items(holder(from), number(count), only(item)).map(|taken| taken.len()))
         }
         ["place", from, block, at, facing] => {
             shown(world::place_block(holder(from), block, position(at), face(facing)))

@@ -10,7 +10,7 @@ pub fn subscribe() {
     block("bell");
     hooks::for_blocks(["bell", "#base:planks"])
         .before_place(|| refuse_if(context::position().is_some_and(|at| at.y < 0), "too deep"))
-        .on_neighbour(|side| storage::set(Scope::Mod, "neighbour", vec![side.name().into(), situation()]));
+        .on_neighbour(|face| storage::set(Scope::Mod, "neighbour", vec![face.name().into(), situation()]));
     hooks::for_blocks(["bell"]).on_use(&[], ring);
     hooks::on_use(&["wand"], wave);
     events::declare("rung");
@@ -20,25 +20,25 @@ pub fn subscribe() {
     });
     command("survey", "Lists what is here", survey);
     command("shuffle", "Makes every kind of request", |_| shuffle());
-    function("echo", |caller, arguments| match arguments.is_empty() {
+    offer("echo", |caller, arguments| match arguments.is_empty() {
         true => Err("nothing to echo".into()),
         false => Ok(Data::from([("base:text".into(), caller.into()), ("echo".into(), arguments.clone().into())])),
     });
 }
 
 /// Any item but the wand rings a bell. For the wand it passes, which takes its gift back.
-fn ring(used: &ItemUse) -> Result<Used, String> {
+fn ring(used: &ItemUse) -> Result<UseOutcome, String> {
     world::give(Holder::Inventory, "base:gold_nugget")?;
     if catalog::is_among(&used.held.item, &["wand".into()]) {
-        return Ok(Used::Pass);
+        return Ok(UseOutcome::Pass);
     }
     events::emit("rung", Data::from([("with".into(), used.held.item.as_str().into())]));
-    Ok(Used::Done(String::new()))
+    Ok(UseOutcome::Done(String::new()))
 }
 
-fn wave(used: &ItemUse) -> Result<Used, String> {
-    let side = used.side.ok_or("touch a face")?;
-    Ok(Used::Done(format!("{} {} from slot {} on {}", used.held.count, used.held.item, used.slot, side.name())))
+fn wave(used: &ItemUse) -> Result<UseOutcome, String> {
+    let face = used.face.ok_or("touch a face")?;
+    Ok(UseOutcome::Done(format!("{} {} from slot {} on {}", used.held.count, used.held.item, used.slot, face.name())))
 }
 
 fn items(slots: &Slots) -> String {
@@ -53,7 +53,7 @@ fn survey(words: &[String]) -> Result<String, String> {
     parts.extend(world::block_at(at).map(|block| format!("{} {} {}", block.id, block.facing.name(), block.is_own)));
     if let Some(contents) = world::contents_at(at) {
         parts.extend([items(&contents.inputs), items(&contents.outputs)]);
-        parts.extend(contents.groups.iter().map(|(name, slots)| format!("{name} {}", items(slots))));
+        parts.extend(contents.slot_groups.iter().map(|(name, slots)| format!("{name} {}", items(slots))));
         parts.extend(contents.tanks.iter().map(|(name, level)| format!("{name} {}/{}", level.amount, level.capacity)));
     }
     Ok(parts.join("; "))
@@ -66,8 +66,8 @@ fn shuffle() -> Result<String, String> {
     world::give(Holder::Inventory, "base:cake")?;
     world::undo();
     world::give(Holder::Inventory, Stack::new("base:stick", 5).with("mark", true))?;
-    let moved = world::move_items(Holder::Inventory, Holder::Slot(still, 0), Some("base:stick"), 3)?;
-    let taken = world::take(Holder::Slot(still, 0), None, 1)?;
+    let moved = world::move_items(Holder::Inventory, Holder::Slot(still, 0), 3, Some("base:stick"))?;
+    let taken = world::take_items(Holder::Slot(still, 0), 1, None)?;
     let poured = world::move_amount(still, vat, "base:water", 7)?;
     world::turn_block(still, Face::West.opposite())?;
     world::place_block(Holder::InventorySlot(0), "bell", above, Face::Down)?;

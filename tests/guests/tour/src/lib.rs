@@ -118,10 +118,10 @@ fn define_works() {
     edit_recipes().with_id("drill").add_give("6 base:water");
     edit_recipes().with_id("condense").remove_amount("base:water").set_closed(false);
     edit_recipes().with_id("boil").replace_amount("steam", "25 steam");
-    add_tank("engine", "spare", Tank::input("fluid", 7));
-    add_draw("engine", "1 steam");
-    set_speed("engine", 0.5);
-    set_handler("engine", "amend");
+    add_machine_tank("engine", "spare", Tank::input("fluid", 7));
+    add_machine_draw("engine", "1 steam");
+    set_machine_speed("engine", 0.5);
+    set_machine_handler("engine", "amend");
 }
 
 /// A pattern, renames, odds and the migration of items.

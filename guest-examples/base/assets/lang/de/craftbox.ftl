@@ -3,7 +3,7 @@
 stop-no-recipe = kein Rezept passt zum Inhalt
 stop-no-input = die Maschine ist leer
 stop-short = braucht { $needed } { $wanted }, hat { $held }
-stop-no-power = keine Energie: braucht { $needed } { $wanted }, hat { $held }
+stop-no-power = Vorrat erschöpft: braucht { $needed } { $wanted }, hat { $held }
 stop-no-room = für die Erzeugnisse ist kein Platz
 stop-no-tool = in `{ $group }` fehlt ein Werkzeug
 stop-paused = die Maschine ist angehalten

@@ -111,11 +111,7 @@ impl Works {
             groups.extend(good.and_then(|good| self.full_stack(good)).map(|(stack, good)| (number, stack, good)));
         }
         let measured = step.takes.iter().chain(&step.draws).filter(|rate| &*rate.good.kind != "item");
-        let things = measured.map(|Rate { good, .. }| Quantity {
-            kind: good.kind.clone(),
-            id: good.id.clone(),
-            amount: u64::MAX >> 8,
-        });
+        let things = measured.map(|Rate { good, .. }| Quantity::new(good.kind.clone(), good.id.clone(), u64::MAX >> 8));
         Supplies {
             slots: slots.into_iter().map(|(slot, (stack, good))| (slot, stack, good)).collect(),
             groups,

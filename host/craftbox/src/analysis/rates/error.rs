@@ -2,7 +2,7 @@
 
 use super::goal::Good;
 
-/// Why a [`Planner`](crate::Planner) has no plan. The text is safe to print.
+/// Why a [`RatePlanner`](crate::RatePlanner) has no plan. The text is safe to print.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RatesError {

@@ -72,10 +72,10 @@ pub(super) struct Input {
     pub price: Option<f64>,
 }
 
-/// What a [`Planner`](crate::Planner) is asked. All rates are per minute.
+/// What a [`RatePlanner`](crate::RatePlanner) is asked. All rates are per minute.
 #[derive(Debug, Clone)]
 #[must_use]
-pub struct Goal {
+pub struct RateGoal {
     pub(super) wants: Vec<(Good, f64)>,
     pub(super) is_for_the_most: bool,
     pub(super) forbidden: Vec<Id>,
@@ -90,13 +90,13 @@ pub struct Goal {
     pub(super) ticks_per_minute: f64,
 }
 
-impl Default for Goal {
+impl Default for RateGoal {
     fn default() -> Self {
         Self::new()
     }
 }
 
-impl Goal {
+impl RateGoal {
     /// It wants nothing yet.
     pub fn new() -> Self {
         let (wants, forbidden, forced, inputs, machines, upgrades, fuels) = Default::default();

@@ -18,7 +18,7 @@ mod solving;
 use std::fmt;
 
 pub use error::RatesError;
-pub use goal::{Goal, Good};
+pub use goal::{Good, RateGoal};
 use model::Model;
 pub use plan::{Rate, RatePlan, RateStep};
 use problem::Problem;
@@ -28,7 +28,7 @@ use crate::catalog::Catalog;
 /// Plans factories. Make one for as long as its catalog lasts.
 ///
 /// ```
-/// use craftbox::{Definitions, Goal, Loader, Package, Planner, Structure};
+/// use craftbox::{Definitions, RateGoal, Loader, Package, RatePlanner, Structure};
 ///
 /// let mut game = Definitions::new();
 /// game.item("log");
@@ -37,14 +37,14 @@ use crate::catalog::Catalog;
 /// game.recipe("plank", "sawing", Structure::Shapeless).row(["log"]).output("4 plank").ticks(200);
 /// let catalog = Loader::new(Package::empty("base", "1.0.0")).define(game).load_catalog()?;
 ///
-/// let plan = Planner::new(&catalog).plan(&Goal::new().want(catalog.parse_good("plank")?, 60.0))?;
+/// let plan = RatePlanner::new(&catalog).plan(&RateGoal::new().want(catalog.parse_good("plank")?, 60.0))?;
 /// assert_eq!((plan.steps[0].per_minute, plan.steps[0].machines), (15.0, 2.5));
 /// assert_eq!(plan.inputs[0].good.id.as_str(), "base:log");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Planner<'a>(Model<'a>);
+pub struct RatePlanner<'a>(Model<'a>);
 
-impl<'a> Planner<'a> {
+impl<'a> RatePlanner<'a> {
     /// It may use every recipe that some machine can run, closed ones too, and the odds that processors declare.
     pub fn new(catalog: &'a Catalog) -> Self {
         Self(Model::new(catalog))
@@ -54,7 +54,7 @@ impl<'a> Planner<'a> {
     /// more than a billionth of what flows through it.
     ///
     /// A craft costs its seconds at a speed of 1, and a raw input 1,000. The project's page on rates has the whole rule.
-    pub fn plan(&self, goal: &Goal) -> Result<RatePlan<'a>, RatesError> {
+    pub fn plan(&self, goal: &RateGoal) -> Result<RatePlan<'a>, RatesError> {
         let mut problem = Problem::new(&self.0, goal)?;
         if goal.is_for_the_most {
             let multiple = solving::greatest_multiple(&problem)?;
@@ -73,8 +73,8 @@ fn unexplained() -> RatesError {
     RatesError::Unsolved("it finds no plan, and no reason for that".into())
 }
 
-impl fmt::Debug for Planner<'_> {
+impl fmt::Debug for RatePlanner<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Planner").field("catalog", self.0.catalog).finish_non_exhaustive()
+        f.debug_struct("RatePlanner").field("catalog", self.0.catalog).finish_non_exhaustive()
     }
 }

@@ -1,6 +1,6 @@
 //! The machine that a plan uses for a recipe, with its upgrades and its fuel.
 
-use super::goal::{Goal, Good};
+use super::goal::{Good, RateGoal};
 use super::model::Model;
 use crate::analysis::amounts::ticks_of_work;
 use crate::catalog::{Demand, Item, Machine, Recipe, Shares, WHOLE_SHARE};
@@ -27,7 +27,7 @@ pub(super) struct Outfit<'a> {
 /// Looks up what a goal names once, and not for each recipe.
 pub(super) struct Outfitter<'m, 'a> {
     model: &'m Model<'a>,
-    goal: &'m Goal,
+    goal: &'m RateGoal,
     /// The best first.
     fuels: Vec<&'a Item>,
 }
@@ -37,7 +37,7 @@ fn burns(machine: &Machine) -> bool {
 }
 
 impl<'m, 'a> Outfitter<'m, 'a> {
-    pub fn new(model: &'m Model<'a>, goal: &'m Goal) -> Self {
+    pub fn new(model: &'m Model<'a>, goal: &'m RateGoal) -> Self {
         let mut fuels: Vec<_> = model.catalog.items().iter().filter(|item| item.fuel().is_some()).collect();
         fuels.sort_by_cached_key(|item| {
             let (id, uses) = (item.entry().id(), model.uses_of_fuel.get(&item.item_id()).copied().unwrap_or(0));

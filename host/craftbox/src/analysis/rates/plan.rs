@@ -47,7 +47,7 @@ pub struct RateStep<'a> {
     pub fuel: Vec<Rate>,
 }
 
-/// The cheapest factory for a [`Goal`](crate::Goal). Its lists of rates are sorted by kind and id.
+/// The cheapest factory for a [`RateGoal`](crate::RateGoal). Its lists of rates are sorted by kind and id.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct RatePlan<'a> {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::activity::summed;
 use super::error::RatesError;
-use super::goal::{Goal, Good};
+use super::goal::{Good, RateGoal};
 use super::model::{Balance, Model, Row};
 use super::outfit::Outfitter;
 use crate::value::{HashMap, HashSet};
@@ -35,7 +35,7 @@ pub(super) struct Column {
 
 pub(super) struct Problem<'m, 'a> {
     pub model: &'m Model<'a>,
-    pub goal: &'m Goal,
+    pub goal: &'m RateGoal,
     pub outfitter: Outfitter<'m, 'a>,
     pub columns: Vec<Column>,
     /// Each has a row of its own, after the model's, which any kind of the good can meet.
@@ -59,7 +59,7 @@ fn sensible(what: &str, good: &Good, number: f64, may_be_zero: bool) -> Result<f
 }
 
 impl<'m, 'a> Problem<'m, 'a> {
-    pub fn new(model: &'m Model<'a>, goal: &'m Goal) -> Result<Self, RatesError> {
+    pub fn new(model: &'m Model<'a>, goal: &'m RateGoal) -> Result<Self, RatesError> {
         if goal.wants.is_empty() || !SENSIBLE.contains(&goal.ticks_per_minute) {
             return Err(RatesError::BadGoal("it wants nothing, or has no ticks in a second".into()));
         }

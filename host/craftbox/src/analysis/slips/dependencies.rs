@@ -24,7 +24,7 @@ impl<'a> Graph<'a> {
     fn new(catalog: &'a Catalog) -> Self {
         let mut holders = HashMap::default();
         for info in catalog.mods() {
-            holders.extend(info.renamed_from().chain([info.id()]).map(|id| (id, info.id())));
+            holders.extend(info.ids().map(|id| (id, info.id())));
         }
         let mut required_by = HashMap::<_, Vec<_>>::default();
         for each in &catalog.0.written {

@@ -103,12 +103,17 @@ fn machine(
     categories: &Table<Category>,
     processors: &Table<Arc<Processor>>,
 ) -> Machine {
-    let mut size = |what, value: u32, most: usize| {
-        scope.in_range(&def.id, what, value.into(), 1..=most as u32).unwrap_or(1) as usize
+    let mut size = |what, value: u32, least: u32, most: usize| {
+        scope.in_range(&def.id, what, value.into(), least..=most as u32).unwrap_or(1) as usize
     };
-    let width = size("the grid's width", def.grid.0, MAX_SIDE);
-    let height = size("the grid's height", def.grid.1, MAX_SIDE);
-    let output_slots = size("`output_slots`", def.output_slots, MAX_SLOTS);
+    let (width, height) = match def.grid {
+        // Games divide a slot's number by the width.
+        (0, 0) => (1, 0),
+        (width, height) => {
+            (size("the grid's width", width, 1, MAX_SIDE), size("the grid's height", height, 1, MAX_SIDE))
+        }
+    };
+    let output_slots = size("`output_slots`", def.output_slots, 0, MAX_SLOTS);
 
     let listed = def
         .categories

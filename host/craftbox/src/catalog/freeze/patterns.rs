@@ -168,7 +168,7 @@ impl Filler<'_> {
             cell.any_of = choices.into_iter().map(|text| Name { text, origin: origin.clone() }).collect();
         }
         for (_, stack) in def.outputs.iter_mut().flat_map(|output| &mut output.choices) {
-            stack.item.text = self.name(&stack.item.text, false)?;
+            stack.item.text = self.choices(stack.item.text.split('|'), false)?.swap_remove(0);
         }
         let extras = def.extras();
         for amount in

@@ -10,7 +10,7 @@ use crate::value::{HashMap, HashSet, Id, Location, split_count};
 /// In the order of the mods. The `yielded` tags include those that patterns name, and count as used by the game.
 pub(super) fn gather<'a>(sources: &Sources<'_>, yielded: impl Iterator<Item = &'a Id>) -> Vec<Written> {
     let mods = sources.mods.iter().skip(1).map(|source| source.info);
-    let prefixes = mods.flat_map(|info| info.renamed_from().chain([info.id()])).collect();
+    let prefixes = mods.flat_map(crate::value::ModInfo::ids).collect();
     let mut all: Vec<_> = sources.mods.iter().map(|source| of(source, &prefixes)).collect();
     all.iter_mut().for_each(|written| follow_renames(written, &sources.renames));
     all[0].used_tags.extend(yielded.cloned());

@@ -6,7 +6,7 @@ use std::fmt;
 use super::download::{Download, Wanted};
 use super::parcel;
 use super::store::{ModStore, Name};
-use crate::load::{LoadError, Loader, candidate};
+use crate::load::{LoadError, Loader, finding};
 use crate::source::package::{Found, Package};
 use crate::sync::net::offer::{Invitation, OfferedMod, Parcel, Terms};
 use crate::sync::net::pieces::TransferError;
@@ -77,7 +77,7 @@ impl Loader {
         loader.mod_options.values_mut().for_each(|options| (options.replacement, options.component) = (None, None));
 
         let mut report = Report::default();
-        let Some(mut own) = candidate::find(&loader, &mut report) else {
+        let Some(mut own) = finding::find(&loader, &mut report) else {
             return Err(TransferError::Local(LoadError::of(report).to_string().replace('\n', "")));
         };
         let own_game = own.remove(0).manifest.info;

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::catalog::Catalog;
-use crate::load::candidate::{self, Candidate};
+use crate::load::candidate::Candidate;
+use crate::load::finding;
 use crate::load::{LoadError, Loader};
 use crate::source::package::FileError;
 use crate::sync::net::offer::Offer;
@@ -15,7 +16,7 @@ impl Loader {
     /// This does not load the mod, so it does not show that the mod works.
     pub fn pack(&self, mod_id: &str) -> Result<Vec<u8>, LoadError> {
         let mut report = Report::default();
-        let Some(candidates) = candidate::find(self, &mut report) else { return Err(LoadError::of(report)) };
+        let Some(candidates) = finding::find(self, &mut report) else { return Err(LoadError::of(report)) };
         let Some(candidate) = candidates.iter().find(|candidate| candidate.manifest.info.id() == mod_id) else {
             report.error("unknown-mod", format!("there is no mod {} to pack", quoted(mod_id)));
             return Err(LoadError::of(report));
@@ -42,7 +43,7 @@ impl Loader {
         let (mut loader, mut report, mut offer) = (self.clone(), Report::default(), Offer::default());
         loader.keys.keeps_all = true;
         // Mods that the load has skipped may be among them, and are none of the clients' concern.
-        let found = candidate::find(&loader, &mut Report::default()).unwrap_or_default();
+        let found = finding::find(&loader, &mut Report::default()).unwrap_or_default();
         let found: BTreeMap<_, _> = found.iter().map(|candidate| (candidate.manifest.info.id(), candidate)).collect();
         for (place, loaded) in catalog.mods().iter().enumerate().filter(|(_, info)| info.side() == Side::Both) {
             offer.add_settings(loaded);

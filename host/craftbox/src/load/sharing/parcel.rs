@@ -1,7 +1,7 @@
 //! Checks that a package is the mod that a server has offered.
 
 use crate::load::contents::FACTORY_DATA;
-use crate::load::{Loader, candidate, vouching};
+use crate::load::{Loader, finding, vouching};
 use crate::source::package::{Files, Found, Package};
 use crate::sync::net::offer::OfferedMod;
 use crate::value::{Report, quoted};
@@ -40,10 +40,10 @@ pub(super) fn open(
 pub(super) fn check(loader: &Loader, offered: &OfferedMod, mut found: Found) -> Result<Found, String> {
     // A data pack's id comes from its name.
     found.name.clone_from(&offered.id);
-    candidate::seal(&mut found, &loader.limits).map_err(|error| error.to_string())?;
+    finding::seal(&mut found, &loader.limits).map_err(|error| error.to_string())?;
     let mut report = Report::default();
     let candidate =
-        candidate::identify(found.clone(), None, loader, &mut report).ok_or_else(|| first_problem(&report))?;
+        finding::identify(found.clone(), None, loader, &mut report).ok_or_else(|| first_problem(&report))?;
     let digest = candidate.contents(&loader.limits).and_then(|contents| contents.digest());
     let (digest, info) = (digest.map_err(|error| error.to_string())?, &candidate.manifest.info);
     if digest != offered.digest {

@@ -89,10 +89,7 @@ impl Runtime {
             let key = editor.add_block(NewBlock { catalog: &catalog, block, position, facing, ownership, data: rest });
             let context = Context::new().by(ownership.builder()).at(position).owned(ownership);
             if let Some(key) = &key {
-                let is_added = match catalog.machine(id.as_str()) {
-                    Some(machine) => state.add_machine(key.clone(), machine),
-                    None => state.add_block(key.clone(), block),
-                };
+                let is_added = self.add_block(state, key.clone(), block);
                 if let Err(error) = is_added.and_then(|()| self.unpack_contents(state, key, &data)) {
                     tracing::error!(target: "craftbox", "the game gave a new `{id}` a key that it cannot have: {error}");
                 }

@@ -88,8 +88,8 @@ impl Runtime {
     /// Tells a mod of one thing.
     pub(in crate::runtime) fn read_mail(&mut self, guest: usize, state: &mut State, world: &mut dyn SlotSource) {
         let mail = self.mail_mut(guest, state);
-        if let Some((position, side)) = mail.neighbours.pop_first() {
-            self.tell_of_neighbour(guest, state, world, position, side);
+        if let Some((position, face)) = mail.neighbours.pop_first() {
+            self.tell_of_neighbour(guest, state, world, position, face);
         } else if let Some(event) = mail.events.pop_front() {
             self.tell_of_event(guest, state, world, &event);
         }
@@ -101,12 +101,12 @@ impl Runtime {
         state: &mut State,
         world: &mut dyn SlotSource,
         at: Position,
-        side: Face,
+        face: Face,
     ) {
         let Some(view) = self.watched_block(guest, world, at) else { return };
         let (block, context) = (view.id.clone(), by_itself(&view, at));
         let occasion = Occasion::for_block(guest, Some(&block), &context);
-        self.act(state, world, occasion, |guest, catalog, call| guest.on_neighbour(catalog, call, side), |()| true)
+        self.act(state, world, occasion, |guest, catalog, call| guest.on_neighbour(catalog, call, face), |()| true)
             .ok();
     }
 

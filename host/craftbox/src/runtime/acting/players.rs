@@ -80,14 +80,14 @@ impl Runtime {
             self.check_access(state, Action::Use, block, &context)?;
         }
 
-        let side = if let Target::Face(_, face) = target { Some(face) } else { None };
+        let face = if let Target::Face(_, face) = target { Some(face) } else { None };
         let mut first_error = None;
         for guest in subscribers {
             match self.act(
                 state,
                 world,
                 Occasion::for_person(guest, block.as_ref(), &context),
-                |guest, catalog, call| guest.on_use(catalog, call, slot, &held, side),
+                |guest, catalog, call| guest.on_use(catalog, call, slot, &held, face),
                 |outcome| matches!(outcome, Some(Ok(_))),
             ) {
                 Ok(None) => {}

@@ -16,7 +16,7 @@ use crate::value::{Format, HashMap, Hook, Phrase, Position, Stack, encode};
 /// Past this, the other blocks wait for the next packet.
 const PACKET_BYTES: usize = 256 << 10;
 
-/// Keeps one client's [`View`](crate::View) up to date. A [`World`](crate::World::connect) has its own; this is for a game
+/// Keeps one client's [`View`](crate::View) up to date. A [`World`](crate::World::connect_client) has its own; this is for a game
 /// that keeps the blocks itself.
 ///
 /// The client sees every block of its region from outside. It sees the slots, the tanks and the job of those that its

@@ -29,7 +29,7 @@ pub struct SeenContents {
     /// A machine's output slots.
     pub outputs: Vec<Option<Stack>>,
     /// Its slots for fuel, upgrades and tools.
-    pub groups: Vec<NamedSlots>,
+    pub slot_groups: Vec<NamedSlots>,
     /// Its tanks, in the order of their definition.
     pub tanks: Vec<TankLevel>,
     /// What it is busy with.

@@ -275,7 +275,7 @@ impl View {
         };
         let (choice, is_locked, is_paused) =
             (self.optional_id(controls.choice)?, controls.is_locked, controls.is_paused);
-        Some(SeenContents { inputs, outputs, groups, tanks, job, choice, is_locked, is_paused })
+        Some(SeenContents { inputs, outputs, slot_groups: groups, tanks, job, choice, is_locked, is_paused })
     }
 }
 

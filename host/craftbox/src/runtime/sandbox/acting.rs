@@ -112,7 +112,7 @@ impl surroundings::Host for Host {
         });
         let (inputs, outputs) = (self.shown_slots(catalog, &seen.inputs)?, self.shown_slots(catalog, &seen.outputs)?);
         let groups = seen.groups.iter().map(|(name, slots)| Ok((name.to_string(), self.shown_slots(catalog, slots)?)));
-        Ok(Some(Contents { inputs, outputs, groups: groups.collect::<Result<_>>()?, tanks: tanks.collect() }))
+        Ok(Some(Contents { inputs, outputs, slot_groups: groups.collect::<Result<_>>()?, tanks: tanks.collect() }))
     }
 
     fn inventory(&mut self) -> Result<Option<Vec<Option<wit::Stack>>>> {
@@ -123,7 +123,7 @@ impl surroundings::Host for Host {
 }
 
 impl requests::Host for Host {
-    fn move_items(&mut self, source: Holder, target: Holder, only: Option<String>, most: u32) -> Answer<u32> {
+    fn move_items(&mut self, source: Holder, target: Holder, most: u32, only: Option<String>) -> Answer<u32> {
         let only = self.only("move-items", only)?;
         self.request("move-items", |scene| scene.move_items(store(source), store(target), &only, most))
     }
@@ -140,13 +140,13 @@ impl requests::Host for Host {
         self.request("give", |scene| scene.give(store(target), stack))
     }
 
-    fn take(&mut self, source: Holder, only: Option<String>, count: u32) -> Answer<Vec<wit::Stack>> {
-        let only = self.only("take", only)?;
-        let taken: Vec<_> = match self.request("take", |scene| scene.take(store(source), &only, count))? {
+    fn take_items(&mut self, source: Holder, count: u32, only: Option<String>) -> Answer<Vec<wit::Stack>> {
+        let only = self.only("take-items", only)?;
+        let taken: Vec<_> = match self.request("take-items", |scene| scene.take(store(source), &only, count))? {
             Ok(taken) => taken.into_iter().map(Some).collect(),
             Err(reason) => return Ok(Err(reason)),
         };
-        let catalog = self.frozen("take")?.clone();
+        let catalog = self.frozen("take-items")?.clone();
         Ok(Ok(self.shown_slots(&catalog, &taken)?.into_iter().flatten().collect()))
     }
 

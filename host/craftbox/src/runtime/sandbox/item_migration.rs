@@ -6,7 +6,7 @@ use crate::runtime::error::{FaultCause, RuntimeError};
 use crate::value::{Data, Id, ModInfo, excerpt};
 
 fn is_own_key(info: &ModInfo, key: &Id) -> bool {
-    info.renamed_from().chain([info.id()]).any(|prefix| prefix == key.prefix())
+    info.ids().any(|prefix| prefix == key.prefix())
 }
 
 /// The item's maximum damage, if it is one of this mod's.

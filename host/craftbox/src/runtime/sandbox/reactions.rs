@@ -23,7 +23,7 @@ impl Guest {
         call: Call,
         slot: usize,
         held: &Stack,
-        side: Option<Face>,
+        face: Option<Face>,
     ) -> Answer<Option<Result<String, Phrase>>> {
         let (call, spelling) = (Call { data_bytes: held.data.size(), ..call }, self.spelling.clone());
         self.enter(
@@ -31,7 +31,7 @@ impl Guest {
             || "on-use".into(),
             call,
             |store, exports| {
-                let arguments = (slot as u32, wit::lower_stack(catalog, &spelling, held), side.map(Into::into));
+                let arguments = (slot as u32, wit::lower_stack(catalog, &spelling, held), face.map(Into::into));
                 Ok(match exports.on_use.call(store, arguments)?.0 {
                     wit::UseOutcome::Pass => None,
                     wit::UseOutcome::Done(text) => {
@@ -43,12 +43,12 @@ impl Guest {
         )
     }
 
-    pub fn on_neighbour(&mut self, catalog: &Catalog, call: Call, side: Face) -> Answer<()> {
+    pub fn on_neighbour(&mut self, catalog: &Catalog, call: Call, face: Face) -> Answer<()> {
         self.enter(
             catalog,
             || "on-neighbour".into(),
             call,
-            |store, exports| exports.on_neighbour.call(store, (side.into(),)),
+            |store, exports| exports.on_neighbour.call(store, (face.into(),)),
         )
     }
 

@@ -372,24 +372,24 @@ impl registry::Host for Host {
         Ok(())
     }
 
-    fn add_tank(&mut self, machine: String, name: String, tank: registry::Tank) -> Result<()> {
+    fn add_machine_tank(&mut self, machine: String, name: String, tank: registry::Tank) -> Result<()> {
         let (tank, bytes) = equipment::tank(tank);
-        self.registering(machine.len() + name.len() + bytes)?.add_tank(&machine, &name, tank);
+        self.registering(machine.len() + name.len() + bytes)?.add_machine_tank(&machine, &name, tank);
         Ok(())
     }
 
-    fn add_draw(&mut self, machine: String, amount: String) -> Result<()> {
-        self.registering(OVERHEAD_BYTES + machine.len() + amount.len())?.add_draw(&machine, &amount);
+    fn add_machine_draw(&mut self, machine: String, amount: String) -> Result<()> {
+        self.registering(OVERHEAD_BYTES + machine.len() + amount.len())?.add_machine_draw(&machine, &amount);
         Ok(())
     }
 
-    fn set_speed(&mut self, machine: String, speed: f64) -> Result<()> {
-        self.registering(OVERHEAD_BYTES + machine.len())?.set_speed(&machine, speed);
+    fn set_machine_speed(&mut self, machine: String, speed: f64) -> Result<()> {
+        self.registering(OVERHEAD_BYTES + machine.len())?.set_machine_speed(&machine, speed);
         Ok(())
     }
 
-    fn set_handler(&mut self, machine: String, handler: String) -> Result<()> {
-        self.registering(OVERHEAD_BYTES + machine.len() + handler.len())?.set_handler(&machine, &handler);
+    fn set_machine_handler(&mut self, machine: String, handler: String) -> Result<()> {
+        self.registering(OVERHEAD_BYTES + machine.len() + handler.len())?.set_machine_handler(&machine, &handler);
         Ok(())
     }
 

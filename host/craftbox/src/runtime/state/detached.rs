@@ -29,9 +29,8 @@ impl DetachedMachine {
         &self.machine
     }
 
-    /// Gives it the versions that its items are in, for mods that were missing when it was detached. Only a game's save
-    /// knows those. Call it before attaching, with what [`migrate_stacks`](crate::Runtime::migrate_stacks) is given.
-    pub fn add_versions(&mut self, saved_with: &BTreeMap<String, String>) {
+    /// Gives it the versions that its items are in, for mods that were missing when it was detached.
+    pub(crate) fn add_versions(&mut self, saved_with: &BTreeMap<String, String>) {
         let stacks = self.machine.stacks();
         let prefixes =
             stacks.flat_map(|stack| stack.data.iter().map(|(key, _)| key).chain([&stack.item])).map(Id::prefix);

@@ -40,7 +40,7 @@ pub(crate) struct Mail {
     pub events: VecDeque<Event>,
     /// Where blocks have changed since the last tick began.
     pub changes: BTreeSet<Position>,
-    /// The blocks that are still to hear of a change, and on which side it was.
+    /// The blocks that are still to hear of a change, and at which face it was.
     pub neighbours: BTreeSet<(Position, Face)>,
 }
 

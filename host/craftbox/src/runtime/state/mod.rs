@@ -169,9 +169,7 @@ impl State {
         self.add(key.into(), machine.id())
     }
 
-    /// Adds a block that [has state](Block::has_state), such as a battery. It has a key as a machine does, and is
-    /// removed in the same way. For a machine's block, use [`add_machine`](Self::add_machine).
-    pub fn add_block(&mut self, key: impl Into<MachineKey>, block: &Block) -> Result<(), RuntimeError> {
+    pub(crate) fn add_block(&mut self, key: impl Into<MachineKey>, block: &Block) -> Result<(), RuntimeError> {
         self.add(key.into(), block.entry().id())
     }
 

@@ -243,7 +243,7 @@ impl MachineDef {
         self
     }
 
-    /// The input grid, up to 64 by 64. The default is 1 by 1.
+    /// The input grid, up to 64 by 64. The default is 1 by 1, and 0 by 0 is no slots at all.
     pub fn grid(&mut self, width: u32, height: u32) -> &mut Self {
         self.grid = (width, height);
         self

@@ -213,22 +213,22 @@ impl Definitions {
     }
 
     /// Gives any mod's machine one more tank.
-    pub fn add_tank(&mut self, machine: &str, name: &str, tank: TankDef) {
+    pub fn add_machine_tank(&mut self, machine: &str, name: &str, tank: TankDef) {
         self.refits.push((machine.into(), Refit::Tank(name.into(), tank)));
     }
 
     /// Makes any mod's machine [draw](MachineDef::draws) one more amount. It must have a tank for it.
-    pub fn add_draw(&mut self, machine: &str, amount: &str) {
+    pub fn add_machine_draw(&mut self, machine: &str, amount: &str) {
         self.refits.push((machine.into(), Refit::Draw(amount.into())));
     }
 
     /// Sets the [speed](MachineDef::speed) of any mod's machine.
-    pub fn set_speed(&mut self, machine: &str, speed: f64) {
+    pub fn set_machine_speed(&mut self, machine: &str, speed: f64) {
         self.refits.push((machine.into(), Refit::Speed(Float(speed))));
     }
 
     /// Sets the [handler](MachineDef::handler) of any mod's machine.
-    pub fn set_handler(&mut self, machine: &str, handler: &str) {
+    pub fn set_machine_handler(&mut self, machine: &str, handler: &str) {
         self.refits.push((machine.into(), Refit::Handler(handler.into())));
     }
 

@@ -128,7 +128,7 @@ fn machine(reader: &mut Reader<'_>, id: Name, fields: &mut Fields<'_>) -> Machin
     machine.automatic = reader.flag(fields.get("automatic"));
     machine.parameters = reader.values(fields.get("parameters"));
     equipment_table::outfit(reader, &mut machine, fields);
-    machine.logistics = logistics_table::read(reader, fields);
+    machine.logistics = logistics_table::of_machine(reader, fields);
     machine.renamed_from = reader.names(fields.get("renamed_from"));
     machine
 }

@@ -25,7 +25,7 @@ pub(super) fn describe(reader: &mut Reader<'_>, entry: &mut EntryDef, fields: &m
     } else if entry.kind.text == BLOCK {
         entry.tanks = equipment_table::tanks(reader, fields.get("tanks"));
         entry.keeps_contents = reader.flag(fields.get("keeps_contents"));
-        entry.logistics = logistics_table::read(reader, fields);
+        entry.logistics = logistics_table::of_block(reader, fields);
         entry.slots = reader.number(fields.get("slots"));
     }
 }

@@ -20,9 +20,18 @@ fn conduit<'t>(reader: &mut Reader<'_>, node: &'t Node<'t>) -> Option<ConduitDef
     })
 }
 
-pub(super) fn read(reader: &mut Reader<'_>, fields: &mut Fields<'_>) -> Option<Box<LogisticsDef>> {
-    let movers = named(reader, fields.get("movers"), mover);
+pub(super) fn of_block(reader: &mut Reader<'_>, fields: &mut Fields<'_>) -> Option<Box<LogisticsDef>> {
     let conduit = fields.get("conduit").and_then(|node| conduit(reader, node));
+    read(reader, fields, conduit)
+}
+
+/// A machine cannot be a conduit.
+pub(super) fn of_machine(reader: &mut Reader<'_>, fields: &mut Fields<'_>) -> Option<Box<LogisticsDef>> {
+    read(reader, fields, None)
+}
+
+fn read(reader: &mut Reader<'_>, fields: &mut Fields<'_>, conduit: Option<ConduitDef>) -> Option<Box<LogisticsDef>> {
+    let movers = named(reader, fields.get("movers"), mover);
     let parts = reader.entries(fields.get("faces")).into_iter();
     let faces: Vec<_> = parts.map(|(part, node)| (part, reader.names(Some(node)))).collect();
     let is_used = !movers.is_empty() || conduit.is_some() || !faces.is_empty();

@@ -18,5 +18,5 @@ pub use error::{FailedOpen, SaveError, SaveProblem};
 pub use open::OnMissing;
 pub use pending::PendingSave;
 pub(super) use pending::SharedFile;
-pub use regions::{Loaded, TimeAway};
+pub use regions::{LoadedRegion, TimeAway};
 pub use report::{EntryReport, OpenedWorld, SaveInfo, SaveReport};

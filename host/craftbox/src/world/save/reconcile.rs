@@ -59,8 +59,7 @@ impl SaveReport {
             let (stacks, blocks) = (count("item"), count("block"));
             report.entries.entry(entry.id.prefix().into()).or_default().push(EntryReport { entry, stacks, blocks });
         }
-        let loaded: BTreeSet<_> =
-            catalog.mods().iter().flat_map(|info| info.renamed_from().chain([info.id()])).collect();
+        let loaded: BTreeSet<_> = catalog.mods().iter().flat_map(crate::ModInfo::ids).collect();
         report.missing_mods = contents.header.mods.clone();
         report.missing_mods.retain(|id, _| !loaded.contains(id.as_str()));
         let changed = contents.lock.iter().flat_map(|lock| lock.changed_without_new_version(catalog));

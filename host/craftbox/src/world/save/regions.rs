@@ -24,7 +24,7 @@ pub enum TimeAway {
 /// What [`World::load_region`] has done.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Loaded {
+pub struct LoadedRegion {
     /// How many blocks have come back.
     pub blocks: usize,
     /// The machines that could not be caught up all the way, with the ticks that are left. The game can pass those to
@@ -93,8 +93,8 @@ impl World {
     ///
     /// It may read the world's file, and then waits for any save that is being written. After an error, some of the region
     /// may have been loaded, and the rest is still stored.
-    pub fn load_region(&mut self, region: Region, time_away: TimeAway) -> Result<Loaded, SaveProblem> {
-        let mut loaded = Loaded::default();
+    pub fn load_region(&mut self, region: Region, time_away: TimeAway) -> Result<LoadedRegion, SaveProblem> {
+        let mut loaded = LoadedRegion::default();
         for (number, extent) in self.blocks.unloaded.touching(region) {
             let (tick, positions) = self.load_piece(number, extent)?;
             let ticks = self.state.current_tick().saturating_sub(tick);
@@ -131,16 +131,10 @@ impl World {
         }
         let stacks = item_data(&self.tables, blocks.iter_mut().map(|(block, ..)| block), []);
         self.runtime.migrate_stacks(&self.state, &mods, stacks)?;
-        blocks.iter_mut().flat_map(|(.., machine)| machine).for_each(|machine| machine.add_versions(&mods));
-        let machines = blocks.iter().filter_map(|(block, _, machine)| block.machine.zip(machine.as_ref()));
-        for (count, (key, machine)) in machines.clone().enumerate() {
-            if let Err(error) = self.runtime.attach(&mut self.state, key, machine) {
-                machines.take(count).for_each(|(key, _)| _ = self.state.remove_machine(&key.into()));
-                return Err(error.into());
-            }
-        }
+        let machines = blocks.iter_mut().filter_map(|(block, _, machine)| block.machine.zip(machine.take()));
+        self.runtime.attach_all(&mut self.state, &mods, machines)?;
 
-        // Nothing can fail from here on.
+        // Restoring fails only for an unknown integer or a key that is missing or taken, which the checks above rule out.
         self.blocks.unloaded.remove(number, extent);
         self.blocks.unsaved.mark(Part::Unloaded(number));
         blocks.into_iter().try_for_each(|(block, facing, _)| self.restore(block, facing).map(drop))?;

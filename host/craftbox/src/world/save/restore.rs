@@ -43,7 +43,7 @@ impl World {
             self.mark_all_unsaved();
         }
         // A mod that was disabled when the world was saved is running now.
-        self.runtime.catch_up(&mut self.state);
+        self.runtime.tell_missed_news(&mut self.state);
         Ok(())
     }
 
@@ -90,8 +90,10 @@ impl World {
                 Some(key) if catalog.machine(placed.id.as_str()).is_none() => {
                     // It keeps its state for as long as it has tanks, or anything in those that it had.
                     let has_tanks = block.has_state() || !self.runtime.tanks(&self.state, &key)?.is_empty();
+                    let is_bare =
+                        self.state.machine(&key).is_none_or(|it| it.job().is_none() && it.held().count() == 0);
                     let held = match has_tanks {
-                        true if layout.outputs == 0 => Vec::new(),
+                        true if is_bare && layout.outputs == 0 => Vec::new(),
                         true => self.state.empty_machine(&key)?,
                         false => self.state.remove_machine(&key)?,
                     };
@@ -126,7 +128,7 @@ impl World {
                 self.blocks.remove(position);
             } else if holds_missing {
                 self.blocks.get_mut(position).into_iter().for_each(|block| clear(&mut block.slots));
-                self.wake(position);
+                self.wake_if_machine(position);
             }
         }
         self.blocks.inventories.values_mut().for_each(clear);
