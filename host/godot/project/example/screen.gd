@@ -15,6 +15,7 @@ func _ready() -> void:
 	_host.loaded.connect(_build)
 	_host.load_failed.connect(_show_failure)
 	_host.refused.connect(_show_failure)
+	%Leave.pressed.connect(get_tree().change_scene_to_file.bind("res://example/factory.tscn"))
 
 
 func _build() -> void:

@@ -1,8 +1,9 @@
 extends SceneTree
 ## Plays the example by pressing its buttons, and tries the callbacks.
-## It takes the folder of the mod `surveyor`, and perhaps a file for a screenshot.
+## It takes the folder of the mod `surveyor`, and perhaps a folder for screenshots.
 
 const WORKSHOP := preload("res://example/workshop.tscn")
+const FACTORY := preload("res://example/factory.tscn")
 
 var _passed := 0
 var _failed := 0
@@ -16,10 +17,9 @@ func _initialize() -> void:
 	root.add_child(workshop)
 	await process_frame
 	_play(workshop)
-	if arguments.size() > 1:
-		await create_timer(0.5).timeout
-		root.get_texture().get_image().save_png(arguments[1])
+	await _take_screenshot("godot.png")
 	_reopen(workshop)
+	await _run_the_factory()
 	_try_callbacks(arguments[0])
 	_try_a_broken_mod(arguments[0])
 	print("%d passed, %d failed" % [_passed, _failed])
@@ -32,6 +32,13 @@ func _check(holds: bool, what: String) -> void:
 	else:
 		_failed += 1
 		print("failed: ", what)
+
+
+func _take_screenshot(file: String) -> void:
+	var arguments := OS.get_cmdline_user_args()
+	if arguments.size() > 1:
+		await create_timer(0.5).timeout
+		root.get_texture().get_image().save_png(arguments[1].path_join(file))
 
 
 func _put(workshop: Node, item: String, slot: SlotButton, count := 1) -> void:
@@ -82,6 +89,23 @@ func _reopen(workshop: CraftboxWorld) -> void:
 	_check(workshop.get_node("%Player").inventory.size() == slots, "the player is the same one")
 	workshop.free()
 	DirAccess.remove_absolute(file)
+
+
+func _run_the_factory() -> void:
+	var factory: CraftboxWorld = FACTORY.instantiate()
+	factory.ticks_per_second = 0
+	root.add_child(factory)
+	for _tick in 590:
+		factory.tick()
+	await _take_screenshot("factory.png")
+	var tiles := factory.get_node("%Tiles").get_children()
+	var ingots: Craftbox.ItemStack = tiles[16].block.block.inputs[0]
+	_check(ingots != null and ingots.item == "base:iron_ingot" and ingots.count > 10, "the factory makes ingots")
+	var battery: Craftbox.ItemStack = tiles[11].block.block.outputs[0]
+	_check(battery != null and battery.data == {"voltworks:charge": 5000}, "the mod's Lua has charged a battery")
+	tiles[14].pressed.emit()
+	_check(tiles[14].block.block.facing == "down", "the wrench turns the crusher")
+	factory.free()
 
 
 func _try_callbacks(surveyor: String) -> void:

@@ -14,40 +14,36 @@ use craftbox::{Face, IdentityKind, Loader, Ownership, Position, State};
 
 const USAGE: &str = "usage: line GAME MODS TICKS";
 const TICK: Duration = Duration::from_millis(50);
-const SUPPLY: Position = [0, 6, 0];
-/// Every block faces east, so the generator has its back to the upper chest.
-const LINE: [(&str, Position); 10] = [
-    ("chest", SUPPLY),
-    ("hopper", [0, 5, 0]),
-    ("ore_works:crusher", [0, 4, 0]),
-    ("hopper", [0, 3, 0]),
-    ("furnace", [0, 2, 0]),
-    ("hopper", [0, 1, 0]),
-    ("chest", [0, 0, 0]),
-    ("ore_works:generator", [1, 6, 0]),
-    ("cable", [1, 5, 0]),
-    ("cable", [1, 4, 0]),
+/// Each block, and what it holds at first. All face down, so each machine pushes what it makes to the block below.
+const LINE: [(&str, Position, &[&str]); 9] = [
+    ("chest", [0, 4, 0], &["70 coal", "99 iron_ore"]),
+    ("voltworks:item_pipe", [0, 3, 0], &[]),
+    ("voltworks:advanced_crusher", [0, 2, 0], &[]),
+    ("voltworks:basic_furnace", [0, 1, 0], &[]),
+    ("chest", [0, 0, 0], &[]),
+    ("voltworks:generator", [1, 3, 0], &[]),
+    ("cable", [1, 2, 0], &[]),
+    ("cable", [1, 1, 0], &[]),
+    ("voltworks:charger", [1, 0, 0], &["voltworks:battery"]),
 ];
 
 fn build(mut commands: Commands, mods: ResMut<Mods>, mut index: ResMut<Index>) -> Result {
     let Mods { runtime, state } = mods.into_inner();
     let (catalog, owner) = (runtime.catalog(), state.add_identity(IdentityKind::Player, "owner", None)?);
-    for (number, (name, position)) in (0u64..).zip(LINE) {
+    for (number, (name, position, held)) in (0u64..).zip(LINE) {
         let kind = catalog.parse_block(name)?;
         let (id, ownership) = (kind.entry().id().clone(), Ownership::new(kind, owner));
         let (inputs, outputs) = (vec![None; kind.slots()], Vec::new());
-        let mut block = Block { id, position, facing: Face::East, ownership, key: None, inputs, outputs };
+        let mut block = Block { id, position, facing: Face::Down, ownership, key: None, inputs, outputs };
         if let Some(machine) = catalog.machine(block.id.as_str()) {
             state.add_machine(number, machine)?;
             block.key = Some(number.into());
             (block.inputs, block.outputs) = (vec![None; machine.input_slots()], vec![None; machine.output_slots()]);
+            state.wake(&number.into());
             index.by_key.insert(number.into(), position);
         }
-        if position == SUPPLY {
-            catalog.add_all_to_slots(
-                &mut block.inputs,
-                &[catalog.parse_stack("70 coal")?, catalog.parse_stack("99 iron_ore")?],
-            );
+        for stack in held {
+            catalog.add_to_slots(&mut block.inputs, &catalog.parse_stack(stack)?);
         }
         index.by_position.insert(position, commands.spawn(block).id());
         state.block_changed(position);
@@ -55,7 +51,7 @@ fn build(mut commands: Commands, mods: ResMut<Mods>, mut index: ResMut<Index>) -
     Ok(())
 }
 
-/// Machines, hoppers and cables all do their work in here.
+/// Machines, pipes and cables all do their work in here.
 fn work(mods: ResMut<Mods>, mut blocks: Blocks) {
     let Mods { runtime, state } = mods.into_inner();
     runtime.tick(state, &mut blocks);

@@ -42,7 +42,7 @@ fn cell(mods: &mut Mods, block: &Block) -> Result<Vec<String>> {
     let (lines, kind) = (describe(mods, block)?, mods.runtime.catalog().parse_block(block.id.as_str())?);
     let name = printable(kind.entry().name().unwrap_or(block.id.name()));
     if lines.is_empty() {
-        return Ok(vec![format!("{} {name}", if kind.conduit().is_some() { "   ║" } else { "   ▼" })]);
+        return Ok(vec![format!("{} {name}", if kind.conduit().is_some() { "   ║" } else { "   ■" })]);
     }
     let inner = WIDTH - 2;
     let framed = lines.iter().map(|line| format!("│ {line:inner$.inner$} │"));

@@ -88,7 +88,7 @@ class Activity:
 	## For `stopped`: a word for why, such as `no-power`.
 	var stop: Variant
 	## The same in a sentence for the player.
-	var reason: Variant
+	var cause: Variant
 
 	func _init(fields: Dictionary) -> void:
 		key = fields["key"]
@@ -99,7 +99,7 @@ class Activity:
 		amounts = CraftboxObject.list_of(fields["amounts"], [] as Array[Quantity], func(v0: Variant) -> Variant: return Quantity.new(v0))
 		times = fields["times"]
 		stop = fields["stop"]
-		reason = fields["reason"]
+		cause = fields["cause"]
 
 
 ## Where a machine wants some of a stack.
@@ -175,7 +175,7 @@ class Forwarded:
 
 
 ## What loading a region has done.
-class Loaded:
+class LoadedRegion:
 	## How many blocks have come back.
 	var blocks: int
 	## The machines that could not be caught up all the way.
@@ -425,14 +425,14 @@ class Status:
 	## A word for why it is not working, such as `no-power`.
 	var stop: Variant
 	## The same in a sentence for the player.
-	var reason: Variant
+	var cause: Variant
 
 	func _init(fields: Dictionary) -> void:
 		progress = fields["progress"]
 		ticks_left = fields["ticks_left"]
 		speed = fields["speed"]
 		stop = fields["stop"]
-		reason = fields["reason"]
+		cause = fields["cause"]
 
 
 ## What a craft would do.
@@ -640,7 +640,7 @@ class SeenContents:
 	## A machine's output slots.
 	var outputs: Array[ItemStack]
 	## Its slots for fuel, upgrades and tools, by the names of their groups.
-	var groups: Dictionary
+	var slot_groups: Dictionary
 	## Its tanks.
 	var tanks: Array[Tank]
 	## The recipe of its job.
@@ -657,7 +657,7 @@ class SeenContents:
 	func _init(fields: Dictionary) -> void:
 		inputs = CraftboxObject.list_of(fields["inputs"], [] as Array[ItemStack], func(v0: Variant) -> Variant: return (null if v0 == null else ItemStack.new(v0)))
 		outputs = CraftboxObject.list_of(fields["outputs"], [] as Array[ItemStack], func(v0: Variant) -> Variant: return (null if v0 == null else ItemStack.new(v0)))
-		groups = CraftboxObject.map_of(fields["groups"], false, func(v0: Variant) -> Variant: return CraftboxObject.list_of(v0, [] as Array[ItemStack], func(v1: Variant) -> Variant: return (null if v1 == null else ItemStack.new(v1))))
+		slot_groups = CraftboxObject.map_of(fields["slot_groups"], false, func(v0: Variant) -> Variant: return CraftboxObject.list_of(v0, [] as Array[ItemStack], func(v1: Variant) -> Variant: return (null if v1 == null else ItemStack.new(v1))))
 		tanks = CraftboxObject.list_of(fields["tanks"], [] as Array[Tank], func(v0: Variant) -> Variant: return Tank.new(v0))
 		recipe = fields["recipe"]
 		progress = fields["progress"]
@@ -1271,16 +1271,16 @@ class Runtime:
 			return []
 		return CraftboxObject.list_of(answer.value, [] as Array[Tank], func(v0: Variant) -> Variant: return Tank.new(v0))
 
-	## Fills the tank that has this name, as far as it goes, and says how much went in.
-	func fill_tank(key: int, tank: String, id: String, amount: int) -> int:
-		var answer := _call("fill_tank", {"key": key, "tank": tank, "id": id, "amount": amount})
+	## Puts a fluid or energy in a machine's tanks, or in the one that is named, as far as it fits, and says how much.
+	func fill_tank(key: int, id: String, amount: int, tank: Variant = null) -> int:
+		var answer := _call("fill_tank", {"key": key, "id": id, "amount": amount, "tank": tank})
 		if not answer.is_ok:
 			return 0
 		return answer.value
 
-	## Takes up to `amount` out of the tank that has this name, and says how much.
-	func drain_tank(key: int, tank: String, id: String, amount: int) -> int:
-		var answer := _call("drain_tank", {"key": key, "tank": tank, "id": id, "amount": amount})
+	## Takes up to `amount` out of a machine's tanks, or out of the one that is named, and says how much.
+	func drain_tank(key: int, id: String, amount: int, tank: Variant = null) -> int:
+		var answer := _call("drain_tank", {"key": key, "id": id, "amount": amount, "tank": tank})
 		if not answer.is_ok:
 			return 0
 		return answer.value
@@ -1551,15 +1551,15 @@ class World:
 		return CraftboxObject.list_of(answer.value, [] as Array[Tank], func(v0: Variant) -> Variant: return Tank.new(v0))
 
 	## Puts a fluid or energy from outside the world in a block's tanks, as far as it fits, and says how much.
-	func fill(actor: int, position: Vector3i, id: String, amount: int, tank: Variant = null) -> int:
-		var answer := _call("fill", {"actor": actor, "position": position, "id": id, "amount": amount, "tank": tank})
+	func fill_tank(actor: int, position: Vector3i, id: String, amount: int, tank: Variant = null) -> int:
+		var answer := _call("fill_tank", {"actor": actor, "position": position, "id": id, "amount": amount, "tank": tank})
 		if not answer.is_ok:
 			return 0
 		return answer.value
 
 	## Takes up to `amount` out of a block's tanks and out of the world, and says how much.
-	func drain(actor: int, position: Vector3i, id: String, amount: int, tank: Variant = null) -> int:
-		var answer := _call("drain", {"actor": actor, "position": position, "id": id, "amount": amount, "tank": tank})
+	func drain_tank(actor: int, position: Vector3i, id: String, amount: int, tank: Variant = null) -> int:
+		var answer := _call("drain_tank", {"actor": actor, "position": position, "id": id, "amount": amount, "tank": tank})
 		if not answer.is_ok:
 			return 0
 		return answer.value
@@ -1654,11 +1654,11 @@ class World:
 
 	## Brings back what has been unloaded between two opposite corners. With `catch_up`, each machine makes up the time for
 	## which it was away.
-	func load_region(corner: Vector3i, opposite: Vector3i, catch_up: Variant = null) -> Loaded:
+	func load_region(corner: Vector3i, opposite: Vector3i, catch_up: Variant = null) -> LoadedRegion:
 		var answer := _call("load_region", {"corner": corner, "opposite": opposite, "catch_up": catch_up})
 		if not answer.is_ok:
 			return null
-		return Loaded.new(answer.value)
+		return LoadedRegion.new(answer.value)
 
 	## Whether a position is clear of all that has been unloaded.
 	func is_loaded(position: Vector3i) -> bool:

@@ -11,7 +11,7 @@ signal started
 ## It has delivered the outputs of a craft.
 signal delivered
 ## It cannot go on, and this is why.
-signal stalled(reason: String)
+signal stalled(cause: String)
 ## Its job has got further, to a fraction from 0 to 1. It is 0 when there is no job.
 signal progressed(fraction: float)
 
@@ -19,6 +19,8 @@ signal progressed(fraction: float)
 @export var block_id := ""
 ## Where it is in the world.
 @export var cell := Vector3i.ZERO
+## The way that it looks when it is built.
+@export_enum("north", "south", "east", "west", "up", "down") var facing := "north"
 ## Who builds and owns it.
 @export var builder: CraftboxPlayer
 
@@ -38,6 +40,8 @@ func _ready() -> void:
 		return
 	if builder != null and _host.world.block(cell) == null:
 		_host.world.build(builder.id, block_id, cell)
+		if _host.world.failure == null and facing != "north":
+			_host.world.turn(builder.id, cell, facing)
 	_host.machine_acted.connect(_on_machine_acted)
 	_host.ticked.connect(_on_ticked)
 	refresh()
@@ -85,8 +89,8 @@ func _on_machine_acted(event: CraftboxBases.TickEvent) -> void:
 			delivered.emit()
 		Craftbox.EventKind.STALLED:
 			var status := _host.world.status(cell)
-			if status != null and status.reason != null:
-				stalled.emit(status.reason)
+			if status != null and status.cause != null:
+				stalled.emit(status.cause)
 
 
 func _on_ticked() -> void:

@@ -1,5 +1,7 @@
 //! `craftbox demo`: loads the example mods, and crafts with them.
 
+mod factory;
+
 use std::collections::BTreeMap;
 
 use anyhow::{Context as _, Result};
@@ -35,7 +37,7 @@ const RECIPES: [(&str, &str, &str); 7] = [
 ];
 
 /// A title, and commands of `craftbox play`.
-const SCRIPTS: [(&str, &str); 3] = [
+const SCRIPTS: [(&str, &str); 2] = [
     (
         "Two agents: an owner's refusal, and a mod's",
         "agent ada; agent bob; as ada; place chest 0 0 0; place land_claim:claim_stone 1 0 0; as bob; break 0 0 0; place stone 5 0 5",
@@ -43,14 +45,6 @@ const SCRIPTS: [(&str, &str); 3] = [
     (
         "A timed job",
         "place furnace 40 0 0; give 2 iron_ore; insert 2 iron_ore 40 0 0; tick 50; inspect 40 0 0; tick 400; take 40 0 0",
-    ),
-    (
-        "Ore Works: power from coal, an upgraded crusher and a washer, with no code",
-        "place ore_works:generator 50 0 0; give 1 coal; insert 1 coal 50 0 0; \
-         place ore_works:crusher 51 0 0; give 1 iron_ore; insert 1 iron_ore 51 0 0; tick 101; \
-         drain 600 power 50 0 0; fill 600 power 51 0 0; \
-         give 1 ore_works:speed_upgrade; insert 1 ore_works:speed_upgrade 51 0 0; tick 26; inspect 51 0 0; tick 25; \
-         place ore_works:washer 52 0 0; move 51 0 0 52 0 0; fill 140 water 52 0 0; tick 41; inspect 52 0 0",
     ),
 ];
 
@@ -85,6 +79,7 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
     for (title, script) in SCRIPTS {
         scenes.push((title.into(), transcript(&mut console, script)));
     }
+    scenes.push(("Voltworks: a factory from a mod in Lua and TOML runs by itself".into(), factory::run(console)?));
     for (title, text) in scenes {
         if out.json {
             out.json_line(&json!({ "title": title, "text": text }))?;
