@@ -2,6 +2,11 @@
 
 use craftbox::{Fault, Runtime, RuntimeError, WorldError};
 
+/// The lines that follow a fault's message: a script's line of source, and the calls that led there.
+pub fn details(fault: &Fault) -> Vec<String> {
+    format!("{fault:#}").lines().skip(1).map(Into::into).collect()
+}
+
 /// How often each mod had faulted at some moment.
 pub struct FaultCounts(Vec<u64>);
 

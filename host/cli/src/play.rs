@@ -113,8 +113,10 @@ fn show(result: anyhow::Result<Reply>, translated: Option<String>, out: &mut Out
         }
         Err(error) => {
             out.line(format_args!("error: {}", printable(&translated.unwrap_or_else(|| error.to_string()))))?;
-            let frames = crate::faults::fault_in(&error).into_iter().flat_map(|fault| fault.backtrace());
-            frames.into_iter().try_for_each(|frame| out.line(format_args!("    in {frame}")))
+            crate::faults::fault_in(&error)
+                .into_iter()
+                .flat_map(crate::faults::details)
+                .try_for_each(|line| out.line(line))
         }
     }
 }

@@ -36,13 +36,13 @@ pub struct Args {
 pub struct Miss {
     expected: String,
     actual: String,
-    backtrace: Vec<String>,
+    details: Vec<String>,
     help: Option<String>,
 }
 
 impl Miss {
     fn new(expected: impl Into<String>, actual: impl Into<String>) -> Self {
-        Self { expected: expected.into(), actual: actual.into(), backtrace: Vec::new(), help: None }
+        Self { expected: expected.into(), actual: actual.into(), details: Vec::new(), help: None }
     }
 
     fn because(expected: &str, error: &anyhow::Error) -> Self {
@@ -52,7 +52,7 @@ impl Miss {
 
     fn caused_by(self, fault: &Fault) -> Self {
         let help = format!("if the mod is meant to fail here, add the line `{}`", faults::line_for(fault));
-        Self { backtrace: fault.backtrace().to_vec(), help: Some(help), ..self }
+        Self { details: crate::faults::details(fault), help: Some(help), ..self }
     }
 }
 
@@ -71,13 +71,13 @@ pub fn run(args: &Args, out: &mut Out) -> Verdict {
         let (failure, name) = (run_file(file, &loaders)?, file.to_string_lossy());
         let mut result = json!({ "file": name, "passed": failure.is_none() });
         let mut lines = vec![format!("ok      {name}")];
-        if let Some(Failure { number, line, miss: Miss { expected, actual, backtrace, help } }) = failure {
+        if let Some(Failure { number, line, miss: Miss { expected, actual, details, help } }) = failure {
             lines = vec![
                 format!("FAILED  {name}:{number}: {line}"),
                 format!("  expected: {expected}"),
                 format!("  actual:   {actual}"),
             ];
-            lines.extend(backtrace.iter().map(|frame| format!("    in {frame}")));
+            lines.extend(details);
             lines.extend(help.iter().map(|help| format!("  help:     {help}")));
             result["help"] = json!(help);
             (result["line"], result["text"], result["expected"], result["actual"]) =
