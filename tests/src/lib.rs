@@ -8,6 +8,7 @@ pub mod guests;
 pub mod kit;
 pub mod large_packs;
 pub mod linear;
+pub mod manual;
 pub mod packages;
 pub mod timing;
 pub mod wat;

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};
 
-use crate::frozen::program::Kept;
+use crate::frozen::first::program::Kept;
 
 fn frozen(name: &str) -> Vec<u8> {
     std::fs::read(root().join("tests/frozen/0.1").join(name)).unwrap()
@@ -23,7 +23,7 @@ fn a_games_own_save_is_written_back_as_it_was() {
 fn unchanged_content_keeps_the_fingerprint_in_a_state() {
     let (_, released, ..): Kept = postcard::from_bytes(&frozen("kept.postcard")).unwrap();
     let cache = craftbox_tests::scratch("guests/compiled");
-    let (_, now, ..) = crate::frozen::program::start(&root().join("tests/frozen/0.1"), &cache).unwrap();
+    let (_, now, ..) = crate::frozen::first::program::start(&root().join("tests/frozen/0.1"), &cache).unwrap();
     assert_eq!(json!(now)["header"], json!(released)["header"]);
 }
 

@@ -262,7 +262,7 @@ static cb_amendment gauge(const char *recipe, cb_slots slots, cb_craft planned) 
 
 static cb_carry check_inventory(cb_pickup pickup) {
     if (cb_is(pickup.incoming.item, "base:diamond")) return CB_CANNOT_CARRY_MORE;
-    bool has_room = pickup.needed <= pickup.capacity + 1 && cb_find(pickup.slots, "tour:saw") >= 0;
+    bool has_room = pickup.needed <= pickup.capacity + 1 && cb_find(pickup.slots, "saw") >= 0;
     return cb_is(pickup.incoming.item, "base:cake") && has_room ? CB_CAN_CARRY_MORE : CB_CARRY_DEFAULT;
 }
 

@@ -289,7 +289,7 @@ function refuseIf(condition, reason) {
 function subscribe() {
   hooks.checkInventory(({ slots, incoming, capacity, needed }) => {
     if (incoming.item === "base:diamond") return "cannot-carry-more";
-    const hasSaw = slots.slotOf("tour:saw") !== undefined;
+    const hasSaw = slots.slotOf("saw") !== undefined;
     return incoming.item === "base:cake" && needed <= capacity + 1 && hasSaw ? "can-carry-more" : "default";
   });
   hooks.beforeCraft((id, slots, planned) =>

@@ -12,7 +12,7 @@ hooks.check_inventory(function(pickup)
   local item = pickup.incoming.item
   if item == "base:diamond" then
     return "cannot_carry_more"
-  elseif item == "base:cake" and pickup.needed <= pickup.capacity + 1 and pickup.slots:find("tour:saw") then
+  elseif item == "base:cake" and pickup.needed <= pickup.capacity + 1 and pickup.slots:find("saw") then
     return "can_carry_more"
   end
 end)

@@ -106,9 +106,7 @@ def define_works() -> None:
     craftbox.edit_item("base:quartz", upgrade=Upgrade(speed=1))
     craftbox.block("vat", tanks={"held": Tank("fluid", 5_000_000_000, "store", filter=["#wet"])}, keeps_contents=True)
     craftbox.block("duct", conduit=Conduit("fluid", 5_000_000_000))
-    drop = Mover(
-        3, from_=["self", "back"], to=["down"], every=4, filter=["base:stone"], except_=["base:coal"]
-    )
+    drop = Mover(3, from_=["self", "back"], to=["down"], every=4, filter=["base:stone"], except_=["base:coal"])
     craftbox.block("chute", slots=2, movers={"drop": drop}, faces={"slots": ["up", "sides"]})
     craftbox.machine(
         "still",
@@ -242,7 +240,7 @@ def call_absent() -> Value:
 def check_inventory(pickup: Pickup) -> Carry | None:
     if pickup.incoming.item == "base:diamond":
         return "cannot_carry_more"
-    has_saw = pickup.slots.find("tour:saw") is not None
+    has_saw = pickup.slots.find("saw") is not None
     if pickup.incoming.item == "base:cake" and pickup.needed <= pickup.capacity + 1 and has_saw:
         return "can_carry_more"
     return None

@@ -59,8 +59,7 @@ ticks = 5
 
 /// The parts above and the manual's examples as the mod `m`, with `more` at its end.
 fn loader(more: &str) -> Loader {
-    let page = std::fs::read_to_string(craftbox_tests::root().join("docs/automation.md")).unwrap();
-    let manual: String = page.split("```toml").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    let manual = craftbox_tests::manual::blocks("docs/automation.md", "toml").join("\n");
     base().mods(data_mod("m", "", &format!("{PARTS}{manual}{more}")))
 }
 

@@ -14,8 +14,7 @@ use crate::site::{ADA, HERE, Site};
 
 /// The examples of the manual, which together are one mod.
 fn manual() -> String {
-    let page = std::fs::read_to_string(craftbox_tests::root().join("docs/machines.md")).unwrap();
-    page.split("```toml").skip(1).map(|rest| rest.split("```").next().unwrap()).collect()
+    craftbox_tests::manual::blocks("docs/machines.md", "toml").join("\n")
 }
 
 /// The manual's mod as `m`, with `more` at its end.

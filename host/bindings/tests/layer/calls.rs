@@ -91,3 +91,26 @@ fn a_panic_is_an_error_and_its_object_can_only_be_freed() {
     assert_eq!(code_of(hot::wake(runtime, 1)), Code::BadHandle);
     assert_eq!(ask(catalog, "name", json!({ "kind": "item", "id": "coal" })), "Coal");
 }
+
+#[test]
+fn a_machine_without_an_owner_cannot_be_shared() {
+    let (runtime, _) = load(loader());
+    let ada = number(runtime, "add_identity", json!({ "name": "ada" }));
+    ask(runtime, "add_machine", json!({ "key": 1, "machine": "furnace", "builder": ada }));
+    let share = || attempt(runtime, "share", json!({ "actor": ada, "key": 1, "share": "everybody" }), &[]);
+    share().unwrap();
+    ask(runtime, "transfer", json!({ "actor": ada, "key": 1 }));
+    assert_eq!(code_of(share()), Code::NotPossible);
+}
+
+#[test]
+fn a_block_that_is_unloaded_is_not_said_to_be_absent() {
+    let world = number(loader(), "load_world", json!({}));
+    let (ada, here) = (number(world, "add_identity", json!({ "name": "ada" })), [0, 0, 0]);
+    ask(world, "build", json!({ "actor": ada, "block": "furnace", "position": here }));
+    ask(world, "unload_region", json!({ "corner": here, "opposite": here }));
+    for operation in ["orders", "find", "status"] {
+        let error = attempt(world, operation, json!({ "position": here }), &[]).unwrap_err();
+        assert!(error.message().contains("loaded"), "{operation}: {error:?}");
+    }
+}

@@ -65,3 +65,13 @@ fn a_damaged_save_is_refused_and_changes_nothing() {
     }
     assert_eq!(ask(runtime, "machines", json!({})), json!({ "1": "base:furnace" }));
 }
+
+#[test]
+fn a_client_only_mod_is_not_missed() {
+    let with_map = loader();
+    let files = json!({ "mod.toml": "[mod]\nid = 'map'\nversion = '1.0.0'\nside = 'client'" });
+    ask(with_map, "add_files", json!({ "name": "map", "files": files }));
+    let saved = save(load(with_map).0, &json!({}));
+    let restored = attempt(load(loader()).0, "restore", json!({}), &saved).unwrap();
+    assert_eq!(restored["report"]["missing_mods"], json!({}));
+}

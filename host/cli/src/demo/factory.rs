@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use comfy_table::{Table, presets};
-use craftbox::{Position, World};
+use craftbox::{Position, Stop, World};
 
 use crate::console::{Console, spot};
 use crate::show;
@@ -10,7 +10,7 @@ use crate::show;
 /// From the top. Every block faces east, which is to the right.
 const ROWS: [[&str; 5]; 3] = [
     ["voltworks:pump", "voltworks:fluid_pipe", "voltworks:boiler", "voltworks:fluid_pipe", "voltworks:turbine"],
-    ["stone", "voltworks:generator", "cable", "cable", "cable"],
+    ["", "voltworks:generator", "cable", "cable", "cable"],
     ["chest", "voltworks:item_pipe", "voltworks:advanced_crusher", "voltworks:advanced_furnace", "chest"],
 ];
 /// Each with its row and its column.
@@ -25,7 +25,7 @@ fn position(row: usize, column: usize) -> Position {
 
 pub fn run(mut console: Console) -> Result<String> {
     for (row, blocks) in ROWS.iter().enumerate() {
-        for (column, block) in blocks.iter().enumerate() {
+        for (column, block) in blocks.iter().enumerate().filter(|(_, block)| !block.is_empty()) {
             let at = spot(position(row, column));
             console.run(&format!("place {block} {at}"))?;
             console.run(&format!("turn {at} east"))?;
@@ -55,14 +55,19 @@ fn picture(world: &mut World) -> Result<Table> {
 
 /// A block's name, and below it its job, its tanks and its items.
 fn describe(world: &mut World, position: Position) -> Result<String> {
-    let (catalog, block) = (world.catalog().clone(), world.require_block(position)?.clone());
+    let Some(block) = world.block(position).cloned() else { return Ok(String::new()) };
+    let catalog = world.catalog().clone();
     let entry = catalog.parse_block(block.id().as_str())?.entry();
     let mut lines = vec![entry.name().unwrap_or(entry.id().name()).to_owned()];
     if catalog.machine(block.id().as_str()).is_some() {
         let status = world.status(position)?;
         let done = (status.progress.unwrap_or(0.0) * BAR_WIDTH as f64) as usize;
         let bar = "█".repeat(done) + &"░".repeat(BAR_WIDTH.saturating_sub(done));
-        lines.push(status.stop.map_or(bar, |stop| format!("({})", stop.code())));
+        lines.push(match status.stop {
+            None => bar,
+            Some(Stop::NoRoom) => format!("{bar} full"),
+            Some(stop) => format!("{bar} {}", stop.code()),
+        });
     }
     if block.machine_key().is_some() {
         let things = world.tanks(position)?.iter().filter_map(show::held).collect::<Vec<_>>();

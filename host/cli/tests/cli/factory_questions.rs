@@ -17,6 +17,11 @@ fn fluid(id: &str, amount: u64) -> Json {
 }
 
 #[test]
+fn plan_suggests_the_spelling_of_a_fluid() {
+    assert!(craftbox(&["plan", "watr", "1"], "").stderr.contains("did you mean `base:water`?"));
+}
+
+#[test]
 fn plan_makes_fluids_and_totals_energy() {
     assert_eq!(
         ask(&["plan", "refinery:plastic", "8"], "").stdout,

@@ -3,7 +3,6 @@
 
 use craftbox::{Context, FunctionCall, State, Value};
 use craftbox_tests::packages::manifest;
-use craftbox_tests::root;
 use serde_json::json;
 
 use crate::diff::diff;
@@ -18,9 +17,9 @@ pub fn succeed(args: &[&str]) -> Run {
 
 /// The commands in a page's `sh` blocks that start with `craftbox`, other than the console.
 pub fn commands_of(page: &str) -> Vec<String> {
-    let text = std::fs::read_to_string(root().join("docs").join(page)).unwrap();
-    let blocks = text.split("```sh\n").skip(1).flat_map(|block| block.split("```").next().unwrap().lines());
-    blocks
+    let lines = craftbox_tests::manual::blocks(&format!("docs/{page}"), "sh").concat();
+    lines
+        .lines()
         .filter_map(|line| Some(line.split('#').next()?.trim().strip_prefix("craftbox ")?.to_owned()))
         .filter(|line| !line.starts_with("play"))
         .collect()

@@ -21,7 +21,7 @@ fn run(scenario: &str) -> Json {
 fn the_examples_and_the_tour_pass_their_scenarios() {
     let scenarios = root().join("guest-examples/mods");
     assert!(
-        craftbox(&["test", "--scenario", scenarios.to_str().unwrap()], "").stdout.ends_with("10 passed, 0 failed\n")
+        craftbox(&["test", "--scenario", scenarios.to_str().unwrap()], "").stdout.ends_with("17 passed, 0 failed\n")
     );
     let folder = Folder::new();
     let tour = folder.copy("tests/guests/tour", "tour");

@@ -23,8 +23,8 @@ from ._edits import (
     edit_recipes,
     remove_from_tag,
     set_machine_handler,
-    set_odds,
     set_machine_speed,
+    set_odds,
 )
 from ._equipment import Fuel, SlotGroup, Tank, Upgrade
 from ._ingredient import Example, Ingredient, Odds, Output
@@ -32,7 +32,20 @@ from ._logistics import Conduit, Mover
 from ._offers import command, offer
 from ._phrase import phrase
 from ._place import Face
-from ._registry import Structure, block, category, entry, handler, init, item, machine, processor, recipe, tag, tag_of_kind
+from ._registry import (
+    Structure,
+    block,
+    category,
+    entry,
+    handler,
+    init,
+    item,
+    machine,
+    processor,
+    recipe,
+    tag,
+    tag_of_kind,
+)
 from ._renames import rename_category, rename_data_key, rename_tag
 from .context import GameError, Identity, Position
 from .hooks import Action, Carry, ItemUse, Pickup
@@ -78,12 +91,12 @@ __all__ = [
     "entry",
     "environment",
     "events",
-    "offer",
     "handler",
     "hooks",
     "init",
     "item",
     "machine",
+    "offer",
     "phrase",
     "processor",
     "recipe",
@@ -92,8 +105,8 @@ __all__ = [
     "rename_data_key",
     "rename_tag",
     "set_machine_handler",
-    "set_odds",
     "set_machine_speed",
+    "set_odds",
     "storage",
     "tag",
     "tag_of_kind",

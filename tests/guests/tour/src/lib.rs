@@ -273,7 +273,7 @@ fn is_about(block: &str) -> bool {
 fn subscribe() {
     hooks::check_inventory(|pickup| match pickup.incoming.item.as_str() {
         "base:diamond" => Carry::CannotCarryMore,
-        "base:cake" if pickup.needed <= pickup.capacity + 1 && pickup.slots.find("tour:saw").is_some() => {
+        "base:cake" if pickup.needed <= pickup.capacity + 1 && pickup.slots.find("saw").is_some() => {
             Carry::CanCarryMore
         }
         _ => Carry::Default,

@@ -79,10 +79,7 @@ fn a_hook_that_keeps_failing_is_not_restarted_for_every_request() {
 
 #[test]
 fn each_script_in_the_docs_loads_and_the_readmes_mill_grinds() {
-    let scripts = |page: &str| {
-        let text = std::fs::read_to_string(root().join(page)).unwrap();
-        text.split("```lua\n").skip(1).map(|block| block.split("```").next().unwrap().to_owned()).collect::<Vec<_>>()
-    };
+    let scripts = |page| craftbox_tests::manual::blocks(page, "lua");
     let in_manual = scripts("docs/lua.md");
     assert!(in_manual.len() >= 4);
     for script in &in_manual {
