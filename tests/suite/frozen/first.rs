@@ -1,10 +1,10 @@
-//! What was written and stored with each release still works.
+//! Release 0.1.0.
 
 use std::path::PathBuf;
 
 use craftbox_tests::{root, scratch};
 
-#[path = "../frozen/0.1/program.rs"]
+#[path = "../../frozen/0.1/program.rs"]
 #[rustfmt::skip]
 #[allow(warnings, clippy::all, reason = "it may never be edited")]
 pub mod program;

@@ -1,0 +1,3 @@
+mod = Werke
+block-washer = Waschanlage
+    .description = Wäscht Kies.
