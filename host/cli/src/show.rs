@@ -8,6 +8,12 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// A share of 0.25 as `+25.00%`. One that rounds to nothing is no change either way, so it has no sign.
+pub fn change(share: f64) -> String {
+    let percent = (share * 10_000.0).round() / 100.0;
+    if percent == 0.0 { "0.00%".into() } else { format!("{percent:+.2}%") }
+}
+
 pub fn joined(parts: impl IntoIterator<Item = impl ToString>) -> String {
     parts.into_iter().map(|part| part.to_string()).collect::<Vec<_>>().join(", ")
 }
@@ -120,4 +126,13 @@ pub fn grid(catalog: &Catalog, slots: &[Option<Stack>], width: usize, first_numb
     let mut table = Table::new();
     table.load_style(presets::UTF8_FULL).add_rows(cells.chunks(width.max(1)));
     table.to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_a_change_that_shows_has_a_sign() {
+        let shown = [0.5, -0.0002, -1e-9, 1e-9].map(super::change);
+        assert_eq!(shown, ["+50.00%", "-0.02%", "0.00%", "0.00%"]);
+    }
 }

@@ -67,7 +67,7 @@ pub fn report([old, new]: &[Catalog; 2], out: &mut Out) -> Verdict {
         return Ok(changes.is_empty());
     }
     for (good, ratio, [old, new]) in &changes {
-        let change = ratio.map(|ratio| format!(" {:+.1}%", 100.0 * (ratio - 1.0))).unwrap_or_default();
+        let change = ratio.map(|ratio| format!(" {}", show::change(ratio - 1.0))).unwrap_or_default();
         let lines =
             [format!("{good}{change}"), format!("    old: {}", old.to_text()), format!("    new: {}", new.to_text())];
         lines.iter().try_for_each(|line| out.line(printable(line)))?;

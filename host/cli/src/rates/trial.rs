@@ -149,7 +149,7 @@ impl Trial {
 
     pub fn to_text(&self) -> String {
         let row = |row: &Row| {
-            let mut difference = row.difference().map(|share| format!("{:+.2}%", 100.0 * share)).unwrap_or_default();
+            let mut difference = row.difference().map(show::change).unwrap_or_default();
             if row.allowance() > 1.1 * AGREEMENT {
                 difference += &format!(", where chance allows {:.0}%", 100.0 * row.allowance());
             }
