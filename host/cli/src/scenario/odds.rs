@@ -1,7 +1,7 @@
 //! `expect flint 40% of 10,000 runs of MACHINE on gravel`.
 
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
-use craftbox::{Catalog, Fault, Loader, Machine, Plan, Position, Quantity, Runtime, RuntimeError, Stack, Stop, World};
+use craftbox::{Catalog, Fault, Loader, Machine, Plan, Position, Quantity, Runtime, RuntimeError, Stack, Stop};
 
 use super::faults::{Claims, unexpected};
 use super::{Miss, expect};
@@ -160,18 +160,11 @@ impl<'a> Odds<'a> {
         trial.commit(runtime, plan, &mut self.inputs.clone())?;
         trial.finish_job(runtime, &self.stock)
     }
-
-    /// A slip that is easy to make: setting up a machine, and then trying a new one.
-    fn hint(&self, world: &World) -> Option<String> {
-        let placed = world.blocks().find(|block| self.at.is_none() && block.id() == self.machine.id())?;
-        let (id, at) = (placed.id(), spot(placed.position()));
-        Some(format!("the runs were on a new machine; for the one that is placed, write `{id} at {at}`"))
-    }
 }
 
 /// The runs are made in a copy of the console's world. Gives the faults that they had, all of which `claims` expect.
 pub fn check(claim: &str, console: &Console, loader: &Loader, claims: &Claims<'_>) -> Result<Vec<Fault>, Miss> {
-    try_out(claim, console, loader, claims).unwrap_or_else(|error| {
+    try_out(claim, None, console, loader, claims).unwrap_or_else(|error| {
         if let Some(RuntimeError::Stopped(stop)) = runtime_error(&error) {
             let lacks = matches!(stop, Stop::NoInput(_) | Stop::NoPower(_) | Stop::NoTool(_));
             let help = lacks.then(|| "end the line with its supplies, as in `with 100 water, fuel=coal`".into());
@@ -182,11 +175,19 @@ pub fn check(claim: &str, console: &Console, loader: &Loader, claims: &Claims<'_
     })
 }
 
-fn try_out(claim: &str, console: &Console, loader: &Loader, claims: &Claims<'_>) -> Result<Result<Vec<Fault>, Miss>> {
+/// `at` stands in for a position that the line does not give.
+fn try_out(
+    claim: &str,
+    at: Option<Position>,
+    console: &Console,
+    loader: &Loader,
+    claims: &Claims<'_>,
+) -> Result<Result<Vec<Fault>, Miss>> {
     let (world, runtime) = (console.world(), &mut loader.load()?);
     runtime.inherit(world.runtime());
     let catalog = &runtime.catalog().clone();
     let mut odds = Odds::parse(catalog, claim)?;
+    odds.at = odds.at.or(at);
 
     let (mut counts, mut faults) = (FaultCounts::of(runtime), Vec::new());
     let mut trial =
@@ -209,8 +210,13 @@ fn try_out(claim: &str, console: &Console, loader: &Loader, claims: &Claims<'_>)
         }
         counts = FaultCounts::of(runtime);
     }
-    Ok(match odds.shares.iter().find_map(|share| share.miss(odds.runs)) {
-        Some(miss) => Err(Miss { help: odds.hint(world), ..miss }),
-        None => Ok(faults),
-    })
+    let Some(miss) = odds.shares.iter().find_map(|share| share.miss(odds.runs)) else { return Ok(Ok(faults)) };
+
+    // A slip that is easy to make: setting up a machine, and then trying a new one.
+    let id = odds.machine.id();
+    let placed = world.blocks().find(|block| odds.at.is_none() && block.id() == id).map(|block| block.position());
+    let meant = placed.filter(|&at| matches!(try_out(claim, Some(at), console, loader, claims), Ok(Ok(_))));
+    let help = meant
+        .map(|at| format!("the runs were on a new machine; for the one that is placed, write `{id} at {}`", spot(at)));
+    Ok(Err(Miss { help, ..miss }))
 }

@@ -269,6 +269,18 @@ fn odds_start_each_run_with_the_same_supplies() {
 }
 
 #[test]
+fn wrong_odds_point_to_the_placed_machine_only_if_they_hold_there() {
+    let help_with = |product| {
+        let odds = format!("expect {product} 100% of 5 runs of w:press on 3 iron_ingot");
+        let mut result = scenario(&format!("place w:press 1 2 3; lock 1 2 3 w:bucket; {odds}"), &[]);
+        assert_eq!(result["passed"], false, "{result}");
+        result["help"].take()
+    };
+    assert!(help_with("bucket").as_str().unwrap().ends_with("write `w:press at 1 2 3`"));
+    assert_eq!(help_with("diamond"), Json::Null);
+}
+
+#[test]
 fn a_recording_expects_tanks_and_groups() {
     let (folder, (_kept, path)) = (Folder::new(), mod_folder("w", WORKS));
     let file = folder.path("r.scenario");
