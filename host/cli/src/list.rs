@@ -149,7 +149,7 @@ fn entry_details(catalog: &Catalog, registry: &Registry, entry: &Entry) -> Json 
     let upgrade = item.upgrade().map(|upgrade| {
         let shares = [("speed", upgrade.speed()), ("draw", upgrade.draw()), ("yield", upgrade.extra_yield())];
         let shares = shares.into_iter().filter(|(_, share)| *share != 0.0);
-        let shares = shares.map(|(name, share)| format!("{name} {:+}%", (share * 10_000.0).round() / 100.0));
+        let shares = shares.map(|(name, share)| format!("{name} {:+}%", show::percent(share)));
         let only = upgrade.only_with().map(|property| format!("only with {property}"));
         let category = upgrade.category().map(|category| format!(" ({category})")).unwrap_or_default();
         format!("upgrade{category}: {}", show::joined(shares.chain(only)))

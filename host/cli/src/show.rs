@@ -8,9 +8,14 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// A share in percent, rounded to two decimals.
+pub fn percent(share: f64) -> f64 {
+    (share * 10_000.0).round() / 100.0
+}
+
 /// A share of 0.25 as `+25.00%`. One that rounds to nothing is no change either way, so it has no sign.
 pub fn change(share: f64) -> String {
-    let percent = (share * 10_000.0).round() / 100.0;
+    let percent = percent(share);
     if percent == 0.0 { "0.00%".into() } else { format!("{percent:+.2}%") }
 }
 
@@ -85,7 +90,7 @@ pub fn output(catalog: &Catalog, output: &Output) -> String {
     let total: f64 = output.choices().iter().map(|&(weight, _)| f64::from(weight)).sum();
     let choice = |(weight, choice): &(u32, Stack)| match output.chance() * f64::from(*weight) / total {
         1.0 => stack(catalog, choice),
-        odds => format!("{} ({}%)", stack(catalog, choice), (odds * 10_000.0).round() / 100.0),
+        odds => format!("{} ({}%)", stack(catalog, choice), percent(odds)),
     };
     output.choices().iter().map(choice).collect::<Vec<_>>().join(" or ")
 }
